@@ -1,1 +1,5 @@
-fn main(){}
+//! The `halfblock` program.
+
+fn main() -> std::process::ExitCode {
+    halfblock::cli::main()
+}

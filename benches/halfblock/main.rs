@@ -1,0 +1,14 @@
+//! The benchmarks. `cargo bench -- NAME` runs those whose path holds NAME.
+
+mod command;
+mod debug;
+mod import;
+mod map;
+mod nature;
+mod render;
+mod sim;
+mod term;
+
+fn main() {
+    divan::main();
+}

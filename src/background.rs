@@ -1,0 +1,31 @@
+//! The threads for work that no frame waits for: loading, meshing and surveying.
+//!
+//! Frames use rayon's global pool. A pool of its own keeps long jobs out of their queue, and its low priority keeps
+//! them off their cores.
+
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    ThreadPoolBuilder::new()
+        .thread_name(|index| format!("background-{index}"))
+        .start_handler(|_| lower_priority())
+        .build()
+        .expect("the system starts threads")
+});
+
+/// Runs `job` some time after the jobs spawned before it have started.
+pub fn spawn(job: impl FnOnce() + Send + 'static) {
+    POOL.spawn_fifo(job);
+}
+
+pub fn thread_count() -> usize {
+    POOL.current_num_threads()
+}
+
+/// Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
+fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}

@@ -1,0 +1,122 @@
+//! The command line: one file a command, each with its `Args` and its `run`.
+
+mod blocks;
+mod demos;
+mod explore;
+mod find;
+mod info;
+mod inspect;
+mod map;
+mod materials;
+mod options;
+mod run;
+mod serve;
+mod shot;
+mod test;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::text::{Diagnostic, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  halfblock                                  walk an endless generated world
+  halfblock /srv/minecraft                   walk a server's world; nothing in it is written
+  halfblock demo:pistons                     watch a built-in scene
+  halfblock map /srv/minecraft -o map.png    export its map
+  halfblock inspect /srv/minecraft 10 64 -3  describe one block";
+
+/// Walk, map and debug voxel worlds in the terminal.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = false, subcommand_precedence_over_arg = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    explore: explore::Args,
+    #[command(flatten)]
+    common: options::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the explorer over SSH
+    Serve(serve::Args),
+    /// Draw a world from above, in the terminal or as a PNG
+    Map(map::Args),
+    /// Draw one 3D frame as a PNG
+    Shot(shot::Args),
+    /// Describe a world: format, dimensions, extent, players, damage
+    Info(info::Args),
+    /// Describe one cell, or one for each line of standard input
+    Inspect(inspect::Args),
+    /// List where a block is
+    Find(find::Args),
+    /// List the materials in force
+    Materials(materials::Args),
+    /// List the blocks in force
+    Blocks(blocks::Args),
+    /// Run console commands with no screen
+    Run(run::Args),
+    /// Run .scene and Flint .json tests
+    Test(test::Args),
+    /// List the built-in scenes
+    Demos(demos::Args),
+}
+
+/// How a command that could do its work ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    ExpectationFailed = 1,
+}
+
+/// The exit status when the call or its input is unusable. clap uses the same.
+const UNUSABLE: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let Cli { command, explore, common } = Cli::parse();
+    let result = match command {
+        None => explore::run(&explore, &common),
+        Some(Command::Serve(args)) => serve::run(&args, &common),
+        Some(Command::Map(args)) => map::run(&args, &common),
+        Some(Command::Shot(args)) => shot::run(&args, &common),
+        Some(Command::Info(args)) => info::run(&args, &common),
+        Some(Command::Inspect(args)) => inspect::run(&args, &common),
+        Some(Command::Find(args)) => find::run(&args, &common),
+        Some(Command::Materials(args)) => materials::run(&args, &common),
+        Some(Command::Blocks(args)) => blocks::run(&args, &common),
+        Some(Command::Run(args)) => run::run(&args, &common),
+        Some(Command::Test(args)) => test::run(&args, &common),
+        Some(Command::Demos(args)) => demos::run(&args, &common),
+    };
+    match result {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            report(&error);
+            ExitCode::from(UNUSABLE)
+        }
+    }
+}
+
+/// A reader such as `head` has seen enough, which is no fault.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+        cause.downcast_ref().map(io::Error::kind).or(from_json) == Some(io::ErrorKind::BrokenPipe)
+    })
+}
+
+fn report(error: &anyhow::Error) {
+    let message = match error.downcast_ref::<Diagnostic>() {
+        Some(diagnostic) => diagnostic.to_string(),
+        None => format!("error: {error:#}"),
+    };
+    for line in message.lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}

@@ -1,0 +1,63 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+
+use crate::geom::{Pose, WORLD_LIMIT};
+
+/// What every command takes, before or after its name.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Everywhere")]
+pub struct Common {
+    /// Lay a pack over the built-in data: a folder, a definitions file, a resource pack or a game jar (repeatable)
+    #[arg(long = "pack", value_name = "PATH", global = true)]
+    pub packs: Vec<PathBuf>,
+    /// overworld, the_nether, the_end, DIM7 or mod:name
+    #[arg(long, value_name = "NAME", global = true)]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    pub dimension: Option<String>,
+    /// The seed of the generated world
+    #[arg(long, value_name = "N", global = true, allow_negative_numbers = true)]
+    pub seed: Option<i64>,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+/// Where the camera starts and how far it sees.
+#[derive(clap::Args)]
+pub struct CameraArgs {
+    /// Where to stand, as `tp` takes it; the eye is 1.62 higher
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
+    at: Option<[f64; 3]>,
+    /// Which way to look, in degrees: yaw 0 is south and 90 west; pitch 90 is down
+    #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = numbers::<2>)]
+    look: Option<[f64; 2]>,
+    /// How far to see
+    #[arg(long, value_name = "BLOCKS", default_value_t = 512, value_parser = clap::value_parser!(u32).range(8..=4096))]
+    pub view_distance: u32,
+}
+
+impl CameraArgs {
+    /// `start`, moved and turned as the flags say.
+    pub fn pose(&self, start: Pose) -> Pose {
+        let [yaw, pitch] = self.look.unwrap_or([start.yaw, start.pitch]);
+        Pose::standing(self.at.map_or(start.feet(), DVec3::from_array), 0.0, 0.0).turned(yaw, pitch)
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.at.is_some()
+    }
+}
+
+/// Parses `N` numbers with commas between them, none beyond the edge of the world.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let number = |word: &str| match word.trim().parse::<f64>() {
+        Ok(number) if number.abs() <= f64::from(WORLD_LIMIT) => Ok(number),
+        Ok(number) if number.is_finite() => Err(format!("{number} is further than {WORLD_LIMIT} from 0")),
+        _ => Err(format!("`{}` is not a number", word.trim())),
+    };
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}

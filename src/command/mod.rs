@@ -1,0 +1,1 @@
+//! The console language, scenes and their runner.

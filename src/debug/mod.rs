@@ -1,0 +1,1 @@
+//! History, causes and breakpoints.

@@ -1,0 +1,1 @@
+//! The thread that owns a running world and loads its chunks.

@@ -1,0 +1,1 @@
+//! Sky and block light.

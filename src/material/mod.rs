@@ -1,0 +1,1 @@
+//! Behaviour profiles and map colours.

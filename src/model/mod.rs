@@ -1,0 +1,1 @@
+//! Geometry, colliders and render flags.

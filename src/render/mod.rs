@@ -1,0 +1,3 @@
+//! From a snapshot to pixels.
+
+pub mod map;

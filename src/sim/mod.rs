@@ -1,0 +1,5 @@
+//! Ticks and rules.
+
+pub mod bodies;
+pub mod hands;
+pub mod nature;

@@ -1,0 +1,1 @@
+//! Column summaries, for the map and far terrain.

@@ -1,0 +1,1 @@
+//! Pixels to cells to bytes, pacing and input.

@@ -1,0 +1,3 @@
+//! One viewer's screens.
+
+pub mod map;

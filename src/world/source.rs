@@ -1,0 +1,133 @@
+//! Where chunks come from: the generator, a save, a structure or the void.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::summary::{Tile, TileKey};
+use super::{Chunk, World};
+use crate::block::Registry;
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sky {
+    Overworld,
+    Nether,
+    End,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dimension {
+    /// Such as `minecraft:overworld`, `DIM7` or `mod:name`.
+    pub name: String,
+    pub sky: Sky,
+    /// The sections that a chunk usually has. A stored chunk may have others.
+    pub sections: Range<i32>,
+}
+
+impl Dimension {
+    /// Today's, from y -64 to 319.
+    pub fn overworld() -> Self {
+        Self { name: "minecraft:overworld".to_owned(), sky: Sky::Overworld, sections: -4..20 }
+    }
+
+    pub fn has_sky_light(&self) -> bool {
+        self.sky == Sky::Overworld
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: chunk {} {} (blocks {} {}) is damaged: {reason}", pos.x, pos.z, pos.origin().x, pos.origin().z)]
+pub struct DamagedChunk {
+    pub file: String,
+    pub pos: ChunkPos,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkerKind {
+    Spawn,
+    Player,
+    Sign,
+}
+
+/// A place worth showing on the map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marker {
+    pub kind: MarkerKind,
+    pub pos: BlockPos,
+    pub label: String,
+}
+
+/// One dimension's chunks as they were before any edit. Many threads call it at once.
+pub trait ChunkSource: Send + Sync {
+    fn dimension(&self) -> &Dimension;
+
+    /// The chunk, not yet lit, or `None` where none exists.
+    fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk>;
+
+    /// Where a new viewer starts.
+    fn start(&self, registry: &Registry) -> Pose;
+
+    /// The world before any chunk is loaded into it.
+    fn empty_world(&self) -> World {
+        World::default()
+    }
+
+    /// What the file holds for a cell, in the file's own terms.
+    fn stored(&self, _pos: BlockPos) -> Option<String> {
+        None
+    }
+
+    /// A box round everything that exists, or `None` for an endless world.
+    fn bounds(&self) -> Option<BlockBox> {
+        None
+    }
+
+    /// The time of day that the world was saved at, in ticks.
+    fn time_of_day(&self) -> Option<i64> {
+        None
+    }
+
+    /// The spawn and the players.
+    fn markers(&self) -> Vec<Marker> {
+        Vec::new()
+    }
+
+    /// The chunks that another program has written since the last call. Polled about once a second.
+    fn take_changes(&self) -> Vec<ChunkPos> {
+        Vec::new()
+    }
+
+    /// The tops of a tile's columns, if the source has a quicker way to them than loading its chunks.
+    fn summarize(&self, _key: TileKey, _registry: &Registry) -> Option<Tile> {
+        None
+    }
+}
+
+/// The empty world that scripts and tests start in.
+pub struct Void(Dimension);
+
+impl Default for Void {
+    fn default() -> Self {
+        Self(Dimension::overworld())
+    }
+}
+
+impl ChunkSource for Void {
+    fn dimension(&self) -> &Dimension {
+        &self.0
+    }
+
+    fn load(&self, _pos: ChunkPos, _registry: &Registry) -> Result<Option<Chunk>, DamagedChunk> {
+        Ok(Some(Chunk::new(self.0.sections.clone())))
+    }
+
+    fn start(&self, _registry: &Registry) -> Pose {
+        Pose::standing(DVec3::ZERO, 0.0, 0.0)
+    }
+
+    fn empty_world(&self) -> World {
+        World::void(self.0.sections.clone())
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests of the program as users run it. They are one binary, so that it is linked once.
+
+mod blocks;
+mod command;
+mod debug;
+mod import;
+mod map;
+mod nature;
+mod render;
+mod sim;
+mod support;
+mod term;
