@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::summary::{Tile, TileKey};
+use super::summary::{Archive, Surveyor, Tile, TileKey};
 use super::{Chunk, World};
 use crate::block::Registry;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
@@ -99,9 +99,14 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
-    /// The tops of a tile's columns, if the source has a quicker way to them than loading its chunks.
-    fn summarize(&self, _key: TileKey, _registry: &Registry) -> Option<Tile> {
+    /// How a finite world is surveyed for the map and far terrain.
+    fn archive(&self) -> Option<&dyn Archive> {
         None
+    }
+
+    /// How an endless world is surveyed: the tops of a tile's columns, worked out without making its chunks.
+    fn estimate(&self, key: TileKey, _surveyor: &Surveyor) -> Tile {
+        Tile::empty(key)
     }
 }
 
