@@ -1,1 +1,32 @@
-//! Pixels to cells to bytes, pacing and input.
+//! Pixels to cells to bytes, and bytes to input, for a terminal that may be at the far end of a slow link.
+//!
+//! [`Display`] turns a picture into cells. [`Screen`] is one viewer's terminal: it paces frames by the terminal's
+//! answers and has the encoder spend each frame's bytes. [`local`] connects a screen to this process's terminal.
+
+mod backend;
+mod cell;
+mod display;
+mod encoder;
+mod environment;
+mod escapes;
+mod ink;
+mod input;
+mod link;
+pub mod local;
+mod mask;
+mod options;
+mod screen;
+mod stats;
+mod wire;
+mod writer;
+
+pub use display::{Display, Glyphs};
+pub use encoder::Encoder;
+pub use environment::Environment;
+pub use ink::ColorMode;
+pub use input::Input;
+pub use options::{DisplayOptions, ScreenOptions};
+pub use screen::{Peer, Screen};
+pub use stats::Stats;
+pub use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseButton, MouseEvent, MouseEventKind};
+pub use wire::{Inbox, Signal, Waker, Wire};

@@ -1,0 +1,155 @@
+//! What one character cell shows: a patch of the picture, which may be approximated, or text, which may not.
+
+use ratatui::buffer::{self, CellWidth};
+use ratatui::style::Modifier;
+
+use super::ink::{ColorMode, Ink};
+use super::mask::Mask;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Patch(Patch),
+    Text(Text),
+    /// The right half of a wide character.
+    Tail,
+    /// What is left when half of a wide character is overwritten.
+    Unknown,
+}
+
+/// Two colours and the shape that parts them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub mask: Mask,
+    pub fg: Ink,
+    pub bg: Ink,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Text {
+    /// One grapheme in UTF-8, padded with zeros.
+    symbol: [u8; Self::SYMBOL_BYTES],
+    pub wide: bool,
+    pub fg: Ink,
+    pub bg: Ink,
+    pub modifier: Modifier,
+}
+
+impl Cell {
+    pub const BLANK: Self = Self::Text(Text::BLANK);
+
+    /// A block glyph in two explicit colours is picture, whichever widget drew it.
+    #[inline]
+    pub fn of(cell: &buffer::Cell, mode: ColorMode) -> Self {
+        let (symbol, fg, bg) = (cell.symbol(), Ink::of(cell.fg, mode), Ink::of(cell.bg, mode));
+        let mask = match symbol.len() {
+            _ if symbol == "▀" => Some(Mask::TOP),
+            3 | 4 => symbol.parse().ok().and_then(Mask::of),
+            _ => None,
+        };
+        match mask {
+            Some(mask) if fg != Ink::Default && bg != Ink::Default && cell.modifier.is_empty() => {
+                Self::Patch(Patch { mask, fg, bg }.canonical())
+            }
+            _ => Self::Text(Text::new(symbol, fg, bg, cell.modifier)),
+        }
+    }
+
+    #[inline]
+    pub fn patch(&self) -> Option<Patch> {
+        match self {
+            Self::Patch(patch) => Some(*patch),
+            _ => None,
+        }
+    }
+
+    pub fn is_wide(&self) -> bool {
+        matches!(self, Self::Text(text) if text.wide)
+    }
+}
+
+impl Patch {
+    #[inline]
+    pub fn flat(ink: Ink) -> Self {
+        Self { mask: Mask::EMPTY, fg: ink, bg: ink }
+    }
+
+    /// The same look from the opposite glyph.
+    #[inline]
+    pub fn inverted(self) -> Self {
+        Self { mask: !self.mask, fg: self.bg, bg: self.fg }
+    }
+
+    /// One form for each look, so that `==` compares looks.
+    #[inline]
+    pub fn canonical(self) -> Self {
+        match self.mask {
+            Mask::EMPTY => Self::flat(self.bg),
+            Mask::FULL => Self::flat(self.fg),
+            _ if self.fg == self.bg => Self::flat(self.bg),
+            mask if mask.covers_top_left() => self,
+            _ => self.inverted(),
+        }
+    }
+
+    /// Squared error, summed over the channels and averaged over the cell.
+    #[inline]
+    pub fn error(self, other: Self) -> u32 {
+        if self.mask == Mask::TOP && other.mask == Mask::TOP {
+            return u32::midpoint(self.fg.error(other.fg), self.bg.error(other.bg));
+        }
+        let (mine, theirs, both) = (self.mask.area(), other.mask.area(), (self.mask & other.mask).area());
+        let sum = both * self.fg.error(other.fg)
+            + (mine - both) * self.fg.error(other.bg)
+            + (theirs - both) * self.bg.error(other.fg)
+            + (Mask::AREA + both - mine - theirs) * self.bg.error(other.bg);
+        sum / Mask::AREA
+    }
+}
+
+impl Text {
+    const SYMBOL_BYTES: usize = 12;
+    const BLANK: Self = Self {
+        symbol: *b" \0\0\0\0\0\0\0\0\0\0\0",
+        wide: false,
+        fg: Ink::Default,
+        bg: Ink::Default,
+        modifier: Modifier::empty(),
+    };
+
+    fn new(symbol: &str, fg: Ink, bg: Ink, modifier: Modifier) -> Self {
+        let symbol = &symbol[..symbol.floor_char_boundary(Self::SYMBOL_BYTES)];
+        // The last guard before the terminal: whatever a widget put in a cell, it is not obeyed.
+        let width = if symbol.contains(char::is_control) { 0 } else { symbol.cell_width() };
+        let symbol = if matches!(width, 1 | 2) { symbol } else { "\u{FFFD}" };
+        let mut bytes = [0; Self::SYMBOL_BYTES];
+        bytes[..symbol.len()].copy_from_slice(symbol.as_bytes());
+        let mut text = Self { symbol: bytes, wide: width == 2, fg, bg, modifier };
+        if text.is_blank() {
+            text.fg = Ink::Default;
+        }
+        text
+    }
+
+    pub fn symbol(&self) -> &[u8] {
+        &self.symbol[..self.symbol.iter().position(|&byte| byte == 0).unwrap_or(Self::SYMBOL_BYTES)]
+    }
+
+    /// Whether only the background shows.
+    pub fn is_blank(&self) -> bool {
+        self.symbol == Self::BLANK.symbol && self.modifier.is_empty()
+    }
+}
+
+/// Replaces `cells` with the contents of a ratatui row.
+pub fn read_row(row: &[buffer::Cell], mode: ColorMode, cells: &mut Vec<Cell>) {
+    cells.clear();
+    cells.extend(row.iter().map(|cell| Cell::of(cell, mode)));
+    for x in 0..cells.len() {
+        if cells[x].is_wide() {
+            match cells.get_mut(x + 1) {
+                Some(next) => *next = Cell::Tail,
+                None => cells[x] = Cell::BLANK,
+            }
+        }
+    }
+}

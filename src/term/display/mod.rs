@@ -1,0 +1,151 @@
+//! Pixels to cells, in each of the colour and glyph modes.
+
+mod letters;
+mod palette;
+mod split;
+
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use glam::UVec2;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+use ratatui::widgets::Widget;
+
+use super::cell;
+use super::ink::{ColorMode, Ink};
+use super::mask::Mask;
+use super::writer::Writer;
+use crate::picture::{Picture, Rgb};
+
+/// The characters that draw a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Glyphs {
+    /// Two pixels a cell, each in its own colour
+    #[default]
+    Half,
+    /// Four pixels a cell, in two colours
+    Quadrant,
+    /// Six pixels a cell, in two colours; not in every font
+    Sextant,
+    /// Plain characters
+    Ascii,
+}
+
+/// How a terminal shows pictures. With no colours, every choice of glyphs gives plain characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Display {
+    pub color: ColorMode,
+    pub glyphs: Glyphs,
+}
+
+/// One cell of a picture.
+struct Drawn {
+    glyph: char,
+    fg: Ink,
+    bg: Ink,
+}
+
+impl Display {
+    fn shown_glyphs(self) -> Glyphs {
+        if self.color == ColorMode::None { Glyphs::Ascii } else { self.glyphs }
+    }
+
+    /// The pixels across and down one cell.
+    pub fn cell_size(self) -> UVec2 {
+        match self.shown_glyphs() {
+            Glyphs::Half | Glyphs::Ascii => UVec2::new(1, 2),
+            Glyphs::Quadrant => UVec2::new(2, 2),
+            Glyphs::Sextant => UVec2::new(2, 3),
+        }
+    }
+
+    /// The size of the picture that fills `area`.
+    pub fn pixel_size(self, area: impl Into<Size>) -> UVec2 {
+        let Size { width, height } = area.into();
+        UVec2::new(width.into(), height.into()) * self.cell_size()
+    }
+
+    /// A pixel's width over its height, where a cell is twice as high as wide.
+    pub fn pixel_aspect(self) -> f32 {
+        let cell = self.cell_size().as_vec2();
+        cell.y / (2.0 * cell.x)
+    }
+
+    /// A widget that shows the picture from the top left of its area, unscaled.
+    pub fn picture(self, picture: &Picture) -> impl Widget {
+        Shown { display: self, picture }
+    }
+
+    /// Writes the picture as lines of ordinary output.
+    pub fn print(self, picture: &Picture, mut out: impl Write) -> io::Result<()> {
+        let size = self.cells_for(picture);
+        let mut buffer = Buffer::empty(size.into());
+        self.picture(picture).render(buffer.area, &mut buffer);
+        let mut cells = Vec::new();
+        for row in buffer.content.chunks(usize::from(size.width.max(1))) {
+            cell::read_row(row, self.color, &mut cells);
+            let mut writer = Writer::for_line(cells.len());
+            for (x, cell) in cells.iter().enumerate() {
+                writer.cell(x, 0, cell);
+            }
+            out.write_all(&writer.finish())?;
+            out.write_all(b"\n")?;
+        }
+        out.flush()
+    }
+
+    fn cells_for(self, picture: &Picture) -> Size {
+        let cells = (picture.size() + self.cell_size() - 1) / self.cell_size();
+        Size::new(cells.x.try_into().unwrap_or(u16::MAX), cells.y.try_into().unwrap_or(u16::MAX))
+    }
+
+    #[inline]
+    fn draw(self, picture: &Picture, at: UVec2) -> Drawn {
+        let (mask, inside, outside) = match self.shown_glyphs() {
+            Glyphs::Ascii => return letters::draw(pixels::<2>(picture, at, 1), at, self.color),
+            Glyphs::Half => {
+                let [top, bottom] = pixels(picture, at, 1);
+                (Mask::TOP, top, bottom)
+            }
+            Glyphs::Quadrant => split::best(pixels::<4>(picture, at, 2)),
+            Glyphs::Sextant => split::best(pixels::<6>(picture, at, 2)),
+        };
+        let place = at * UVec2::new(1, 2);
+        let fg = palette::ink(inside, place, self.color);
+        Drawn { glyph: mask.glyph(), fg, bg: palette::ink(outside, place + UVec2::Y, self.color) }
+    }
+}
+
+/// The pixels of a cell `across` pixels wide, in reading order. The picture's last row and column fill any gap.
+#[inline]
+fn pixels<const N: usize>(picture: &Picture, cell: UVec2, across: u32) -> [Rgb; N] {
+    let corner = cell * UVec2::new(across, N as u32 / across);
+    std::array::from_fn(|part| {
+        picture[(corner + UVec2::new(part as u32 % across, part as u32 / across)).min(picture.size() - 1)]
+    })
+}
+
+struct Shown<'a> {
+    display: Display,
+    picture: &'a Picture,
+}
+
+impl Widget for Shown<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Size { width, height } = self.display.cells_for(self.picture);
+        let visible = Rect::new(area.x, area.y, width, height).intersection(area).intersection(buffer.area);
+        for row in visible.rows().filter(|row| row.width > 0) {
+            let start = buffer.index_of(row.x, row.y);
+            for (x, cell) in (row.x..row.right()).zip(&mut buffer.content[start..]) {
+                let drawn = self.display.draw(self.picture, UVec2::new((x - area.x).into(), (row.y - area.y).into()));
+                *cell = ratatui::buffer::Cell::new("▀");
+                if drawn.glyph != '▀' {
+                    cell.set_char(drawn.glyph);
+                }
+                (cell.fg, cell.bg) = (drawn.fg.into(), drawn.bg.into());
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What a terminal's environment variables say about it.
+
+use super::ink::ColorMode;
+
+/// Terminals that have 24-bit colour, by a part of their `TERM`.
+const TRUECOLOR_TERMS: [&str; 9] =
+    ["direct", "truecolor", "24bit", "kitty", "alacritty", "ghostty", "wezterm", "foot", "iterm"];
+
+/// The variables of the terminal that shows the picture: for the built-in server, the client's and not our own.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    term: String,
+    colorterm: String,
+    lc_terminal: String,
+    no_color: bool,
+}
+
+impl Environment {
+    pub fn of_this_process() -> Self {
+        let mut environment = Self::default();
+        for (name, value) in std::env::vars_os() {
+            environment.set(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        environment
+    }
+
+    /// Notes a variable, and says whether it is one that matters.
+    pub fn set(&mut self, name: &str, value: &str) -> bool {
+        match name {
+            "TERM" => self.term = value.to_ascii_lowercase(),
+            "COLORTERM" => self.colorterm = value.to_ascii_lowercase(),
+            "LC_TERMINAL" => self.lc_terminal = value.to_ascii_lowercase(),
+            "NO_COLOR" => self.no_color = !value.is_empty(),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn color(&self) -> ColorMode {
+        let term = self.term.as_str();
+        if self.no_color {
+            ColorMode::None
+        } else if matches!(self.colorterm.as_str(), "truecolor" | "24bit")
+            || self.lc_terminal == "iterm2"
+            || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
+        {
+            ColorMode::Truecolor
+        } else if term.contains("256") || matches!(term, "xterm" | "tmux" | "putty") {
+            ColorMode::Ansi256
+        } else if self.is_dumb() || matches!(term, "vt100" | "vt102" | "vt220" | "vt320") || term.ends_with("-mono") {
+            ColorMode::None
+        } else {
+            ColorMode::Ansi16
+        }
+    }
+
+    /// Whether the terminal cannot move its cursor.
+    pub fn is_dumb(&self) -> bool {
+        self.term == "dumb"
+    }
+
+    /// Whether to ask the terminal for its colours. The Linux console would print the question.
+    pub(super) fn is_worth_probing(&self) -> bool {
+        matches!(self.color(), ColorMode::Ansi16 | ColorMode::Ansi256) && self.term != "linux"
+    }
+
+    /// GNU screen erases in the default background, whatever the pen holds.
+    pub(super) fn erases_in_color(&self) -> bool {
+        !self.term.starts_with("screen")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_follow_the_variables() {
+        for (variables, expected) in [
+            ("TERM=xterm-256color COLORTERM=truecolor", ColorMode::Truecolor),
+            ("TERM=xterm-kitty", ColorMode::Truecolor),
+            ("TERM=xterm-256color LC_TERMINAL=iTerm2", ColorMode::Truecolor),
+            ("TERM=tmux-256color", ColorMode::Ansi256),
+            ("TERM=xterm-256color NO_COLOR=", ColorMode::Ansi256),
+            ("TERM=linux", ColorMode::Ansi16),
+            ("TERM=vt100", ColorMode::None),
+            ("COLORTERM=truecolor NO_COLOR=1", ColorMode::None),
+        ] {
+            let mut environment = Environment::default();
+            for (name, value) in variables.split(' ').filter_map(|variable| variable.split_once('=')) {
+                environment.set(name, value);
+            }
+            assert_eq!(environment.color(), expected, "{variables}");
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Paces frames by the terminal's answers, and estimates the link's rate and delay from them.
+//!
+//! SSH buffers megabytes before a write blocks, so back-pressure comes seconds late. Instead each frame ends with a
+//! query, and the answer says when the frame arrived. The next frame goes when the link is about to run dry.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// The shortest time between frames: a little over 30 a second.
+const FRAME_GAP: Duration = Duration::from_millis(28);
+/// On a slow link, frames shrink until this many fit in a second.
+const LEAST_FRAME_RATE: f64 = 9.0;
+/// Frames a second are given up to keep this many bytes a cell.
+const FAIR_BYTES_PER_CELL: f64 = 3.0;
+/// A bound on the work that one frame asks of the terminal.
+const MOST_BYTES_PER_CELL: f64 = 16.0;
+const LEAST_BUDGET: f64 = 400.0;
+/// A frame is started this long before the link runs dry, which is about what drawing it takes.
+const LEAD: Duration = Duration::from_millis(20);
+/// How long the first frame waits for the answers that tell the terminal's colours.
+const GREETING_WAIT: Duration = Duration::from_millis(300);
+/// An answer this overdue may have been lost.
+const STALL: Duration = Duration::from_secs(2);
+const MOST_UNANSWERED: usize = 32;
+/// Smaller frames say more about the link's delay than about its rate.
+const SMALL_FRAME: f64 = 600.0;
+/// How much of the rate estimate each new frame leaves standing.
+const MEMORY: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    /// No answer has come yet, and perhaps none ever will.
+    Greeting,
+    Answering,
+    /// An answer is overdue, and a fence has been sent to learn whether it was lost.
+    Fenced(Instant),
+    /// The fence went unanswered while keys still came.
+    Mute,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    sent: Instant,
+    bytes: f64,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    state: State,
+    opened: Instant,
+    flights: VecDeque<Flight>,
+    last_answer: Instant,
+    round_trip: Duration,
+    /// Fading sums of the bytes delivered and the seconds that they took.
+    delivered: (f64, f64),
+    /// From sending a frame to hearing of it, smoothed.
+    delay: Option<Duration>,
+    /// Bytes a second that are never exceeded.
+    cap: Option<f64>,
+    /// When the frame rate and any fixed byte rate allow the next frame.
+    next_slot: Instant,
+}
+
+impl Link {
+    /// For a terminal that has just been sent a query. `guess` holds until answers say better; both rates are in
+    /// bytes a second.
+    pub fn new(now: Instant, guess: f64, cap: Option<f64>) -> Self {
+        Self {
+            state: State::Greeting,
+            opened: now,
+            flights: VecDeque::new(),
+            last_answer: now,
+            round_trip: Duration::ZERO,
+            delivered: (cap.unwrap_or(guess) * 0.01, 0.01),
+            delay: None,
+            cap,
+            next_slot: now + GREETING_WAIT,
+        }
+    }
+
+    /// Bytes a second.
+    pub fn rate(&self) -> f64 {
+        self.measured_rate().min(self.cap.unwrap_or(f64::INFINITY))
+    }
+
+    fn measured_rate(&self) -> f64 {
+        self.delivered.0 / self.delivered.1
+    }
+
+    pub fn delay(&self) -> Option<Duration> {
+        self.delay
+    }
+
+    /// Whether frames should end with a query.
+    pub fn is_answering(&self) -> bool {
+        matches!(self.state, State::Answering | State::Fenced(_))
+    }
+
+    /// The bytes for the next frame of a screen with this many cells.
+    pub fn budget(&self, cells: usize) -> usize {
+        let (rate, cells) = (self.rate(), cells as f64);
+        let budget = (cells * FAIR_BYTES_PER_CELL).clamp(rate * FRAME_GAP.as_secs_f64(), rate / LEAST_FRAME_RATE);
+        budget.min(cells * MOST_BYTES_PER_CELL).max(LEAST_BUDGET) as usize
+    }
+
+    /// When the next frame may go, or `None` if that must wait for an answer.
+    pub fn ready_at(&self) -> Option<Instant> {
+        if matches!(self.state, State::Fenced(_)) || self.flights.len() >= MOST_UNANSWERED {
+            return None;
+        }
+        // While the oldest frame is unanswered, nothing behind it can be assumed to have moved.
+        let queued: Duration = self.flights.iter().skip(1).map(|flight| self.time_for(flight.bytes)).sum();
+        if queued > self.round_trip + LEAD {
+            return None;
+        }
+        let dry = self.flights.iter().fold(self.last_answer, |answered, flight| {
+            answered.max(flight.sent + self.round_trip) + self.time_for(flight.bytes)
+        });
+        Some(dry.checked_sub(self.round_trip + LEAD).map_or(self.next_slot, |dry| dry.max(self.next_slot)))
+    }
+
+    fn time_for(&self, bytes: f64) -> Duration {
+        Duration::from_secs_f64(bytes / self.measured_rate())
+    }
+
+    /// Counts a frame, which ended with a query if the terminal is answering and it has any bytes.
+    pub fn sent(&mut self, bytes: usize, now: Instant) {
+        let fixed_rate = if self.is_answering() { self.cap } else { Some(self.rate()) };
+        let gap = fixed_rate.map_or(FRAME_GAP, |rate| FRAME_GAP.max(Duration::from_secs_f64(bytes as f64 / rate)));
+        // Counting from the slot rather than from now keeps the time spent drawing out of the frame rate.
+        self.next_slot = self.next_slot.max(now.checked_sub(LEAD).unwrap_or(now)) + gap;
+        if self.is_answering() && bytes > 0 {
+            self.flights.push_back(Flight { sent: now, bytes: bytes as f64 });
+        }
+    }
+
+    pub fn answered(&mut self, now: Instant) {
+        if self.state == State::Greeting {
+            self.state = State::Answering;
+            self.round_trip = now.saturating_duration_since(self.opened);
+            self.delay = Some(self.round_trip);
+            self.next_slot = self.next_slot.min(now);
+        } else if let Some(flight) = self.flights.pop_front() {
+            self.measure(flight, now);
+        }
+        self.last_answer = now;
+    }
+
+    fn measure(&mut self, flight: Flight, now: Instant) {
+        let delay = now.saturating_duration_since(flight.sent);
+        self.delay = Some(self.delay.map_or(delay, |old| (old * 3 + delay) / 4));
+        self.round_trip = self.round_trip.min(delay);
+        let start = self.last_answer.max(flight.sent + self.round_trip);
+        let took = now.saturating_duration_since(start);
+        let expected = self.time_for(flight.bytes);
+        if flight.bytes >= SMALL_FRAME && (expected > LEAD / 4 || flight.bytes > 8.0 * SMALL_FRAME) {
+            // Answers that arrive in a bunch must not pass for a boundless link, nor an outage for a dead one.
+            let took = took.clamp(expected / 8, expected * 8 + FRAME_GAP).as_secs_f64().max(flight.bytes / 1e9);
+            self.delivered = (self.delivered.0 * MEMORY + flight.bytes, self.delivered.1 * MEMORY + took);
+        } else if start > self.last_answer {
+            // A small frame that waited behind no other shows whether the route has grown longer.
+            self.round_trip += took.saturating_sub(expected).min(GREETING_WAIT) / 8;
+        }
+    }
+
+    /// When to send a fence, if the oldest frame is still unanswered.
+    pub fn stalls_at(&self) -> Option<Instant> {
+        let oldest = self.flights.front().filter(|_| self.state == State::Answering)?;
+        Some(self.last_answer.max(oldest.sent + self.round_trip) + self.time_for(oldest.bytes) + STALL)
+    }
+
+    pub fn fence_sent(&mut self, now: Instant) {
+        self.state = State::Fenced(now);
+    }
+
+    /// Every query before the fence has been answered, or never will be.
+    pub fn fence_answered(&mut self) {
+        if matches!(self.state, State::Fenced(_) | State::Mute) {
+            self.state = State::Answering;
+            self.flights.clear();
+        }
+    }
+
+    /// Keys without answers mean that the link is alive, and the terminal has stopped answering.
+    pub fn key_arrived(&mut self, now: Instant) {
+        if matches!(self.state, State::Fenced(since) if now > since + STALL) {
+            self.state = State::Mute;
+            self.flights.clear();
+        }
+    }
+
+    /// Answers that may still come.
+    pub fn unanswered(&self) -> usize {
+        self.flights.len() + usize::from(self.state == State::Greeting)
+    }
+}

@@ -1,0 +1,238 @@
+//! This process's own terminal: raw mode, signals and job control. The only file that knows the platform.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{panic, thread};
+
+use crossterm::terminal;
+use ratatui::layout::Size;
+
+use super::environment::Environment;
+use super::escapes;
+use super::options::ScreenOptions;
+use super::screen::{Peer, Screen};
+use super::wire::{Inbox, Signal, Waker, Wire};
+
+/// After a panic nothing counts the answers on their way, so they are given this long to be read.
+const PANIC_DRAIN: Duration = Duration::from_millis(300);
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(
+        "the explorer needs a terminal, and {0}\n\
+         These commands need none: map, shot, info, inspect, find, materials, blocks, demos, run, test, serve.\n\
+         Over SSH, ask for a terminal with `ssh -t`."
+    )]
+    NoTerminal(&'static str),
+    #[error("cannot set up the terminal: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// Says whether [`open`] could work, so that a caller can fail before it loads a world.
+pub fn check() -> Result<(), OpenError> {
+    if !io::stdin().is_terminal() {
+        Err(OpenError::NoTerminal("standard input is not one"))
+    } else if !io::stdout().is_terminal() {
+        Err(OpenError::NoTerminal("standard output is not one"))
+    } else if Environment::of_this_process().is_dumb() {
+        Err(OpenError::NoTerminal("TERM=dumb cannot move its cursor"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Takes over the terminal. It is restored when the screen is dropped or suspended, and when any thread panics.
+/// SIGTERM, SIGINT, SIGQUIT and SIGHUP arrive as [`Input::Closed`](super::Input::Closed).
+pub fn open(options: ScreenOptions) -> Result<Screen, OpenError> {
+    check()?;
+    let inbox = Inbox::default();
+    let tty = Tty::default();
+    platform::watch_signals(inbox.waker(), tty.clone())?;
+    tty.take()?;
+    restore_on_panic(inbox.waker(), tty.clone());
+    let wire = Box::new(LocalWire(tty));
+    let waker = inbox.waker();
+    thread::Builder::new().name("input".into()).spawn(move || read_input(&waker))?;
+    let remote = std::env::var_os("SSH_CONNECTION").is_some();
+    let size = size().unwrap_or_default();
+    Ok(Screen::new(Peer { wire, inbox, size, environment: Environment::of_this_process(), remote }, options))
+}
+
+/// The size of the terminal, if there is one.
+pub fn size() -> Option<Size> {
+    terminal::size().ok().map(Size::from).filter(|size| size.area() > 0)
+}
+
+/// Whether the terminal is ours, shared with the threads that may have to give it back.
+#[derive(Clone, Default)]
+struct Tty {
+    held: Arc<AtomicBool>,
+}
+
+impl Tty {
+    fn take(&self) -> io::Result<()> {
+        terminal::enable_raw_mode()?;
+        self.held.store(true, Ordering::SeqCst);
+        Ok(())
+    }
+
+    fn is_held(&self) -> bool {
+        self.held.load(Ordering::SeqCst)
+    }
+
+    fn release(&self) {
+        if self.held.swap(false, Ordering::SeqCst) {
+            terminal::disable_raw_mode().ok();
+        }
+    }
+
+    /// Restores the terminal behind the screen's back.
+    fn abandon(&self) {
+        if self.held.swap(false, Ordering::SeqCst) {
+            write_all(escapes::LEAVE.as_bytes()).ok();
+            thread::sleep(PANIC_DRAIN);
+            terminal::disable_raw_mode().ok();
+        }
+    }
+}
+
+struct LocalWire(Tty);
+
+impl Wire for LocalWire {
+    fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        // Locked first, so that no frame can follow the bytes with which another thread restores the terminal.
+        let _stdout = io::stdout().lock();
+        if self.0.is_held() { write_all(&bytes) } else { Err(io::ErrorKind::NotConnected.into()) }
+    }
+
+    fn can_suspend(&self) -> bool {
+        platform::can_stop()
+    }
+
+    fn suspend(&mut self) {
+        self.0.release();
+        platform::stop();
+        self.0.take().ok();
+    }
+}
+
+impl Drop for LocalWire {
+    fn drop(&mut self) {
+        self.0.release();
+    }
+}
+
+fn write_all(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes)?;
+    stdout.flush()
+}
+
+fn read_input(waker: &Waker) {
+    let mut buffer = [0; 4096];
+    loop {
+        match io::stdin().read(&mut buffer) {
+            Ok(length @ 1..) if waker.send(Signal::Bytes(buffer[..length].to_vec(), Instant::now())) => {}
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            _ => return waker.close(),
+        }
+    }
+}
+
+/// The message would be lost with the alternate screen, and a panic on a pool's thread aborts without unwinding.
+fn restore_on_panic(waker: Waker, tty: Tty) {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        tty.abandon();
+        report(info);
+        waker.close();
+    }));
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::{io, thread};
+
+    use crossterm::terminal;
+    use rustix::process;
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+    use signal_hook::iterator::Signals;
+
+    use super::{Signal, Tty, Waker, size};
+
+    pub fn watch_signals(waker: Waker, tty: Tty) -> io::Result<()> {
+        let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+        let watch = move || {
+            let mut interrupted = false;
+            for signal in &mut signals {
+                match signal {
+                    SIGWINCH => _ = waker.send(Signal::Resize(size().unwrap_or_default())),
+                    SIGTSTP => _ = waker.send(Signal::Suspend),
+                    SIGCONT => continued(&waker, &tty),
+                    // The first signal lets the world be saved. A second Ctrl-C or Ctrl-\ insists.
+                    SIGINT | SIGQUIT if interrupted => {
+                        tty.abandon();
+                        signal_hook::low_level::emulate_default_handler(signal).ok();
+                    }
+                    _ => {
+                        interrupted = true;
+                        waker.close();
+                    }
+                }
+            }
+        };
+        thread::Builder::new().name("signals".into()).spawn(watch).map(drop)
+    }
+
+    /// After SIGSTOP, which cannot be caught, the shell has reset the terminal. Either way it may have been resized.
+    fn continued(waker: &Waker, tty: &Tty) {
+        let is_cooked = rustix::termios::tcgetattr(io::stdin())
+            .is_ok_and(|termios| termios.local_modes.contains(rustix::termios::LocalModes::ICANON));
+        if tty.is_held() && is_cooked {
+            terminal::disable_raw_mode().and_then(|()| terminal::enable_raw_mode()).ok();
+            waker.send(Signal::Resumed);
+        }
+        waker.send(Signal::Resize(size().unwrap_or_default()));
+    }
+
+    /// Under `ssh -t host halfblock` no shell is there to continue the program.
+    pub fn can_stop() -> bool {
+        std::env::var_os("SSH_TTY").is_none() || process::getsid(None) != Ok(process::getpgrp())
+    }
+
+    /// Stops the whole job, as the terminal's own Ctrl-Z would.
+    pub fn stop() {
+        process::kill_current_process_group(process::Signal::STOP).ok();
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::time::Duration;
+    use std::{io, thread};
+
+    use super::{Signal, Tty, Waker, size};
+
+    /// There is no signal for a resize, so the size is polled.
+    pub fn watch_signals(waker: Waker, _: Tty) -> io::Result<()> {
+        let watch = move || {
+            let mut last = size();
+            loop {
+                thread::sleep(Duration::from_millis(200));
+                if std::mem::replace(&mut last, size()) != last && !waker.send(Signal::Resize(last.unwrap_or_default()))
+                {
+                    return;
+                }
+            }
+        };
+        thread::Builder::new().name("size".into()).spawn(watch).map(drop)
+    }
+
+    pub fn can_stop() -> bool {
+        false
+    }
+
+    pub fn stop() {}
+}

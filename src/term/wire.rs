@@ -1,0 +1,102 @@
+//! The two directions between a [`Screen`](super::Screen) and its terminal, whatever carries them.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender};
+use ratatui::layout::Size;
+
+/// Signals that may wait for a screen. A viewer that falls this far behind is being flooded.
+const QUEUE: usize = 1024;
+
+/// The way to the terminal.
+pub trait Wire: Send {
+    fn write(&mut self, bytes: Vec<u8>) -> io::Result<()>;
+
+    /// Whether earlier writes are still waiting. A wire that says so wakes the screen when they have gone.
+    fn is_blocked(&self) -> bool {
+        false
+    }
+
+    /// Whether there is a shell to return to.
+    fn can_suspend(&self) -> bool {
+        false
+    }
+
+    /// Hands the terminal back and returns when the program is continued.
+    fn suspend(&mut self) {}
+}
+
+/// News from the terminal.
+#[derive(Debug)]
+pub enum Signal {
+    /// With the time of their arrival, by which the link is measured.
+    Bytes(Vec<u8>, Instant),
+    Resize(Size),
+    Suspend,
+    /// Something else has had the terminal.
+    Resumed,
+    Wake,
+}
+
+/// The way to a screen, from any thread.
+#[derive(Clone, Debug)]
+pub struct Waker {
+    signals: Sender<Signal>,
+    woken: Arc<AtomicBool>,
+    closed: Arc<AtomicBool>,
+}
+
+/// The screen's end of a [`Waker`].
+pub struct Inbox {
+    pub(super) signals: Receiver<Signal>,
+    pub(super) waker: Waker,
+}
+
+impl Default for Inbox {
+    fn default() -> Self {
+        let (sender, signals) = crossbeam_channel::bounded(QUEUE);
+        Self { signals, waker: Waker { signals: sender, woken: Arc::default(), closed: Arc::default() } }
+    }
+}
+
+impl Inbox {
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
+    }
+
+    pub(super) fn take_wake(&self) -> bool {
+        self.waker.woken.swap(false, Ordering::AcqRel)
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.waker.closed.load(Ordering::Acquire)
+    }
+}
+
+impl Waker {
+    /// Ends the screen's current or next wait. Never blocks.
+    pub fn wake(&self) {
+        if !self.woken.swap(true, Ordering::AcqRel) {
+            self.try_send(Signal::Wake);
+        }
+    }
+
+    /// Tells the screen that its viewer is gone. Never blocks.
+    pub fn close(&self) {
+        self.closed.store(true, Ordering::Release);
+        self.try_send(Signal::Wake);
+    }
+
+    /// Says whether the screen is still there and had room.
+    pub fn try_send(&self, signal: Signal) -> bool {
+        self.signals.try_send(signal).is_ok()
+    }
+
+    /// Waits for room, and says whether the screen is still there.
+    pub(super) fn send(&self, signal: Signal) -> bool {
+        self.signals.send(signal).is_ok()
+    }
+}
