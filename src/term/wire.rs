@@ -45,8 +45,15 @@ pub enum Signal {
 #[derive(Clone, Debug)]
 pub struct Waker {
     signals: Sender<Signal>,
-    woken: Arc<AtomicBool>,
-    closed: Arc<AtomicBool>,
+    flags: Arc<Flags>,
+}
+
+/// News that must arrive even when the queue is full.
+#[derive(Debug, Default)]
+struct Flags {
+    woken: AtomicBool,
+    closed: AtomicBool,
+    active: AtomicBool,
 }
 
 /// The screen's end of a [`Waker`].
@@ -58,7 +65,7 @@ pub struct Inbox {
 impl Default for Inbox {
     fn default() -> Self {
         let (sender, signals) = crossbeam_channel::bounded(QUEUE);
-        Self { signals, waker: Waker { signals: sender, woken: Arc::default(), closed: Arc::default() } }
+        Self { signals, waker: Waker { signals: sender, flags: Arc::default() } }
     }
 }
 
@@ -68,26 +75,35 @@ impl Inbox {
     }
 
     pub(super) fn take_wake(&self) -> bool {
-        self.waker.woken.swap(false, Ordering::AcqRel)
+        self.waker.flags.woken.swap(false, Ordering::AcqRel)
+    }
+
+    pub(super) fn note_activity(&self) {
+        self.waker.flags.active.store(true, Ordering::Release);
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.waker.closed.load(Ordering::Acquire)
+        self.waker.flags.closed.load(Ordering::Acquire)
     }
 }
 
 impl Waker {
     /// Ends the screen's current or next wait. Never blocks.
     pub fn wake(&self) {
-        if !self.woken.swap(true, Ordering::AcqRel) {
+        if !self.flags.woken.swap(true, Ordering::AcqRel) {
             self.try_send(Signal::Wake);
         }
     }
 
     /// Tells the screen that its viewer is gone. Never blocks.
     pub fn close(&self) {
-        self.closed.store(true, Ordering::Release);
+        self.flags.closed.store(true, Ordering::Release);
         self.try_send(Signal::Wake);
+    }
+
+    /// Whether the user has done anything since the last call. The terminal's answers do not count.
+    pub fn take_activity(&self) -> bool {
+        self.flags.active.swap(false, Ordering::AcqRel)
     }
 
     /// Says whether the screen is still there and had room.

@@ -232,3 +232,6 @@ impl Encoder {
         writer.len() * self.height() / rows.max(1)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -176,3 +176,6 @@ fn key(code: KeyCode) -> Token {
 fn pasted(bytes: &[u8]) -> Token {
     Token::Input(Input::Paste(String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")))
 }
+
+#[cfg(test)]
+mod tests;

@@ -23,7 +23,9 @@ const GREETING_WAIT: Duration = Duration::from_millis(300);
 const STALL: Duration = Duration::from_secs(2);
 const MOST_UNANSWERED: usize = 32;
 /// Smaller frames say more about the link's delay than about its rate.
-const SMALL_FRAME: f64 = 600.0;
+const SMALL_FRAME: f64 = 300.0;
+/// The least time between soundings, each of which idles the link for a round trip.
+const SOUNDING_GAP: Duration = Duration::from_secs(3);
 /// How much of the rate estimate each new frame leaves standing.
 const MEMORY: f64 = 0.7;
 
@@ -59,6 +61,9 @@ pub struct Link {
     cap: Option<f64>,
     /// When the frame rate and any fixed byte rate allow the next frame.
     next_slot: Instant,
+    /// A frame came very late, which is either a slower link or a longer route. A bare query will tell.
+    must_sound: bool,
+    last_sounding: Instant,
 }
 
 impl Link {
@@ -75,6 +80,8 @@ impl Link {
             delay: None,
             cap,
             next_slot: now + GREETING_WAIT,
+            must_sound: false,
+            last_sounding: now,
         }
     }
 
@@ -105,7 +112,7 @@ impl Link {
 
     /// When the next frame may go, or `None` if that must wait for an answer.
     pub fn ready_at(&self) -> Option<Instant> {
-        if matches!(self.state, State::Fenced(_)) || self.flights.len() >= MOST_UNANSWERED {
+        if matches!(self.state, State::Fenced(_)) || self.must_sound || self.flights.len() >= MOST_UNANSWERED {
             return None;
         }
         // While the oldest frame is unanswered, nothing behind it can be assumed to have moved.
@@ -149,18 +156,25 @@ impl Link {
     fn measure(&mut self, flight: Flight, now: Instant) {
         let delay = now.saturating_duration_since(flight.sent);
         self.delay = Some(self.delay.map_or(delay, |old| (old * 3 + delay) / 4));
-        self.round_trip = self.round_trip.min(delay);
-        let start = self.last_answer.max(flight.sent + self.round_trip);
-        let took = now.saturating_duration_since(start);
+        self.round_trip = if flight.bytes == 0.0 { delay } else { self.round_trip.min(delay) };
+        let took = now.saturating_duration_since(self.last_answer.max(flight.sent + self.round_trip));
         let expected = self.time_for(flight.bytes);
-        if flight.bytes >= SMALL_FRAME && (expected > LEAD / 4 || flight.bytes > 8.0 * SMALL_FRAME) {
+        if flight.bytes >= SMALL_FRAME && (expected > LEAD / 4 || flight.bytes > 16.0 * SMALL_FRAME) {
+            self.must_sound |= took > expected * 3 / 2 + FRAME_GAP && now > self.last_sounding + SOUNDING_GAP;
             // Answers that arrive in a bunch must not pass for a boundless link, nor an outage for a dead one.
             let took = took.clamp(expected / 8, expected * 8 + FRAME_GAP).as_secs_f64().max(flight.bytes / 1e9);
             self.delivered = (self.delivered.0 * MEMORY + flight.bytes, self.delivered.1 * MEMORY + took);
-        } else if start > self.last_answer {
-            // A small frame that waited behind no other shows whether the route has grown longer.
-            self.round_trip += took.saturating_sub(expected).min(GREETING_WAIT) / 8;
         }
+    }
+
+    /// Whether to send a bare query now, to time the round trip on the empty link. If so, it is counted as sent.
+    pub fn sounds(&mut self, now: Instant) -> bool {
+        let sounds = self.must_sound && self.flights.is_empty() && self.state == State::Answering;
+        if sounds {
+            (self.must_sound, self.last_sounding) = (false, now);
+            self.flights.push_back(Flight { sent: now, bytes: 0.0 });
+        }
+        sounds
     }
 
     /// When to send a fence, if the oldest frame is still unanswered.
@@ -184,7 +198,7 @@ impl Link {
     /// Keys without answers mean that the link is alive, and the terminal has stopped answering.
     pub fn key_arrived(&mut self, now: Instant) {
         if matches!(self.state, State::Fenced(since) if now > since + STALL) {
-            self.state = State::Mute;
+            (self.state, self.must_sound) = (State::Mute, false);
             self.flights.clear();
         }
     }
@@ -194,3 +208,6 @@ impl Link {
         self.flights.len() + usize::from(self.state == State::Greeting)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -245,6 +245,9 @@ impl Screen {
         if let Some(token) = self.decoder.expire(now) {
             self.accept(token, now);
         }
+        if self.link.sounds(now) {
+            self.write(escapes::QUERY);
+        }
         if self.link.stalls_at().is_some_and(|at| at <= now) {
             self.link.fence_sent(now);
             self.write(escapes::FENCE);
@@ -286,6 +289,7 @@ impl Screen {
                     self.releases |= key.kind == KeyEventKind::Release;
                     self.link.key_arrived(at);
                 }
+                self.peer.inbox.note_activity();
                 self.inputs.push(input);
             }
         }
@@ -322,3 +326,6 @@ impl Drop for Screen {
 fn usable(size: Size) -> Size {
     if size.area() == 0 { USUAL } else { Size::new(size.width.min(LARGEST.width), size.height.min(LARGEST.height)) }
 }
+
+#[cfg(test)]
+mod tests;

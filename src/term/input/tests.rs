@@ -1,0 +1,97 @@
+use proptest::prelude::*;
+use termina::event::{KeyEventKind, MouseButton, MouseEventKind};
+
+use super::*;
+use crate::testing::seeded;
+
+fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Token> {
+    let (mut decoder, now) = (Decoder::default(), Instant::now());
+    let mut tokens: Vec<_> = reads.into_iter().flat_map(|bytes| decoder.feed(bytes, now)).collect();
+    tokens.extend(decoder.expire(now + SEQUENCE_WAIT));
+    tokens
+}
+
+/// Sequences may be cut anywhere on their way.
+#[track_caller]
+fn check(bytes: &[u8], expected: &[Token]) {
+    assert_eq!(decode([bytes]), expected);
+    assert_eq!(decode(bytes.chunks(1)), expected);
+}
+
+fn letter(character: char) -> Token {
+    key(KeyCode::Char(character))
+}
+
+#[test]
+fn escape_is_not_merged_with_what_follows() {
+    let escape = || key(KeyCode::Escape);
+    check(b"\x1b", &[escape()]);
+    check(b"\x1b\x1b[1;1R", &[escape(), Token::Position]);
+    check(b"\x1b\x1b\x1b[D", &[escape(), escape(), key(KeyCode::Left)]);
+    check(b"\x1b:q", &[escape(), letter(':'), letter('q')]);
+    check(b"\x1b]q", &[escape(), letter(']'), letter('q')]);
+    check(b"\x1bPq", &[escape(), letter('P'), letter('q')]);
+}
+
+#[test]
+fn a_lone_escape_waits_only_briefly() {
+    let (mut decoder, now) = (Decoder::default(), Instant::now());
+    assert_eq!(decoder.feed(b"\x1b", now), []);
+    assert_eq!(decoder.expire(now), None);
+    assert_eq!(decoder.feed(b"[", now + ESCAPE_WAIT), [key(KeyCode::Escape), letter('[')]);
+}
+
+#[test]
+fn keys_read_the_same_in_every_protocol() {
+    check("Wé".as_bytes(), &[letter('W'), letter('é')]);
+    check(b"\x1b[119:87;2u\x1b[119;2u", &[letter('W'), letter('W')]);
+    check(b"\x1bOA\x1b[A", &[key(KeyCode::Up), key(KeyCode::Up)]);
+    check(b"\r\n\n\x08", &[key(KeyCode::Enter), key(KeyCode::Enter), key(KeyCode::Backspace)]);
+    let interrupt = Token::Input(Input::Key(KeyEvent::new(KeyCode::Char('c'), Modifiers::CONTROL)));
+    check(b"\x03\x1b[99;5u", &[interrupt.clone(), interrupt]);
+    let release = KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Char('w').into() };
+    check(b"\x1b[119;1:3u", &[Token::Input(Input::Key(release))]);
+}
+
+#[test]
+fn the_mouse_counts_from_zero() {
+    let drag =
+        MouseEvent { kind: MouseEventKind::Drag(MouseButton::Left), column: 299, row: 4, modifiers: Modifiers::NONE };
+    check(b"\x1b[<32;300;5M", &[Token::Input(Input::Mouse(drag))]);
+}
+
+#[test]
+fn a_paste_is_text_and_is_bounded() {
+    let paste = |text: &str| Token::Input(Input::Paste(text.into()));
+    check(b"\x1b[200~q\r\n\x1b[A\x1b[201~w", &[paste("q\n\x1b[A"), letter('w')]);
+    check(b"\x1b[200~never ends", &[paste("never ends")]);
+    let long = [PASTE_START, &vec![b'q'; 2 * LONGEST_PASTE], PASTE_END].concat();
+    check(&long, &[paste(&"q".repeat(LONGEST_PASTE))]);
+}
+
+#[test]
+fn the_colour_probe_is_read_in_each_terminals_form() {
+    for answer in ["0;48:2::1:2:3m", "48:2:1:2:3m", "0;48;2;1;2;3m", "0;48:2:1:1:2:3m"] {
+        check(format!("\x1bP1$r{answer}\x1b\\").as_bytes(), &[Token::Truecolor]);
+    }
+    check(b"\x1bP1$r0;48;5;16m\x1b\\\x1bP0$r\x1b\\\x1b[?62;22c", &[Token::Attributes]);
+}
+
+#[test]
+fn broken_input_does_not_swallow_the_next_key() {
+    check(b"\xc3\x1b[A\xffq", &[key(KeyCode::Up), letter('q')]);
+    check(b"\x1b[12\x1b[A", &[key(KeyCode::Up)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_bytes_decode_in_bounded_memory(
+        bytes in prop::collection::vec(prop::sample::select(&b"\x1b\x1b\x1b[[[OP<>?;:$01279~uRMmcyq \\\xc3\xa9\xff"[..]), 0..300),
+    ) {
+        let mut decoder = Decoder::default();
+        decoder.feed(&bytes, Instant::now());
+        prop_assert!(decoder.pending.len() < LONGEST_SEQUENCE);
+    }
+}
