@@ -1,0 +1,153 @@
+//! How much of the server a client can take.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use ratatui::layout::Size;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+/// Connections at once that are not viewers yet.
+const HANDSHAKES: usize = 256;
+const HANDSHAKES_PER_ADDRESS: usize = 32;
+pub const KEYS_TRIED: usize = 32;
+/// A client that misses three of these in a row is dropped.
+pub const KEEPALIVE: Duration = Duration::from_secs(30);
+/// A larger window is used only up to this size.
+const WINDOW: Size = Size::new(500, 150);
+/// Bytes a second. Dragging the mouse takes about 2,000.
+const INPUT_RATE: f64 = 32_768.0;
+/// Leaves room for a long paste.
+const INPUT_BURST: f64 = 262_144.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub viewers: u16,
+    /// From connecting to asking for the explorer. It includes the time to type a passphrase.
+    pub handshake: Duration,
+    /// Without a key or a mouse event.
+    pub idle: Option<Duration>,
+}
+
+pub fn window(columns: u32, rows: u32) -> Size {
+    Size::new(columns.min(WINDOW.width.into()) as u16, rows.min(WINDOW.height.into()) as u16)
+}
+
+/// Counts who is coming in and who is inside.
+pub struct Doors {
+    handshakes: Arc<Mutex<HashMap<IpAddr, usize>>>,
+    seats: Arc<Semaphore>,
+    guest_seats: Arc<Semaphore>,
+    viewers: u16,
+}
+
+/// A place among the handshakes, given up when dropped.
+pub struct Handshake {
+    address: IpAddr,
+    handshakes: Arc<Mutex<HashMap<IpAddr, usize>>>,
+}
+
+/// A place among the viewers, given up when dropped.
+pub struct Seat {
+    _permits: (OwnedSemaphorePermit, Option<OwnedSemaphorePermit>),
+}
+
+impl Doors {
+    pub fn new(Limits { viewers, .. }: Limits) -> Self {
+        let semaphore = |permits: u16| Arc::new(Semaphore::new(permits.into()));
+        // A quarter is kept for keys, so that guests cannot lock the owner out.
+        Self {
+            handshakes: Arc::default(),
+            seats: semaphore(viewers),
+            guest_seats: semaphore(viewers - viewers / 4),
+            viewers,
+        }
+    }
+
+    pub fn knock(&self, address: IpAddr) -> Option<Handshake> {
+        let mut handshakes = self.handshakes.lock();
+        let from_here = handshakes.get(&address).copied().unwrap_or(0);
+        (from_here < HANDSHAKES_PER_ADDRESS && handshakes.values().sum::<usize>() < HANDSHAKES).then(|| {
+            handshakes.insert(address, from_here + 1);
+            Handshake { address, handshakes: self.handshakes.clone() }
+        })
+    }
+
+    pub fn seat(&self, is_guest: bool) -> Option<Seat> {
+        let guest = is_guest.then(|| self.guest_seats.clone().try_acquire_owned()).transpose().ok()?;
+        Some(Seat { _permits: (self.seats.clone().try_acquire_owned().ok()?, guest) })
+    }
+
+    /// Waits until every viewer has left.
+    pub async fn emptied(&self) {
+        self.seats.acquire_many(self.viewers.into()).await.ok();
+    }
+}
+
+impl Drop for Handshake {
+    fn drop(&mut self) {
+        self.handshakes.lock().retain(|&address, count| {
+            *count -= usize::from(address == self.address);
+            *count > 0
+        });
+    }
+}
+
+/// A token bucket for one client's input.
+pub struct Allowance {
+    bytes: f64,
+    since: Instant,
+}
+
+impl Allowance {
+    pub fn new(now: Instant) -> Self {
+        Self { bytes: INPUT_BURST, since: now }
+    }
+
+    /// Says whether the client is still within its rate.
+    pub fn spend(&mut self, bytes: usize, now: Instant) -> bool {
+        let earned = now.duration_since(self.since).as_secs_f64() * INPUT_RATE;
+        *self = Self { bytes: (self.bytes + earned).min(INPUT_BURST) - bytes as f64, since: now };
+        self.bytes >= 0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn doors(viewers: u16) -> Doors {
+        Doors::new(Limits { viewers, handshake: Duration::ZERO, idle: None })
+    }
+
+    #[test]
+    fn guests_leave_seats_for_keys() {
+        let doors = doors(8);
+        let guests: Vec<_> = std::iter::from_fn(|| doors.seat(true)).collect();
+        let owners: Vec<_> = std::iter::from_fn(|| doors.seat(false)).collect();
+        assert_eq!((guests.len(), owners.len()), (6, 2));
+        drop(guests);
+        assert!(doors.seat(true).is_some());
+    }
+
+    #[test]
+    fn one_address_cannot_take_every_handshake() {
+        let (doors, busy, other) = (doors(1), IpAddr::from([192, 0, 2, 1]), IpAddr::from([192, 0, 2, 2]));
+        let held: Vec<_> = std::iter::from_fn(|| doors.knock(busy)).collect();
+        assert_eq!(held.len(), HANDSHAKES_PER_ADDRESS);
+        assert!(doors.knock(other).is_some());
+        drop(held);
+        assert!(doors.handshakes.lock().is_empty());
+    }
+
+    #[test]
+    fn a_paste_is_allowed_and_a_flood_is_not() {
+        let start = Instant::now();
+        let mut allowance = Allowance::new(start);
+        assert!(allowance.spend(200_000, start));
+        assert!((1..100).all(|second| allowance.spend(30_000, start + Duration::from_secs(second))));
+        assert!(!allowance.spend(300_000, start + Duration::from_secs(1000)));
+    }
+}

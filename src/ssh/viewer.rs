@@ -1,0 +1,108 @@
+//! One viewer's thread, and the bytes from it to the client.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{io, thread};
+
+use russh::ChannelWriteHalf;
+use russh::server::Msg;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, sleep};
+
+use super::access::Login;
+use super::handler::Terminal;
+use super::limits::Seat;
+use super::{Shared, log};
+use crate::term::{Peer, Screen, Signal, Waker, Wire};
+
+/// How long a viewer that was told to leave may take, before its connection is dropped.
+const GRACE: Duration = Duration::from_secs(4);
+
+pub struct Viewer {
+    /// The address, name and key, for the log.
+    pub who: String,
+    pub login: Login,
+    pub terminal: Terminal,
+    pub seat: Seat,
+}
+
+/// The screen sends no frame while the wire is blocked, so the queue holds at most one and a few short sequences.
+struct ChannelWire {
+    queue: mpsc::UnboundedSender<Vec<u8>>,
+    queued: Arc<AtomicUsize>,
+}
+
+impl Wire for ChannelWire {
+    fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        self.queued.fetch_add(1, Ordering::AcqRel);
+        self.queue.send(bytes).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn is_blocked(&self) -> bool {
+        self.queued.load(Ordering::Acquire) > 0
+    }
+}
+
+/// Gives the exit status, and a last word for the client.
+pub async fn run(
+    viewer: Viewer,
+    channel: &ChannelWriteHalf<Msg>,
+    shared: &Arc<Shared>,
+) -> io::Result<(u32, Option<&'static str>)> {
+    let waker = viewer.terminal.inbox.waker();
+    let (queue, mut outgoing) = mpsc::unbounded_channel();
+    let queued = Arc::<AtomicUsize>::default();
+    let succeeded = spawn(viewer, ChannelWire { queue, queued: queued.clone() }, shared.clone())?;
+    let send = async {
+        while let Some(bytes) = outgoing.recv().await
+            && channel.data_bytes(bytes).await.is_ok()
+        {
+            queued.fetch_sub(1, Ordering::AcqRel);
+            waker.try_send(Signal::Wake);
+        }
+        drop(outgoing);
+        succeeded.await == Ok(true)
+    };
+    let mut reason = None;
+    let dismiss = async {
+        let mut stopping = shared.stopping.subscribe();
+        reason = Some(tokio::select! {
+            _ = stopping.wait_for(|&stopping| stopping) => "the server has stopped",
+            () = idle(&waker, shared.server.limits.idle) => "closed for being idle",
+        });
+        waker.close();
+        sleep(GRACE).await;
+    };
+    let succeeded = tokio::select! { succeeded = send => succeeded, () = dismiss => true };
+    Ok(if succeeded { (0, reason) } else { (1, Some("the explorer failed; the server's log says why")) })
+}
+
+fn spawn(viewer: Viewer, wire: ChannelWire, shared: Arc<Shared>) -> io::Result<oneshot::Receiver<bool>> {
+    let (done, succeeded) = oneshot::channel();
+    let Viewer { who, login, terminal: Terminal { inbox, size, environment, options }, seat } = viewer;
+    thread::Builder::new().name("viewer".into()).spawn(move || {
+        let _seat = seat;
+        log(format_args!("{who} logged in"));
+        let screen = Screen::new(Peer { wire: Box::new(wire), inbox, size, environment, remote: true }, options);
+        let result = (shared.server.visit)(screen, &login);
+        match &result {
+            Ok(()) => log(format_args!("{who} left")),
+            Err(error) => log(format_args!("{who} left: {error:#}")),
+        }
+        done.send(result.is_ok()).ok();
+    })?;
+    Ok(succeeded)
+}
+
+/// Returns when the viewer has done nothing for `limit`, give or take a tenth.
+async fn idle(waker: &Waker, limit: Option<Duration>) {
+    let Some(limit) = limit else { return std::future::pending().await };
+    let mut last_active = Instant::now();
+    while last_active.elapsed() < limit {
+        sleep(limit / 10).await;
+        if waker.take_activity() {
+            last_active = Instant::now();
+        }
+    }
+}
