@@ -1,12 +1,34 @@
 //! Block definitions, packs, textures, and the registry of block states.
+//!
+//! A [`Registry`] reads the built-in files and the packs into a catalog of definitions. States and textures are made
+//! from it when first needed, from any thread.
 
-/// A block state's place in the registry's tables.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct StateId(u16);
+mod art;
+mod behaviour;
+mod cache;
+mod catalog;
+mod definition;
+mod glob;
+mod ids;
+mod pack;
+mod query;
+mod registry;
+mod resolve;
+mod setting;
+mod state;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod texture;
 
-impl StateId {
-    pub const AIR: Self = Self(0);
+pub use behaviour::{Behaviour, Drops, Support, Tag, Tags, Tier, Tint, Tool};
+pub use cache::StateCache;
+pub use query::{BlockError, Pattern};
+pub use registry::Registry;
+pub use state::{Block, BlockState, Colors, Fluid, Place, Property, Quad, Shape, StateId};
+pub use texture::{Alpha, Texture, TextureId};
+
+/// A name without the game's namespace, which is optional everywhere.
+fn short(name: &str) -> &str {
+    name.strip_prefix("minecraft:").unwrap_or(name)
 }
-
-/// Every block state in use.
-pub struct Registry;

@@ -1,0 +1,222 @@
+//! The vocabulary in which definitions tell the simulation's rules what a block is.
+
+use serde::Serialize;
+use strum::{Display, EnumIter, EnumString, VariantNames};
+
+/// The built-in rule that runs a block. Definitions name it with `behaviour NAME`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumIter, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Behaviour {
+    /// Does nothing of itself, here or in the game.
+    #[default]
+    None,
+    /// Does something in the game that is not simulated.
+    Inert,
+
+    Liquid,
+    Fire,
+    Tnt,
+    Falling,
+    ConcretePowder,
+    Ice,
+    SnowLayer,
+    Web,
+
+    Stairs,
+    Slab,
+    Fence,
+    Wall,
+    Pane,
+    Bed,
+
+    Grass,
+    Soil,
+    Leaves,
+    Log,
+    Sapling,
+    Crop,
+    Cactus,
+    Cane,
+    TallPlant,
+
+    Piston,
+    StickyPiston,
+    PistonHead,
+    MovingPiston,
+    Slime,
+    Honey,
+
+    Dust,
+    /// On a wall if it has a `facing`.
+    RedstoneTorch,
+    RedstoneBlock,
+    Repeater,
+    Comparator,
+    Observer,
+    Lever,
+    Button,
+    Plate,
+    WeightedPlate,
+    DaylightDetector,
+    Target,
+    TripwireHook,
+    Lamp,
+    CopperBulb,
+    NoteBlock,
+    Door,
+    Trapdoor,
+    FenceGate,
+    Rail,
+    PoweredRail,
+    ActivatorRail,
+    DetectorRail,
+
+    Hopper,
+    Dropper,
+    Dispenser,
+    /// Holds items and does nothing else: barrels and shulker boxes.
+    Container,
+    Chest,
+    Furnace,
+    Composter,
+    Cauldron,
+    Cake,
+    Jukebox,
+}
+
+/// A yes-or-no fact that some rule asks of a block. Definitions give it with `tags NAME NAME`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Tag {
+    /// An empty cell.
+    Air,
+    Climbable,
+    /// Fire on top of it never goes out.
+    BurnsForever,
+    /// No creature spawns on it, whatever its material.
+    NoSpawn,
+    /// Fences, walls and panes do not join it, though its sides are full.
+    NoConnect,
+    /// Plants root in it.
+    Dirt,
+    /// Cactus and dead bushes root in it.
+    Sand,
+    /// Mushrooms stand on it in any light.
+    Fungal,
+    /// A wall under it raises a post.
+    WallPost,
+    /// Buttons stay down longer, plates feel items, fences join their like.
+    Wooden,
+    /// A door or trapdoor that no hand opens.
+    NeedsPower,
+    /// A liquid that flows, ignites and hardens as lava does.
+    Hot,
+    /// Pistons push it, but neither they nor slime pull it.
+    PushOnly,
+    /// Liquid cannot take its cell, whatever its material.
+    HoldsLiquid,
+    /// Liquid takes its cell, whatever its material.
+    WashedAway,
+    /// The game keeps data beside it, which also stops pistons.
+    BlockEntity,
+    /// Always full of water, with no `waterlogged` property.
+    Submerged,
+}
+
+/// A set of [`Tag`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tags(u32);
+
+impl Tags {
+    pub fn has(self, tag: Tag) -> bool {
+        self.0 & (1 << tag as u32) != 0
+    }
+
+    pub(super) fn set(&mut self, tag: Tag, present: bool) {
+        self.0 = self.0 & !(1 << tag as u32) | u32::from(present) << tag as u32;
+    }
+}
+
+/// What a block needs beside it, lest it drop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Support {
+    #[default]
+    None,
+    /// A sturdy top below.
+    FullBelow,
+    /// A top below whose middle is firm, as a fence's is.
+    CentreBelow,
+    /// Anything but air below.
+    AnyBelow,
+    /// A sturdy face: below or above by its `face` property, else opposite its `facing`.
+    Attached,
+    /// A block above.
+    Above,
+    /// Above when its `hanging` is true, else below.
+    AboveOrBelow,
+    /// A block tagged `dirt` below, or soil.
+    Dirt,
+    /// A block tagged `sand` or `dirt` below.
+    Sand,
+    /// Soil below.
+    Farmland,
+    /// An opaque cube below, in dim light.
+    Mushroom,
+    /// Water or ice below.
+    Water,
+}
+
+/// The kind of tool that breaks a block quickly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Tool {
+    Pickaxe,
+    Axe,
+    Shovel,
+    Hoe,
+    Shears,
+    Sword,
+}
+
+/// The least grade of tool that harvests a block whose material is not always destroyable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Tier {
+    #[default]
+    Wood,
+    Stone,
+    Iron,
+    Diamond,
+}
+
+/// What harvesting a block yields.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Drops {
+    #[default]
+    Itself,
+    Nothing,
+    /// The name is written as [`Block::name`](super::Block::name) is: `minecraft:coal`.
+    Item {
+        name: String,
+        count: u8,
+    },
+}
+
+/// The colour of the biome by which a texture is multiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+pub enum Tint {
+    #[default]
+    None,
+    Grass,
+    Foliage,
+    Water,
+}

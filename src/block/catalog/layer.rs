@@ -1,0 +1,369 @@
+//! Lays one definitions file over the catalog, entry by entry.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{Alias, Catalog};
+use crate::block::definition::{Condition, Trait};
+use crate::block::glob::{self, Glob, Match};
+use crate::block::query::check_pair;
+use crate::block::setting::{Reader, Setting};
+use crate::block::syntax::{Entry, StateText, Word};
+use crate::block::texture::Textures;
+use crate::block::{Behaviour, Drops, Place, short};
+use crate::model::Model;
+use crate::text::Diagnostic;
+
+/// Redstone dust, the game's richest block, has 1,296.
+const MAX_STATES: usize = 4096;
+/// Half of the ids that states have, as each block needs one.
+const MAX_BLOCKS: usize = 1 << 15;
+
+/// Where a file comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The list of the game's blocks, whose names get its namespace.
+    Game,
+    BuiltIn,
+    Pack,
+}
+
+/// An entry with its values read.
+pub(super) struct Rule<'a> {
+    pub head: Word<'a>,
+    pub place: Place,
+    /// With their keys, in the order of their precedence.
+    pub settings: Vec<(Word<'a>, Setting<'a>)>,
+}
+
+impl<'a> Rule<'a> {
+    pub fn find<T>(&self, pick: impl Fn(&Setting<'a>) -> Option<T>) -> Option<T> {
+        self.settings.iter().rev().find_map(|(_, setting)| pick(setting))
+    }
+
+    pub fn title(&self) -> Option<Word<'a>> {
+        self.find(|setting| if let Setting::Title(title) = setting { Some(*title) } else { None })
+    }
+
+    pub fn same_as(&self) -> Option<Word<'a>> {
+        self.find(|setting| if let Setting::SameAs(other) = setting { Some(*other) } else { None })
+    }
+
+    pub fn model(&self) -> Option<Model> {
+        self.find(|setting| if let Setting::Trait(Trait::Model(model)) = setting { Some(*model) } else { None })
+    }
+
+    /// The one that it names, or that of a liquid if its material or model is one.
+    fn behaviour(&self) -> Option<Behaviour> {
+        let named = self.find(|setting| if let Setting::Behaviour(named) = setting { Some(*named) } else { None });
+        let is_liquid = self.find(|setting| match setting {
+            Setting::Trait(Trait::Material(material)) => Some(material.liquid),
+            _ => None,
+        });
+        named.or(is_liquid.unwrap_or(self.model() == Some(Model::Liquid)).then_some(Behaviour::Liquid))
+    }
+}
+
+/// The block and states that a rule is applied to.
+pub(super) struct Target<'a> {
+    pub block: usize,
+    pub condition: &'a Condition,
+    /// What the `*` or `{...}` in the head stood for.
+    pub captured: Option<&'a str>,
+    pub is_new: bool,
+}
+
+pub struct Layer<'a> {
+    pub catalog: &'a mut Catalog,
+    pub reader: Reader<'a>,
+    pub origin: Origin,
+    pub textures: &'a Textures,
+    pub warnings: &'a mut Vec<Diagnostic>,
+}
+
+impl Layer<'_> {
+    pub fn apply(&mut self) -> Result<(), Diagnostic> {
+        let file: Arc<str> = self.reader.source.file.into();
+        let entries = self.reader.source.entries()?;
+        let rules: Vec<Rule> = entries.iter().map(|entry| self.rule(entry, &file)).try_collect()?;
+        if self.origin == Origin::Pack {
+            self.warn_of_missing_textures(&rules);
+        }
+        for rule in self.in_dependency_order(&rules)? {
+            match self.number(rule)? {
+                Some(number) => self.apply_numbered(number, rule)?,
+                None => self.apply_named(rule)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn error(&self, word: Word, message: impl std::fmt::Display) -> Diagnostic {
+        self.reader.source.error(word, message)
+    }
+
+    fn rule<'e>(&self, entry: &Entry<'e>, file: &Arc<str>) -> Result<Rule<'e>, Diagnostic> {
+        let read = |&(key, value)| Ok::<_, Diagnostic>((key, self.reader.setting(key, value)?));
+        let mut settings: Vec<_> = entry.settings.iter().map(read).try_collect()?;
+        settings.sort_by_key(|(_, setting)| setting.precedence());
+        Ok(Rule { head: entry.head, place: Place { file: file.clone(), line: entry.line }, settings })
+    }
+
+    fn warn_of_missing_textures(&mut self, rules: &[Rule]) {
+        const MAX_WARNINGS: usize = 100;
+        let mut seen = FxHashSet::default();
+        let names = rules.iter().flat_map(|rule| &rule.settings).filter_map(|(_, setting)| match setting {
+            Setting::Texture { name, .. } if !name.text.contains(['*', '@', '<']) => Some(*name),
+            _ => None,
+        });
+        for name in names.filter(|name| seen.insert(name.text) && !self.textures.has(name.text)).take(MAX_WARNINGS) {
+            let message = format_args!("no texture `{}`: the block's map colour is used", name.text);
+            let warning = self.reader.source.warning(name, message);
+            let warning = warning.help(format_args!("add textures/{}.png to the pack", name.text));
+            self.warnings.push(warning.suggest(name.text, self.textures.pack_names()));
+        }
+    }
+
+    fn apply_named(&mut self, rule: &Rule) -> Result<(), Diagnostic> {
+        let selectors = rule.head.split(b',');
+        if selectors.is_empty() {
+            return Err(self.error(rule.head, "expected a block's number or name before `:`"));
+        }
+        for selector in selectors {
+            let text = StateText::parse(selector).map_err(|(word, message)| self.error(word, message))?;
+            let condition = condition(&text);
+            if let Some((key, _)) = rule.settings.iter().find(|(_, setting)| !setting.varies_by_state())
+                && !condition.is_always()
+            {
+                let error = self.error(*key, format_args!("`{}` cannot differ between a block's states", key.text));
+                return Err(error.help("give it in an entry without `[...]`"));
+            }
+            let written = text.name.text.to_ascii_lowercase();
+            let (names, braces) = (glob::expand(&written), Glob::of_braces(short(&written)));
+            for name in names.ok_or_else(|| self.error(text.name, "cannot write out these `{...}`"))? {
+                match Glob::new(short(&name)) {
+                    Some(glob) => self.apply_to_family(&glob, text.name, &condition, rule)?,
+                    None => self.apply_to_one(&name, braces.as_ref(), &text, &condition, rule)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_to_family(
+        &mut self,
+        glob: &Glob,
+        word: Word,
+        condition: &Condition,
+        rule: &Rule,
+    ) -> Result<(), Diagnostic> {
+        let members: Vec<(usize, String)> = (self.catalog.definitions.iter().enumerate().skip(1))
+            .filter_map(|(block, definition)| Some((block, glob.capture(short(&definition.name))?.into())))
+            .collect();
+        if members.is_empty() {
+            self.warnings.push(self.reader.source.warning(word, "no block has such a name"));
+        }
+        members.iter().try_for_each(|(block, captured)| {
+            self.change(&Target { block: *block, condition, captured: Some(captured), is_new: false }, rule)
+        })
+    }
+
+    fn apply_to_one(
+        &mut self,
+        name: &str,
+        braces: Option<&Glob>,
+        text: &StateText,
+        condition: &Condition,
+        rule: &Rule,
+    ) -> Result<(), Diagnostic> {
+        let introduces =
+            rule.find(|setting| matches!(setting, Setting::New | Setting::Title(_)).then_some(())).is_some();
+        let (block, is_new) = match self.catalog.find(name) {
+            Some(block) => (block, false),
+            None if introduces => (self.introduce(name, text.name)?, true),
+            None => return Err(self.unknown_block(text.name, name)),
+        };
+        for &(key, values) in &text.pairs {
+            let properties = &self.catalog.definitions[block].facts.properties;
+            for value in values.split(b'|') {
+                check_pair(name, properties, key, value).map_err(|error| error.in_source(self.reader.source))?;
+            }
+        }
+        let captured = braces.and_then(|braces| braces.capture(short(name)));
+        self.change(&Target { block, condition, captured, is_new }, rule)
+    }
+
+    pub(super) fn introduce(&mut self, name: &str, word: Word) -> Result<usize, Diagnostic> {
+        let is_allowed = |character: char| character.is_alphanumeric() || "_:./-".contains(character);
+        if name.is_empty() || !name.chars().all(is_allowed) || name.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(self.error(word, format_args!("`{name}` cannot be a block's name")));
+        }
+        if self.catalog.definitions.len() == MAX_BLOCKS {
+            return Err(self.error(word, format_args!("there is room for {MAX_BLOCKS} blocks")));
+        }
+        Ok(self.catalog.add(&if self.origin == Origin::Game { format!("minecraft:{name}") } else { name.into() }))
+    }
+
+    fn unknown_block(&self, word: Word, name: &str) -> Diagnostic {
+        let error = self.error(word, format_args!("unknown block `{name}`"));
+        if name.parse::<i64>().is_ok() { error } else { error.suggest(short(name), self.catalog.typed_names()) }
+    }
+
+    pub(super) fn referenced(&self, word: Word, name: &str) -> Result<Alias, Diagnostic> {
+        self.catalog.find_typed(&name.to_ascii_lowercase()).ok_or_else(|| self.unknown_block(word, name))
+    }
+
+    pub(super) fn change(&mut self, target: &Target, rule: &Rule) -> Result<(), Diagnostic> {
+        if self.origin == Origin::Pack {
+            if target.block == 0 {
+                return Err(self.error(rule.head, "air cannot be redefined"));
+            }
+            self.equip(target, rule);
+        }
+        let name = self.catalog.definitions[target.block].name.clone();
+        let matched = Match { name: short(&name), captured: target.captured.unwrap_or(short(&name)) };
+        for (key, setting) in &rule.settings {
+            self.set(target, rule, matched, *key, setting)?;
+        }
+        let definition = &mut self.catalog.definitions[target.block];
+        if self.origin == Origin::Pack || target.is_new || rule.settings.iter().any(|(_, setting)| defines(setting)) {
+            definition.defined_at = Some(rule.place.clone());
+        }
+        if definition.facts.state_count() > MAX_STATES {
+            return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_STATES} states")));
+        }
+        Ok(())
+    }
+
+    /// Gives a pack's block what its behaviour and model need, from the built-in blocks that have them.
+    fn equip(&mut self, target: &Target, rule: &Rule) {
+        let Catalog { definitions, behaviour_examples, model_examples, .. } = &mut *self.catalog;
+        let is_blank = target.is_new && rule.same_as().is_none();
+        let behaviour = rule.behaviour().filter(|behaviour| !matches!(behaviour, Behaviour::None | Behaviour::Inert));
+        if let Some(example) = behaviour.and_then(|behaviour| behaviour_examples.get(&behaviour))
+            && is_blank
+        {
+            let example = definitions[*example].clone();
+            definitions[target.block].copy(&example, &Vec::new());
+            definitions[target.block].generalize();
+        } else if let Some(example) = rule.model().and_then(|model| model_examples.get(&model))
+            && let Some(material) = definitions[*example].default_traits().material
+            && is_blank
+        {
+            definitions[target.block].set(Trait::Material(material));
+        }
+    }
+
+    fn set(
+        &mut self,
+        target: &Target,
+        rule: &Rule,
+        matched: Match,
+        key: Word,
+        setting: &Setting,
+    ) -> Result<(), Diagnostic> {
+        let block = target.block;
+        let find = |layer: &Self, word: Word| layer.referenced(word, &matched.fill(word.text));
+        match setting {
+            Setting::New => {}
+            Setting::Title(_) | Setting::Block(_) if self.number(rule)?.is_some() => {}
+            Setting::Title(title) => self.catalog.definitions[block].title = Some(title.text.into()),
+            Setting::Block(_) => return Err(self.error(key, "only a numbered entry takes `block`")),
+            Setting::Formerly(name) => drop(self.catalog.former_names.insert(matched.fill(name.text).into(), block)),
+            Setting::SameAs(other) => {
+                let other = find(self, *other)?;
+                if other.block != block {
+                    let original = self.catalog.definitions[other.block].clone();
+                    self.catalog.definitions[block].copy(&original, &other.values);
+                }
+            }
+            Setting::MadeOf(choices) => {
+                let found = choices.split(b'|').iter().find_map(|word| self.catalog.find(&matched.fill(word.text)));
+                let original = found.map_or_else(|| find(self, *choices).map(|alias| alias.block), Ok)?;
+                let original = self.catalog.definitions[original].clone();
+                self.catalog.definitions[block].cut_from(&original);
+            }
+            Setting::WallForm(other) => {
+                self.catalog.definitions[block].facts.wall_form = Some(find(self, *other)?.block)
+            }
+            Setting::Becomes(other) => self.catalog.definitions[block].facts.becomes = Some(find(self, *other)?.block),
+            Setting::Drops { item, count } => {
+                self.catalog.definitions[block].facts.drops = self.drops(&matched.fill(item.text), *count);
+            }
+            Setting::Behaviour(behaviour) => self.set_behaviour(block, *behaviour),
+            Setting::Texture { faces, rank, name } => {
+                let name: Arc<str> = matched.fill(name.text).into();
+                let faces = self.faces_to_paint(target, rule, *faces, *rank, &name);
+                let texture = Trait::Texture { faces, rank: *rank, name };
+                self.catalog.definitions[block].traits.push((target.condition.clone(), texture));
+            }
+            Setting::Trait(setting) => self.set_trait(target, setting),
+            Setting::Fact(change) => change(&mut self.catalog.definitions[block].facts),
+        }
+        Ok(())
+    }
+
+    fn drops(&self, item: &str, count: u8) -> Drops {
+        let item = item.to_ascii_lowercase();
+        let name = match self.catalog.find(&item) {
+            Some(block) => self.catalog.definitions[block].name.to_string(),
+            None if item.contains(':') => item,
+            None => format!("minecraft:{item}"),
+        };
+        Drops::Item { name, count }
+    }
+
+    fn set_behaviour(&mut self, block: usize, behaviour: Behaviour) {
+        let Catalog { definitions, behaviour_examples, .. } = &mut *self.catalog;
+        if self.origin != Origin::Pack {
+            behaviour_examples.entry(behaviour).or_insert(block);
+        } else if let Some(example) = behaviour_examples.get(&behaviour)
+            && !matches!(behaviour, Behaviour::None | Behaviour::Inert)
+        {
+            let example = definitions[*example].facts.clone();
+            let facts = &mut definitions[block].facts;
+            facts.adopt(&example.properties);
+            facts.slots = facts.slots.max(example.slots);
+            facts.becomes = facts.becomes.or(example.becomes);
+        }
+        definitions[block].facts.behaviour = behaviour;
+    }
+
+    fn set_trait(&mut self, target: &Target, setting: &Trait) {
+        let Catalog { definitions, model_examples, .. } = &mut *self.catalog;
+        if let Trait::Model(model) = setting {
+            if self.origin != Origin::Pack {
+                model_examples.entry(*model).or_insert(target.block);
+            } else if let Some(example) = model_examples.get(model).filter(|_| model.needs_properties()) {
+                let properties = definitions[*example].facts.properties.clone();
+                if definitions[target.block].default_traits().model != *model {
+                    definitions[target.block].facts.adopt(&properties);
+                }
+            }
+        }
+        definitions[target.block].traits.push((target.condition.clone(), setting.clone()));
+    }
+}
+
+/// Whether a built-in entry with this setting is where a reader would look for the block.
+fn defines(setting: &Setting) -> bool {
+    matches!(
+        setting,
+        Setting::Behaviour(_)
+            | Setting::SameAs(_)
+            | Setting::MadeOf(_)
+            | Setting::Trait(Trait::Material(_) | Trait::Model(_))
+    )
+}
+
+fn condition(text: &StateText) -> Condition {
+    let word = |word: Word| Arc::from(word.text.to_ascii_lowercase());
+    Condition(
+        text.pairs
+            .iter()
+            .map(|(key, values)| (word(*key), values.split(b'|').into_iter().map(word).collect()))
+            .collect(),
+    )
+}

@@ -1,0 +1,233 @@
+//! Finds and reads the files of a pack: a folder, a zip or jar, or one definitions file.
+
+mod png;
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use super::texture::Image;
+use crate::text::{self, Diagnostic};
+
+/// Where a pack may keep its PNGs. Later folders win.
+const TEXTURE_FOLDERS: [&str; 4] =
+    ["assets/minecraft/textures/blocks/", "assets/minecraft/textures/block/", "assets/textures/", "textures/"];
+const MAX_PNG_BYTES: u64 = 64 << 20;
+/// Today's game has some 1,100.
+const MAX_TEXTURES: usize = 20_000;
+/// PNGs are read and decoded a batch at a time, so that a pack of large ones is never in memory all at once.
+const BATCH_BYTES: usize = 32 << 20;
+
+/// What a file of a pack is for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Colors,
+    Materials,
+    Blocks,
+    Texture {
+        folder: usize,
+        name: String,
+    },
+    /// `pack.mcmeta`, which marks a resource pack even if it changes no block.
+    Marker,
+}
+
+impl Role {
+    /// `path` is from the pack's root, with `/` between its parts.
+    fn of(path: &str) -> Option<Self> {
+        let path = path.to_lowercase();
+        if path.split('/').any(|part| part.starts_with('.') || part == "__macosx") {
+            return None;
+        }
+        match path.strip_prefix("data/").unwrap_or(&path) {
+            "colors.toml" | "colours.toml" => return Some(Self::Colors),
+            "materials.toml" => return Some(Self::Materials),
+            "blocks.mccpp" | "blocks.mcpy" => return Some(Self::Blocks),
+            "pack.mcmeta" => return Some(Self::Marker),
+            _ => {}
+        }
+        TEXTURE_FOLDERS.iter().enumerate().find_map(|(folder, prefix)| {
+            Some(Self::Texture { folder, name: path.strip_prefix(prefix)?.strip_suffix(".png")?.into() })
+        })
+    }
+
+    fn of_lone_file(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        match name.rsplit_once('.')? {
+            (_, "mccpp" | "mcpy") => Some(Self::Blocks),
+            (stem, "toml") if stem.contains("colo") => Some(Self::Colors),
+            (_, "toml") => Some(Self::Materials),
+            _ => None,
+        }
+    }
+}
+
+/// A pack's files, read.
+#[derive(Default)]
+pub struct Pack {
+    /// The role, name and text of each definitions file.
+    texts: Vec<(Role, String, String)>,
+    images: Vec<(String, Image)>,
+}
+
+impl Pack {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let metadata = path.metadata().map_err(|error| unreadable(path.display(), error))?;
+        if metadata.is_dir() {
+            return Self::from_files(path, files_in(path));
+        }
+        let is_archive = path.extension().is_some_and(|end| ["zip", "jar"].iter().any(|z| end.eq_ignore_ascii_case(z)));
+        if is_archive {
+            return Self::from_archive(path);
+        }
+        let role = Role::of_lone_file(path).unwrap_or(Role::Blocks);
+        let mut files = if role == Role::Blocks { textures_beside(path) } else { Vec::new() };
+        files.push((role, path.into()));
+        Self::from_files(path, files)
+    }
+
+    fn from_files(path: &Path, files: Vec<(Role, PathBuf)>) -> Result<Self, Diagnostic> {
+        let files = files.into_iter().map(|(role, path)| (role, path.display().to_string(), path)).collect();
+        Self::read(path, files, |path, limit, bytes| File::open(path)?.take(limit).read_to_end(bytes))
+    }
+
+    fn from_archive(path: &Path) -> Result<Self, Diagnostic> {
+        let file = File::open(path).map_err(|error| unreadable(path.display(), error))?;
+        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(path.display(), error))?;
+        let names: Vec<String> = (0..archive.len()).map(|index| entry_name(&archive, index)).collect();
+        let listed = |role: fn(&str) -> Option<Role>| -> Vec<_> {
+            let file =
+                |(index, name): (usize, &String)| Some((role(name)?, format!("{}/{name}", path.display()), index));
+            names.iter().enumerate().filter_map(file).collect()
+        };
+        let mut files = listed(Role::of);
+        if files.is_empty() {
+            // People often zip the pack's folder rather than its contents.
+            files = listed(|name| Role::of(name.split_once('/')?.1));
+        }
+        Self::read(path, files, |index, limit, bytes| archive.by_index(*index)?.take(limit).read_to_end(bytes))
+    }
+
+    /// Each file has its role, the name that messages give it, and the handle by which `fetch` reads it.
+    fn read<H: Ord>(
+        path: &Path,
+        mut files: Vec<(Role, String, H)>,
+        mut fetch: impl FnMut(&H, u64, &mut Vec<u8>) -> std::io::Result<usize>,
+    ) -> Result<Self, Diagnostic> {
+        if files.is_empty() {
+            return Err(Diagnostic::new(format!("{} is not a pack", path.display())).help(
+                "looked for materials.toml, colors.toml, blocks.mccpp and blocks.mcpy, also under data/, and for PNGs \
+                 in textures/, assets/textures/ and assets/minecraft/textures/block/",
+            ));
+        }
+        if files.len() > MAX_TEXTURES {
+            return Err(Diagnostic::new(format!("{} has more than {MAX_TEXTURES} textures", path.display())));
+        }
+        files.sort();
+        let (mut pack, mut batch, mut batch_bytes) = (Self::default(), Vec::new(), 0);
+        for (role, file, handle) in files {
+            let mut bytes = Vec::new();
+            batch_bytes += fetch(&handle, MAX_PNG_BYTES.max(text::MAX_BYTES) + 1, &mut bytes)
+                .map_err(|error| unreadable(&file, error))?;
+            match role {
+                Role::Marker => {}
+                Role::Texture { name, .. } => batch.push((name, file, bytes)),
+                role => pack.texts.push((role, file.clone(), text::read_from(&bytes[..], &file)?)),
+            }
+            if batch_bytes > BATCH_BYTES {
+                pack.decode(&std::mem::take(&mut batch))?;
+                batch_bytes = 0;
+            }
+        }
+        pack.decode(&batch)?;
+        Ok(pack)
+    }
+
+    fn decode(&mut self, batch: &[(String, String, Vec<u8>)]) -> Result<(), Diagnostic> {
+        let images: Vec<_> = batch.par_iter().map(|(_, _, bytes)| png::decode(bytes)).collect();
+        for ((name, file, _), image) in batch.iter().zip(images) {
+            self.images.push((name.clone(), image.map_err(|problem| self.broken_png(name, file, &problem))?));
+        }
+        Ok(())
+    }
+
+    /// Points at the entry that names the texture, if there is one.
+    fn broken_png(&self, name: &str, png: &str, problem: &str) -> Diagnostic {
+        let error = Diagnostic::new(format!("cannot use {png}: {problem}"));
+        let mention = self.blocks().find_map(|(file, text)| {
+            let source = super::syntax::Source::new(file, text).ok()?;
+            let mut settings = source.entries().ok()?.into_iter().flat_map(|entry| entry.settings);
+            let (_, value) = settings.find(|(key, value)| {
+                key.text.to_lowercase().starts_with("texture.") && value.unquoted().text.to_lowercase() == name
+            })?;
+            Some(source.error(value, error.message()))
+        });
+        mention.unwrap_or(error)
+    }
+
+    fn texts(&self, wanted: Role) -> impl Iterator<Item = (&str, &str)> {
+        self.texts.iter().filter(move |(role, ..)| *role == wanted).map(|(_, file, text)| (&**file, &**text))
+    }
+
+    /// The name and text of each file of colours.
+    pub fn colors(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts(Role::Colors)
+    }
+
+    pub fn materials(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts(Role::Materials)
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts(Role::Blocks)
+    }
+
+    /// All that decides how its blocks look and act.
+    pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
+        let images = self.images.iter().flat_map(|(name, image)| [name.as_bytes(), image.texels.as_flattened()]);
+        self.texts.iter().map(|(_, _, text)| text.as_bytes()).chain(images)
+    }
+
+    pub fn take_images(&mut self) -> Vec<(String, Image)> {
+        std::mem::take(&mut self.images)
+    }
+}
+
+fn unreadable(name: impl std::fmt::Display, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot read {name}: {error}"))
+}
+
+fn entry_name(archive: &ZipArchive<BufReader<File>>, index: usize) -> String {
+    archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().replace('\\', "/")
+}
+
+/// The pack's files under `root`. Other folders are not entered: a pack may share its folder with a large save.
+fn files_in(root: &Path) -> Vec<(Role, PathBuf)> {
+    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let leads_somewhere = |folder: &Path| {
+        let folder = format!("{}/", relative(folder).to_lowercase());
+        let is_on_the_way = |wanted: &&str| wanted.starts_with(&folder) || folder.starts_with(wanted);
+        matches!(folder.as_str(), "/" | "data/") || TEXTURE_FOLDERS.iter().any(is_on_the_way)
+    };
+    (WalkDir::new(root).follow_links(true).max_depth(8).into_iter())
+        .filter_entry(|entry| !entry.file_type().is_dir() || leads_somewhere(entry.path()))
+        .filter_map(Result::ok)
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(|entry| Some((Role::of(&relative(entry.path()))?, entry.into_path())))
+        .collect()
+}
+
+/// The PNGs that go with a lone definitions file: those of its folder, or of the folder that holds its `data`.
+fn textures_beside(file: &Path) -> Vec<(Role, PathBuf)> {
+    let mut folder = file.parent().unwrap_or(file);
+    if folder.ends_with("data") {
+        folder = folder.parent().unwrap_or(folder);
+    }
+    let mut files = files_in(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+    files.retain(|(role, _)| matches!(role, Role::Texture { .. }));
+    files
+}
