@@ -1,18 +1,22 @@
 //! The rule that finds the top of a column.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{Column, Cover};
-use crate::block::{Registry, StateId};
+use crate::block::{Behaviour, BlockState, Registry, StateCache, StateId};
 use crate::geom::BlockPos;
 use crate::world::{Biome, Chunk, cell_index};
 
 /// How far down from its top a cliff's side is sampled: through the snow, turf and soil.
 const CLIFF_DEPTH: i32 = 3;
 
+/// The id of the map colour that is shaded by depth.
+const WATER_COLOR: u8 = 12;
+
 /// Which blocks can be the top of a column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter, strum::EnumString)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Sight {
     /// Those whose material has a map colour.
     Material,
@@ -78,11 +82,12 @@ impl Strata for &Chunk {
 pub struct Surveyor {
     registry: Arc<Registry>,
     lens: Lens,
+    seen: StateCache<(Cover, StateId)>,
 }
 
 impl Surveyor {
     pub fn new(registry: Arc<Registry>, lens: Lens) -> Self {
-        Self { registry, lens }
+        Self { registry, lens, seen: StateCache::new() }
     }
 
     pub fn registry(&self) -> &Registry {
@@ -93,26 +98,23 @@ impl Surveyor {
         self.lens
     }
 
-    /// What a column is covered with if `state` is its highest block, and the state that stands for it.
-    pub fn sees(&self, state: StateId) -> (Cover, StateId) {
-        let _ = self;
-        (if state == StateId::AIR { Cover::Nothing } else { Cover::Ground }, state)
-    }
-
     /// The columns of a chunk, indexed `16z + x`.
     pub fn columns(&self, strata: &mut impl Strata) -> Box<[Column; 256]> {
         let mut columns = Box::new([Column::default(); 256]);
         let mut open: Vec<usize> = (0..256).collect();
-        let ceiling = self.lens.ceiling.unwrap_or(i32::MAX);
+        let (bottom, ceiling) = (strata.sections().start * 16, self.ceiling());
         for section in strata.sections().rev().filter(|section| section * 16 <= ceiling) {
-            if !strata.may_hold(section, |state| self.sees(state).0 != Cover::Nothing) {
+            if !strata.may_hold(section, |state| self.shows(state)) {
                 continue;
             }
-            let highest = ceiling.min(section * 16 + 15);
             open.retain(|&place| {
-                let mut top = (section * 16..=highest).rev().map(|y| (y, strata.block(section, index(place, y))));
-                let top = top.find(|&(_, state)| state != StateId::AIR && self.sees(state).0 != Cover::Nothing);
-                top.map(|(y, state)| columns[place] = self.column(strata, place, y, state)).is_none()
+                let mut state_at = |y: i32| strata.block(y >> 4, cell_index(BlockPos::Y * y) | place);
+                let Some(top) = self.top(section * 16..=section * 16 + 15, &mut state_at) else { return true };
+                let column = self.column(top, bottom, state_at);
+                let (x, y, z) = (place & 15, top.0, place >> 4);
+                columns[place] =
+                    Column { biome: strata.biome(x, y, z), light: strata.block_light(x, y + 1, z), ..column };
+                false
             });
             if open.is_empty() {
                 break;
@@ -121,46 +123,84 @@ impl Surveyor {
         columns
     }
 
-    /// The column at `place` whose highest block that shows is `state`, at `y`.
-    fn column(&self, strata: &mut impl Strata, place: usize, y: i32, state: StateId) -> Column {
+    /// The column, without biome or light, whose cells at these heights are given by `state_at`.
+    pub fn probe(&self, heights: RangeInclusive<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Column {
+        let bottom = *heights.start();
+        self.top(heights, &mut state_at).map(|top| self.column(top, bottom, state_at)).unwrap_or_default()
+    }
+
+    fn ceiling(&self) -> i32 {
+        self.lens.ceiling.unwrap_or(i32::MAX)
+    }
+
+    /// The highest cell that shows, and its height.
+    fn top(&self, heights: RangeInclusive<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Option<(i32, StateId)> {
+        let heights = *heights.start()..self.ceiling().min(*heights.end()) + 1;
+        heights.rev().map(|y| (y, state_at(y))).find(|&(_, state)| self.shows(state))
+    }
+
+    fn column(&self, (y, state): (i32, StateId), bottom: i32, mut state_at: impl FnMut(i32) -> StateId) -> Column {
         let (cover, top) = self.sees(state);
+        let below = bottom.max(y - i32::from(u8::MAX) + 1)..y;
         let (under, depth) = match cover {
-            Cover::Water => self.first_below(strata, place, y, |cover| cover != Cover::Water),
-            Cover::Canopy => self.first_below(strata, place, y, |cover| matches!(cover, Cover::Ground | Cover::Water)),
-            _ if self.lens.sight == Sight::Natural => (self.cliff(strata, place, y).unwrap_or(top), 0),
+            Cover::Water => self.first(below, state_at, |cover| cover != Cover::Water),
+            Cover::Canopy => self.first(below, state_at, |cover| matches!(cover, Cover::Ground | Cover::Water)),
+            _ if self.lens.sight == Sight::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
+                let side = state_at(y - CLIFF_DEPTH);
+                (if self.sees(side).0 == Cover::Ground { side } else { top }, 0)
+            }
             _ => (top, 0),
         };
-        let (x, z) = (place & 15, place >> 4);
-        let (biome, light) = (strata.biome(x, y, z), strata.block_light(x, y + 1, z));
-        Column { cover, top, under, y: y as i16, depth, light, biome }
+        Column { cover, top, under, y: y as i16, depth, ..Column::default() }
     }
 
-    /// The first block below `top` that is `wanted`, and how far down it is.
-    fn first_below(
+    /// The highest cell that is `wanted`, and how far down it is.
+    fn first(
         &self,
-        strata: &mut impl Strata,
-        place: usize,
-        top: i32,
+        heights: Range<i32>,
+        mut state_at: impl FnMut(i32) -> StateId,
         wanted: impl Fn(Cover) -> bool,
     ) -> (StateId, u8) {
-        let reach = (top - strata.sections().start * 16).min(i32::from(u8::MAX) - 1);
         let mut passed = None;
-        for y in (top - reach..top).rev() {
-            let state = strata.block(y >> 4, index(place, y));
+        for y in heights.clone().rev() {
+            let state = state_at(y);
             if passed.replace(state) != Some(state) && wanted(self.sees(state).0) {
-                return (state, (top - y) as u8);
+                return (state, (heights.end - y) as u8);
             }
         }
-        (StateId::AIR, reach as u8 + 1)
+        (StateId::AIR, heights.len() as u8 + 1)
     }
 
-    fn cliff(&self, strata: &mut impl Strata, place: usize, top: i32) -> Option<StateId> {
-        let y = top - CLIFF_DEPTH;
-        let state = strata.sections().contains(&(y >> 4)).then(|| strata.block(y >> 4, index(place, y)))?;
-        (self.sees(state).0 == Cover::Ground).then_some(state)
+    fn shows(&self, state: StateId) -> bool {
+        state != StateId::AIR && self.sees(state).0 != Cover::Nothing
+    }
+
+    /// What a column is covered with if `state` is its highest block, and the state that stands for it.
+    fn sees(&self, state: StateId) -> (Cover, StateId) {
+        *self.seen.get(state, || self.judge(&self.registry[state]))
+    }
+
+    fn judge(&self, state: &BlockState) -> (Cover, StateId) {
+        let is_water = |liquid: StateId| {
+            let colors = &self.registry[liquid].colors;
+            [colors.game.id, colors.material.id].contains(&WATER_COLOR)
+        };
+        if let Some(fluid) = state.fluid.filter(|fluid| is_water(fluid.kind)) {
+            return (Cover::Water, fluid.kind);
+        }
+        let shows = match self.lens.sight {
+            Sight::Material => !state.colors.material.is_none(),
+            Sight::Game => !state.colors.game.is_none(),
+            Sight::Natural if state.block.behaviour == Behaviour::Leaves => return (Cover::Canopy, state.id),
+            Sight::Natural => shapes_landscape(state),
+        };
+        (if shows { Cover::Ground } else { Cover::Nothing }, state.id)
     }
 }
 
-fn index(place: usize, y: i32) -> usize {
-    cell_index(BlockPos::new(0, y, 0)) | place
+fn shapes_landscape(state: &BlockState) -> bool {
+    let has_body = state.shape.flags.cube
+        || !state.shape.colliders.is_empty()
+        || matches!(state.block.behaviour, Behaviour::SnowLayer | Behaviour::Crop);
+    state.shape.is_opaque_cube() || state.fluid.is_some() || has_body && !state.colors.game.is_none()
 }

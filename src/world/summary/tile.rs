@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::IVec2;
 
-use super::{ChunkFacts, ChunkStatus, ChunkSummary, Column};
+use super::{ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos};
 use crate::geom::ChunkPos;
 
 /// How many columns a tile has along each side.
@@ -48,6 +48,11 @@ impl TileKey {
     /// The north-west block.
     pub const fn origin(self) -> IVec2 {
         IVec2::new(self.x * self.span(), self.z * self.span())
+    }
+
+    /// The south-east block.
+    pub fn last(self) -> IVec2 {
+        self.origin() + (self.span() - 1)
     }
 
     /// The block in the middle of a column, which stands for all of it.
@@ -123,19 +128,19 @@ impl Tile {
     pub fn set_chunk(&mut self, pos: ChunkPos, summary: &ChunkSummary) {
         self.set_facts(pos, summary.facts);
         if let Some(columns) = &summary.columns {
-            self.set_columns(pos, |x, z| columns[16 * z + x]);
+            self.set_columns(pos, columns);
         }
     }
 
-    /// Takes the columns that it needs from a chunk that lies in the tile, given their x and z within the chunk.
-    pub fn set_columns(&mut self, pos: ChunkPos, mut column_at: impl FnMut(usize, usize) -> Column) {
+    /// Takes the columns that it needs from a chunk that lies in the tile.
+    pub fn set_columns(&mut self, pos: ChunkPos, columns: &[Column; 256]) {
         self.columns.resize((TILE_SIDE * TILE_SIDE) as usize, Column::default());
         let corner = ((IVec2::new(pos.x, pos.z) << 4u8 >> self.key.level) & (TILE_SIDE - 1)).as_usizevec2();
         let step = 1 << self.key.level.min(CHUNK_LEVEL);
         for z in 0..16 / step {
             let row = &mut self.columns[(corner.y + z) * TILE_SIDE as usize + corner.x..][..16 / step];
             for (x, slot) in row.iter_mut().enumerate() {
-                let column = column_at(x * step + step / 2, z * step + step / 2);
+                let column = columns[16 * (z * step + step / 2) + x * step + step / 2];
                 if column.exists() || self.key.level <= CHUNK_LEVEL {
                     *slot = column;
                 }
@@ -143,7 +148,7 @@ impl Tile {
         }
     }
 
-    pub fn set_facts(&mut self, pos: ChunkPos, facts: ChunkFacts) {
+    fn set_facts(&mut self, pos: ChunkPos, facts: ChunkFacts) {
         self.facts.resize(self.facts_side().pow(2) as usize, ChunkFacts::default());
         let index = self.facts_index(IVec2::new(pos.x, pos.z) * 16);
         let slot = &mut self.facts[index];
@@ -155,6 +160,16 @@ impl Tile {
                 saved: slot.saved.max(facts.saved),
             },
         };
+    }
+
+    /// Forgets a region of a tile that spans several, unless its columns also stand for other regions.
+    pub fn clear_region(&mut self, region: RegionPos) {
+        let across = (512 >> self.key.level) as usize;
+        let corner = (region << 9u8 >> self.key.level & (TILE_SIDE - 1)).as_usizevec2();
+        for start in (corner.y..corner.y + across).map(|z| z * TILE_SIDE as usize + corner.x) {
+            self.columns.get_mut(start..start + across).unwrap_or_default().fill(Column::default());
+            self.facts.get_mut(start..start + across).unwrap_or_default().fill(ChunkFacts::default());
+        }
     }
 
     fn facts_side(&self) -> i32 {
