@@ -1,0 +1,224 @@
+//! The tiles in memory, what each still lacks, and which to work on next.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::IVec2;
+use itertools::Itertools;
+use lru::LruCache;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::corner;
+use super::reader::{Finding, Part};
+use crate::geom::ChunkPos;
+use crate::world::summary::{Column, Lens, RegionPos, Tile, TileKey};
+
+/// The most memory that tiles take. A view of 4,096 blocks needs about a third of it.
+const BUDGET: usize = 96 << 20;
+
+/// What keeping any entry costs, however empty.
+const ENTRY_WEIGHT: usize = 256;
+
+/// A wish this much older than the newest is for something that has left the view.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// Edits show up to this level, beyond which a column stands for thousands of chunks.
+const MAX_PATCHED_LEVEL: u8 = 8;
+
+type Slot = (Lens, TileKey);
+
+#[derive(Default)]
+struct Entry {
+    tile: Option<Arc<Tile>>,
+    /// What has yet to be read into it, the most wanted last.
+    lacks: Vec<Part>,
+}
+
+impl Entry {
+    fn weight(&self) -> usize {
+        ENTRY_WEIGHT + self.tile.as_ref().map_or(0, |tile| tile.weight())
+    }
+}
+
+pub enum Job {
+    Read(Read),
+    Patch { chunks: Vec<ChunkPos>, lenses: Vec<Lens> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Read {
+    pub lens: Lens,
+    pub key: TileKey,
+    pub part: Part,
+    epoch: u64,
+}
+
+pub struct Atlas {
+    entries: LruCache<Slot, Entry, FxBuildHasher>,
+    weight: usize,
+    /// When each incomplete tile was last asked for.
+    wishes: FxHashMap<Slot, Instant>,
+    reading: FxHashSet<(Lens, Part)>,
+    /// Counts the times that the source has changed.
+    epoch: u64,
+    /// Edited chunks whose tiles may be behind.
+    pub touched: FxHashSet<ChunkPos>,
+    pub is_patching: bool,
+    pub workers: usize,
+}
+
+impl Default for Atlas {
+    fn default() -> Self {
+        Self {
+            entries: LruCache::unbounded_with_hasher(FxBuildHasher),
+            weight: 0,
+            wishes: FxHashMap::default(),
+            reading: FxHashSet::default(),
+            epoch: 0,
+            touched: FxHashSet::default(),
+            is_patching: false,
+            workers: 0,
+        }
+    }
+}
+
+impl Atlas {
+    pub fn ask(
+        &mut self,
+        lens: Lens,
+        key: TileKey,
+        near: IVec2,
+        parts: impl FnOnce() -> Vec<Part>,
+    ) -> Option<Arc<Tile>> {
+        let slot = (lens, key);
+        if !self.entries.contains(&slot) {
+            let mut lacks = parts();
+            lacks.sort_by_key(|part| Reverse(part.distance_squared(near)));
+            let tile = lacks.is_empty().then(|| Arc::new(Tile::empty(key)));
+            self.change(slot, |entry| *entry = Entry { tile, lacks });
+        }
+        let entry = self.entries.get(&slot)?;
+        if !entry.lacks.is_empty() {
+            self.wishes.insert(slot, Instant::now());
+        }
+        entry.tile.clone()
+    }
+
+    pub fn peek(&self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
+        self.entries.peek(&(lens, key))?.tile.clone()
+    }
+
+    pub fn complete(&mut self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
+        self.entries.get(&(lens, key)).filter(|entry| entry.lacks.is_empty())?.tile.clone()
+    }
+
+    /// Keeps a complete tile.
+    pub fn put(&mut self, lens: Lens, tile: Arc<Tile>) {
+        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), lacks: Vec::new() });
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.wishes.is_empty() || !self.touched.is_empty()
+    }
+
+    /// Edits come first, then maps, which are small and looked at closely, then far terrain.
+    pub fn next_job_or_retire(&mut self) -> Option<Job> {
+        if !self.touched.is_empty() && !self.is_patching {
+            self.is_patching = true;
+            let lenses = self.entries.iter().map(|((lens, _), _)| *lens).unique().collect();
+            return Some(Job::Patch { chunks: self.touched.drain().collect(), lenses });
+        }
+        let newest = self.wishes.values().copied().max();
+        self.wishes.retain(|slot, asked| {
+            Some(*asked + PATIENCE) >= newest && self.entries.peek(slot).is_some_and(|entry| !entry.lacks.is_empty())
+        });
+        let reads = self.wishes.iter().filter_map(|(&(lens, key), &asked)| {
+            let lacks = &self.entries.peek(&(lens, key))?.lacks;
+            let part = *lacks.iter().rfind(|&&part| !self.reading.contains(&(lens, part)))?;
+            Some(((lens == Lens::LANDSCAPE, asked), Read { lens, key, part, epoch: self.epoch }))
+        });
+        let Some((_, read)) = reads.min_by_key(|(order, _)| *order) else {
+            self.workers -= 1;
+            return None;
+        };
+        self.reading.insert((read.lens, read.part));
+        Some(Job::Read(read))
+    }
+
+    pub fn publish(&mut self, read: Read, finding: Finding) {
+        self.reading.remove(&(read.lens, read.part));
+        // What was read while the source changed is shown, but must be read again.
+        let is_stale = read.epoch != self.epoch;
+        match finding {
+            Finding::Tiles { tiles, .. } => {
+                for tile in tiles {
+                    let lacks = Vec::from_iter(is_stale.then_some(read.part));
+                    self.change((read.lens, tile.key()), |entry| {
+                        let same = entry.tile.take().filter(|old| **old == tile);
+                        *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), lacks };
+                    });
+                }
+            }
+            Finding::Chunks { region, summary } if self.entries.contains(&(read.lens, read.key)) => {
+                self.change((read.lens, read.key), |entry| {
+                    let tile = Arc::make_mut(entry.tile.get_or_insert_with(|| Arc::new(Tile::empty(read.key))));
+                    tile.clear_region(region);
+                    summary.iter().for_each(|(pos, chunk)| tile.set_chunk(*pos, chunk));
+                    entry.lacks.retain(|part| is_stale || *part != read.part);
+                });
+            }
+            Finding::Chunks { .. } => {}
+        }
+    }
+
+    /// Has the regions read again when their tiles are next asked for.
+    pub fn reopen(&mut self, regions: &[RegionPos]) {
+        self.epoch += 1;
+        for ((_, key), entry) in &mut self.entries {
+            let (first, last) = (key.origin() >> 9u8, key.last() >> 9u8);
+            for part in regions.iter().filter(|region| region.clamp(first, last) == **region).copied().map(Part::Region)
+            {
+                entry.lacks.retain(|lacked| *lacked != part);
+                entry.lacks.push(part);
+            }
+        }
+    }
+
+    /// Whether any tile at hand shows this chunk.
+    pub fn shows(&self, lens: Lens, pos: ChunkPos) -> bool {
+        keys_over(pos).any(|key| self.peek(lens, key).is_some())
+    }
+
+    /// Lays a chunk's columns over the tiles at hand, and returns whether any changed.
+    pub fn patch(&mut self, lens: Lens, pos: ChunkPos, columns: &[Column; 256]) -> bool {
+        let patch = |&key: &TileKey| {
+            let Some(old) = self.peek(lens, key) else { return false };
+            let mut tile = Tile::clone(&old);
+            tile.set_columns(pos, columns);
+            let differs = tile != *old;
+            if differs {
+                self.change((lens, key), |entry| entry.tile = Some(Arc::new(tile)));
+            }
+            differs
+        };
+        keys_over(pos).filter(patch).count() > 0
+    }
+
+    /// Every entry is written through this, which keeps the whole within its budget.
+    fn change(&mut self, slot: Slot, write: impl FnOnce(&mut Entry)) {
+        let mut entry = self.entries.pop(&slot).inspect(|entry| self.weight -= entry.weight()).unwrap_or_default();
+        write(&mut entry);
+        self.weight += entry.weight();
+        self.entries.put(slot, entry);
+        while self.weight > BUDGET
+            && let Some((_, oldest)) = self.entries.pop_lru()
+        {
+            self.weight -= oldest.weight();
+        }
+    }
+}
+
+fn keys_over(pos: ChunkPos) -> impl Iterator<Item = TileKey> {
+    (0..=MAX_PATCHED_LEVEL).map(move |level| TileKey::containing(level, corner(pos)))
+}

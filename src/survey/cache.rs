@@ -1,0 +1,178 @@
+//! Region summaries on disk, one file for each region and sight.
+//!
+//! A file is a checksum, then one LZ4 block: a line of JSON for the names and chunks, and a record for each column. The
+//! checksum is seeded with all that the summary depends on, so a stale file fails it just as a damaged one does.
+
+use std::fs;
+use std::hash::Hash;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bytemuck::{Pod, Zeroable};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::reader::RegionSummary;
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockPos, ChunkPos};
+use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover, RegionPos, Sight};
+use crate::world::{Biome, Marker, MarkerKind};
+
+/// Changes with the layout of a file or the rule for columns. A new release does not trust old files either.
+const FORMAT: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
+
+pub struct Cache {
+    folder: PathBuf,
+    seed: u64,
+}
+
+impl Cache {
+    pub fn new(root: &Path, identity: &str, registry: &Registry) -> Self {
+        Self {
+            folder: root.join(format!("{:016x}", xxh3_64(identity.as_bytes()))),
+            seed: xxh3_64_with_seed(FORMAT.as_bytes(), registry.fingerprint()),
+        }
+    }
+
+    pub fn file(&self, sight: Sight, region: RegionPos, stamp: u64) -> File {
+        File {
+            path: self.folder.join(format!("r.{}.{}.{sight}", region.x, region.y)),
+            seed: xxh3_64_with_seed(&stamp.to_le_bytes(), self.seed),
+        }
+    }
+}
+
+pub struct File {
+    path: PathBuf,
+    seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    states: Vec<(String, Vec<(String, String)>)>,
+    biomes: Vec<String>,
+    chunks: Vec<ChunkRecord>,
+}
+
+/// Its position, whether it has columns, its status, inhabited time and time saved, its signs and its damage.
+#[derive(Serialize, Deserialize)]
+struct ChunkRecord([i32; 2], bool, u8, u32, u32, Vec<(BlockPos, String)>, Option<String>);
+
+/// States and biomes are places in the header's lists.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct ColumnRecord {
+    top: u16,
+    under: u16,
+    biome: u16,
+    y: i16,
+    depth: u8,
+    cover_and_light: u8,
+}
+
+impl File {
+    pub fn read(&self, registry: &Registry) -> Option<RegionSummary> {
+        let bytes = fs::read(&self.path).ok()?;
+        let (checksum, packed) = bytes.split_first_chunk()?;
+        if *checksum != self.checksum(packed) {
+            return None;
+        }
+        let body = lz4_flex::decompress_size_prepended(packed).ok()?;
+        let (header, records) = body.split_at(body.iter().position(|byte| *byte == b'\n')? + 1);
+        decode(serde_json::from_slice(header).ok()?, bytemuck::try_cast_slice(records).ok()?, registry)
+    }
+
+    pub fn write(&self, summary: &RegionSummary, registry: &Registry) -> io::Result<()> {
+        let (header, records) = encode(summary, registry);
+        let mut body = serde_json::to_vec(&header)?;
+        body.push(b'\n');
+        body.extend_from_slice(bytemuck::cast_slice(&records));
+        let packed = lz4_flex::compress_prepend_size(&body);
+
+        let folder = self.path.parent().unwrap_or(&self.path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&self.checksum(&packed))?;
+        file.write_all(&packed)?;
+        file.persist(&self.path)?;
+        Ok(())
+    }
+
+    fn checksum(&self, packed: &[u8]) -> [u8; 8] {
+        xxh3_64_with_seed(packed, self.seed).to_le_bytes()
+    }
+}
+
+fn number<T: Hash + Eq>(met: &mut IndexSet<T, FxBuildHasher>, value: T) -> u16 {
+    met.insert_full(value).0 as u16
+}
+
+fn encode(summary: &RegionSummary, registry: &Registry) -> (Header, Vec<ColumnRecord>) {
+    let (mut states, mut biomes) = (IndexSet::default(), IndexSet::default());
+    let mut records = Vec::new();
+    for columns in summary.iter().filter_map(|(_, chunk)| chunk.columns.as_deref()) {
+        records.extend(columns.iter().map(|column| ColumnRecord {
+            top: number(&mut states, column.top),
+            under: number(&mut states, column.under),
+            biome: number(&mut biomes, column.biome),
+            y: column.y,
+            depth: column.depth,
+            cover_and_light: (column.cover as u8) << 4 | column.light & 15,
+        }));
+    }
+    let spelled = |state: StateId| {
+        let properties = registry[state].properties().map(|(key, value)| (key.to_owned(), value.to_owned()));
+        (registry[state].name().to_owned(), properties.collect())
+    };
+    let chunks = summary.iter().map(|(pos, chunk)| {
+        let ChunkFacts { status, inhabited, saved } = chunk.facts;
+        let signs = chunk.signs.iter().map(|sign| (sign.pos, sign.label.clone())).collect();
+        ChunkRecord(
+            [pos.x, pos.z],
+            chunk.columns.is_some(),
+            status as u8,
+            inhabited,
+            saved,
+            signs,
+            chunk.damage.clone(),
+        )
+    });
+    let header = Header {
+        states: states.into_iter().map(spelled).collect(),
+        biomes: biomes.into_iter().map(|biome| biome.name().to_owned()).collect(),
+        chunks: chunks.collect(),
+    };
+    (header, records)
+}
+
+fn decode(header: Header, records: &[ColumnRecord], registry: &Registry) -> Option<RegionSummary> {
+    let intern = |(name, properties): &(String, Vec<(String, String)>)| {
+        registry.intern(name, &properties.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect_vec())
+    };
+    let states = header.states.iter().map(intern).collect_vec();
+    let biomes = header.biomes.iter().map(|name| Biome::named(name)).collect_vec();
+    let column = |record: ColumnRecord| Column {
+        cover: Cover::from_repr(record.cover_and_light >> 4).unwrap_or_default(),
+        top: states.get(usize::from(record.top)).copied().unwrap_or_default(),
+        under: states.get(usize::from(record.under)).copied().unwrap_or_default(),
+        y: record.y,
+        depth: record.depth,
+        light: record.cover_and_light & 15,
+        biome: biomes.get(usize::from(record.biome)).copied().unwrap_or_default(),
+    };
+    let mut records = records.as_chunks::<256>().0.iter();
+    let chunk = |ChunkRecord([x, z], has_columns, status, inhabited, saved, signs, damage)| {
+        let columns = if has_columns {
+            Some(records.next()?.iter().copied().map(column).collect_vec().try_into().ok()?)
+        } else {
+            None
+        };
+        let signs = signs.into_iter().map(|(pos, label)| Marker { kind: MarkerKind::Sign, pos, label }).collect();
+        let facts = ChunkFacts { status: ChunkStatus::from_repr(status)?, inhabited, saved };
+        Some((ChunkPos::new(x, z), ChunkSummary { facts, columns, signs, damage }))
+    };
+    header.chunks.into_iter().map(chunk).collect()
+}

@@ -1,0 +1,234 @@
+//! Makes tiles from a source, on the calling thread.
+
+use std::collections::BTreeSet;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec3Swizzles};
+use itertools::Itertools;
+use lru::LruCache;
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cache::Cache;
+use super::corner;
+use crate::block::Registry;
+use crate::geom::ChunkPos;
+use crate::world::summary::{Archive, ChunkSummary, Lens, RegionPos, Surveyor, Tile, TileKey};
+use crate::world::{ChunkSource, Marker};
+
+/// The level at which a tile is one region.
+pub const REGION_LEVEL: u8 = 3;
+
+/// From this level on, a column is wider than a chunk, so only one chunk is decoded for each.
+const SAMPLED_LEVEL: u8 = 5;
+
+/// Far terrain wants each region at several levels, one soon after another.
+const RECENT_REGIONS: NonZero<usize> = NonZero::new(6).unwrap();
+const RECENT_LENSES: NonZero<usize> = NonZero::new(8).unwrap();
+
+/// The chunks that a region has.
+pub type RegionSummary = Vec<(ChunkPos, ChunkSummary)>;
+
+/// One step of the work on a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Estimate(TileKey),
+    Region(RegionPos),
+}
+
+impl Part {
+    pub fn distance_squared(self, block: IVec2) -> i64 {
+        match self {
+            Self::Estimate(_) => 0,
+            Self::Region(region) => (region * 512 + 256 - block).as_i64vec2().length_squared(),
+        }
+    }
+}
+
+pub enum Finding {
+    /// All the tiles of one level in `area`, complete.
+    Tiles { area: TileKey, tiles: Vec<Tile> },
+    /// One region's share of a larger tile.
+    Chunks { region: RegionPos, summary: Arc<RegionSummary> },
+}
+
+impl Finding {
+    pub fn area(&self) -> TileKey {
+        match self {
+            Self::Tiles { area, .. } => *area,
+            Self::Chunks { region, .. } => region_key(*region),
+        }
+    }
+}
+
+fn region_key(region: RegionPos) -> TileKey {
+    TileKey { level: REGION_LEVEL, x: region.x, z: region.y }
+}
+
+/// What has turned up while reading.
+#[derive(Default)]
+struct Notes {
+    signs: FxHashMap<RegionPos, Vec<Marker>>,
+    damaged: FxHashSet<ChunkPos>,
+    unreported: Vec<String>,
+}
+
+pub struct Reader {
+    pub source: Arc<dyn ChunkSource>,
+    pub registry: Arc<Registry>,
+    cache: Option<Cache>,
+    surveyors: Mutex<LruCache<Lens, Arc<Surveyor>>>,
+    /// The archive's regions, by x and then z.
+    index: Mutex<BTreeSet<[i32; 2]>>,
+    /// With the stamp that each was read at.
+    recent: Mutex<LruCache<(Lens, RegionPos, u64), Arc<RegionSummary>>>,
+    notes: Mutex<Notes>,
+}
+
+impl Reader {
+    pub fn new(source: Arc<dyn ChunkSource>, registry: Arc<Registry>, cache_folder: Option<PathBuf>) -> Self {
+        let identity = source.archive().and_then(Archive::identity);
+        Self {
+            cache: cache_folder.zip(identity).map(|(folder, identity)| Cache::new(&folder, &identity, &registry)),
+            surveyors: Mutex::new(LruCache::new(RECENT_LENSES)),
+            index: Mutex::new(list(&*source)),
+            recent: Mutex::new(LruCache::new(RECENT_REGIONS)),
+            notes: Mutex::default(),
+            source,
+            registry,
+        }
+    }
+
+    pub fn surveyor(&self, lens: Lens) -> Arc<Surveyor> {
+        let make = || Arc::new(Surveyor::new(Arc::clone(&self.registry), lens));
+        Arc::clone(self.surveyors.lock().get_or_insert(lens, make))
+    }
+
+    /// The steps that make a tile. There are none where nothing exists.
+    pub fn parts(&self, key: TileKey) -> Vec<Part> {
+        match self.source.archive() {
+            Some(_) => self.regions_in(key).into_iter().map(Part::Region).collect(),
+            None => vec![Part::Estimate(key)],
+        }
+    }
+
+    pub fn read(&self, lens: Lens, key: TileKey, part: Part) -> Finding {
+        match part {
+            Part::Region(region) if key.level > REGION_LEVEL => {
+                Finding::Chunks { region, summary: self.region(lens, key.level, region) }
+            }
+            _ => {
+                let area = if let Part::Region(region) = part { region_key(region) } else { key };
+                let mut found = self.tiles(lens, key.level, area);
+                let keys = TileKey::covering(key.level, area.origin(), area.last());
+                Finding::Tiles {
+                    area,
+                    tiles: keys.map(|key| found.remove(&key).unwrap_or_else(|| Tile::empty(key))).collect(),
+                }
+            }
+        }
+    }
+
+    /// The tiles of one level that lie in `area`, less those of a save that have no chunks.
+    pub fn tiles(&self, lens: Lens, level: u8, area: TileKey) -> FxHashMap<TileKey, Tile> {
+        if self.source.archive().is_none() {
+            let surveyor = self.surveyor(lens);
+            let keys = TileKey::covering(level, area.origin(), area.last());
+            return keys.map(|key| (key, self.source.estimate(key, &surveyor))).collect();
+        }
+        let mut tiles = FxHashMap::default();
+        for region in self.regions_in(area) {
+            let summary = self.region(lens, level, region);
+            for (pos, chunk) in summary.iter().filter(|(pos, _)| TileKey::containing(area.level, corner(*pos)) == area)
+            {
+                let key = TileKey::containing(level, corner(*pos));
+                tiles.entry(key).or_insert_with(|| Tile::empty(key)).set_chunk(*pos, chunk);
+            }
+        }
+        tiles
+    }
+
+    /// The regions have changed, and there may be new ones.
+    pub fn forget(&self, regions: &[RegionPos]) {
+        *self.index.lock() = list(&*self.source);
+        self.notes.lock().signs.retain(|region, _| !regions.contains(region));
+    }
+
+    pub fn signs(&self, min: IVec2, max: IVec2) -> Vec<Marker> {
+        let notes = self.notes.lock();
+        let near = notes.signs.iter().filter(|(region, _)| region.clamp(min >> 9u8, max >> 9u8) == **region);
+        near.flat_map(|(_, signs)| signs)
+            .filter(|sign| sign.pos.xz().clamp(min, max) == sign.pos.xz())
+            .cloned()
+            .collect()
+    }
+
+    pub fn take_damage(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes.lock().unreported)
+    }
+
+    fn regions_in(&self, key: TileKey) -> Vec<RegionPos> {
+        let (first, last) = (key.origin() >> 9u8, key.last() >> 9u8);
+        let index = self.index.lock();
+        let regions = index.range(first.to_array()..=last.to_array()).copied().map(IVec2::from_array);
+        regions.filter(|region| (first.y..=last.y).contains(&region.y)).collect()
+    }
+
+    /// As much of a region as tiles of this level need.
+    fn region(&self, lens: Lens, level: u8, region: RegionPos) -> Arc<RegionSummary> {
+        let Some(archive) = self.source.archive() else { return Arc::default() };
+        if level >= SAMPLED_LEVEL {
+            let summary = sample(archive, &self.surveyor(lens), level, region);
+            self.note_damage(&summary);
+            return Arc::new(summary);
+        }
+        let stamp = archive.stamp(region);
+        let recent = self.recent.lock().get(&(lens, region, stamp)).cloned();
+        let summary = recent.unwrap_or_else(|| Arc::new(self.whole_region(archive, lens, region, stamp)));
+        self.recent.lock().put((lens, region, stamp), Arc::clone(&summary));
+        self.note_damage(&summary);
+        let signs = summary.iter().flat_map(|(_, chunk)| &chunk.signs).cloned().collect_vec();
+        self.notes.lock().signs.extend((!signs.is_empty()).then_some((region, signs)));
+        summary
+    }
+
+    fn whole_region(&self, archive: &dyn Archive, lens: Lens, region: RegionPos, stamp: u64) -> RegionSummary {
+        // A ceiling can be at any height, and each would be another copy of the world.
+        let file =
+            self.cache.as_ref().filter(|_| lens.ceiling.is_none()).map(|cache| cache.file(lens.sight, region, stamp));
+        file.as_ref().and_then(|file| file.read(&self.registry)).unwrap_or_else(|| {
+            let mut summary = Vec::new();
+            archive
+                .summarize(region, &self.surveyor(lens), &mut |_| true, &mut |pos, chunk| summary.push((pos, chunk)));
+            // A cache that cannot be written only makes the next run slower.
+            file.map(|file| file.write(&summary, &self.registry));
+            summary
+        })
+    }
+
+    fn note_damage(&self, summary: &RegionSummary) {
+        let Notes { damaged, unreported, .. } = &mut *self.notes.lock();
+        let messages = summary.iter().filter_map(|(pos, chunk)| chunk.damage.as_ref().filter(|_| damaged.insert(*pos)));
+        unreported.extend(messages.cloned());
+    }
+}
+
+fn list(source: &dyn ChunkSource) -> BTreeSet<[i32; 2]> {
+    source.archive().map(Archive::regions).unwrap_or_default().iter().map(IVec2::to_array).collect()
+}
+
+/// Decodes chunks only until each column of this level has one with terrain.
+fn sample(archive: &dyn Archive, surveyor: &Surveyor, level: u8, region: RegionPos) -> RegionSummary {
+    let filled = std::cell::RefCell::new(FxHashSet::default());
+    let column = |pos: ChunkPos| corner(pos) >> level;
+    let mut summary = Vec::new();
+    archive.summarize(region, surveyor, &mut |pos| !filled.borrow().contains(&column(pos)), &mut |pos, chunk| {
+        if chunk.columns.as_ref().is_some_and(|columns| columns[16 * 8 + 8].exists()) {
+            filled.borrow_mut().insert(column(pos));
+        }
+        summary.push((pos, chunk));
+    });
+    summary
+}
