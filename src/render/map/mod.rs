@@ -1,1 +1,15 @@
-//! The view from above.
+//! The map: tiles of column summaries to pixels, north up.
+
+mod chart;
+mod export;
+mod ink;
+mod layer;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+pub use chart::{BACKDROP, Chart, Share, Viewport};
+pub use export::{Export, TooLarge};
+pub use ink::Style;
+pub use layer::Layer;
+pub use sheet::{Grid, Spot};

@@ -1,0 +1,169 @@
+//! A whole map as rows of pixels. It is made a band at a time, so memory follows its width and not its area.
+
+use std::io::{self, Write};
+
+use glam::{IVec2, UVec2};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::ink::{Dot, Style};
+use super::sheet::{Grid, Sheet};
+use crate::survey::Survey;
+use crate::world::summary::TileKey;
+
+/// Few programs open a picture with a longer side than this, or with more pixels than 1,024 whole regions have.
+const MAX_SIDE: u32 = 1 << 15;
+const MAX_PIXELS: u64 = 1 << 28;
+
+/// At least this many areas are made at once, to keep the cores busy on a narrow map.
+const AREAS_AT_ONCE: usize = 16;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the picture would be {}x{} pixels, and the limit is {MAX_SIDE} a side and {MAX_PIXELS} in all; \
+     `--scale {fitting_scale}` would fit, or choose a smaller `--area`",
+    size.x, size.y
+)]
+pub struct TooLarge {
+    size: UVec2,
+    fitting_scale: i32,
+}
+
+pub struct Export<'a> {
+    survey: &'a Survey,
+    grid: Grid,
+    style: Style,
+}
+
+impl<'a> Export<'a> {
+    /// The blocks from `min` to `max`, both included, at `scale` blocks to a pixel.
+    pub fn new(survey: &'a Survey, min: IVec2, max: IVec2, scale: i32, style: Style) -> Result<Self, TooLarge> {
+        let fits = |scale: &i32| {
+            let size = Grid::covering(min, max, *scale).size;
+            size.max_element() <= MAX_SIDE && size.as_u64vec2().element_product() <= MAX_PIXELS
+        };
+        let grid = Grid::covering(min, max, scale);
+        match (scale..).find(fits) {
+            Some(fitting_scale) if fitting_scale > scale => Err(TooLarge { size: grid.size, fitting_scale }),
+            _ => Ok(Self { survey, grid, style }),
+        }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.grid.size
+    }
+
+    /// How many times [`rows`](Self::rows) will report progress.
+    pub fn steps(&self) -> u64 {
+        let (first, last) = self.corners();
+        (last - first + 1).as_u64vec2().element_product()
+    }
+
+    pub fn write_png(&self, out: impl Write, progress: impl Fn() + Sync) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.grid.size.x, self.grid.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer_with_size(1 << 16)?;
+        self.rows(progress, |row| stream.write_all(row.as_flattened()))?;
+        stream.finish()?;
+        Ok(writer.finish()?)
+    }
+
+    /// Gives `take` each row from the north, as RGBA that is clear where nothing exists.
+    pub fn rows<E>(
+        &self,
+        progress: impl Fn() + Sync,
+        mut take: impl FnMut(&[[u8; 4]]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (first, last) = self.corners();
+        let level = self.area_level();
+        let across = (last.x - first.x + 1) as usize;
+        let mut rows = Rows::new(self);
+        for bands in &(first.y..=last.y).chunks(AREAS_AT_ONCE.div_ceil(across)) {
+            let areas = bands.cartesian_product(first.x..=last.x).map(|(z, x)| TileKey { level, x, z }).collect_vec();
+            let sheets: Vec<_> = areas.par_iter().map(|area| self.sheets(*area)).inspect(|_| progress()).collect();
+            for (areas, sheets) in areas.chunks(across).zip(sheets.chunks(across)) {
+                rows.band(areas[0], &sheets.iter().flatten().collect_vec(), &mut take)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn area_level(&self) -> u8 {
+        self.survey.batch_level(self.grid.level())
+    }
+
+    /// The first and last of the areas that are made in one go.
+    fn corners(&self) -> (IVec2, IVec2) {
+        let area = |block| TileKey::containing(self.area_level(), block);
+        let (first, last) = (area(self.grid.with_margin().sample(IVec2::ZERO)), area(self.grid.last()));
+        (IVec2::new(first.x, first.z), IVec2::new(last.x, last.z))
+    }
+
+    /// A sheet for each tile of the area that holds anything.
+    fn sheets(&self, area: TileKey) -> Vec<Sheet<Dot>> {
+        let tiles = self.survey.tiles_now(self.style.lens, self.grid.level(), area);
+        let sheets = tiles.iter().map(|tile| {
+            let mut sheet = Sheet::new(self.grid.with_margin().part_in(tile.key()));
+            sheet.lay(tile, tile.key(), |spot| self.style.dot(spot, self.grid.scale, self.survey.registry()));
+            sheet
+        });
+        sheets.collect()
+    }
+}
+
+/// Puts rows together from sheets, and shades each by the one before.
+struct Rows<'a> {
+    style: &'a Style,
+    /// It has a margin, as the two rows of dots do.
+    grid: Grid,
+    north: Vec<Option<Dot>>,
+    dots: Vec<Option<Dot>>,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(export: &'a Export) -> Self {
+        let grid = export.grid.with_margin();
+        let dots = vec![None; grid.size.x as usize];
+        Self { style: &export.style, grid, north: dots.clone(), pixels: vec![[0; 4]; dots.len() - 1], dots }
+    }
+
+    /// The rows that cross `area`, from all the sheets that lie level with it.
+    fn band<E>(
+        &mut self,
+        area: TileKey,
+        sheets: &[&Sheet<Dot>],
+        mut take: impl FnMut(&[[u8; 4]]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let placed = sheets.iter().map(|sheet| (self.grid.cell_of(sheet.grid.origin).as_uvec2(), sheet)).collect_vec();
+        let (first, end) = self.grid.cells_in(area);
+        for z in first.y as u32..end.y as u32 {
+            let crossed = placed.iter().filter(|(at, sheet)| (at.y..at.y + sheet.grid.size.y).contains(&z));
+            let pieces = crossed.map(|(at, sheet)| (at.x as usize, sheet.row(z - at.y))).collect_vec();
+            self.advance(&pieces);
+            if z > 0 {
+                take(&self.pixels)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only the pieces are shaded, since most of a large world is empty.
+    fn advance(&mut self, pieces: &[(usize, &[Option<Dot>])]) {
+        std::mem::swap(&mut self.north, &mut self.dots);
+        self.dots.fill(None);
+        self.pixels.fill([0; 4]);
+        for (x, dots) in pieces {
+            self.dots[*x..][..dots.len()].copy_from_slice(dots);
+        }
+        for (x, dots) in pieces.iter().filter(|(_, dots)| !dots.is_empty()) {
+            let span = x.saturating_sub(1)..x + dots.len();
+            let colors = self.style.shade_row(&self.north[span.clone()], &self.dots[span.clone()], self.grid.scale);
+            for (pixel, color) in self.pixels[span.start..].iter_mut().zip(colors) {
+                *pixel = color.map_or([0; 4], |color| [color.r, color.g, color.b, u8::MAX]);
+            }
+        }
+    }
+}
