@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::summary::{Archive, Surveyor, Tile, TileKey};
 use super::{Chunk, World};
-use crate::block::Registry;
+use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,16 @@ pub trait ChunkSource: Send + Sync {
     /// The chunk, not yet lit, or `None` where none exists.
     fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk>;
 
+    /// The chunk, or `None` if a quick look shows that it holds no wanted block.
+    fn load_holding(
+        &self,
+        pos: ChunkPos,
+        registry: &Registry,
+        _wanted: &dyn Fn(StateId) -> bool,
+    ) -> Result<Option<Chunk>, DamagedChunk> {
+        self.load(pos, registry)
+    }
+
     /// Where a new viewer starts.
     fn start(&self, registry: &Registry) -> Pose;
 
@@ -99,14 +109,21 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
-    /// How a finite world is surveyed for the map and far terrain.
+    /// How a save is surveyed for the map and far terrain.
     fn archive(&self) -> Option<&dyn Archive> {
         None
     }
 
-    /// How an endless world is surveyed: the tops of a tile's columns, worked out without making its chunks.
-    fn estimate(&self, key: TileKey, _surveyor: &Surveyor) -> Tile {
-        Tile::empty(key)
+    /// How any other source is surveyed. One that has no [bounds](Self::bounds) must do without its chunks.
+    fn estimate(&self, key: TileKey, surveyor: &Surveyor) -> Tile {
+        let mut tile = Tile::empty(key);
+        let shaft = BlockBox::new(key.origin().extend(i32::MIN).xzy(), key.last().extend(i32::MAX).xzy());
+        for pos in self.bounds().and_then(|bounds| bounds.intersection(shaft)).into_iter().flat_map(BlockBox::chunks) {
+            if let Ok(Some(chunk)) = self.load(pos, surveyor.registry()) {
+                tile.set_columns(pos, &surveyor.columns(&mut &chunk));
+            }
+        }
+        tile
     }
 }
 
