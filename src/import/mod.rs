@@ -1,1 +1,66 @@
-//! Other programs' files.
+//! Other programs' files: Minecraft Java saves of every age, MC-CPP saves and structures. Nothing here writes to them.
+
+mod chunk;
+mod compression;
+mod contents;
+mod dimensions;
+mod error;
+mod files;
+mod legacy;
+mod level;
+mod locate;
+mod names;
+pub mod nbt;
+mod packed;
+mod players;
+mod region;
+mod save;
+mod source;
+mod start;
+mod structure;
+mod watch;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use contents::{Contents, Item, Sign};
+pub use dimensions::{canonical as canonical_dimension, sky_of};
+pub use error::{Fault, OpenError};
+use files::Files;
+pub use save::Save;
+pub use structure::Structure;
+
+pub enum Imported {
+    Save(Save),
+    Structure(Structure),
+}
+
+/// Recognises what `path` is by its content. A save's chunks are left unread until they are asked for.
+pub fn open(path: &Path) -> Result<Imported, OpenError> {
+    let unreadable = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => OpenError::Missing(path.to_owned()),
+        _ => Fault::from(error).in_file(path),
+    };
+    let save = |files: Files, layout| Save::new(files, layout).map(Imported::Save);
+    // `.`, `..` and links must give way to real names, which say what a folder is and what lies beside it.
+    let real = path.canonicalize().map_err(unreadable)?;
+    if real.is_dir() {
+        real.read_dir().map_err(unreadable)?;
+        return save(Files::Disk, locate::folder(&Files::Disk, &real)?);
+    }
+    if !real.is_file() {
+        return Err(OpenError::NotAWorld(path.to_owned()));
+    }
+    let mut magic = Vec::new();
+    File::open(&real).and_then(|file| file.take(8).read_to_end(&mut magic)).map_err(unreadable)?;
+    if let Some(layout) = locate::file(&real, &magic)? {
+        return save(Files::Disk, layout);
+    }
+    if magic.starts_with(b"PK") {
+        let files = Files::zip(&real).map_err(|fault| fault.in_file(path))?;
+        let layout = locate::folder(&files, &real)?;
+        return save(files, layout);
+    }
+    Structure::read(path).map(Imported::Structure)
+}

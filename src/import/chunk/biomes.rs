@@ -1,0 +1,105 @@
+//! A stored chunk's biomes: none in Alpha, a number a column to 1.14, a number a cube to 1.17, and palettes since.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Stored;
+use crate::import::names::Translator;
+use crate::import::nbt::Tag;
+use crate::import::packed::Packed;
+use crate::world::{Biome, Biomes};
+
+/// A section has four layers of four by four cubes.
+type Cubes = [[Biome; 16]; 4];
+
+pub enum StoredBiomes<'a> {
+    Absent,
+    ByteColumns(&'a [u8]),
+    IntColumns(&'a [[u8; 4]]),
+    IntCubes {
+        bottom: i32,
+        numbers: &'a [[u8; 4]],
+    },
+    /// The sections are unpacked as they are asked for.
+    Palettes {
+        stored: &'a Stored<'a>,
+        unpacked: Vec<(i32, Cubes)>,
+    },
+}
+
+impl<'a> StoredBiomes<'a> {
+    pub fn new(stored: &'a Stored<'a>) -> Self {
+        if stored.layers.iter().any(|layer| layer.biomes.is_some()) {
+            return Self::Palettes { stored, unpacked: Vec::new() };
+        }
+        let array = stored.level.get("Biomes");
+        match (array.and_then(Tag::bytes), array.and_then(Tag::ints)) {
+            (Some(bytes), _) if bytes.len() == 256 => Self::ByteColumns(bytes),
+            (_, Some(numbers)) if numbers.len() == 256 => Self::IntColumns(numbers),
+            (_, Some(numbers)) if !numbers.is_empty() && numbers.len() % 64 == 0 && numbers.len() <= 64 * 256 => {
+                // The chunk does not say where its dimension starts. A height of 384 is that of the Caves and Cliffs
+                // preview; any other starts at 0 or at the lowest blocks.
+                let bottom = if numbers.len() == 64 * 24 { -4 } else { 0 };
+                Self::IntCubes { bottom: 16 * stored.sections().start.min(bottom), numbers }
+            }
+            _ => Self::Absent,
+        }
+    }
+
+    /// `x` and `z` are within the chunk.
+    #[inline]
+    pub fn at(&mut self, x: usize, y: i32, z: usize, translator: &mut Translator) -> Biome {
+        let cube = z / 4 * 4 + x / 4;
+        match self {
+            Self::Absent => translator.default_biome(),
+            Self::ByteColumns(numbers) => translator.numbered_biome(numbers[16 * z + x].into()),
+            Self::IntColumns(numbers) => translator.numbered_biome(i32::from_be_bytes(numbers[16 * z + x])),
+            Self::IntCubes { bottom, numbers } => {
+                let layer = ((y - *bottom).max(0) as usize / 4).min(numbers.len() / 16 - 1);
+                translator.numbered_biome(i32::from_be_bytes(numbers[16 * layer + cube]))
+            }
+            Self::Palettes { stored, unpacked } => {
+                let known = unpacked.iter().rposition(|(section, _)| *section == y >> 4).unwrap_or_else(|| {
+                    unpacked.push((y >> 4, unpack(stored, y >> 4, translator)));
+                    unpacked.len() - 1
+                });
+                unpacked[known].1[(y >> 2 & 3) as usize][cube]
+            }
+        }
+    }
+
+    pub fn all(&mut self, translator: &mut Translator) -> Biomes {
+        let (bottom, layers): (i32, Vec<[Biome; 16]>) = match *self {
+            Self::Absent => return Biomes::Uniform(translator.default_biome()),
+            Self::ByteColumns(_) | Self::IntColumns(_) => {
+                return Biomes::Columns(Arc::new(std::array::from_fn(|at| self.at(at % 16, 0, at / 16, translator))));
+            }
+            Self::IntCubes { bottom, numbers } => {
+                let mut biome = |number| translator.numbered_biome(i32::from_be_bytes(number));
+                (bottom, numbers.as_chunks().0.iter().map(|layer| layer.map(&mut biome)).collect())
+            }
+            Self::Palettes { stored, .. } => {
+                let sections = stored.sections();
+                (16 * sections.start, sections.flat_map(|section| unpack(stored, section, translator)).collect())
+            }
+        };
+        match layers.as_flattened().iter().all_equal_value() {
+            Ok(only) => Biomes::Uniform(*only),
+            Err(_) => Biomes::Layers { bottom, layers: layers.into() },
+        }
+    }
+}
+
+/// A section whose biomes are missing or unreadable is not worth losing its blocks over.
+fn unpack(stored: &Stored, section: i32, translator: &mut Translator) -> Cubes {
+    let container = stored.layer(section).and_then(|layer| layer.biomes);
+    let names = container.into_iter().flat_map(|container| container.each(&["palette"]));
+    let palette: smallvec::SmallVec<[Biome; 8]> = names.map(|name| translator.named_biome(name)).collect();
+    let mut cubes = [[palette.first().copied().unwrap_or_else(|| translator.default_biome()); 16]; 4];
+    let longs = container.and_then(|container| container.get("data")?.longs());
+    if let Some(Ok(indices)) = longs.map(|longs| Packed::of_section(longs, 64, palette.len(), 1)) {
+        indices.unpack(&palette, cubes.as_flattened_mut());
+    }
+    cubes
+}

@@ -1,0 +1,162 @@
+//! Reads single cells straight from a stored chunk's arrays, translating a section's palette when it is first touched.
+
+use std::ops::Range;
+
+use super::biomes::StoredBiomes;
+use super::{Blocks, Stored};
+use crate::block::StateId;
+use crate::geom::BlockPos;
+use crate::import::Fault;
+use crate::import::names::Translator;
+use crate::import::packed::{Packed, nibble};
+use crate::world::summary::Strata;
+use crate::world::{Biome, CELL_COUNT, Cells, cell_index};
+
+pub struct Reader<'a, 'r> {
+    pub(super) stored: &'a Stored<'a>,
+    pub(super) translator: &'a mut Translator<'r>,
+    pub(super) biomes: StoredBiomes<'a>,
+    sections: Range<i32>,
+    /// For each layer.
+    views: Vec<View<'a>>,
+    /// The translated palettes, end to end.
+    states: Vec<StateId>,
+    /// The first thing found wrong. Cells that cannot be read count as air meanwhile.
+    fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy)]
+enum View<'a> {
+    Untouched,
+    Uniform(StateId),
+    Indexed { indices: Packed<'a>, first: u32, len: u32 },
+    Numbered(&'a super::Numbers<'a>),
+}
+
+impl<'a, 'r> Reader<'a, 'r> {
+    pub fn new(stored: &'a Stored<'a>, translator: &'a mut Translator<'r>) -> Self {
+        translator.set_data_version(stored.data_version);
+        Self {
+            stored,
+            translator,
+            biomes: StoredBiomes::new(stored),
+            sections: stored.sections(),
+            views: vec![View::Untouched; stored.layers.len()],
+            states: Vec::new(),
+            fault: None,
+        }
+    }
+
+    /// Whether all that was read was sound.
+    pub fn check(&mut self) -> Result<(), Fault> {
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
+    /// False for the chunks that the game has only planned, and for the void.
+    pub fn has_terrain(&mut self) -> bool {
+        let registry = self.translator.registry();
+        self.sections().any(|section| self.may_hold(section, |state| !registry[state].is_air()))
+    }
+
+    /// All the cells of a section.
+    pub fn cells(&mut self, section: i32) -> Cells<StateId> {
+        let mut cells = [StateId::AIR; CELL_COUNT];
+        match self.view(section) {
+            View::Untouched => return Cells::filled(StateId::AIR),
+            View::Uniform(state) => return Cells::filled(state),
+            View::Indexed { indices, first, len } => {
+                if !indices.unpack(&self.states[first as usize..][..len as usize], &mut cells) {
+                    self.fault.get_or_insert(Fault::OutsidePalette);
+                }
+            }
+            View::Numbered(numbers) => {
+                for (index, cell) in cells.iter_mut().enumerate() {
+                    *cell = self.translator.numbered(numbers.get(index));
+                }
+            }
+        }
+        Cells::from_array(&cells)
+    }
+
+    #[inline]
+    fn view(&mut self, section: i32) -> View<'a> {
+        let layer = section.wrapping_sub(self.stored.bottom) as usize;
+        match self.views.get(layer) {
+            Some(View::Untouched) => self.touch(layer),
+            Some(view) => *view,
+            None => View::Uniform(StateId::AIR),
+        }
+    }
+
+    #[inline(never)]
+    fn touch(&mut self, layer: usize) -> View<'a> {
+        self.views[layer] = match &self.stored.layers[layer].blocks {
+            Blocks::Air => View::Uniform(StateId::AIR),
+            Blocks::Numbered(numbers) => View::Numbered(numbers),
+            Blocks::Named { palette, indices } => {
+                let first = self.states.len();
+                for entry in palette.children() {
+                    self.states.push(self.translator.entry(entry).unwrap_or_else(|fault| {
+                        self.fault.get_or_insert(fault);
+                        StateId::AIR
+                    }));
+                }
+                let len = (self.states.len() - first) as u32;
+                indices.map_or(View::Uniform(self.states[first]), |indices| View::Indexed {
+                    indices,
+                    first: first as u32,
+                    len,
+                })
+            }
+        };
+        self.views[layer]
+    }
+
+    #[cold]
+    fn outside_palette(&mut self) -> StateId {
+        self.fault.get_or_insert(Fault::OutsidePalette);
+        StateId::AIR
+    }
+}
+
+impl Strata for Reader<'_, '_> {
+    fn sections(&self) -> Range<i32> {
+        self.sections.clone()
+    }
+
+    fn may_hold(&mut self, section: i32, wanted: impl Fn(StateId) -> bool) -> bool {
+        match self.view(section) {
+            View::Untouched => false,
+            View::Uniform(state) => wanted(state),
+            View::Indexed { first, len, .. } => {
+                self.states[first as usize..][..len as usize].iter().copied().any(wanted)
+            }
+            View::Numbered(numbers) => !numbers.is_all_air() || wanted(StateId::AIR),
+        }
+    }
+
+    #[inline]
+    fn block(&mut self, section: i32, index: usize) -> StateId {
+        match self.view(section) {
+            View::Untouched => StateId::AIR,
+            View::Uniform(state) => state,
+            View::Indexed { indices, first, len } => match indices.get(index) {
+                entry if entry < len as usize => self.states[first as usize + entry],
+                _ => self.outside_palette(),
+            },
+            View::Numbered(numbers) => self.translator.numbered(numbers.get(index)),
+        }
+    }
+
+    #[inline]
+    fn biome(&mut self, x: usize, y: i32, z: usize) -> Biome {
+        self.biomes.at(x, y, z, self.translator)
+    }
+
+    #[inline]
+    fn block_light(&mut self, x: usize, y: i32, z: usize) -> u8 {
+        let Some(layer) = self.stored.layer(y >> 4) else { return 0 };
+        let index = cell_index(BlockPos::new(x as i32, y, z as i32));
+        nibble(layer.light, if let Blocks::Numbered(numbers) = &layer.blocks { numbers.place(index) } else { index })
+    }
+}

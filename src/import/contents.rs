@@ -1,0 +1,182 @@
+//! What a block entity of any age holds that a person would ask about: its name, a sign's text, a container's items.
+
+use fastnbt::Value;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::text::printable;
+use crate::world::Compound;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Contents {
+    /// The name that a player gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sign: Option<Sign>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+    /// What the game will fill it from when it is first opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loot_table: Option<String>,
+}
+
+/// The lines of each side, without their styles.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Sign {
+    pub front: Vec<String>,
+    pub back: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Item {
+    pub slot: i64,
+    pub id: String,
+    pub count: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What a shulker box or a bundle holds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+}
+
+impl Contents {
+    pub fn of(data: &Compound) -> Self {
+        // A jukebox, a lectern, a pot and suspicious sand each hold one stack.
+        let single = ["RecordItem", "Book", "item"].iter().filter_map(|key| Item::of(compound(data.get(*key)?)?, 0));
+        Self {
+            name: data.get("CustomName").map(name_text).filter(|name| !name.is_empty()),
+            sign: Sign::of(data),
+            items: stacks(data.get("Items")).into_iter().chain(single).collect(),
+            loot_table: data.get("LootTable").and_then(Value::as_str).map(str::to_owned),
+        }
+    }
+
+    /// For a person to read; safe to show on a terminal.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.name.iter().map(|name| format!("named \"{name}\"")));
+        for (side, text) in self.sign.iter().flat_map(|sign| [("front", &sign.front), ("back", &sign.back)]) {
+            if text.iter().any(|line| !line.is_empty()) {
+                lines.push(format!("{side}: {}", one_line(text.iter())));
+            }
+        }
+        lines.extend(self.loot_table.iter().map(|table| format!("unopened loot: {table}")));
+        for item in &self.items {
+            item.describe(0, &mut lines);
+        }
+        lines.iter().map(|line| printable(line).into_owned()).collect()
+    }
+}
+
+impl Sign {
+    pub(super) fn of(data: &Compound) -> Option<Self> {
+        let side = |key| Some(sign_lines(&list(at(data, &[key, "messages"])?)?.iter().collect_vec()));
+        let old_lines = ["Text1", "Text2", "Text3", "Text4"].iter().filter_map(|key| data.get(*key)).collect_vec();
+        match (side("front_text"), side("back_text")) {
+            (None, None) if old_lines.is_empty() => None,
+            (None, None) => Some(Self { front: sign_lines(&old_lines), back: Vec::new() }),
+            (front, back) => Some(Self { front: front.unwrap_or_default(), back: back.unwrap_or_default() }),
+        }
+    }
+
+    /// All its text on one line; safe to show on a terminal.
+    pub fn label(&self) -> String {
+        let back = self.back.iter().filter(|_| self.back != self.front);
+        printable(&one_line(self.front.iter().chain(back))).into_owned()
+    }
+}
+
+fn one_line<'a>(lines: impl Iterator<Item = &'a String>) -> String {
+    lines.map(|line| line.trim()).filter(|line| !line.is_empty()).join(" / ")
+}
+
+impl Item {
+    fn of(entry: &Compound, place: usize) -> Option<Self> {
+        // Inside another item, a stack is wrapped with its slot.
+        let stack = entry.get("item").and_then(compound).unwrap_or(entry);
+        let number = |data: &Compound, keys: [&str; 2]| keys.iter().find_map(|key| data.get(*key)?.as_i64());
+        let first = |paths: &[&[&str]]| paths.iter().find_map(|path| at(stack, path));
+        let id = stack.get("id")?;
+        let item = Self {
+            slot: number(entry, ["Slot", "slot"]).unwrap_or(place as i64),
+            id: id.as_str().map(str::to_owned).or_else(|| Some(id.as_i64()?.to_string()))?,
+            count: number(stack, ["count", "Count"]).unwrap_or(1),
+            name: first(&[&["components", "minecraft:custom_name"], &["tag", "display", "Name"]]).map(name_text),
+            items: stacks(first(&[
+                &["components", "minecraft:container"],
+                &["components", "minecraft:bundle_contents"],
+                &["tag", "BlockEntityTag", "Items"],
+                &["tag", "Items"],
+            ])),
+        };
+        (item.count != 0 && item.id != "minecraft:air").then_some(item)
+    }
+
+    fn describe(&self, depth: usize, lines: &mut Vec<String>) {
+        let name = self.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        let id = self.id.strip_prefix("minecraft:").unwrap_or(&self.id);
+        lines.push(format!("{}slot {}: {} {id}{name}", "  ".repeat(depth), self.slot, self.count));
+        for item in &self.items {
+            item.describe(depth + 1, lines);
+        }
+    }
+}
+
+fn stacks(value: Option<&Value>) -> Vec<Item> {
+    let entries = value.and_then(list).unwrap_or_default().iter().enumerate();
+    entries.filter_map(|(place, entry)| Item::of(compound(entry)?, place)).sorted_by_key(|item| item.slot).collect()
+}
+
+fn compound(value: &Value) -> Option<&Compound> {
+    if let Value::Compound(fields) = value { Some(fields) } else { None }
+}
+
+fn list(value: &Value) -> Option<&[Value]> {
+    if let Value::List(items) = value { Some(items) } else { None }
+}
+
+fn at<'a>(data: &'a Compound, path: &[&str]) -> Option<&'a Value> {
+    let (last, above) = path.split_last()?;
+    above.iter().try_fold(data, |data, key| compound(data.get(*key)?))?.get(*last)
+}
+
+/// Text was plain to 1.7, then JSON, and is NBT from 1.21.5. A line that merely looks like JSON has plain ones beside it.
+fn sign_lines(lines: &[&Value]) -> Vec<String> {
+    let is_all_json = lines.iter().all(|line| as_json(line).is_some());
+    let text = |line: &&Value| match as_json(line) {
+        Some(json) if is_all_json || json.is_object() => plain(&json),
+        _ => plain(&serde_json::to_value(line).unwrap_or_default()),
+    };
+    lines.iter().map(text).collect()
+}
+
+fn name_text(name: &Value) -> String {
+    sign_lines(&[name]).remove(0)
+}
+
+fn as_json(value: &Value) -> Option<Json> {
+    let is_component = |json: &Json| json.is_string() || json.is_object();
+    serde_json::from_str(value.as_str()?).ok().filter(|json| match json {
+        Json::Array(parts) => !parts.is_empty() && parts.iter().all(is_component),
+        json => is_component(json) || json.is_null(),
+    })
+}
+
+/// A text component's words, without the `§` codes that style them.
+fn plain(component: &Json) -> String {
+    match component {
+        Json::String(text) => {
+            let mut parts = text.split('§');
+            parts.next().unwrap_or_default().chars().chain(parts.flat_map(|part| part.chars().skip(1))).collect()
+        }
+        Json::Array(parts) => parts.iter().map(plain).collect(),
+        Json::Object(fields) => {
+            let own =
+                ["text", "", "fallback", "translate", "keybind", "selector"].iter().find_map(|key| fields.get(*key));
+            own.into_iter().chain(fields.get("extra")).map(plain).collect()
+        }
+        Json::Null => String::new(),
+        Json::Bool(_) | Json::Number(_) => component.to_string(),
+    }
+}

@@ -1,0 +1,109 @@
+//! What can be wrong with a path, a file or a chunk.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::nbt::{MAX_DEPTH, MAX_VALUES};
+
+const LOOKED_FOR: &str = "looked for:
+  a Minecraft Java save     level.dat, region/r.X.Z.mca or .mcr, DIM*/region, dimensions/*/*/region, or a zip of one
+  a server folder           server.properties, and the world that its level-name gives
+  an Alpha or MC-CPP save   */*/c.X.Z.dat, also under save/
+  a structure               .schem, .schematic, .litematic, .nbt or .vox
+  halfblock's own           .hbw, .scene or demo:NAME";
+
+/// Why a path cannot be opened as a world.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("{} does not exist\n{LOOKED_FOR}", .0.display())]
+    Missing(PathBuf),
+    #[error("{} is not a world\n{LOOKED_FOR}", .0.display())]
+    NotAWorld(PathBuf),
+    #[error("{} is not a world itself, but holds {}", path.display(), list_worlds(worlds))]
+    HoldsWorlds { path: PathBuf, worlds: Vec<PathBuf> },
+    #[error("{} is part of a world, but holds no blocks: open {}", path.display(), world.display())]
+    PartOfWorld { path: PathBuf, world: PathBuf },
+    #[error("{} has a level.dat but no chunks\n{LOOKED_FOR}", .0.display())]
+    NoChunks(PathBuf),
+    #[error("{} gives the level-name `{level_name}`, but {} holds no world", properties.display(), folder.display())]
+    NoServerWorld { properties: PathBuf, level_name: String, folder: PathBuf },
+    #[error("{} is {kind}, which is unsupported: {advice}", path.display())]
+    Unsupported { path: PathBuf, kind: &'static str, advice: &'static str },
+    #[error("this world has no dimension `{name}`; it has {}", known.join(", "))]
+    NoDimension { name: String, known: Vec<String> },
+    #[error("cannot read {}: {fault}", path.display())]
+    Unreadable { path: PathBuf, fault: Fault },
+}
+
+fn list_worlds(worlds: &[PathBuf]) -> String {
+    const SHOWN: usize = 20;
+    let shown = worlds.iter().take(SHOWN).map(|world| world.display()).join("\n  ");
+    match worlds.len() {
+        1 => format!("one; open\n  {shown}"),
+        count if count > SHOWN => format!("{count}; open one, such as\n  {shown}"),
+        count => format!("{count}; open one of\n  {shown}"),
+    }
+}
+
+/// What is wrong with the bytes of one file or chunk.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("{0}")]
+    Io(String),
+    #[error("there is no such file")]
+    NoFile,
+    #[error("the region file ends inside its header")]
+    TruncatedHeader,
+    #[error("its place lies inside the region's header")]
+    InsideHeader,
+    #[error("the region file ends before the chunk does")]
+    TruncatedChunk,
+    #[error("its length is 0")]
+    EmptyChunk,
+    #[error("its external file {0} is missing")]
+    NoExternalFile(String),
+    #[error("its compression, number {0}, is not gzip, zlib, LZ4 or none")]
+    UnknownCompression(u8),
+    #[error("its compressed data is corrupt or cut short")]
+    BadCompression,
+    #[error("it unpacks to more than the limit of {} MiB", .0 >> 20)]
+    TooLarge(usize),
+    #[error("it is not valid NBT")]
+    NotNbt,
+    #[error("its NBT is cut short")]
+    TruncatedNbt,
+    #[error("its NBT is nested deeper than the limit of {MAX_DEPTH} levels")]
+    TooDeep,
+    #[error("its NBT has more than the limit of {MAX_VALUES} values")]
+    TooManyValues,
+    #[error("`{0}` is missing or has the wrong type")]
+    Missing(&'static str),
+    #[error("the array of {0} has the wrong length")]
+    WrongLength(&'static str),
+    #[error("a block's index lies outside its palette")]
+    OutsidePalette,
+    #[error("a palette has more than the limit of 65535 entries")]
+    PaletteTooLong,
+    #[error("it has a section at the impossible height {0}")]
+    SectionHeight(i64),
+    #[error("a block lies outside the structure's size")]
+    OutsideStructure,
+    #[error("it is larger than the limit of {0}")]
+    StructureTooLarge(&'static str),
+    #[error("it is not a valid MagicaVoxel file: {0}")]
+    Vox(&'static str),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error.to_string())
+    }
+}
+
+impl Fault {
+    pub(super) fn in_file(self, path: &Path) -> OpenError {
+        OpenError::Unreadable { path: path.to_owned(), fault: self }
+    }
+}

@@ -1,0 +1,302 @@
+//! The parts of a state that old saves left out, because the game worked them out from neighbours and block entities.
+
+use fastnbt::Value;
+
+use super::items::item_name;
+use super::{ForgeIds, table};
+use crate::block::{Behaviour, BlockState, Registry, StateId, Tag};
+use crate::geom::{BlockPos, ChunkPos, Direction};
+use crate::world::{Chunk, Compound, cell_offset};
+
+/// Fills in the states of a chunk that stands at `pos`. `beyond` gives the cells of other chunks.
+pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &dyn Fn(BlockPos) -> StateId) {
+    let before = chunk.clone();
+    let block = |at: BlockPos| if ChunkPos::of(at) == pos { before.block(at) } else { beyond(at) };
+    for (y, section) in before.sections() {
+        let mut last = (StateId::AIR, None);
+        for (index, &state) in section.blocks.dense().into_iter().flatten().enumerate() {
+            if state != last.0 {
+                last = (state, rule_for(&registry[state]));
+            }
+            if let Some(rule) = last.1 {
+                let at = pos.section(y).origin() + cell_offset(index);
+                chunk.set_block(at, rule(&Cell { registry, block: &block, at, state: &registry[state] }));
+            }
+        }
+    }
+    for (at, data) in before.block_entities(pos) {
+        if let Some(state) = from_entity(&registry[chunk.block(at)], data, registry) {
+            chunk.set_block(at, state);
+        }
+    }
+}
+
+type Rule = fn(&Cell) -> StateId;
+
+/// The names are those that the table of old numbers gives, so no pack's block is among them.
+fn rule_for(state: &BlockState) -> Option<Rule> {
+    Some(match (state.block.behaviour, state.block.short_name()) {
+        (Behaviour::Fence | Behaviour::Pane, _) => fence,
+        (Behaviour::Wall, _) => wall,
+        (Behaviour::Stairs, _) => stairs,
+        (Behaviour::Door, _) => door,
+        (Behaviour::FenceGate, _) => gate,
+        (Behaviour::Dust, _) => dust,
+        (Behaviour::Repeater, _) => repeater,
+        (_, "chest" | "trapped_chest") => chest,
+        (_, "grass_block" | "podzol" | "mycelium") => snowy,
+        (_, "tripwire") => tripwire,
+        (_, "chorus_plant") => chorus,
+        (_, "melon_stem" | "pumpkin_stem") => stem,
+        (_, "vine") => vine,
+        _ if state.get("half") == Some("upper") => upper_plant,
+        _ => return None,
+    })
+}
+
+struct Cell<'a> {
+    registry: &'a Registry,
+    block: &'a dyn Fn(BlockPos) -> StateId,
+    at: BlockPos,
+    state: &'a BlockState,
+}
+
+impl<'a> Cell<'a> {
+    fn at(&self, at: BlockPos) -> &'a BlockState {
+        &self.registry[(self.block)(at)]
+    }
+
+    fn beside(&self, side: Direction) -> &'a BlockState {
+        self.at(self.at + side)
+    }
+
+    fn with<'p>(&self, properties: impl IntoIterator<Item = (&'p str, &'p str)>) -> StateId {
+        properties.into_iter().fold(self.state.id, |state, (key, value)| self.registry.with(state, key, value))
+    }
+
+    /// Sets the property of each of these sides to whether it `joins`.
+    fn with_sides(&self, sides: &[Direction], joins: impl Fn(Direction) -> bool) -> StateId {
+        self.with(sides.iter().map(|&side| (side.name(), word(joins(side)))))
+    }
+
+    /// Whether a fence, pane or wall here reaches out to that side.
+    fn joins(&self, side: Direction) -> bool {
+        let other = self.beside(side);
+        match (self.state.block.behaviour, other.block.behaviour) {
+            (Behaviour::Fence, Behaviour::Fence) => self.state.block.has(Tag::Wooden) == other.block.has(Tag::Wooden),
+            (Behaviour::Pane | Behaviour::Wall, Behaviour::Pane | Behaviour::Wall) => true,
+            (Behaviour::Fence | Behaviour::Wall, Behaviour::FenceGate) => facing(other).axis() != side.axis(),
+            _ => other.shape.sturdy.contains(side.opposite()) && !other.block.has(Tag::NoConnect),
+        }
+    }
+}
+
+fn word(yes: bool) -> &'static str {
+    if yes { "true" } else { "false" }
+}
+
+fn facing(state: &BlockState) -> Direction {
+    state.get("facing").and_then(|name| name.parse().ok()).unwrap_or(Direction::North)
+}
+
+fn fence(cell: &Cell) -> StateId {
+    cell.with_sides(&Direction::HORIZONTAL, |side| cell.joins(side))
+}
+
+fn wall(cell: &Cell) -> StateId {
+    let joins = Direction::HORIZONTAL.map(|side| cell.joins(side));
+    let is_straight = matches!(joins, [true, false, true, false] | [false, true, false, true]);
+    let has_post = !is_straight || !cell.beside(Direction::Up).is_air();
+    let sides =
+        Direction::HORIZONTAL.iter().zip(joins).map(|(side, joins)| (side.name(), if joins { "low" } else { "none" }));
+    cell.with(sides.chain([("up", word(has_post))]))
+}
+
+fn stairs(cell: &Cell) -> StateId {
+    let ahead = facing(cell.state);
+    let facing_at = |side| {
+        let other = cell.beside(side);
+        (other.block.behaviour == Behaviour::Stairs && other.get("half") == cell.state.get("half"))
+            .then(|| facing(other))
+    };
+    let turn_at = |side| facing_at(side).filter(|turn| turn.axis() != ahead.axis());
+    // A stair that is one of a straight row stays straight.
+    let outer = turn_at(ahead).filter(|turn| facing_at(turn.opposite()) != Some(ahead));
+    let inner = turn_at(ahead.opposite()).filter(|turn| facing_at(*turn) != Some(ahead));
+    let shape = match (outer, inner) {
+        (Some(turn), _) if turn == ahead.counter_clockwise() => "outer_left",
+        (Some(_), _) => "outer_right",
+        (_, Some(turn)) if turn == ahead.counter_clockwise() => "inner_left",
+        (_, Some(_)) => "inner_right",
+        (None, None) => "straight",
+    };
+    cell.with([("shape", shape)])
+}
+
+/// The lower half stored the facing and whether the door is open; the upper half, the hinge and the power.
+fn door(cell: &Cell) -> StateId {
+    let (side, keys, alone) = match cell.state.get("half") {
+        Some("upper") => (Direction::Down, ["facing", "open"], [facing(cell.state).name(), "false"]),
+        _ => (Direction::Up, ["hinge", "powered"], ["left", "false"]),
+    };
+    let other = cell.beside(side);
+    let is_other_half = other.name() == cell.state.name() && other.get("half") != cell.state.get("half");
+    cell.with(
+        keys.into_iter()
+            .zip(alone)
+            .map(|(key, alone)| (key, other.get(key).filter(|_| is_other_half).unwrap_or(alone))),
+    )
+}
+
+fn gate(cell: &Cell) -> StateId {
+    let across = facing(cell.state).clockwise();
+    let is_in_wall =
+        [across, across.opposite()].iter().any(|side| cell.beside(*side).block.behaviour == Behaviour::Wall);
+    cell.with([("in_wall", word(is_in_wall))])
+}
+
+fn dust(cell: &Cell) -> StateId {
+    let is_dust = |at| cell.at(at).block.behaviour == Behaviour::Dust;
+    let link = |side: Direction| {
+        let (other, at) = (cell.beside(side), cell.at + side);
+        if !cell.beside(Direction::Up).conducts && is_dust(at + Direction::Up) {
+            if other.shape.sturdy.contains(side.opposite()) { "up" } else { "side" }
+        } else if takes_dust(other, side) || (!other.conducts && is_dust(at + Direction::Down)) {
+            "side"
+        } else {
+            "none"
+        }
+    };
+    let links = Direction::HORIZONTAL.map(link);
+    // With nothing across its way, a line of dust runs on through the cell.
+    let runs_on = |at: usize| links[at] == "none" && links[(at + 1) % 4] == "none" && links[(at + 3) % 4] == "none";
+    cell.with((0..4).map(|at| (Direction::HORIZONTAL[at].name(), if runs_on(at) { "side" } else { links[at] })))
+}
+
+/// Whether dust turns towards a block that lies to that side of it.
+fn takes_dust(state: &BlockState, side: Direction) -> bool {
+    use Behaviour as B;
+    match state.block.behaviour {
+        B::Repeater => facing(state).axis() == side.axis(),
+        B::Observer => facing(state) == side,
+        B::Dust | B::RedstoneTorch | B::RedstoneBlock | B::Comparator | B::Lever | B::Button | B::Plate => true,
+        B::WeightedPlate | B::DaylightDetector | B::TripwireHook | B::DetectorRail => true,
+        _ => state.block.short_name() == "trapped_chest",
+    }
+}
+
+fn repeater(cell: &Cell) -> StateId {
+    let across = facing(cell.state).clockwise();
+    let is_locked = [across, across.opposite()].into_iter().any(|side| {
+        let other = cell.beside(side);
+        matches!(other.block.behaviour, Behaviour::Repeater | Behaviour::Comparator)
+            && other.is("powered")
+            && facing(other) == side
+    });
+    cell.with([("locked", word(is_locked))])
+}
+
+fn chest(cell: &Cell) -> StateId {
+    let partner = Direction::HORIZONTAL.into_iter().find(|side| cell.beside(*side).name() == cell.state.name());
+    let is_blocked = |side: Direction| {
+        cell.beside(side).conducts || partner.is_some_and(|partner| cell.at(cell.at + partner + side).conducts)
+    };
+    // Before Beta 1.8 a chest had no facing, which reads as north, and turned its back to a wall.
+    let front = match (facing(cell.state), partner) {
+        (front, Some(side)) if front.axis() == side.axis() && front == Direction::North => {
+            if is_blocked(Direction::East) { Direction::West } else { Direction::East }
+        }
+        (front, _) => front,
+    };
+    let kind = match partner {
+        Some(side) if side == front.clockwise() => "left",
+        Some(side) if side == front.counter_clockwise() => "right",
+        _ => "single",
+    };
+    cell.with([("facing", front.name()), ("type", kind)])
+}
+
+fn snowy(cell: &Cell) -> StateId {
+    match cell.beside(Direction::Up).block.short_name() {
+        "snow" | "snow_block" => cell.with([("snowy", "true")]),
+        _ => cell.state.id,
+    }
+}
+
+fn tripwire(cell: &Cell) -> StateId {
+    cell.with_sides(&Direction::HORIZONTAL, |side| match cell.beside(side) {
+        hook if hook.block.short_name() == "tripwire_hook" => facing(hook) == side.opposite(),
+        other => other.name() == cell.state.name(),
+    })
+}
+
+fn chorus(cell: &Cell) -> StateId {
+    cell.with_sides(&Direction::ALL, |side| match cell.beside(side).block.short_name() {
+        "end_stone" => side == Direction::Down,
+        name => name.starts_with("chorus_"),
+    })
+}
+
+fn stem(cell: &Cell) -> StateId {
+    let name = cell.state.block.short_name();
+    let is_fruit = |side: &Direction| {
+        cell.beside(*side).block.short_name().trim_start_matches("carved_") == name.trim_end_matches("_stem")
+    };
+    match Direction::HORIZONTAL.into_iter().find(is_fruit).filter(|_| cell.state.number("age") == Some(7)) {
+        Some(side) => cell.registry.intern(&format!("minecraft:attached_{name}"), &[("facing", side.name())]),
+        None => cell.state.id,
+    }
+}
+
+fn vine(cell: &Cell) -> StateId {
+    cell.with_sides(&[Direction::Up], |side| cell.state.is("up") || cell.beside(side).conducts)
+}
+
+/// Only the lower half of a tall plant said which plant it is.
+fn upper_plant(cell: &Cell) -> StateId {
+    match cell.beside(Direction::Down) {
+        lower if lower.get("half") == Some("lower") && lower.block.behaviour != Behaviour::Door => {
+            cell.registry.with(lower.id, "half", "upper")
+        }
+        _ => cell.state.id,
+    }
+}
+
+/// The state of a block whose kind or colour was in its block entity.
+fn from_entity(state: &BlockState, data: &Compound, registry: &Registry) -> Option<StateId> {
+    const WOOL: u32 = 35;
+    let number = |key: &str| data.get(key)?.as_i64();
+    let colored = |color: i64, kind: &str| Some(table::block(WOOL, color as u16)?.name.replace("wool", kind));
+    let skull = |place: &str| {
+        let kinds = [
+            ("skeleton", "skull"),
+            ("wither_skeleton", "skull"),
+            ("zombie", "head"),
+            ("player", "head"),
+            ("creeper", "head"),
+            ("dragon", "head"),
+        ];
+        let (kind, part) = kinds.get(number("SkullType")? as usize)?;
+        Some(format!("minecraft:{kind}_{place}{part}"))
+    };
+    let renamed = |name: String| registry.intern(&name, &state.properties().collect::<Vec<_>>());
+    let with = |state: StateId, key: &str, value: i64| registry.with(state, key, &value.to_string());
+    Some(match state.block.short_name() {
+        "red_bed" => renamed(colored(number("color")?, "bed")?),
+        // Banners counted their colours as dyes did, from black.
+        "white_banner" => renamed(colored(15 - (number("Base")? & 15), "banner")?),
+        "white_wall_banner" => renamed(colored(15 - (number("Base")? & 15), "wall_banner")?),
+        "skeleton_skull" => with(renamed(skull("")?), "rotation", number("Rot").unwrap_or(0) & 15),
+        "skeleton_wall_skull" => renamed(skull("wall_")?),
+        "note_block" => with(state.id, "note", number("note")?.clamp(0, 24)),
+        name if name == "flower_pot" || name.starts_with("potted_") => {
+            potted(data.get("Item")?, data.get("Data"), registry)?
+        }
+        _ => return None,
+    })
+}
+
+fn potted(item: &Value, meta: Option<&Value>, registry: &Registry) -> Option<StateId> {
+    let plant = item_name(item, meta, ForgeIds::none())?;
+    registry.parse(&format!("potted_{}", plant.strip_prefix("minecraft:")?)).ok()
+}

@@ -1,0 +1,247 @@
+//! From any way of naming a save to its folders, or to an error that says what the path is instead.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::OpenError;
+use super::dimensions::{self, DimensionFolder, OVERWORLD, folders_at, holds_regions, is_numbered};
+use super::files::Files;
+use super::region::{Buffers, Folders, Store, region_named};
+use crate::geom::{ChunkPos, WORLD_LIMIT};
+use crate::world::summary::{RegionPos, region_of};
+
+const CONVERT: &str = "convert it to a Minecraft Java save first, for example with Chunker";
+const BEDROCK: &str = "a Minecraft Bedrock Edition save";
+const CONSOLE: &str = "a Minecraft Legacy Console Edition save";
+
+/// How many folders of a wrong folder are searched for worlds to suggest.
+const SEARCH_BUDGET: usize = 400;
+
+pub struct Layout {
+    /// The folder that holds `level.dat`, or would.
+    pub world: PathBuf,
+    /// Never empty.
+    pub dimensions: Vec<DimensionFolder>,
+    /// The index of the one that opens unless the user names another.
+    pub default: usize,
+}
+
+/// The save that a file names, or `None` if it may be a zip or a structure.
+pub fn file(path: &Path, magic: &[u8]) -> Result<Option<Layout>, OpenError> {
+    let (name, parent) = (name_of(path).to_lowercase(), path.parent().unwrap_or(path));
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    if let Some((kind, advice)) = unsupported_file(&name, extension, magic) {
+        return Err(OpenError::Unsupported { path: path.to_owned(), kind, advice });
+    }
+    match extension {
+        "mca" | "mcr" => region_file(path).map(Some),
+        "dat" if name.starts_with("c.") => folder(&Files::Disk, path.ancestors().nth(3).unwrap_or(parent)).map(Some),
+        _ if name.starts_with("level.dat") || name == "server.properties" => folder(&Files::Disk, parent).map(Some),
+        _ => Ok(None),
+    }
+}
+
+fn region_file(path: &Path) -> Result<Layout, OpenError> {
+    let parent = path.parent().unwrap_or(path);
+    let folders =
+        |region| Folders { regions: Some(parent.to_owned()), loose: None, only: Some((region, path.to_owned())) };
+    // A file that has lost its name still has chunks that say where they stood.
+    let from_chunks = || {
+        let store = Store::new(Files::Disk.into(), folders(RegionPos::ZERO));
+        let (region, mut buffers) = (store.open(RegionPos::ZERO), Buffers::default());
+        region.chunks().into_iter().find_map(|slot| {
+            let root = region.read(slot, &mut buffers).ok()??;
+            let level = root.get("Level").unwrap_or(root);
+            let at = |name| level.int_at(name).filter(|at| at.unsigned_abs() < WORLD_LIMIT as u32 >> 4);
+            Some(region_of(ChunkPos::new(at("xPos")?, at("zPos")?)))
+        })
+    };
+    let region =
+        region_named(&name_of(path)).or_else(from_chunks).ok_or_else(|| OpenError::NotAWorld(path.to_owned()))?;
+    let mut layout = region_folder(&Files::Disk, parent, folders(region))?;
+    layout.dimensions = vec![layout.dimensions.swap_remove(layout.default)];
+    Ok(Layout { default: 0, ..layout })
+}
+
+/// The save in a folder. The top of a zip counts as one.
+pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
+    let properties = path.join("server.properties");
+    if files.is_file(&properties) {
+        return server(files, path, properties);
+    }
+    refuse_unsupported(files, path)?;
+    if holds_regions(files, path) {
+        return region_folder(files, path, Folders { regions: Some(path.to_owned()), ..Folders::default() });
+    }
+    if let Some(folders) = folders_at(files, path) {
+        return Ok(around(files, path, folders));
+    }
+    let inner = [path.join("save"), path.join("world")].into_iter().filter(|inner| folders_at(files, inner).is_some());
+    if let Some(layout) = std::iter::once(path.to_owned()).chain(inner).find_map(|folder| world(files, &folder)) {
+        return Ok(layout);
+    }
+    if files.is_file(&path.join("level.dat")) {
+        return Err(OpenError::NoChunks(path.to_owned()));
+    }
+    if let Some(world) = path.ancestors().skip(1).take(4).find(|above| files.is_file(&above.join("level.dat"))) {
+        return Err(OpenError::PartOfWorld { path: path.to_owned(), world: world.to_owned() });
+    }
+    match (files, worlds_below(files, path)) {
+        (_, worlds) if worlds.is_empty() => Err(OpenError::NotAWorld(path.to_owned())),
+        (Files::Zip(_), worlds) if worlds.len() == 1 => folder(files, &worlds[0]),
+        (_, worlds) => Err(OpenError::HoldsWorlds { path: path.to_owned(), worlds }),
+    }
+}
+
+fn server(files: &Files, path: &Path, properties: PathBuf) -> Result<Layout, OpenError> {
+    let level_name = level_name(files, &properties)?;
+    // Bedrock's server keeps its worlds one folder down.
+    refuse_unsupported(files, &path.join("worlds").join(&level_name))?;
+    let folder: PathBuf = path.join(&level_name).components().collect();
+    refuse_unsupported(files, &folder)?;
+    world(files, &folder).ok_or(OpenError::NoServerWorld { properties, level_name, folder })
+}
+
+fn level_name(files: &Files, properties: &Path) -> Result<String, OpenError> {
+    let text = files.read_text(properties).map_err(|fault| fault.in_file(properties))?;
+    let lines = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
+    let names = lines.flatten().filter_map(|line| match line.consume_content() {
+        java_properties::LineContent::KVPair(key, value) if key.eq_ignore_ascii_case("level-name") => Some(value),
+        _ => None,
+    });
+    Ok(names
+        .last()
+        .map(|name| name.trim().to_owned())
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| "world".into()))
+}
+
+/// The world whose top folder this is.
+fn world(files: &Files, folder: &Path) -> Option<Layout> {
+    let dimensions = is_world(files, folder).then(|| dimensions::scan(files, folder))?;
+    (!dimensions.is_empty()).then(|| Layout { world: folder.to_owned(), dimensions, default: 0 })
+}
+
+fn is_world(files: &Files, folder: &Path) -> bool {
+    let is_telling = |name: &String| matches!(name.as_str(), "level.dat" | "dimensions") || is_numbered(name);
+    files.names(folder).iter().any(is_telling) || folders_at(files, folder).is_some()
+}
+
+fn region_folder(files: &Files, path: &Path, folders: Folders) -> Result<Layout, OpenError> {
+    let parent = path.parent().unwrap_or(path);
+    match name_of(path).as_str() {
+        "entities" | "poi" => Err(OpenError::PartOfWorld { path: path.to_owned(), world: parent.to_owned() }),
+        "region" => {
+            // The user named these very files, even if the world has newer ones elsewhere.
+            let mut layout = around(files, parent, folders.clone());
+            layout.dimensions[layout.default].folders = folders;
+            Ok(layout)
+        }
+        _ => {
+            let dimensions = vec![DimensionFolder { name: OVERWORLD.to_owned(), folders }];
+            Ok(Layout { world: path.to_owned(), dimensions, default: 0 })
+        }
+    }
+}
+
+/// The world that a dimension's folder belongs to, with that dimension as the default.
+fn around(files: &Files, dimension: &Path, folders: Folders) -> Layout {
+    let namespaced = dimension.ancestors().take(9).skip(2).find(|above| above.ends_with("dimensions"));
+    let top = match namespaced {
+        _ if is_numbered(&name_of(dimension)) => dimension.parent(),
+        Some(dimensions) if !files.is_file(&dimension.join("level.dat")) => dimensions.parent(),
+        _ => None,
+    };
+    let world = top.unwrap_or(dimension);
+    let name = dimensions::name_of(dimension.strip_prefix(world).unwrap_or(dimension));
+    let mut dimensions = dimensions::scan(files, world);
+    let default = dimensions.iter().position(|dimension| dimension.name == name).unwrap_or_else(|| {
+        dimensions.push(DimensionFolder { name, folders });
+        dimensions.len() - 1
+    });
+    Layout { world: world.to_owned(), dimensions, default }
+}
+
+/// The worlds and servers nearest below a folder that is neither.
+fn worlds_below(files: &Files, top: &Path) -> Vec<PathBuf> {
+    let is_save = |folder: &&PathBuf| {
+        let has = |name| files.is_file(&folder.join(name));
+        has("server.properties")
+            || is_world(files, folder)
+            || holds_regions(files, folder)
+            || unsupported_folder(files, folder).is_some()
+    };
+    let mut level = vec![top.to_owned()];
+    for _ in 0..if matches!(files, Files::Disk) { 2 } else { 8 } {
+        let below = level.iter().flat_map(|folder| files.names(folder).into_iter().map(|name| folder.join(name)));
+        level = below.filter(|path| files.is_dir(path)).take(SEARCH_BUDGET).collect();
+        let worlds = level.iter().filter(is_save).collect_vec();
+        let is_sibling = |world: &Path| {
+            let main = ["_nether", "_the_end"].iter().find_map(|suffix| world.to_str()?.strip_suffix(suffix));
+            main.is_some_and(|main| worlds.contains(&&PathBuf::from(main)))
+        };
+        if !worlds.is_empty() {
+            return worlds.iter().filter(|world| !is_sibling(world)).map(|world| (*world).clone()).collect();
+        }
+    }
+    Vec::new()
+}
+
+fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
+    unsupported_folder(files, path)
+        .map_or(Ok(()), |(kind, advice)| Err(OpenError::Unsupported { path: path.to_owned(), kind, advice }))
+}
+
+/// What kind of save this is, and what to do about it, if it is one that cannot be read.
+fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'static str)> {
+    let names = files.names(folder).iter().map(|name| name.to_lowercase()).collect_vec();
+    let has = |wanted: &str| names.iter().any(|name| name == wanted);
+    let has_linear = |folder: &Path| files.names(folder).iter().any(|name| name.rsplit('.').next() == Some("linear"));
+    let level = has("level.dat").then(|| files.head(&folder.join("level.dat"), 9).ok()).flatten().unwrap_or_default();
+    let is_bedrock = has("levelname.txt")
+        || has("chunks.dat")
+        || (has("db") && (has("level.dat") || files.is_file(&folder.join("db/CURRENT"))))
+        || (has("current") && folder.ends_with("db"))
+        // Bedrock puts a little-endian version and length before the NBT.
+        || matches!(level[..], [_, 0, 0, 0, _, _, _, 0, 10]);
+    let found = if is_bedrock {
+        (BEDROCK, CONVERT)
+    } else if files
+        .names(folder)
+        .iter()
+        .any(|name| is_console_name(&name.to_lowercase()) && files.is_file(&folder.join(name)))
+    {
+        (CONSOLE, CONVERT)
+    } else if has("region3d") {
+        ("a Cubic Chunks save", "convert it to Anvil first")
+    } else if has_linear(&folder.join("region")) || has_linear(folder) {
+        ("a save in the Linear region format", "convert it to Anvil first")
+    } else {
+        return None;
+    };
+    // A converted world may keep the files of its former self.
+    (folders_at(files, folder).is_none() && !holds_regions(files, folder)).then_some(found)
+}
+
+fn is_console_name(name: &str) -> bool {
+    matches!(name, "savegame.dat" | "savegame.wii" | "savedata.ms" | "gamedata.bin" | "gamedata")
+}
+
+fn unsupported_file(name: &str, extension: &str, magic: &[u8]) -> Option<(&'static str, &'static str)> {
+    match extension {
+        "mcworld" | "mctemplate" | "ldb" => Some((BEDROCK, CONVERT)),
+        "mcstructure" => Some(("a Minecraft Bedrock Edition structure", "convert it to .nbt or .schem first")),
+        "mclevel" | "mine" | "cw" => Some(("a Minecraft Classic or Indev level", "convert it to .schematic first")),
+        "linear" => Some(("a region in the Linear format", "convert it to Anvil first")),
+        "gz" | "tgz" | "tar" | "7z" | "rar" | "xz" | "zst" | "bz2" if name.contains(".tar") || extension != "gz" => {
+            Some(("an archive other than a zip", "unpack it first"))
+        }
+        _ if is_console_name(name) || magic.starts_with(b"CON ") => Some((CONSOLE, CONVERT)),
+        _ => None,
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,109 @@
+//! Who has played in a world, and where they were last.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use super::dimensions::{OVERWORLD, canonical};
+use super::files::Files;
+use super::nbt::Tag;
+use crate::geom::{Pose, WORLD_LIMIT};
+
+/// By UUID from 1.7.6, and again from 26.1; by name before.
+const FOLDERS: [&str; 3] = ["players/data", "playerdata", "players"];
+/// What the player of a single-player world is called until a name turns up.
+const HOST: &str = "player";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Player {
+    /// The UUID, if no file gives a name.
+    pub name: String,
+    pub uuid: Option<String>,
+    pub dimension: String,
+    pub pose: Pose,
+}
+
+impl Player {
+    /// The `Player` of a `level.dat`.
+    pub(super) fn of_host(tag: Tag) -> Option<Self> {
+        let mut player = Self::read(tag, HOST)?;
+        // Before 1.3 the game saved the height of its own player's eyes.
+        if player.uuid.is_none() && tag.get("DataVersion").is_none() {
+            player.pose.eye.y = ((player.pose.feet().y - Pose::EYE_HEIGHT) * 1e4).round() / 1e4 + Pose::EYE_HEIGHT;
+        }
+        Some(player)
+    }
+
+    fn read(tag: Tag, fallback_name: &str) -> Option<Self> {
+        let feet = tag.get("Pos")?.point().filter(|feet| feet.abs().max_element() < WORLD_LIMIT.into())?;
+        let (yaw, pitch) = tag.each(&["Rotation"]).filter_map(Tag::float).collect_tuple().unwrap_or_default();
+        let dimension =
+            tag.get("Dimension").and_then(|name| name.text().map(Into::into).or(name.int().map(|n| n.to_string())));
+        let name = tag.get("bukkit").and_then(|bukkit| bukkit.text_at("lastKnownName"));
+        Some(Self {
+            name: name.as_deref().unwrap_or(fallback_name).to_owned(),
+            uuid: uuid(tag),
+            dimension: canonical(dimension.as_deref().unwrap_or(OVERWORLD)),
+            pose: Pose::standing(feet, 0.0, 0.0).turned(yaw, pitch),
+        })
+    }
+}
+
+fn uuid(tag: Tag) -> Option<String> {
+    let halves = || {
+        let [most, least] = ["UUIDMost", "UUIDLeast"].map(|name| tag.get(name).and_then(Tag::long));
+        Some(u128::from(most? as u64) << 64 | u128::from(least? as u64))
+    };
+    let whole =
+        tag.get("UUID").and_then(|ints| Some(u128::from_be_bytes(ints.ints()?.as_flattened().try_into().ok()?)));
+    let hex = format!("{:032x}", whole.or_else(halves)?);
+    Some([&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-"))
+}
+
+/// Everyone whose file can be read, in order of name.
+pub fn read_all(files: &Files, world: &Path, host: Option<&Player>) -> Vec<Player> {
+    let paths = FOLDERS.iter().map(|folder| world.join(folder)).flat_map(|folder| {
+        files
+            .names(&folder)
+            .into_iter()
+            .filter_map(move |name| Some((name.strip_suffix(".dat")?.to_owned(), folder.join(name))))
+    });
+    let read = |(stem, path): (String, std::path::PathBuf)| {
+        let player = files.read_nbt(&path, |root| Player::read(root, &stem)).ok()??;
+        Some(Player { uuid: (stem.len() == 36).then_some(stem).or(player.uuid), ..player })
+    };
+    let in_files: Vec<Player> = paths.collect_vec().into_par_iter().filter_map(read).collect();
+    let names = known_names(files, world);
+    let named = in_files.into_iter().chain(host.cloned()).map(|player| {
+        match player.uuid.as_ref().and_then(|uuid| names.get(uuid)) {
+            Some(name) => Player { name: name.clone(), ..player },
+            None => player,
+        }
+    });
+    let unique = named.unique_by(|player| player.uuid.clone().unwrap_or_else(|| player.name.clone()));
+    unique.sorted_by_cached_key(|player| player.name.to_lowercase()).collect()
+}
+
+/// Names by UUID, from the caches that a server keeps beside its world and the game two folders above it.
+fn known_names(files: &Files, world: &Path) -> FxHashMap<String, String> {
+    let caches = world.ancestors().take(3).cartesian_product([
+        "usercache.json",
+        "usernamecache.json",
+        "whitelist.json",
+        "ops.json",
+    ]);
+    let mut names = FxHashMap::default();
+    for json in caches
+        .filter_map(|(folder, name)| serde_json::from_str::<Json>(&files.read_text(&folder.join(name)).ok()?).ok())
+    {
+        let listed = json.as_array().into_iter().flatten().map(|entry| (entry["uuid"].as_str(), &entry["name"]));
+        let keyed = json.as_object().into_iter().flatten().map(|(uuid, name)| (Some(uuid.as_str()), name));
+        for (uuid, name) in listed.chain(keyed).filter_map(|(uuid, name)| uuid.zip(name.as_str())) {
+            names.entry(uuid.to_lowercase()).or_insert_with(|| name.to_owned());
+        }
+    }
+    names
+}

@@ -1,0 +1,317 @@
+//! Where one dimension keeps its chunks: in region files, or in a file each as Alpha and MC-CPP do.
+//!
+//! Nothing is kept open. A running server moves chunks about within a file, so each use reads the header afresh.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Fault;
+use super::compression::{Compression, MAX_CHUNK_BYTES};
+use super::files::{Blob, Files, Stamp};
+use super::nbt::{Index, Tag};
+use crate::geom::{ChunkPos, WORLD_LIMIT};
+use crate::world::summary::{RegionPos, region_of};
+
+const SECTOR: usize = 4096;
+const HEADER_BYTES: usize = 2 * SECTOR;
+/// Added to the compression's number when the chunk is in a file of its own.
+const EXTERNAL: u8 = 128;
+
+/// A dimension's folders.
+#[derive(Clone, Debug, Default)]
+pub struct Folders {
+    /// The folder of region files.
+    pub regions: Option<PathBuf>,
+    /// The folder above those of the chunk files.
+    pub loose: Option<PathBuf>,
+    /// The one region file that the user named.
+    pub only: Option<(RegionPos, PathBuf)>,
+}
+
+pub struct Store {
+    files: Arc<Files>,
+    folders: Folders,
+    /// The chunk files, by their region's x and z.
+    loose: OnceLock<BTreeMap<[i32; 2], Vec<ChunkPos>>>,
+}
+
+/// A region file's table of the place and the time of each chunk.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Header(Vec<u8>);
+
+/// The chunks of one region, ready to read.
+pub struct Region<'a> {
+    store: &'a Store,
+    pos: RegionPos,
+    /// `None` where chunks have a file each.
+    file: Option<RegionFile>,
+}
+
+struct RegionFile {
+    path: PathBuf,
+    stamp: Stamp,
+    open: Result<(Blob, Header), String>,
+}
+
+/// What reading a chunk needs. Keep it to read many without allocating.
+#[derive(Default)]
+pub struct Buffers {
+    packed: Vec<u8>,
+    unpacked: Vec<u8>,
+    index: Index,
+}
+
+/// The position in a name such as `r.-1.0.mca`.
+pub fn region_named(name: &str) -> Option<RegionPos> {
+    let ("r", x, z, "mca" | "mcr") = name.split('.').collect_tuple()? else { return None };
+    let number = |text: &str| {
+        let number = text.parse::<i32>().ok().filter(|number| number.unsigned_abs() < WORLD_LIMIT as u32 >> 9)?;
+        (number.to_string() == text).then_some(number)
+    };
+    Some(RegionPos::new(number(x)?, number(z)?))
+}
+
+/// The chunks that have a file of their own below `folder`.
+pub fn loose_chunks<'a>(files: &'a Files, folder: &'a Path) -> impl Iterator<Item = ChunkPos> + 'a {
+    let subfolders = move |folder: PathBuf| {
+        let is_residue =
+            |name: &String| name.len() <= 2 && u8::from_str_radix(name, 36).is_ok_and(|number| number < 64);
+        files.names(&folder).into_iter().filter(is_residue).map(move |name| folder.join(name))
+    };
+    subfolders(folder.to_owned()).flat_map(subfolders).flat_map(move |inner| {
+        files.names(&inner).into_iter().filter_map(move |name| {
+            let ("c", x, z, "dat") = name.split('.').collect_tuple()? else { return None };
+            let number =
+                |text| i32::from_str_radix(text, 36).ok().filter(|n| n.unsigned_abs() < WORLD_LIMIT as u32 >> 4);
+            let pos = ChunkPos::new(number(x)?, number(z)?);
+            (loose_path(folder, pos) == inner.join(&name)).then_some(pos)
+        })
+    })
+}
+
+pub fn loose_path(folder: &Path, pos: ChunkPos) -> PathBuf {
+    let [x, z, folder_x, folder_z] = [pos.x, pos.z, pos.x & 63, pos.z & 63].map(base36);
+    folder.join(format!("{folder_x}/{folder_z}/c.{x}.{z}.dat"))
+}
+
+fn base36(number: i32) -> String {
+    let digit = char::from_digit(number.unsigned_abs() % 36, 36).expect("a remainder is a digit");
+    match number {
+        ..0 => format!("-{}", base36(-number)),
+        0..36 => digit.to_string(),
+        _ => format!("{}{digit}", base36(number / 36)),
+    }
+}
+
+/// The 1,024 chunks that a region has room for, in the order of its header.
+pub fn slots(region: RegionPos) -> impl Iterator<Item = ChunkPos> {
+    (0..1024).map(move |slot| ChunkPos::new(region.x * 32 + slot % 32, region.y * 32 + slot / 32))
+}
+
+impl Header {
+    fn word(&self, table: usize, pos: ChunkPos) -> Option<u32> {
+        let slot = (pos.x & 31 | (pos.z & 31) << 5) as usize;
+        Some(u32::from_be_bytes(*self.0.as_chunks().0.get(table * 1024 + slot)?))
+    }
+
+    /// The first sector and the count of sectors in one word, or 0 if there is no chunk.
+    pub fn place(&self, pos: ChunkPos) -> u32 {
+        self.word(0, pos).unwrap_or(0)
+    }
+
+    pub fn saved_at(&self, pos: ChunkPos) -> Option<u32> {
+        self.word(1, pos).filter(|seconds| *seconds != 0)
+    }
+
+    /// A file cut inside its table of places has lost chunks that cannot be named. The first lost slot stands for them.
+    fn is_cut_at(&self, pos: ChunkPos) -> bool {
+        !self.0.is_empty() && self.0.len() / 4 == (pos.x & 31 | (pos.z & 31) << 5) as usize
+    }
+
+    fn holds(&self, pos: ChunkPos) -> bool {
+        self.place(pos) != 0 || self.is_cut_at(pos)
+    }
+}
+
+impl Store {
+    pub fn new(files: Arc<Files>, folders: Folders) -> Self {
+        Self { files, folders, loose: OnceLock::new() }
+    }
+
+    /// The file or folder that tells this dimension from every other.
+    pub fn path(&self) -> &Path {
+        let Folders { regions, loose, only } = &self.folders;
+        only.as_ref().map(|(_, file)| file).or(regions.as_ref()).or(loose.as_ref()).map_or(Path::new(""), |path| path)
+    }
+
+    /// Whether another program may be saving region files here.
+    pub fn is_live(&self) -> bool {
+        matches!(*self.files, Files::Disk) && self.folders.regions.is_some()
+    }
+
+    /// Every region that has a file, even an empty one, in order of x and z. No file is opened.
+    pub fn regions(&self) -> Vec<RegionPos> {
+        if let Some((region, _)) = self.folders.only {
+            return vec![region];
+        }
+        let names = self.folders.regions.iter().flat_map(|folder| self.files.names(folder));
+        let in_files = names.filter_map(|name| Some(region_named(&name)?.to_array()));
+        in_files.chain(self.loose().keys().copied()).sorted_unstable().dedup().map(RegionPos::from).collect()
+    }
+
+    fn loose(&self) -> &BTreeMap<[i32; 2], Vec<ChunkPos>> {
+        self.loose.get_or_init(|| {
+            let chunks = self.folders.loose.iter().flat_map(|folder| loose_chunks(&self.files, folder));
+            chunks.into_group_map_by(|pos| region_of(*pos).to_array()).into_iter().collect()
+        })
+    }
+
+    /// A converted world keeps its older files, which count only where no newer one has replaced them.
+    fn file_of(&self, region: RegionPos) -> Option<(PathBuf, Stamp)> {
+        let stamped = |path: PathBuf| self.files.stamp(&path).filter(|stamp| stamp.len > 0).map(|stamp| (path, stamp));
+        if let Some((only, path)) = &self.folders.only {
+            return stamped(path.clone()).filter(|_| *only == region);
+        }
+        let folder = self.folders.regions.as_ref()?;
+        ["mca", "mcr"].iter().find_map(|kind| stamped(folder.join(format!("r.{}.{}.{kind}", region.x, region.y))))
+    }
+
+    /// A number that changes whenever the region's content does.
+    pub fn version(&self, region: RegionPos) -> u64 {
+        if let Some((_, stamp)) = self.file_of(region) {
+            return stamp.version;
+        }
+        let Some(folder) = &self.folders.loose else { return 0 };
+        let stamps = self.chunks(region).into_iter().filter_map(|pos| self.files.stamp(&loose_path(folder, pos)));
+        xxh3_64(bytemuck::cast_slice(&stamps.map(|stamp| stamp.version).collect_vec()))
+    }
+
+    /// The chunks that a region holds. Only its header is read.
+    pub fn chunks(&self, region: RegionPos) -> Vec<ChunkPos> {
+        let Some((path, _)) = self.file_of(region) else {
+            return self.loose().get(&region.to_array()).cloned().unwrap_or_default();
+        };
+        match self.files.head(&path, HEADER_BYTES).map(Header) {
+            Ok(header) => slots(region).filter(|pos| header.holds(*pos)).collect(),
+            Err(_) => slots(region).take(1).collect(),
+        }
+    }
+
+    pub fn open(&self, region: RegionPos) -> Region<'_> {
+        let file = self.file_of(region).map(|(path, stamp)| {
+            let open = self.files.open(&path).and_then(|blob| {
+                let mut header = Header::default();
+                blob.read_at(0, HEADER_BYTES, &mut header.0)?;
+                Ok((blob, header))
+            });
+            RegionFile { path, stamp, open: open.map_err(|fault| fault.to_string()) }
+        });
+        Region { store: self, pos: region, file }
+    }
+}
+
+impl Region<'_> {
+    /// The header, with the version of the file that it was read from.
+    pub fn header(&self) -> Option<(&Header, u64)> {
+        let file = self.file.as_ref()?;
+        Some((&file.open.as_ref().ok()?.1, file.stamp.version))
+    }
+
+    /// In the order in which they lie in the file, which is the quickest to read.
+    pub fn chunks(&self) -> Vec<ChunkPos> {
+        match self.header() {
+            Some((header, _)) => slots(self.pos)
+                .filter(|pos| header.holds(*pos))
+                .sorted_by_cached_key(|pos| header.place(*pos))
+                .collect(),
+            None => self.store.chunks(self.pos),
+        }
+    }
+
+    /// Whether the file has been written since it was opened.
+    pub fn is_stale(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| self.store.files.stamp(&file.path) != Some(file.stamp))
+    }
+
+    pub fn path_of(&self, pos: ChunkPos) -> PathBuf {
+        match (&self.file, &self.store.folders.loose) {
+            (Some(file), _) => file.path.clone(),
+            (None, folder) => loose_path(folder.as_deref().unwrap_or(Path::new("")), pos),
+        }
+    }
+
+    pub fn saved_at(&self, pos: ChunkPos) -> Option<u32> {
+        match &self.file {
+            Some(_) => self.header()?.0.saved_at(pos),
+            None => self.store.files.stamp(&self.path_of(pos))?.modified,
+        }
+    }
+
+    /// The root tag of a chunk, or `None` if there is no such chunk.
+    pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
+        let Buffers { packed, unpacked, index } = buffers;
+        let found = match &self.file {
+            Some(file) => self.read_packed(file, pos, packed)?,
+            None => self.read_loose(pos, packed)?,
+        };
+        let Some((compression, start)) = found else { return Ok(None) };
+        index.parse(compression.unpack(&packed[start..], unpacked, MAX_CHUNK_BYTES)?).map(Some)
+    }
+
+    fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, usize)>, Fault> {
+        if self.store.folders.loose.is_none() {
+            return Ok(None);
+        }
+        *packed = match self.store.files.read(&self.path_of(pos), MAX_CHUNK_BYTES) {
+            Err(Fault::NoFile) => return Ok(None),
+            read => read?,
+        };
+        Ok(Some((Compression::of_file(packed), 0)))
+    }
+
+    /// Fills `packed`, and says how it is compressed and where in it the data starts.
+    fn read_packed(
+        &self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        packed: &mut Vec<u8>,
+    ) -> Result<Option<(Compression, usize)>, Fault> {
+        let (blob, header) = file.open.as_ref().map_err(|reason| Fault::Io(reason.clone()))?;
+        let place = header.place(pos) as usize;
+        let (offset, sectors) = ((place >> 8) * SECTOR, place & 255);
+        match place {
+            0 if header.is_cut_at(pos) => return Err(Fault::TruncatedHeader),
+            0 => return Ok(None),
+            _ if offset < HEADER_BYTES => return Err(Fault::InsideHeader),
+            _ => blob.read_at(offset, sectors.max(1) * SECTOR, packed)?,
+        }
+        let &[len @ .., number] = packed.first_chunk::<5>().ok_or(Fault::TruncatedChunk)?;
+        let end = match u32::from_be_bytes(len) as usize {
+            0 => return Err(Fault::EmptyChunk),
+            len => 4 + len,
+        };
+        let compression = Compression::numbered(number & !EXTERNAL)?;
+        if number & EXTERNAL != 0 {
+            let name = format!("c.{}.{}.mcc", pos.x, pos.z);
+            *packed = match self.store.files.read(&file.path.with_file_name(&name), MAX_CHUNK_BYTES) {
+                Err(Fault::NoFile) => return Err(Fault::NoExternalFile(name)),
+                read => read?,
+            };
+            return Ok(Some((compression, 0)));
+        }
+        // Spigot and Forge let a chunk run past the 255 sectors that a header can count.
+        if end > packed.len() && end <= MAX_CHUNK_BYTES && (offset + end) as u64 <= file.stamp.len + 1 {
+            blob.read_at(offset, end, packed)?;
+        }
+        // Some editors count one byte too many, which shows only in the last chunk of a file that is not padded.
+        if end > packed.len() + 1 {
+            return Err(Fault::TruncatedChunk);
+        }
+        packed.truncate(end);
+        Ok(Some((compression, 5)))
+    }
+}

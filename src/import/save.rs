@@ -1,0 +1,122 @@
+//! A world with its dimensions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::chunk::Stored;
+use super::dimensions;
+use super::files::Files;
+use super::legacy::ForgeIds;
+use super::level::Level;
+use super::locate::Layout;
+use super::names::Numbering;
+use super::players::{self, Player};
+use super::region::{loose_chunks, loose_path};
+use super::source::SaveSource;
+use super::{Fault, OpenError};
+use crate::text;
+use crate::world::ChunkSource;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Save(Arc<Parts>);
+
+struct Parts {
+    files: Arc<Files>,
+    layout: Layout,
+    level: Level,
+    is_mccpp: bool,
+    definitions: Option<PathBuf>,
+    /// Holds the definitions of a zipped save, since packs are read from disk.
+    _unpacked: Option<TempDir>,
+}
+
+impl Save {
+    pub(super) fn new(files: Files, layout: Layout) -> Result<Self, OpenError> {
+        let world = &layout.world;
+        let first = &layout.dimensions[0].folders;
+        let loose = first.loose.as_deref().filter(|_| first.regions.is_none());
+        let mut definitions = loose.and_then(|_| find_definitions(&files, world));
+        let is_mccpp = definitions.is_some() || loose.is_some_and(|folder| looks_like_mccpp(&files, folder));
+        let mut unpacked = None;
+        if let (Files::Zip(_), Some(path)) = (&files, &mut definitions) {
+            let (folder, copy) = unpack(&files, path).map_err(|fault| fault.in_file(path))?;
+            (unpacked, *path) = (Some(folder), copy);
+        }
+        let level = Level::read(&files, world);
+        Ok(Self(Arc::new(Parts { files: files.into(), layout, level, is_mccpp, definitions, _unpacked: unpacked })))
+    }
+
+    /// The folder that holds the world. For a zip, it starts with the zip's own path.
+    pub fn path(&self) -> &Path {
+        &self.0.layout.world
+    }
+
+    /// The definitions file beside an MC-CPP save, which gives its numbers their meaning.
+    pub fn definitions(&self) -> Option<PathBuf> {
+        self.0.definitions.clone()
+    }
+
+    /// The names of the dimensions that have chunks.
+    pub fn dimensions(&self) -> Vec<String> {
+        self.0.layout.dimensions.iter().map(|dimension| dimension.name.clone()).collect()
+    }
+
+    /// One dimension: by default the overworld, or the one whose folder was opened.
+    pub fn source(&self, dimension: Option<&str>) -> Result<Arc<dyn ChunkSource>, OpenError> {
+        Ok(Arc::new(self.dimension(dimension)?))
+    }
+
+    pub(super) fn dimension(&self, name: Option<&str>) -> Result<SaveSource, OpenError> {
+        let Layout { dimensions, default, .. } = &self.0.layout;
+        let chosen = name.map_or(Some(&dimensions[*default]), |name| dimensions::choose(dimensions, name));
+        let unknown = || OpenError::NoDimension { name: name.unwrap_or_default().to_owned(), known: self.dimensions() };
+        Ok(SaveSource::new(self.clone(), self.0.files.clone(), chosen.ok_or_else(unknown)?))
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.0.level
+    }
+
+    /// Read afresh on each call.
+    pub fn players(&self) -> Vec<Player> {
+        players::read_all(&self.0.files, self.path(), self.0.level.player.as_ref())
+    }
+
+    pub fn is_mccpp(&self) -> bool {
+        self.0.is_mccpp
+    }
+
+    pub(super) fn numbering(&self) -> Numbering<'_> {
+        if self.is_mccpp() { Numbering::Definitions } else { Numbering::Java(self.forge_ids()) }
+    }
+
+    fn forge_ids(&self) -> &ForgeIds {
+        &self.0.level.forge_ids
+    }
+}
+
+fn find_definitions(files: &Files, save: &Path) -> Option<PathBuf> {
+    let beside = save
+        .ancestors()
+        .take(2)
+        .flat_map(|folder| ["data/blocks.mccpp", "data/blocks.mcpy"].map(|name| folder.join(name)));
+    beside.into_iter().find(|path| files.is_file(path))
+}
+
+/// Alpha has the same files, but always a `level.dat` and metadata, and never the name `save`.
+fn looks_like_mccpp(files: &Files, folder: &Path) -> bool {
+    let lacks_metadata =
+        |pos| files.read_nbt(&loose_path(folder, pos), |root| Some(Stored::parse(root).ok()?.lacks_metadata())).ok()?;
+    !files.is_file(&folder.join("level.dat"))
+        && (folder.ends_with("save") || loose_chunks(files, folder).take(8).find_map(lacks_metadata) == Some(true))
+}
+
+fn unpack(files: &Files, path: &Path) -> Result<(TempDir, PathBuf), Fault> {
+    let folder = TempDir::new()?;
+    let copy = folder.path().join(path.file_name().unwrap_or_default());
+    std::fs::write(&copy, files.read(path, text::MAX_BYTES as usize)?)?;
+    Ok((folder, copy))
+}

@@ -1,0 +1,302 @@
+//! One dimension of a save, read chunk by chunk.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::chunk::{Era, Reader, Stored, block_entity};
+use super::dimensions::{self, DimensionFolder};
+use super::files::Files;
+use super::names::Translator;
+use super::region::{Buffers, Region, Store};
+use super::watch::Watch;
+use super::{Fault, Save, Sign, legacy, start};
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
+use crate::text::printable;
+use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, RegionPos, Surveyor, region_of};
+use crate::world::{Biome, Chunk, ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
+
+/// The first `DataVersion` of an overworld that reaches below 0.
+const FIRST_DEEP_VERSION: i32 = 2825;
+
+thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
+
+pub struct SaveSource {
+    save: Save,
+    dimension: Dimension,
+    pub(super) store: Store,
+    default_biome: Biome,
+    watch: Mutex<Watch>,
+    /// These two are worked out when first asked for, and again after the save has changed.
+    bounds: Mutex<Option<BlockBox>>,
+    markers: Mutex<Option<Vec<Marker>>>,
+}
+
+impl SaveSource {
+    pub(super) fn new(save: Save, files: Arc<Files>, folder: &DimensionFolder) -> Self {
+        let sky = dimensions::sky_of(&folder.name);
+        let level = save.level();
+        let is_old = level
+            .data_version
+            .map_or(level.name.is_some() || folder.folders.loose.is_some(), |version| version < FIRST_DEEP_VERSION);
+        let sections = if folder.name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
+        Self {
+            dimension: Dimension { name: folder.name.clone(), sky, sections },
+            store: Store::new(files, folder.folders.clone()),
+            default_biome: Biome::named(match sky {
+                Sky::Overworld => "plains",
+                Sky::Nether => "nether_wastes",
+                Sky::End => "the_end",
+            }),
+            save,
+            watch: Mutex::default(),
+            bounds: Mutex::default(),
+            markers: Mutex::default(),
+        }
+    }
+
+    pub(super) fn save(&self) -> &Save {
+        &self.save
+    }
+
+    pub(super) fn translator<'r>(&'r self, registry: &'r Registry) -> Translator<'r> {
+        Translator::new(registry, self.save.numbering(), self.default_biome)
+    }
+
+    /// Gives `read` a chunk of an open region, if it exists. `read` must not read another.
+    pub(super) fn read<T>(
+        &self,
+        region: &Region,
+        pos: ChunkPos,
+        mut read: impl FnMut(&Stored) -> Result<T, Fault>,
+    ) -> Result<Option<T>, DamagedChunk> {
+        let mut attempt = |region: &Region| {
+            BUFFERS.with_borrow_mut(|buffers| {
+                region.read(pos, buffers)?.map(|root| read(&Stored::parse(root)?)).transpose()
+            })
+        };
+        // A server may have moved the chunk, or been writing it, since the header was read.
+        let retried = attempt(region)
+            .or_else(|fault| if region.is_stale() { attempt(&self.store.open(region_of(pos))) } else { Err(fault) });
+        retried.map_err(|fault| {
+            self.watch.lock().saw_failure(pos);
+            DamagedChunk { file: region.path_of(pos).display().to_string(), pos, reason: fault.to_string() }
+        })
+    }
+
+    /// The chunk with the states that the file holds, if it exists and `is_wanted`.
+    fn load_as_stored(
+        &self,
+        pos: ChunkPos,
+        translator: &mut Translator,
+        is_wanted: impl Fn(&Stored, &mut Reader) -> bool,
+    ) -> Result<Option<(Chunk, Era)>, DamagedChunk> {
+        let region = self.store.open(region_of(pos));
+        if let Some((header, version)) = region.header() {
+            self.watch.lock().saw_header(region_of(pos), header, version);
+        }
+        let loaded = self.read(&region, pos, |stored| {
+            let mut reader = Reader::new(stored, translator);
+            // A chunk that the game has only planned is not air: nothing has been decided of it yet.
+            if !((stored.is_finished() || reader.has_terrain()) && is_wanted(stored, &mut reader)) {
+                return reader.check().map(|()| None);
+            }
+            let is_old =
+                stored.data_version.map_or(stored.era != Era::Palettes, |version| version < FIRST_DEEP_VERSION);
+            let mut chunk = reader.build(pos, if is_old { 0..16 } else { self.dimension.sections.clone() })?;
+            chunk.has_sky = self.dimension.has_sky_light();
+            chunk.meta.saved_at = region.saved_at(pos);
+            Ok(Some((chunk, stored.era)))
+        });
+        loaded.map(Option::flatten)
+    }
+
+    fn load_if(
+        &self,
+        pos: ChunkPos,
+        registry: &Registry,
+        is_wanted: impl Fn(&Stored, &mut Reader) -> bool,
+    ) -> Result<Option<Chunk>, DamagedChunk> {
+        let mut translator = self.translator(registry);
+        let Some((mut chunk, era)) = self.load_as_stored(pos, &mut translator, is_wanted)? else { return Ok(None) };
+        if era != Era::Palettes && !self.save.is_mccpp() {
+            // Few chunks have a fence or the like on their border, so a neighbour is read only when it is asked about.
+            let neighbours = RefCell::new((translator, FxHashMap::default()));
+            legacy::complete(&mut chunk, pos, registry, &|at| {
+                let (translator, chunks) = &mut *neighbours.borrow_mut();
+                let load = || self.load_as_stored(ChunkPos::of(at), translator, |_, _| true).ok().flatten();
+                chunks
+                    .entry(ChunkPos::of(at))
+                    .or_insert_with(load)
+                    .as_ref()
+                    .map_or(StateId::AIR, |(chunk, _)| chunk.block(at))
+            });
+        }
+        Ok(Some(chunk))
+    }
+
+    /// The chunks furthest out in each direction lie in a few regions, and only the headers of those are read.
+    fn measure(&self) -> Option<BlockBox> {
+        let regions = self.store.regions();
+        let mut chunks = FxHashMap::default();
+        let mut furthest = |reach: fn(i32, i32) -> i32| {
+            let rows = regions
+                .iter()
+                .sorted_by_key(|region| -reach(region.x, region.y))
+                .chunk_by(|region| reach(region.x, region.y));
+            rows.into_iter().find_map(|(_, row)| {
+                let in_region = |region: &RegionPos| {
+                    let held = chunks.entry(*region).or_insert_with(|| self.store.chunks(*region));
+                    held.iter().map(|pos| reach(pos.x, pos.z)).max()
+                };
+                row.filter_map(in_region).max()
+            })
+        };
+        let min = ChunkPos::new(-furthest(|x, _| -x)?, -furthest(|_, z| -z)?).section(self.dimension.sections.start);
+        let max = ChunkPos::new(furthest(|x, _| x)?, furthest(|_, z| z)?).section(self.dimension.sections.end - 1);
+        Some(BlockBox::new(min.origin(), max.origin() + 15))
+    }
+
+    fn read_markers(&self) -> Vec<Marker> {
+        let spawn = self.spawn().map(|pos| Marker { kind: MarkerKind::Spawn, pos, label: "spawn".to_owned() });
+        let players = self.save.players().into_iter().filter(|player| player.dimension == self.dimension.name);
+        let players = players.map(|player| Marker {
+            kind: MarkerKind::Player,
+            pos: cell_of(player.pose.feet()),
+            label: printable(&player.name).into_owned(),
+        });
+        spawn.into_iter().chain(players).collect()
+    }
+
+    pub(super) fn spawn(&self) -> Option<BlockPos> {
+        self.save.level().spawn.as_ref().filter(|(_, dimension)| *dimension == self.dimension.name).map(|(pos, _)| *pos)
+    }
+}
+
+impl ChunkSource for SaveSource {
+    fn dimension(&self) -> &Dimension {
+        &self.dimension
+    }
+
+    fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk> {
+        self.load_if(pos, registry, |_, _| true)
+    }
+
+    fn start(&self, registry: &Registry) -> Pose {
+        start::choose(self, registry)
+    }
+
+    fn stored(&self, pos: BlockPos) -> Option<String> {
+        let chunk = ChunkPos::of(pos);
+        self.read(&self.store.open(region_of(chunk)), chunk, |stored| stored.stored(pos)).ok()?
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        let mut bounds = self.bounds.lock();
+        Some(*bounds.get_or_insert_with(|| self.measure().unwrap_or(BlockBox::cell(BlockPos::ZERO))))
+    }
+
+    fn time_of_day(&self) -> Option<i64> {
+        self.save.level().time_of_day.map(|ticks| ticks.rem_euclid(24_000))
+    }
+
+    fn markers(&self) -> Vec<Marker> {
+        // Reading players runs on the pool, so no lock is held meanwhile.
+        let known = self.markers.lock().clone();
+        known.unwrap_or_else(|| {
+            let markers = self.read_markers();
+            self.markers.lock().insert(markers).clone()
+        })
+    }
+
+    fn take_changes(&self) -> Vec<ChunkPos> {
+        if !self.store.is_live() {
+            return Vec::new();
+        }
+        let due = self.watch.lock().due(&self.store);
+        let changes = |region| {
+            let version = self.store.version(region);
+            self.watch.lock().changes(&self.store, region, version)
+        };
+        let changed = due.into_iter().flat_map(changes).collect_vec();
+        if !changed.is_empty() {
+            (*self.bounds.lock(), *self.markers.lock()) = (None, None);
+        }
+        changed
+    }
+
+    fn archive(&self) -> Option<&dyn Archive> {
+        Some(self)
+    }
+}
+
+impl Archive for SaveSource {
+    fn regions(&self) -> Vec<RegionPos> {
+        self.store.regions()
+    }
+
+    fn stamp(&self, region: RegionPos) -> u64 {
+        let version = self.store.version(region);
+        self.watch.lock().saw_version(region, version);
+        version
+    }
+
+    fn identity(&self) -> Option<String> {
+        Some(self.store.path().display().to_string())
+    }
+
+    fn summarize(
+        &self,
+        region: RegionPos,
+        surveyor: &Surveyor,
+        wanted: &mut dyn FnMut(ChunkPos) -> bool,
+        found: &mut dyn FnMut(ChunkPos, ChunkSummary),
+    ) {
+        let open = self.store.open(region);
+        if let Some((_, version)) = open.header() {
+            self.watch.lock().saw_version(region, version);
+        }
+        let mut translator = self.translator(surveyor.registry());
+        for pos in open.chunks() {
+            if !wanted(pos) {
+                continue;
+            }
+            let mut summary = match self.read(&open, pos, |stored| summarize(stored, pos, &mut translator, surveyor)) {
+                Ok(Some(summary)) => summary,
+                Ok(None) => continue,
+                Err(damage) => {
+                    let facts = ChunkFacts { status: ChunkStatus::Damaged, ..ChunkFacts::default() };
+                    ChunkSummary { facts, damage: Some(damage.to_string()), ..ChunkSummary::default() }
+                }
+            };
+            summary.facts.saved = open.saved_at(pos).unwrap_or(0);
+            found(pos, summary);
+        }
+    }
+}
+
+fn summarize(
+    stored: &Stored,
+    pos: ChunkPos,
+    translator: &mut Translator,
+    surveyor: &Surveyor,
+) -> Result<ChunkSummary, Fault> {
+    let signs =
+        stored.block_entities().filter(|(_, entity)| entity.any(&["front_text", "back_text", "Text1"]).is_some());
+    let signs = signs.filter_map(|(at, entity)| {
+        let label = Sign::of(&block_entity(entity, None))?.label();
+        let pos = pos.origin() + BlockPos::new(at.x & 15, at.y, at.z & 15);
+        (!label.is_empty()).then_some(Marker { kind: MarkerKind::Sign, pos, label })
+    });
+    let signs = signs.collect();
+    let mut reader = Reader::new(stored, translator);
+    let columns = reader.has_terrain().then(|| surveyor.columns(&mut reader));
+    reader.check()?;
+    let status = if stored.is_finished() { ChunkStatus::Finished } else { ChunkStatus::Unfinished };
+    let facts = ChunkFacts { status, inhabited: stored.inhabited_ticks().try_into().unwrap_or(u32::MAX), saved: 0 };
+    Ok(ChunkSummary { facts, columns, signs, damage: None })
+}

@@ -1,0 +1,161 @@
+//! A structure as chunks, with the void all round it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, IVec3};
+
+use super::{Block, Structure};
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
+use crate::import::legacy::{self, Number};
+use crate::import::names::{Numbering, Translator};
+use crate::picture::Rgb;
+use crate::world::{Biome, Biomes, Cells, Chunk, ChunkSource, DamagedChunk, Dimension, World};
+
+impl Structure {
+    /// The state of each key.
+    pub(super) fn states(&self, registry: &Registry) -> Vec<StateId> {
+        let numbering = if self.is_classic { Numbering::Definitions } else { Numbering::Java(&self.forge_ids) };
+        let mut translator = Translator::new(registry, numbering, Biome::PLAINS);
+        translator.set_data_version(self.data_version);
+        let state = |block: &Block| match block {
+            Block::Nothing => StateId::AIR,
+            Block::Named(entry) if self.is_old => legacy::from_old_entry(entry).intern(registry),
+            Block::Named(entry) => translator.named(entry.clone()),
+            Block::Numbered(number) => translator.numbered(*number),
+            Block::Voxel { color, is_glass } => nearest_in_color(*color, *is_glass, registry),
+        };
+        self.palette.iter().map(state).collect()
+    }
+
+    fn sections(&self) -> Range<i32> {
+        let usual = Dimension::overworld().sections;
+        usual.start..usual.end.max(self.size.y / 16 + 1)
+    }
+
+    pub(super) fn chunk(&self, pos: ChunkPos, states: &[StateId], registry: &Registry) -> Chunk {
+        let mut chunk = Chunk::new(self.sections());
+        let Some(column) = self.columns.get(&pos) else { return chunk };
+        for (y, keys) in &column.sections {
+            let state = |key| states[usize::from(key)];
+            chunk.section_mut(*y).expect("the chunk is as tall as the structure").blocks = keys
+                .dense()
+                .map_or_else(|| Cells::filled(state(keys.get(0))), |keys| Cells::from_array(&keys.map(state)));
+        }
+        for (at, data) in &column.block_entities {
+            chunk.set_block_entity(*at, Some(data.clone()));
+        }
+        chunk.pending_ticks.clone_from(&column.ticks);
+        if self.is_old {
+            legacy::complete(&mut chunk, pos, registry, &|at| states[usize::from(self.key_at(at))]);
+        }
+        if !self.biomes.is_empty() {
+            chunk.biomes = Biomes::Columns(Arc::new(std::array::from_fn(|index| {
+                let at = (pos.origin() + IVec3::new(index as i32 % 16, 0, index as i32 / 16))
+                    .min(self.size - 1)
+                    .as_usizevec3();
+                self.biomes.get(at.z * self.size.x as usize + at.x).copied().unwrap_or_default()
+            })));
+        }
+        chunk
+    }
+}
+
+/// The plain building block that looks most like a voxel.
+fn nearest_in_color(color: Rgb, is_glass: bool, registry: &Registry) -> StateId {
+    let is_plain = |name: &str| match name.rsplit('_').next() {
+        Some("glass") => is_glass && name.contains("stained"),
+        Some("concrete" | "wool" | "terracotta") => !is_glass && !name.contains("glazed"),
+        _ => false,
+    };
+    let distance = |state: &StateId| {
+        let [ours, theirs] =
+            [color, registry[*state].colors.natural].map(|color| IVec3::from(color.to_array().map(i32::from)));
+        // The eye minds green most.
+        ((ours - theirs) * (ours - theirs)).dot(IVec3::new(3, 4, 2))
+    };
+    let states = registry.blocks().filter(|block| is_plain(&block.name)).map(|block| block.default_state);
+    states.min_by_key(distance).unwrap_or_else(|| registry.named("minecraft:stone"))
+}
+
+pub struct StructureSource {
+    structure: Structure,
+    dimension: Dimension,
+    /// Ids keep their meaning when packs are reloaded, so the palette is translated once.
+    states: OnceLock<Vec<StateId>>,
+}
+
+impl StructureSource {
+    pub fn new(structure: Structure) -> Self {
+        let dimension = Dimension { sections: structure.sections(), ..Dimension::overworld() };
+        Self { structure, dimension, states: OnceLock::new() }
+    }
+
+    fn states(&self, registry: &Registry) -> &[StateId] {
+        self.states.get_or_init(|| self.structure.states(registry))
+    }
+
+    /// The box round what is not air, which selections often have plenty of.
+    fn built_box(&self, registry: &Registry) -> Option<BlockBox> {
+        let is_built: Vec<bool> = self.states(registry).iter().map(|state| !registry[*state].is_air()).collect();
+        let sections = self
+            .structure
+            .columns
+            .iter()
+            .flat_map(|(pos, column)| column.sections.iter().map(|(y, keys)| (pos.section(*y), keys)));
+        let boxes = sections.flat_map(|(pos, keys)| {
+            let reach = if keys.uniform().is_some() { 15 } else { 0 };
+            let built = keys.values().iter().enumerate().filter(|(_, key)| is_built[usize::from(**key)]);
+            built
+                .map(move |(index, _)| pos.origin() + crate::world::cell_offset(index))
+                .map(move |min| BlockBox { min, max: min + reach })
+        });
+        boxes.reduce(BlockBox::union)
+    }
+}
+
+impl ChunkSource for StructureSource {
+    fn dimension(&self) -> &Dimension {
+        &self.dimension
+    }
+
+    fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk> {
+        Ok(Some(self.structure.chunk(pos, self.states(registry), registry)))
+    }
+
+    /// From above a corner, nearer the broad side, with all of it in view.
+    fn start(&self, registry: &Registry) -> Pose {
+        const HALF_FIELD_OF_VIEW: f64 = 33_f64.to_radians();
+        const WIDTH_OVER_HEIGHT: f64 = 1.5;
+        let built = self.built_box(registry).unwrap_or(BlockBox::cell(BlockPos::ZERO)).aabb();
+        let away =
+            if built.size().x >= built.size().z { DVec3::new(0.55, 0.5, 1.0) } else { DVec3::new(1.0, 0.5, 0.55) }
+                .normalize();
+        let facing = Pose::looking_at(away, DVec3::ZERO);
+        let distance_for = |corner: BlockPos| {
+            let corner = (corner.as_dvec3() - 0.5) * built.size();
+            let off_axis = corner.dot(facing.up()).abs().max(corner.dot(facing.right()).abs() / WIDTH_OVER_HEIGHT);
+            corner.dot(away) + off_axis / HALF_FIELD_OF_VIEW.tan()
+        };
+        let distance = BlockBox::new(IVec3::ZERO, IVec3::ONE).cells().map(distance_for).fold(3.0, f64::max);
+        Pose { eye: built.center() + away * distance, ..facing }
+    }
+
+    fn empty_world(&self) -> World {
+        World::void(self.dimension.sections.clone())
+    }
+
+    fn stored(&self, pos: BlockPos) -> Option<String> {
+        match &self.structure.palette[usize::from(self.structure.key_at(pos))] {
+            Block::Nothing => None,
+            Block::Named(entry) => Some(entry.to_string()),
+            Block::Numbered(number) => Some(Number::to_string(number)),
+            Block::Voxel { color, .. } => Some(color.to_string()),
+        }
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        Some(BlockBox::new(BlockPos::ZERO, (self.structure.size - 1).max(IVec3::ZERO)))
+    }
+}

@@ -1,0 +1,79 @@
+//! Notices which chunks a running server has saved.
+//!
+//! It polls, which also works on network mounts and in containers, where change notifications do not arrive.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::region::{Header, Store, slots};
+use crate::geom::ChunkPos;
+use crate::world::summary::{RegionPos, region_of};
+
+/// How many files a poll looks at besides those that chunks were loaded from. The others wait their turn.
+const POLL_BUDGET: usize = 4096;
+
+#[derive(Default)]
+pub struct Watch {
+    /// The version of each region as it was first read, or last reported.
+    versions: FxHashMap<RegionPos, u64>,
+    /// The headers of the regions that chunks were loaded from, to tell which of their chunks changed.
+    headers: FxHashMap<RegionPos, Header>,
+    /// Chunks that could not be read. One may have been half written, so any change to its file earns it another try.
+    failed: FxHashSet<ChunkPos>,
+    /// The regions still to be looked at in this round.
+    round: VecDeque<RegionPos>,
+    has_listed: bool,
+}
+
+impl Watch {
+    pub fn saw_version(&mut self, region: RegionPos, version: u64) {
+        self.versions.entry(region).or_insert(version);
+    }
+
+    pub fn saw_header(&mut self, region: RegionPos, header: &Header, version: u64) {
+        if *self.versions.entry(region).or_insert(version) == version {
+            self.headers.entry(region).or_insert_with(|| header.clone());
+        }
+    }
+
+    pub fn saw_failure(&mut self, pos: ChunkPos) {
+        self.failed.insert(pos);
+    }
+
+    /// The regions that the next poll should look at, given a way to list them all.
+    pub fn due(&mut self, store: &Store) -> Vec<RegionPos> {
+        if self.round.is_empty() {
+            let mut regions: FxHashSet<RegionPos> = store.regions().into_iter().collect();
+            if std::mem::replace(&mut self.has_listed, true) {
+                // A file that appears after the first listing is a change from having none.
+                for region in &regions {
+                    self.saw_version(*region, 0);
+                }
+            }
+            regions.extend(self.versions.keys());
+            self.round = regions.into_iter().collect();
+        }
+        let turn = self.round.len().min(POLL_BUDGET);
+        self.round.drain(..turn).chain(self.headers.keys().copied()).collect()
+    }
+
+    /// The chunks that differ now that the region has this version.
+    pub fn changes(&mut self, store: &Store, region: RegionPos, version: u64) -> Vec<ChunkPos> {
+        if self.versions.insert(region, version).is_none_or(|known| known == version) {
+            return Vec::new();
+        }
+        let Some(old) = self.headers.get_mut(&region) else { return slots(region).collect() };
+        let new = store.open(region).header().map(|(header, _)| header.clone()).unwrap_or_default();
+        let old = std::mem::replace(old, new.clone());
+        let differs = |pos| old.place(pos) != new.place(pos) || old.saved_at(pos) != new.saved_at(pos);
+        // With an unchanged header, anything may have been rewritten in place. Else only what was saved in its last second.
+        let latest = slots(region).filter_map(|pos| old.saved_at(pos)).max();
+        let is_explained = slots(region).any(differs);
+        let is_suspect = |pos| new.place(pos) != 0 && (!is_explained || new.saved_at(pos) >= latest);
+        let changed =
+            slots(region).filter(|&pos| differs(pos) || is_suspect(pos) || self.failed.contains(&pos)).collect();
+        self.failed.retain(|pos| region_of(*pos) != region);
+        changed
+    }
+}
