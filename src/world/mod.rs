@@ -1,5 +1,6 @@
 //! The loaded cells of one dimension. Everything is copy-on-write, so a clone is a snapshot.
 
+mod aim;
 mod biome;
 mod cells;
 mod chunk;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use aim::Hit;
 pub use biome::{Biome, Biomes};
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};
 pub use chunk::{Chunk, ChunkMeta, Compound, Light, PendingTick, Section};
