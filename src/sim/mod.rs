@@ -1,5 +1,225 @@
-//! Ticks and rules.
+//! Ticks and rules. A [`Simulation`] changes only by [`apply`](Simulation::apply) and [`step`](Simulation::step), and
+//! reads no clock, file or hash-map order, so a clone and the actions since replay exactly.
 
+mod action;
 pub mod bodies;
+mod chance;
+mod change;
+mod event;
+mod game_rules;
 pub mod hands;
+mod hooks;
+mod in_flight;
+mod inspect;
+mod inventory;
+mod loading;
 pub mod nature;
+mod part;
+mod piston;
+mod random;
+mod redstone;
+#[cfg(test)]
+mod rig;
+mod step;
+#[cfg(test)]
+mod tests;
+mod ticks;
+mod updates;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use action::{Action, FILL_LIMIT, Paste, Refusal};
+pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};
+pub use game_rules::GameRules;
+pub use in_flight::InFlight;
+pub use inspect::{Unsimulated, unsimulated_near};
+pub use inventory::Stack;
+pub use loading::Ticking;
+pub use piston::{MovingBlock, Push};
+pub use redstone::Signal;
+pub use ticks::Scheduled;
+pub use updates::Runaway;
+
+use self::chance::Chance;
+use self::change::Flags;
+use self::hooks::Hooks;
+use self::part::{Part, Traits};
+use crate::block::{BlockState, Registry, StateCache, StateId};
+use crate::geom::{BlockPos, ChunkPos};
+use crate::world::{Dimension, Sky, World};
+
+const NOON: u64 = 6000;
+
+/// Every rule that an event can name.
+pub fn rules() -> impl Iterator<Item = Rule> {
+    [action::RULES, piston::RULES, redstone::RULES, inventory::RULES, nature::RULES].into_iter().flatten().copied()
+}
+
+/// A world and everything under way in it. A clone shares its cells, and so is a cheap keyframe.
+#[derive(Clone)]
+pub struct Simulation {
+    world: World,
+    registry: Arc<Registry>,
+    traits: Arc<StateCache<Traits>>,
+    seed: u64,
+    /// Lava runs fast and far, as in the nether.
+    ultrawarm: bool,
+    has_sky: bool,
+
+    tick: u64,
+    time: u64,
+    weather: nature::Weather,
+    rules: GameRules,
+    bodies: bodies::Bodies,
+    block_ticks: ticks::Queue,
+    fluid_ticks: ticks::Queue,
+    pistons: piston::Pistons,
+    burnouts: redstone::Burnouts,
+    hoppers: inventory::Cooldowns,
+
+    chunks: loading::Chunks,
+    random: random::Candidates,
+    /// The hoppers and detectors that may have something to do this tick.
+    machines: BTreeSet<Rank>,
+    updates: updates::Stack,
+    log: event::Log,
+    /// The state that [`fit`](Self::fit) is trying in a cell, which is what a tick scheduled there is for.
+    fitting: Option<(BlockPos, StateId)>,
+    /// The changes that light has not yet followed.
+    unlit: Vec<BlockPos>,
+}
+
+/// A position that sorts by y, then z, then x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(i32, i32, i32);
+
+impl Rank {
+    fn of(pos: BlockPos) -> Self {
+        Self(pos.y, pos.z, pos.x)
+    }
+
+    fn pos(self) -> BlockPos {
+        BlockPos::new(self.2, self.0, self.1)
+    }
+}
+
+impl Simulation {
+    /// Starts as the void does: at noon under an open sky, with [`GameRules::still`] and every chunk ticking.
+    pub fn new(world: World, registry: Arc<Registry>, seed: u64) -> Self {
+        let mut sim = Self {
+            world,
+            registry,
+            traits: Arc::default(),
+            seed,
+            ultrawarm: false,
+            has_sky: true,
+            tick: 0,
+            time: NOON,
+            weather: nature::Weather::default(),
+            rules: GameRules::still(),
+            bodies: bodies::Bodies::default(),
+            block_ticks: ticks::Queue::default(),
+            fluid_ticks: ticks::Queue::default(),
+            pistons: piston::Pistons::default(),
+            burnouts: redstone::Burnouts::default(),
+            hoppers: inventory::Cooldowns::default(),
+            chunks: loading::Chunks::default(),
+            random: random::Candidates::default(),
+            machines: BTreeSet::new(),
+            updates: updates::Stack::default(),
+            log: event::Log::default(),
+            fitting: None,
+            unlit: Vec::new(),
+        };
+        for pos in sim.held_chunks() {
+            sim.adopt(pos);
+        }
+        sim
+    }
+
+    /// Takes on a dimension's sky and heat.
+    pub fn in_dimension(mut self, dimension: &Dimension) -> Self {
+        self.ultrawarm = dimension.sky == Sky::Nether;
+        self.has_sky = dimension.has_sky_light();
+        self
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.registry
+    }
+
+    /// How many steps have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The time of day in ticks, which goes on past 24,000 into the next day.
+    pub fn time(&self) -> u64 {
+        self.time
+    }
+
+    pub fn weather(&self) -> &nature::Weather {
+        &self.weather
+    }
+
+    pub fn rules(&self) -> &GameRules {
+        &self.rules
+    }
+
+    pub fn bodies(&self) -> &bodies::Bodies {
+        &self.bodies
+    }
+
+    /// The cell's state, or air where there is no cell. Nothing can be written there.
+    #[inline]
+    fn get(&self, pos: BlockPos) -> StateId {
+        self.world.block(pos).unwrap_or(StateId::AIR)
+    }
+
+    /// `None` in an absent chunk, and above and below a chunk.
+    fn try_get(&self, pos: BlockPos) -> Option<StateId> {
+        let chunk = self.world.chunk(ChunkPos::of(pos))?;
+        chunk.height_range().contains(&pos.y).then(|| chunk.block(pos))
+    }
+
+    fn state(&self, pos: BlockPos) -> &BlockState {
+        &self.registry[self.get(pos)]
+    }
+
+    #[inline]
+    fn traits(&self, state: StateId) -> &Traits {
+        self.traits.get(state, || Traits::of(&self.registry[state], &self.registry))
+    }
+
+    #[inline]
+    fn part(&self, state: StateId) -> Part {
+        self.traits(state).part
+    }
+
+    #[inline]
+    fn part_at(&self, pos: BlockPos) -> Part {
+        self.part(self.get(pos))
+    }
+
+    fn with_flag(&self, state: StateId, key: &str, value: bool) -> StateId {
+        self.registry.with(state, key, if value { "true" } else { "false" })
+    }
+
+    fn with_number(&self, state: StateId, key: &str, value: u8) -> StateId {
+        const NUMERALS: [&str; 25] = [
+            "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "17", "18",
+            "19", "20", "21", "22", "23", "24",
+        ];
+        self.registry.with(state, key, NUMERALS[usize::from(value)])
+    }
+
+    /// Numbers that depend only on the seed, the tick, the place and what they are for.
+    fn chance(&self, pos: BlockPos, purpose: &str) -> Chance {
+        Chance::new(self.seed, self.tick, purpose).at(pos)
+    }
+}

@@ -1,0 +1,179 @@
+//! The record of what happened and why. Reasons are kept as a few numbers and worded only when someone asks.
+
+use std::fmt::{self, Write};
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Simulation};
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockPos, Direction, spaced};
+use crate::text::printable;
+
+/// Events are numbered in the order they happen, recorded or not, and a replay numbers them the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EventId(pub NonZeroU64);
+
+/// The name of a rule, as `why` prints it and breakpoints take it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Rule(pub &'static str);
+
+impl Rule {
+    /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}` and `{direction}`.
+    pub const fn because(self, template: &'static str) -> Reason {
+        Reason { rule: self, fact: Fact { template, pos: None, block: StateId::AIR, number: 0, toward: Direction::Up } }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+/// What decided a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fact {
+    template: &'static str,
+    /// The deciding cell, if it is not the event's own.
+    pub pos: Option<BlockPos>,
+    pub block: StateId,
+    pub number: i32,
+    toward: Direction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reason {
+    pub rule: Rule,
+    pub fact: Fact,
+}
+
+impl Reason {
+    pub const fn at(mut self, pos: BlockPos) -> Self {
+        self.fact.pos = Some(pos);
+        self
+    }
+
+    pub const fn block(mut self, block: StateId) -> Self {
+        self.fact.block = block;
+        self
+    }
+
+    pub fn number(mut self, number: impl TryInto<i32>) -> Self {
+        self.fact.number = number.try_into().unwrap_or(i32::MAX);
+        self
+    }
+
+    pub const fn toward(mut self, direction: Direction) -> Self {
+        self.fact.toward = direction;
+        self
+    }
+
+    /// In plain words: `powered by the lever at 0 1 0`.
+    pub fn text(&self, registry: &Registry) -> String {
+        let Fact { template, pos, block, number, toward } = self.fact;
+        let mut pieces = template.split(['{', '}']);
+        let mut text = String::new();
+        while let Some(words) = pieces.next() {
+            text.push_str(words);
+            let _ = match pieces.next() {
+                Some("pos") => write!(text, "{}", spaced(pos.unwrap_or_default())),
+                Some("block") => write!(text, "{}", printable(&registry[block].block.short_name().replace('_', " "))),
+                Some("material") => write!(text, "{}", printable(&registry[block].material.name)),
+                Some("number") => write!(text, "{number}"),
+                Some("direction") => write!(text, "{toward}"),
+                Some(other) => write!(text, "{{{other}}}"),
+                None => Ok(()),
+            };
+        }
+        text
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Changed {
+        from: StateId,
+        to: StateId,
+    },
+    /// A rule was asked to act, and did not.
+    Refused,
+    /// Something happened that left the cell's state as it was.
+    Noted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub id: EventId,
+    /// The step that it happened in. An action between steps has the number of the step before.
+    pub tick: u64,
+    pub pos: BlockPos,
+    pub outcome: Outcome,
+    pub reason: Reason,
+    /// The event that set the rule off. `None` is a root: an action, a random tick, or something loaded in mid-flight.
+    pub cause: Option<EventId>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Log {
+    events: Vec<Event>,
+    recording: bool,
+    next: NonZeroU64,
+    pub cause: Option<EventId>,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self { events: Vec::new(), recording: true, next: NonZeroU64::MIN, cause: None }
+    }
+}
+
+impl Simulation {
+    /// The events since the last call, in order. They pile up until taken.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.log.events)
+    }
+
+    /// Recording is on at first, and has no effect on what happens.
+    pub fn set_recording(&mut self, recording: bool) {
+        self.log.recording = recording;
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, pos: BlockPos, outcome: Outcome, reason: Reason) -> EventId {
+        let id = EventId(self.log.next);
+        self.log.next = self.log.next.saturating_add(1);
+        if self.log.recording {
+            self.log.events.push(Event { id, tick: self.tick, pos, outcome, reason, cause: self.log.cause });
+        }
+        id
+    }
+
+    pub(super) fn note(&mut self, pos: BlockPos, reason: Reason) -> EventId {
+        self.record(pos, Outcome::Noted, reason)
+    }
+
+    pub(super) fn refuse(&mut self, pos: BlockPos, reason: Reason) {
+        self.record(pos, Outcome::Refused, reason);
+    }
+
+    /// Records that an action was refused, and words the answer to it.
+    pub(super) fn refused(&mut self, pos: BlockPos, reason: Reason) -> Refusal {
+        self.refuse(pos, reason);
+        Refusal::new(reason.text(&self.registry))
+    }
+
+    pub(super) fn cause(&self) -> Option<EventId> {
+        self.log.cause
+    }
+
+    /// Puts what `act` does down to `cause`, or to the present cause if there is none.
+    #[inline]
+    pub(super) fn caused_by<T>(&mut self, cause: Option<EventId>, act: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.log.cause;
+        self.log.cause = cause.or(outer);
+        let result = act(self);
+        self.log.cause = outer;
+        result
+    }
+}

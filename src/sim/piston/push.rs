@@ -1,0 +1,161 @@
+//! Which blocks a stroke takes along. The order of the list matters: it decides the order in which they land.
+
+use super::RULE;
+use crate::block::{Behaviour, Tag};
+use crate::geom::{BlockPos, Direction};
+use crate::material::PushReaction;
+use crate::sim::part::Is;
+use crate::sim::updates::SIDES;
+use crate::sim::{Reason, Simulation};
+
+const LIMIT: usize = 12;
+
+/// The cells whose blocks a stroke moves, and those whose blocks it breaks.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Push {
+    pub moved: Vec<BlockPos>,
+    pub broken: Vec<BlockPos>,
+}
+
+enum Contact {
+    Empty,
+    Moves,
+    Breaks,
+    Stops(Reason),
+}
+
+struct Planner<'a> {
+    sim: &'a Simulation,
+    piston: BlockPos,
+    /// The head's cell in a pull, which is about to be empty.
+    vacated: Option<BlockPos>,
+    toward: Direction,
+    push: Push,
+}
+
+pub fn plan(sim: &Simulation, piston: BlockPos, facing: Direction, extending: bool) -> Result<Push, Reason> {
+    let head = piston + facing;
+    let (start, toward) = if extending { (head, facing) } else { (head + facing, facing.opposite()) };
+    let vacated = (!extending && sim.part_at(head).behaviour == Behaviour::PistonHead).then_some(head);
+    let mut planner = Planner { sim, piston, vacated, toward, push: Push::default() };
+    match planner.contact(start, facing) {
+        Contact::Stops(reason) => return Err(reason),
+        Contact::Breaks if extending => planner.push.broken.push(start),
+        Contact::Breaks => return Err(planner.about(start, "the {block} at {pos} would break, so it is not pulled")),
+        Contact::Empty | Contact::Moves => planner.add_line(start, toward)?,
+    }
+    let mut index = 0;
+    while let Some(&pos) = planner.push.moved.get(index) {
+        planner.add_branches(pos)?;
+        index += 1;
+    }
+    Ok(planner.push)
+}
+
+/// Whether the block in front of the head would follow it, whatever that block holds on to.
+pub fn can_pull(sim: &Simulation, piston: BlockPos, facing: Direction) -> bool {
+    let planner = Planner { sim, piston, vacated: None, toward: facing.opposite(), push: Push::default() };
+    planner.follows(piston + facing + facing, facing)
+}
+
+impl Planner<'_> {
+    fn about(&self, pos: BlockPos, text: &'static str) -> Reason {
+        RULE.because(text).at(pos).block(self.sim.get(pos))
+    }
+
+    /// How the block at `pos` takes being moved by something that reaches it going `reached`.
+    fn contact(&self, pos: BlockPos, reached: Direction) -> Contact {
+        let stops = |text| Contact::Stops(self.about(pos, text));
+        let Some(id) = self.sim.try_get(pos) else { return stops("the world ends at {pos}") };
+        if self.sim.part(id).is(Is::AIR) || self.vacated == Some(pos) {
+            return Contact::Empty;
+        }
+        let state = &self.sim.registry[id];
+        match state.push_reaction {
+            PushReaction::Destroy => Contact::Breaks,
+            PushReaction::Block if state.material.push_reaction == PushReaction::Block => {
+                stops("the {block} at {pos} cannot move: its material, {material}, has the push reaction block")
+            }
+            PushReaction::Block => stops("the {block} at {pos} cannot move: it overrides its material, {material}"),
+            PushReaction::Normal if state.block.has(Tag::PushOnly) && reached != self.toward => {
+                stops("the {block} at {pos} can be pushed but not pulled")
+            }
+            PushReaction::Normal => Contact::Moves,
+        }
+    }
+
+    fn follows(&self, pos: BlockPos, reached: Direction) -> bool {
+        pos != self.piston && matches!(self.contact(pos, reached), Contact::Moves)
+    }
+
+    fn is_sticky(&self, pos: BlockPos) -> bool {
+        matches!(self.sim.part_at(pos).behaviour, Behaviour::Slime | Behaviour::Honey)
+    }
+
+    /// Slime and honey hold on to anything but each other.
+    fn holds(&self, pos: BlockPos, other: BlockPos) -> bool {
+        self.is_sticky(pos)
+            && (!self.is_sticky(other) || self.sim.part_at(pos).behaviour == self.sim.part_at(other).behaviour)
+    }
+
+    fn make_room(&self, more: usize, last: BlockPos) -> Result<(), Reason> {
+        if self.push.moved.len() + more > LIMIT {
+            return Err(
+                self.about(last, "the {block} at {pos} would be the thirteenth block, and a piston moves twelve")
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds a block, what it drags behind it, and what it pushes ahead of it.
+    fn add_line(&mut self, origin: BlockPos, reached: Direction) -> Result<(), Reason> {
+        if !self.follows(origin, reached) || self.push.moved.contains(&origin) {
+            return Ok(());
+        }
+        let (back, first) = (self.toward.opposite(), self.push.moved.len());
+        let (mut tail, mut length) = (origin, 1);
+        self.make_room(length, tail)?;
+        while self.holds(tail, tail + back) && self.follows(tail + back, back) {
+            (tail, length) = (tail + back, length + 1);
+            self.make_room(length, tail)?;
+        }
+        self.push.moved.extend((0..length as i32).map(|step| tail + self.toward.offset() * step));
+        let mut ahead = origin + self.toward;
+        loop {
+            if let Some(index) = self.push.moved.iter().position(|&pos| pos == ahead) {
+                return self.merge(first, index);
+            }
+            match self.contact(ahead, self.toward) {
+                Contact::Empty if ahead != self.piston => return Ok(()),
+                _ if ahead == self.piston => return Err(self.about(ahead, "it would push its own blocks into itself")),
+                Contact::Stops(reason) => return Err(reason),
+                Contact::Breaks => {
+                    self.push.broken.push(ahead);
+                    return Ok(());
+                }
+                _ => self.make_room(1, ahead)?,
+            }
+            self.push.moved.push(ahead);
+            ahead = ahead + self.toward;
+        }
+    }
+
+    /// The line that starts at `first` in the list ran into the block at `index`, and so goes before it.
+    fn merge(&mut self, first: usize, index: usize) -> Result<(), Reason> {
+        let added = self.push.moved.len() - first;
+        self.push.moved[index..].rotate_right(added);
+        for index in 0..=index + added {
+            self.add_branches(self.push.moved[index])?;
+        }
+        Ok(())
+    }
+
+    fn add_branches(&mut self, pos: BlockPos) -> Result<(), Reason> {
+        for side in SIDES {
+            if side.axis() != self.toward.axis() && self.holds(pos, pos + side) {
+                self.add_line(pos + side, side)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! One tick, phase by phase, in the game's order.
+
+use std::ops::Bound;
+
+use super::{Runaway, Simulation, bodies, nature, piston};
+
+impl Simulation {
+    /// Runs one tick. After a runaway the tick has still been counted, and the world can go on from there.
+    pub fn step(&mut self) -> Result<(), Runaway> {
+        self.regroup_ticks();
+        self.pistons.before_events = true;
+        nature::before_clock(self);
+        self.tick += 1;
+        self.time = self.time.wrapping_add(self.rules.do_daylight_cycle.into());
+        self.burnouts.expire(self.tick);
+        self.hoppers.expire(self.tick);
+
+        self.run_scheduled(false);
+        self.run_scheduled(true);
+        nature::after_ticks(self);
+        self.run_random_ticks();
+        piston::run_events(self);
+        self.pistons.before_events = false;
+
+        bodies::tick(self);
+        self.run_machines();
+        piston::advance(self);
+        self.updates.runaway.take().map_or(Ok(()), Err)
+    }
+
+    /// A machine that an earlier one wakes still has its turn in this tick, so sleeping changes nothing.
+    fn run_machines(&mut self) {
+        let mut after = Bound::Unbounded;
+        while let Some(&rank) = self.machines.range((after, Bound::Unbounded)).next() {
+            after = Bound::Excluded(rank);
+            let (pos, state) = (rank.pos(), self.get(rank.pos()));
+            let machine = self.hooks(state, |hooks| hooks.machine).into_iter().flatten().next();
+            if !machine.is_some_and(|run| self.is_ticking(pos) && run(self, pos, state)) {
+                self.machines.remove(&rank);
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Scheduled ticks, which run by due time, then priority, then the order they were asked for.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{EventId, Rank, Simulation};
+use crate::block::StateId;
+use crate::geom::BlockPos;
+use crate::world::PendingTick;
+
+/// The most ticks that one queue runs in a step, as in the game. The rest run late.
+const PER_STEP: usize = 65_536;
+
+/// A tick that has yet to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scheduled {
+    pub pos: BlockPos,
+    /// The block or fluid that it is for. It lapses if the cell holds another when it falls due.
+    pub target: StateId,
+    pub is_fluid: bool,
+    /// In steps from now. It stands still while the chunk does not tick.
+    pub delay: i64,
+    /// Lower runs first.
+    pub priority: i8,
+    pub cause: Option<EventId>,
+}
+
+type Key = (BlockPos, StateId);
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    due: i64,
+    priority: i8,
+    order: u64,
+    cause: Option<EventId>,
+    /// The tick at which its chunk stopped ticking.
+    parked: Option<i64>,
+}
+
+/// Sorts by when it runs. `order` is unique, so the key that follows it decides nothing.
+type Slot = Reverse<(i64, i8, u64, Rank, u16)>;
+
+impl Entry {
+    fn slot(&self, (pos, target): Key) -> Slot {
+        Reverse((self.due, self.priority, self.order, Rank::of(pos), target.0))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
+    pending: FxHashMap<Key, Entry>,
+    /// The pending ticks that are not parked.
+    agenda: BinaryHeap<Slot>,
+    /// Those taken for this step that have not run yet.
+    batch: FxHashSet<Key>,
+    next_order: u64,
+}
+
+impl Queue {
+    fn add(&mut self, tick: Scheduled, now: i64, is_ticking: bool) {
+        let key = (tick.pos, tick.target);
+        self.pending.entry(key).or_insert_with(|| {
+            self.next_order += 1;
+            let (due, parked) = (now.saturating_add(tick.delay), (!is_ticking).then_some(now));
+            let entry = Entry { due, priority: tick.priority, order: self.next_order, cause: tick.cause, parked };
+            if is_ticking {
+                self.agenda.push(entry.slot(key));
+            }
+            entry
+        });
+    }
+
+    fn take_due(&mut self, now: i64) -> Vec<(Key, Entry)> {
+        let mut due = Vec::new();
+        while let Some(&Reverse((time, _, _, rank, target))) = self.agenda.peek()
+            && time <= now
+            && due.len() < PER_STEP
+        {
+            self.agenda.pop();
+            due.extend(self.pending.remove_entry(&(rank.pos(), StateId(target))));
+        }
+        due
+    }
+
+    /// Parks the ticks whose chunks have stopped, and resumes those whose chunks have started.
+    pub fn regroup(&mut self, now: u64, is_ticking: impl Fn(BlockPos) -> bool) {
+        self.agenda.clear();
+        for (&key, entry) in &mut self.pending {
+            if is_ticking(key.0) {
+                entry.due += entry.parked.take().map_or(0, |since| now as i64 - since);
+                self.agenda.push(entry.slot(key));
+            } else {
+                entry.parked.get_or_insert(now as i64);
+            }
+        }
+    }
+
+    /// In the order they were asked for.
+    fn list(&self, now: u64, is_fluid: bool, wanted: impl Fn(BlockPos) -> bool) -> impl Iterator<Item = Scheduled> {
+        let entries = self.pending.iter().filter(|((pos, _), _)| wanted(*pos));
+        entries.sorted_by_key(|(_, entry)| entry.order).map(move |(&(pos, target), entry)| {
+            let delay = entry.due - entry.parked.unwrap_or(now as i64);
+            Scheduled { pos, target, is_fluid, delay, priority: entry.priority, cause: entry.cause }
+        })
+    }
+}
+
+impl Simulation {
+    /// The ticks that wait in the cells that are `wanted`: those of blocks, then those of fluids.
+    pub fn scheduled(&self, wanted: impl Fn(BlockPos) -> bool) -> Vec<Scheduled> {
+        self.block_ticks
+            .list(self.tick, false, &wanted)
+            .chain(self.fluid_ticks.list(self.tick, true, &wanted))
+            .collect()
+    }
+
+    pub fn pending_ticks(&self, pos: BlockPos) -> Vec<Scheduled> {
+        self.scheduled(|cell| cell == pos)
+    }
+
+    /// Asks for a tick of the block at `pos`, unless it has one pending.
+    pub(super) fn schedule(&mut self, pos: BlockPos, delay: u32) {
+        self.schedule_with_priority(pos, delay, 0);
+    }
+
+    pub(super) fn schedule_with_priority(&mut self, pos: BlockPos, delay: u32, priority: i8) {
+        let target = self.part(self.occupant(pos)).block;
+        self.enqueue(Scheduled { pos, target, is_fluid: false, delay: delay.into(), priority, cause: self.cause() });
+    }
+
+    /// Asks for a tick of the fluid at `pos`, unless it has one pending.
+    pub(super) fn schedule_fluid(&mut self, pos: BlockPos, delay: u32) {
+        if let Some(target) = self.part(self.occupant(pos)).fluid {
+            let cause = self.cause();
+            self.enqueue(Scheduled { pos, target, is_fluid: true, delay: delay.into(), priority: 0, cause });
+        }
+    }
+
+    /// Takes over a tick from a save, unless it is for a block that has since left the cell.
+    pub(super) fn schedule_saved(&mut self, saved: &PendingTick) {
+        let part = self.part_at(saved.pos);
+        // Before the game had fluids, liquids were ticked as blocks.
+        let is_fluid = saved.is_fluid || part.behaviour == crate::block::Behaviour::Liquid;
+        // A name that is no block today is an old name of the one that is there.
+        let is_stale = self.registry.parse(&saved.target).is_ok_and(|named| self.part(named).block != part.block);
+        if let Some(target) = if is_fluid { part.fluid } else { (!is_stale).then_some(part.block) } {
+            let (delay, priority) = (saved.delay.into(), saved.priority.clamp(-3, 3) as i8);
+            self.enqueue(Scheduled { pos: saved.pos, target, is_fluid, delay, priority, cause: None });
+        }
+    }
+
+    pub(super) fn enqueue(&mut self, tick: Scheduled) {
+        let (now, is_ticking) = (self.tick as i64, self.is_ticking(tick.pos));
+        self.queue(tick.is_fluid).add(tick, now, is_ticking);
+    }
+
+    /// Whether a tick of this block waits for a later step.
+    pub(super) fn is_scheduled(&self, pos: BlockPos, state: StateId) -> bool {
+        self.block_ticks.pending.contains_key(&(pos, self.part(state).block))
+    }
+
+    /// Whether a tick of this block is yet to run in this step.
+    pub(super) fn is_due(&self, pos: BlockPos, state: StateId) -> bool {
+        self.block_ticks.batch.contains(&(pos, self.part(state).block))
+    }
+
+    fn occupant(&self, pos: BlockPos) -> StateId {
+        self.fitting.filter(|(cell, _)| *cell == pos).map_or_else(|| self.get(pos), |(_, state)| state)
+    }
+
+    fn queue(&mut self, is_fluid: bool) -> &mut Queue {
+        if is_fluid { &mut self.fluid_ticks } else { &mut self.block_ticks }
+    }
+
+    pub(super) fn run_scheduled(&mut self, is_fluid: bool) {
+        let now = self.tick as i64;
+        let due = self.queue(is_fluid).take_due(now);
+        if !is_fluid {
+            self.block_ticks.batch.extend(due.iter().map(|(key, _)| key));
+        }
+        for ((pos, target), Entry { priority, cause, .. }) in due {
+            self.queue(is_fluid).batch.remove(&(pos, target));
+            let state = self.get(pos);
+            if self.updates.runaway.is_some() {
+                self.enqueue(Scheduled { pos, target, is_fluid, delay: 0, priority, cause });
+            } else if is_fluid && self.part(state).fluid == Some(target) {
+                self.caused_by(cause, |sim| sim.call(pos, state, |hooks| hooks.fluid_tick));
+            } else if !is_fluid && self.part(state).block == target {
+                self.caused_by(cause, |sim| sim.call(pos, state, |hooks| hooks.tick));
+            }
+        }
+    }
+}
