@@ -108,6 +108,24 @@ impl Simulation {
         self.pistons.moving.get(pos).copied()
     }
 
+    /// The state that shapes one side of a cell. That of a `moving_piston` is whatever is passing through it, which is
+    /// why dust survives on a piston that retracts downward.
+    #[inline]
+    pub(in crate::sim) fn face(&self, pos: BlockPos, side: Direction) -> StateId {
+        let own = self.get(pos);
+        if self.part(own).behaviour != Behaviour::MovingPiston {
+            return own;
+        }
+        match self.pistons.moving.get(pos) {
+            Some(block) if block.age >= TRAVEL => block.state,
+            Some(block) if block.is_piston && !block.extending => self.with_flag(block.state, "extended", true),
+            Some(block) if block.age > 0 && block.heading() == side.opposite() => {
+                if self.registry[block.state].shape.is_full() { block.state } else { own }
+            }
+            _ => own,
+        }
+    }
+
     /// What to draw for the `moving_piston` cells: each state, with the place of its cell's lowest corner.
     pub fn moving_blocks(&self) -> Vec<(DVec3, StateId)> {
         let mut drawn = Vec::new();

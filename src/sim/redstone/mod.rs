@@ -36,13 +36,10 @@ pub(super) use torch::Burnouts;
 pub(super) use wire::{Wire, reshape_diagonals};
 
 use super::{Hooks, Rule, Simulation, nature};
-use crate::block::{Behaviour, BlockState, StateId};
+use crate::block::{Behaviour, BlockState};
 use crate::geom::{BlockPos, Direction};
 
-const SUPPORT: Rule = Rule("support");
-
 pub(super) const RULES: &[Rule] = &[
-    SUPPORT,
     bulb::RULE,
     button::RULE,
     comparator::RULE,
@@ -86,16 +83,20 @@ pub(super) fn hooks(state: &BlockState) -> Option<Hooks> {
     })
 }
 
-/// Whether dust, diodes and rails can lie on the block. A hopper's rim is enough for them.
-fn is_floor(sim: &Simulation, state: StateId) -> bool {
-    let state = &sim.registry[state];
+/// Whether dust can lie on the block at `pos`.
+fn is_floor(sim: &Simulation, pos: BlockPos) -> bool {
+    let state = &sim.registry[sim.face(pos, Direction::Up)];
     state.shape.sturdy.contains(Direction::Up) || state.block.behaviour == Behaviour::Hopper
 }
 
-/// Breaks the block at `pos` unless the cell `floor` can bear it, and says whether it did.
+/// Breaks the dust, diode or rail at `pos` unless the cell `floor` can bear it, and says whether it did.
 fn falls_without(sim: &mut Simulation, pos: BlockPos, floor: BlockPos) -> bool {
-    let Some(state) = sim.try_get(floor).filter(|&state| !is_floor(sim, state)) else { return false };
-    nature::destroy(sim, pos, SUPPORT.because("the {block} at {pos} cannot bear it").at(floor).block(state));
+    let has_rim = || matches!(sim.part_at(floor).behaviour, Behaviour::Composter | Behaviour::Cauldron);
+    if is_floor(sim, floor) || has_rim() || sim.world.block(floor).is_none() {
+        return false;
+    }
+    let reason = Rule("support").because("needs a full top, which the {block} at {pos} lacks");
+    nature::destroy(sim, pos, reason.at(floor).block(sim.get(floor)));
     true
 }
 

@@ -83,11 +83,11 @@ fn can_climb(sim: &Simulation, pos: BlockPos) -> bool {
 }
 
 fn link(sim: &Simulation, pos: BlockPos, side: Direction, can_climb: bool) -> Link {
-    let (beside, state) = (pos + side, sim.get(pos + side));
-    let part = sim.part(state);
+    let (beside, part) = (pos + side, sim.part_at(pos + side));
     let is_dust = |pos| sim.part_at(pos).behaviour == Behaviour::Dust;
-    if can_climb && (part.behaviour == Behaviour::Trapdoor || is_floor(sim, state)) && is_dust(beside + Up) {
-        if sim.registry[state].shape.sturdy.contains(side.opposite()) { Link::Up } else { Link::Side }
+    if can_climb && is_dust(beside + Up) && (part.behaviour == Behaviour::Trapdoor || is_floor(sim, beside)) {
+        let wall = &sim.registry[sim.face(beside, side.opposite())];
+        if wall.shape.sturdy.contains(side.opposite()) { Link::Up } else { Link::Side }
     } else if attracts(part, side) || !part.conducts() && is_dust(beside + Down) {
         Link::Side
     } else {
