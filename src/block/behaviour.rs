@@ -109,6 +109,10 @@ pub enum Tag {
     WallPost,
     /// Buttons stay down longer, plates feel items, fences join their like.
     Wooden,
+    /// Dust points at it, though its signal is not simulated.
+    SignalSource,
+    /// A weighted plate that takes ten bodies for each level of power.
+    Heavy,
     /// A door or trapdoor that no hand opens.
     NeedsPower,
     /// A liquid that flows, ignites and hardens as lava does.

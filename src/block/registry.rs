@@ -260,6 +260,7 @@ fn fingerprint(packs: &[Pack]) -> u64 {
     for (_, text) in [COLORS, MATERIALS].into_iter().chain(BLOCKS.map(|(file, _)| file)) {
         hasher.update(text.as_bytes());
     }
+    super::art::FILES.iter().for_each(|text| hasher.update(text.as_bytes()));
     packs.iter().flat_map(Pack::contents).for_each(|bytes| hasher.update(bytes));
     hasher.digest()
 }

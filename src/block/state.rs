@@ -119,7 +119,12 @@ impl Block {
     pub fn coverage(&self) -> &'static str {
         match self.behaviour {
             _ if !self.known => "unknown",
-            Behaviour::Inert => "inert",
+            // Comparators and hoppers reach these, but nothing smelts, plays, trips or rides.
+            Behaviour::Inert
+            | Behaviour::Furnace
+            | Behaviour::Jukebox
+            | Behaviour::TripwireHook
+            | Behaviour::DetectorRail => "inert",
             _ => "simulated",
         }
     }

@@ -143,10 +143,8 @@ fn fill_holes(levels: &mut [Vec<Vec4>], first_size: usize) {
 fn keep_coverage(level: &mut [Vec4], share: f32) {
     let mut order: Vec<usize> = (0..level.len()).collect();
     order.sort_by(|&a, &b| level[b].w.total_cmp(&level[a].w).then(b.cmp(&a)));
-    let kept = (share * level.len() as f32).ceil() as usize;
-    for (place, at) in order.into_iter().enumerate() {
-        let alpha = level[at].w;
-        level[at].w = if place < kept && alpha > 0.0 { alpha.max(0.51) } else { alpha.min(0.49) };
+    for at in order.into_iter().take((share * level.len() as f32).round() as usize) {
+        level[at].w = level[at].w.max(0.51);
     }
 }
 
