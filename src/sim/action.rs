@@ -107,7 +107,8 @@ impl Simulation {
         Ok(())
     }
 
-    fn existing(&self, pos: BlockPos) -> Result<StateId, Refusal> {
+    /// The cell's state, or the reason that there is no such cell.
+    pub(super) fn existing(&self, pos: BlockPos) -> Result<StateId, Refusal> {
         self.try_get(pos).ok_or_else(|| {
             Refusal::new(match self.world.chunk(ChunkPos::of(pos)).map(|chunk| chunk.height_range()) {
                 Some(heights) => {

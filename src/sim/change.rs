@@ -113,7 +113,8 @@ impl Simulation {
         for removed in self.hooks(old, |hooks| hooks.removed).into_iter().flatten() {
             removed(self, pos, old, moved);
         }
-        if self.part(old).is(Is::MEASURABLE) {
+        // A composter or cauldron leaves without a word, and a comparator that read it through a block does not notice.
+        if self.part(old).is(Is::MEASURABLE) && self.registry[old].block.has_block_entity {
             redstone::update_comparators(self, pos, old);
         }
     }

@@ -80,6 +80,9 @@ impl Planner<'_> {
             PushReaction::Normal if state.block.has(Tag::PushOnly) && reached != self.toward => {
                 stops("the {block} at {pos} can be pushed but not pulled")
             }
+            PushReaction::Normal if !self.toward.is_horizontal() && self.sim.try_get(pos + self.toward).is_none() => {
+                stops("the {block} at {pos} would leave the world")
+            }
             PushReaction::Normal => Contact::Moves,
         }
     }

@@ -87,7 +87,7 @@ fn a_breakable_block_ends_the_line() {
 fn nothing_is_pushed_out_of_the_world() {
     let mut rig = Rig::new();
     rig.set([0, 30, 0], "piston[facing=up]").set([0, 31, 0], "dirt").set([1, 30, 0], "redstone_block").step(3);
-    assert_eq!(rig.expect([0, 31, 0], "dirt").why([0, 30, 0])[0], "0: the world ends at 0 32 0");
+    assert_eq!(rig.expect([0, 31, 0], "dirt").why([0, 30, 0])[0], "0: the dirt at 0 31 0 would leave the world");
 }
 
 #[test]

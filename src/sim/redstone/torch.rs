@@ -78,16 +78,20 @@ fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
     if is_lit != input.is_on() {
         return;
     }
-    if !is_lit && sim.burnouts.is_burnt_out(pos) {
-        let reason = RULE.because("burnt out: it went out {number} times within 60 ticks").number(TOO_OFTEN);
-        return sim.refuse(pos, reason);
-    }
-    let reason = input.worded(sim, RULE, "put out by the {block} at {pos}", "lit, as its block is no longer powered");
-    let change = sim.set(pos, sim.with_flag(state, "lit", !is_lit), Flags::ALL, reason);
     if is_lit {
         sim.burnouts.0.entry(Rank::of(pos)).or_default().push(sim.tick);
-        if sim.burnouts.is_burnt_out(pos) && sim.part_at(pos).block == sim.part(state).block {
-            sim.caused_by(change, |sim| sim.schedule(pos, RELIGHT_DELAY));
-        }
+    }
+    let is_burnt_out = sim.burnouts.is_burnt_out(pos);
+    let reason = if is_burnt_out {
+        RULE.because("burnt out: it went out {number} times within 60 ticks").number(TOO_OFTEN)
+    } else {
+        input.worded(sim, RULE, "put out by the {block} at {pos}", "lit, as its block is no longer powered")
+    };
+    if is_burnt_out && !is_lit {
+        return sim.refuse(pos, reason);
+    }
+    let change = sim.set(pos, sim.with_flag(state, "lit", !is_lit), Flags::ALL, reason);
+    if is_burnt_out && sim.part_at(pos).block == sim.part(state).block {
+        sim.caused_by(change, |sim| sim.schedule(pos, RELIGHT_DELAY));
     }
 }
