@@ -86,6 +86,11 @@ impl Survey {
         self.0.atlas.lock().peek(lens, key)
     }
 
+    /// The lenses that tiles were last made through.
+    pub fn recent_lenses(&self) -> Vec<Lens> {
+        self.0.reader.recent_lenses()
+    }
+
     /// A complete tile of the landscape, made on this thread if need be.
     pub fn tile_now(&self, key: TileKey) -> Arc<Tile> {
         let known = self.0.atlas.lock().complete(Lens::LANDSCAPE, key);

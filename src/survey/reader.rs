@@ -106,6 +106,10 @@ impl Reader {
         Arc::clone(self.surveyors.lock().get_or_insert(lens, make))
     }
 
+    pub fn recent_lenses(&self) -> Vec<Lens> {
+        self.surveyors.lock().iter().map(|(lens, _)| *lens).collect()
+    }
+
     /// The steps that make a tile. There are none where nothing exists.
     pub fn parts(&self, key: TileKey) -> Vec<Part> {
         match self.source.archive() {

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, UVec2};
 use itertools::Itertools;
-use rayon::prelude::*;
-use strum::IntoEnumIterator;
 
 use super::ink::{DAMAGE, Dot, Style};
 use super::layer::Layer;
@@ -13,7 +11,7 @@ use super::sheet::{Grid, Sheet, Spot};
 use crate::block::Registry;
 use crate::picture::{Picture, Rgb};
 use crate::survey::Survey;
-use crate::world::summary::{Lens, Sight, Tile, TileKey};
+use crate::world::summary::{Lens, Tile, TileKey};
 
 /// Where nothing exists, or nothing is known yet.
 pub const BACKDROP: Rgb = Rgb::hex(0x10_12_18);
@@ -72,16 +70,6 @@ impl Chart {
                 None => stand_ins(survey, style.lens, key).for_each(|(tile, area)| sheet.lay(&tile, area, |spot| spot)),
             }
         }
-        Self { style, sheet }
-    }
-
-    /// Makes every tile on this thread.
-    pub fn complete(survey: &Survey, grid: Grid, style: Style) -> Self {
-        let mut sheet = Sheet::new(grid.with_margin());
-        let areas = TileKey::covering(survey.batch_level(grid.level()), sheet.grid.origin, grid.last()).collect_vec();
-        let tiles: Vec<Tile> =
-            areas.into_par_iter().flat_map_iter(|area| survey.tiles_now(style.lens, grid.level(), area)).collect();
-        tiles.iter().for_each(|tile| sheet.lay(tile, tile.key(), |spot| spot));
         Self { style, sheet }
     }
 
@@ -150,9 +138,10 @@ impl Chart {
 /// Tiles at hand that show the same ground another way, each with the part of it to use: in another palette, under
 /// another ceiling or coarser, and then finer.
 fn stand_ins(survey: &Survey, lens: Lens, key: TileKey) -> impl Iterator<Item = (Arc<Tile>, TileKey)> {
-    let others = Sight::iter().map(move |sight| Lens { sight, ..lens });
-    let lenses = std::iter::once(lens).chain(others).chain([Lens { ceiling: None, ..lens }]);
-    let peek = move |key| lenses.clone().find_map(|lens| survey.peek(lens, key));
+    let mut lenses = survey.recent_lenses();
+    let height = |lens: &Lens| lens.ceiling.unwrap_or(i32::MAX);
+    lenses.sort_by_key(|other| (height(other).abs_diff(height(&lens)), other.sight != lens.sight));
+    let peek = move |key| lenses.iter().find_map(|lens| survey.peek(*lens, key));
     let mut coarser = std::iter::successors(Some(key), |key| (key.level < TileKey::MAX_LEVEL).then(|| key.parent()))
         .take(STAND_IN_LEVELS);
     let whole = coarser.find_map(&peek).map(|tile| (tile, key));

@@ -1,6 +1,7 @@
 //! The colour of a column in each palette, and its shading by the columns beside it.
 
 use glam::{IVec2, Vec3};
+use jiff::Timestamp;
 
 use super::layer::Layer;
 use super::sheet::Spot;
@@ -47,8 +48,14 @@ impl Style {
         Self { lens, layer: Layer::Terrain, dims_cut: lens.sight == Sight::Natural, now: 0 }
     }
 
+    pub fn with_layer(lens: Lens, layer: Layer) -> Self {
+        // By the minute, so that a picture stays the same from frame to frame.
+        let now = if layer == Layer::Saved { Timestamp::now().as_second() as u32 / 60 * 60 } else { 0 };
+        Self { layer, now, ..Self::new(lens) }
+    }
+
     /// Whether the ceiling cuts through the top of this column.
-    pub fn is_cut(&self, column: Column) -> bool {
+    fn is_cut(&self, column: Column) -> bool {
         column.cover == Cover::Ground && self.lens.ceiling == Some(column.y.into())
     }
 
