@@ -1,34 +1,230 @@
-//! Everything that moves freely among the blocks.
+//! Everything that moves freely among the blocks: dropped items, falling blocks, lit TNT, creatures and players.
 
+mod creature;
+mod items;
 mod motion;
 mod player;
+mod saved;
+mod sight;
 mod space;
+#[cfg(test)]
+mod tests;
 
-pub use player::{Intent, Player};
-pub use space::{Space, colliders};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
-use super::Simulation;
-use crate::block::Registry;
-use crate::geom::{Aabb, Direction};
+pub use creature::Species;
+pub(super) use creature::{add_creature, fits};
+pub(super) use items::{drop_item, take_items};
+pub use player::{Intent, Player};
+pub use saved::SavedBodies;
+pub use sight::{Build, Seen, Sight};
+pub use space::{Space, colliders};
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Bodies {}
-pub type SavedBodies = Bodies;
+use self::creature::Creature;
+use self::motion::{Motion, Size};
+use super::{Chance, EventId, Simulation, nature};
+use crate::block::StateId;
+use crate::geom::{Aabb, BlockPos, Direction, cell_of};
 
-impl Bodies {
-    pub fn save(&self, _: &Registry) -> SavedBodies {
-        Self {}
-    }
-    pub fn load(saved: SavedBodies, _: &Registry) -> Self {
-        saved
-    }
-    pub fn touching(&self, _: Aabb) -> (usize, usize) {
-        (0, 0)
+/// A little under a cell, so that it falls down a shaft.
+const BLOCK_SIZE: Size = Size { width: 0.98, height: 0.98 };
+/// How long the cloud of a blast is seen.
+const SMOKE_TICKS: u32 = 12;
+
+/// How many of each item, by name.
+type Inventory = BTreeMap<Arc<str>, u32>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Bodies {
+    /// Oldest first.
+    all: Vec<Body>,
+    /// Where each player's feet are. Viewers move their own and report them.
+    players: Vec<(Arc<str>, DVec3)>,
+    inventories: Arc<BTreeMap<Arc<str>, Inventory>>,
+}
+
+/// `B` stands for a block: its id here, and its name in a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Body<B = StateId> {
+    kind: Kind<B>,
+    motion: Motion,
+    age: u32,
+    #[serde(skip)]
+    cause: Option<EventId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind<B> {
+    Item { name: Arc<str>, count: u32 },
+    Falling { block: B },
+    Lit { block: B, fuse: u32 },
+    Creature(Creature),
+    Smoke,
+}
+
+impl Body {
+    fn is_alive(&self) -> bool {
+        matches!(self.kind, Kind::Creature(_))
     }
 }
-pub(super) fn tick(_: &mut Simulation) {}
-pub(super) fn drop_item(_: &mut Simulation, _: DVec3, _: DVec3, _: &str, _: u32) {}
-pub(super) fn take_items(_: &mut Simulation, _: Aabb, _: &mut dyn FnMut(&str, u32) -> u32) {}
-pub(super) fn shove(_: &mut Simulation, _: Aabb, _: Direction, _: f64) {}
+
+impl Bodies {
+    /// What a player carries, in order of name.
+    pub fn inventory(&self, player: &str) -> impl Iterator<Item = (&str, u32)> {
+        self.inventories.get(player).into_iter().flatten().map(|(item, count)| (&**item, *count))
+    }
+
+    /// How many players and creatures overlap the box, and how many bodies of all kinds.
+    pub(super) fn touching(&self, area: Aabb) -> (usize, usize) {
+        let players = self.players().filter(|&feet| Player::bounds_at(feet).overlaps(area)).count();
+        let inside = self.all.iter().filter(|body| body.kind != Kind::Smoke && body.motion.bounds().overlaps(area));
+        inside.fold((players, players), |(living, all), body| (living + usize::from(body.is_alive()), all + 1))
+    }
+
+    pub(super) fn players(&self) -> impl Iterator<Item = DVec3> {
+        self.players.iter().map(|(_, feet)| *feet)
+    }
+
+    pub(super) fn set_players(&mut self, players: Vec<(Arc<str>, DVec3)>) {
+        self.players = players;
+    }
+
+    /// How many monsters there are, or how many animals.
+    pub(super) fn creatures(&self, monsters: bool) -> usize {
+        let is_counted = |body: &&Body| matches!(&body.kind, Kind::Creature(it) if it.species.is_monster() == monsters);
+        self.all.iter().filter(is_counted).count()
+    }
+
+    pub(super) fn give(&mut self, player: &Arc<str>, item: &Arc<str>, count: u32) {
+        if count > 0 {
+            let inventory = Arc::make_mut(&mut self.inventories).entry(Arc::clone(player)).or_default();
+            let held = inventory.entry(Arc::clone(item)).or_default();
+            *held = held.saturating_add(count);
+        }
+    }
+
+    /// Takes one of an item from a player. False if they have none.
+    pub(super) fn spend(&mut self, player: &str, item: &str) -> bool {
+        let Some(inventory) = Arc::make_mut(&mut self.inventories).get_mut(player) else { return false };
+        let spent = inventory.get_mut(item).map(|count| *count = count.saturating_sub(1)).is_some();
+        inventory.retain(|_, count| *count > 0);
+        spent
+    }
+}
+
+fn add(sim: &mut Simulation, kind: Kind<StateId>, size: Size, feet: DVec3, velocity: DVec3) {
+    let motion = Motion { feet, velocity, size, on_ground: false };
+    sim.bodies.all.push(Body { kind, motion, age: 0, cause: sim.cause() });
+}
+
+/// The middle of a cell's floor.
+pub(super) fn floor_of(pos: BlockPos) -> DVec3 {
+    pos.as_dvec3() + DVec3::new(0.5, 0.0, 0.5)
+}
+
+pub(super) fn add_falling(sim: &mut Simulation, pos: BlockPos, block: StateId) {
+    add(sim, Kind::Falling { block }, BLOCK_SIZE, floor_of(pos), DVec3::ZERO);
+}
+
+pub(super) fn add_lit(sim: &mut Simulation, pos: BlockPos, velocity: DVec3, block: StateId, fuse: u32) {
+    add(sim, Kind::Lit { block, fuse }, BLOCK_SIZE, floor_of(pos), velocity);
+}
+
+/// A level unit vector. It takes no sines, which differ between platforms.
+pub(super) fn any_heading(chance: &mut Chance) -> DVec3 {
+    DVec3::new(chance.unit() - 0.5, 0.0, chance.unit() - 0.5).normalize_or(DVec3::X)
+}
+
+fn space(sim: &Simulation) -> Space<'_> {
+    Space { world: &sim.world, registry: &sim.registry }
+}
+
+/// Moves every body in a ticking chunk. They stay listed meanwhile, for the plates and blasts that look for them.
+pub(super) fn tick(sim: &mut Simulation) {
+    for (_, feet) in sim.bodies.players.clone() {
+        touch_blocks(sim, Player::bounds_at(feet));
+    }
+    for index in 0..sim.bodies.all.len() {
+        let mut body = sim.bodies.all[index].clone();
+        if body.age == GONE || !sim.is_ticking(cell_of(body.motion.feet)) {
+            if creature::is_forgotten(sim, &body) {
+                sim.bodies.all[index].age = GONE;
+            }
+            continue;
+        }
+        body.age = body.age.saturating_add(1).min(GONE - 1);
+        let (cause, before) = (body.cause, body.motion);
+        let stays = sim.caused_by(cause, |sim| advance(sim, &mut body, index));
+        let (bounds, is_restless) =
+            (body.motion.bounds(), body.motion != before || body.is_alive() || body.age % 4 == 0);
+        if !stays || space(sim).is_below_world(cell_of(body.motion.feet)) {
+            body.age = GONE;
+        }
+        sim.bodies.all[index] = body;
+        if stays && is_restless {
+            sim.caused_by(cause, |sim| touch_blocks(sim, bounds));
+        }
+    }
+    items::tidy(&mut sim.bodies);
+    sim.bodies.all.retain(|body| body.age != GONE);
+}
+
+/// The age of a body that is dropped at the end of the tick.
+const GONE: u32 = u32::MAX;
+
+fn touch_blocks(sim: &mut Simulation, bounds: Aabb) {
+    for pos in bounds.grown(-space::TOUCHING).cells().cells() {
+        sim.entity_inside(pos);
+    }
+}
+
+/// False once the body is gone.
+fn advance(sim: &mut Simulation, body: &mut Body, index: usize) -> bool {
+    match &mut body.kind {
+        Kind::Item { name, count } => items::advance(sim, name, *count, &mut body.motion, body.age),
+        Kind::Creature(creature) => creature.advance(sim, &mut body.motion, index),
+        Kind::Falling { block } => {
+            body.motion.tumble(space(sim));
+            !nature::land(sim, cell_of(body.motion.feet), *block, body.motion.on_ground)
+        }
+        Kind::Lit { fuse, .. } => {
+            body.motion.drift(space(sim));
+            body.motion.tumble(space(sim));
+            if body.age >= *fuse {
+                nature::explode(sim, body.motion.feet + DVec3::Y * BLOCK_SIZE.height / 16.0);
+                (body.kind, body.age) = (Kind::Smoke, 0);
+            }
+            true
+        }
+        Kind::Smoke => body.age < SMOKE_TICKS,
+    }
+}
+
+/// Throws back the bodies within `radius` that no block shelters, and destroys the items and creatures in its inner half.
+pub(super) fn feel_blast(sim: &mut Simulation, centre: DVec3, radius: f64) {
+    let space = Space { world: &sim.world, registry: &sim.registry };
+    for body in &mut sim.bodies.all {
+        let away = body.motion.feet - centre;
+        let force = 1.0 - away.length() / radius;
+        if force > 0.0 && body.kind != Kind::Smoke && space.is_clear_between(centre, body.motion.bounds().center()) {
+            body.motion.velocity += away.normalize_or_zero() * force;
+            if force > 0.5 && matches!(body.kind, Kind::Item { .. } | Kind::Creature(_)) {
+                body.age = GONE;
+            }
+        }
+    }
+}
+
+/// Pushes the bodies in `area` along, as a piston does.
+pub(super) fn shove(sim: &mut Simulation, area: Aabb, direction: Direction, distance: f64) {
+    let space = Space { world: &sim.world, registry: &sim.registry };
+    for body in sim.bodies.all.iter_mut().filter(|body| body.motion.bounds().overlaps(area)) {
+        body.motion.feet += motion::slide(space, body.motion.bounds(), direction.offset().as_dvec3() * distance);
+        body.motion.on_ground = false;
+    }
+}

@@ -3,9 +3,10 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::saved;
 use super::space::{Immersion, Space};
 use crate::block::{Behaviour, Block, Tag};
-use crate::geom::{Aabb, Axis, cell_of};
+use crate::geom::{Aabb, Axis, WORLD_LIMIT, cell_of};
 
 const GRAVITY: f64 = 0.08;
 const JUMP: f64 = 0.42;
@@ -13,6 +14,8 @@ const STEP_HEIGHT: f64 = 0.6;
 const JUMP_HEIGHT: f64 = 1.24;
 const LADDER_LIMIT: f64 = 0.15;
 const IN_WEB: DVec3 = DVec3::new(0.25, 0.05, 0.25);
+/// Many blasts at once throw nothing faster than this, which bounds the cells that a move must look at.
+const FASTEST: f64 = 16.0;
 /// Slower than this is standing still.
 const CREEP: f64 = 0.003;
 
@@ -42,7 +45,9 @@ pub(super) struct Stride {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Motion {
+    #[serde(with = "saved::exact")]
     pub feet: DVec3,
+    #[serde(with = "saved::exact")]
     pub velocity: DVec3,
     pub size: Size,
     pub on_ground: bool,
@@ -53,8 +58,33 @@ impl Motion {
         self.size.at(self.feet)
     }
 
+    /// Whether a file that holds it can be believed.
+    pub fn is_plausible(&self) -> bool {
+        self.feet.abs().cmplt(DVec3::splat(WORLD_LIMIT.into())).all()
+            && self.velocity.is_finite()
+            && [self.size.width, self.size.height].iter().all(|side| (0.0..=2.0).contains(side))
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.on_ground && self.velocity.with_y(0.0) == DVec3::ZERO && self.velocity.y <= 0.0
+    }
+
+    /// Takes the push of the current that it is in, if any.
+    pub fn drift(&mut self, space: Space) -> Option<Immersion> {
+        space.immersion(self.bounds()).inspect(|liquid| self.velocity += liquid.push)
+    }
+
+    /// Falls and skids, as items, sand and lit TNT do.
+    pub fn tumble(&mut self, space: Space) {
+        self.velocity.y -= GRAVITY / 2.0;
+        self.limit_speed();
+        self.advance(space, 0.0);
+        let grip = self.ground(space).map_or(1.0, |ground| f64::from(ground.slipperiness));
+        self.velocity *= DVec3::new(grip, 1.0, grip) * 0.98;
+    }
+
     pub fn walk(&mut self, space: Space, stride: Stride) {
-        self.stop_creeping();
+        self.limit_speed();
         match space.immersion(self.bounds()) {
             Some(liquid) => self.swim(space, stride, liquid),
             None => self.run(space, stride),
@@ -105,7 +135,8 @@ impl Motion {
         free.is_some()
     }
 
-    fn stop_creeping(&mut self) {
+    fn limit_speed(&mut self) {
+        self.velocity = self.velocity.clamp_length_max(FASTEST);
         self.velocity = DVec3::select(self.velocity.abs().cmplt(DVec3::splat(CREEP)), DVec3::ZERO, self.velocity);
     }
 

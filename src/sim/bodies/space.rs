@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::block::{BlockState, Fluid, Registry, StateId, Tag};
-use crate::geom::{Aabb, Axis, BlockBox, BlockPos, ChunkPos, Direction};
+use crate::block::{Behaviour, BlockState, Fluid, Registry, StateId, Tag};
+use crate::geom::{Aabb, Axis, BlockBox, BlockPos, ChunkPos, Direction, cell_of};
 use crate::world::World;
 
 /// Boxes closer than this touch. Far from the origin, positions are not much finer.
@@ -60,6 +60,17 @@ impl<'a> Space<'a> {
     pub(super) fn is_free(self, bounds: Aabb) -> bool {
         let inner = bounds.grown(-TOUCHING);
         !self.obstacles(inner).any(|obstacle| obstacle.overlaps(inner))
+    }
+
+    /// Whether the box touches fire or a hot liquid.
+    pub(super) fn burns(self, bounds: Aabb) -> bool {
+        self.overlapped(bounds).any(|(_, state)| state.block.behaviour == Behaviour::Fire || state.block.has(Tag::Hot))
+    }
+
+    /// Whether no whole block lies on the line, as far as half-block steps show.
+    pub(super) fn is_clear_between(self, from: DVec3, to: DVec3) -> bool {
+        let steps = (from.distance(to) * 2.0) as u32;
+        (1..steps).all(|step| !self.state(cell_of(from.lerp(to, f64::from(step) / f64::from(steps)))).shape.is_full())
     }
 
     /// How much of `distance` along `axis` the box can move. What it already overlaps does not hold it.

@@ -1,24 +1,195 @@
-//! What the world does by itself.
+//! The natural rules: liquids, fire, blasts, support, growth, weather and spawning.
+//!
+//! Each rule decides by a material's flags or a block's data. Where one flag settles the matter, the rule asks a pure
+//! function for a [`Verdict`], and the inspector asks the same function for its predictions.
 
-use super::{Flags, Hooks, Reason, Rule, Simulation};
-use crate::block::{BlockState, StateId};
-use crate::geom::BlockPos;
+mod blast;
+mod connect;
+mod crops;
+mod drops;
+mod falling;
+mod fire;
+mod frost;
+mod grass;
+mod liquid;
+mod spawning;
+pub mod support;
+#[cfg(test)]
+pub(super) mod tests;
+mod tnt;
+mod trees;
+mod weather;
 
-pub const RULES: &[Rule] = &[];
+pub(super) use blast::explode;
+pub(super) use drops::{destroy, drop_block, emptied, is_second_half};
+pub(super) use falling::land;
+pub use fire::lava_ignites;
+pub(super) use frost::meltwater;
+pub use liquid::liquid_enters;
+pub(super) use spawning::SPAWNING;
+pub use spawning::spawn_ok;
+pub(super) use tnt::prime_tnt;
+pub use weather::{Weather, WeatherKind, sky_darkening};
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Weather {}
+use super::{Chance, Hooks, Reason, Rule, Simulation, hands};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::geom::{BlockPos, Direction};
+use crate::world::Light;
 
-pub(super) fn hooks(_: &BlockState) -> Hooks {
-    Hooks::default()
+pub const RULES: &[Rule] = &[
+    liquid::LIQUID,
+    liquid::MIXING,
+    fire::FIRE,
+    tnt::TNT,
+    blast::BLAST,
+    falling::FALLING,
+    support::SUPPORT,
+    connect::CONNECT,
+    GROWTH,
+    trees::DECAY,
+    frost::MELTING,
+    frost::FREEZING,
+    SPAWNING,
+    hands::PLACING,
+    hands::BREAKING,
+];
+
+const GROWTH: Rule = Rule("growth");
+
+/// A rule's answer to a question about a cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub holds: bool,
+    /// The material flag or block property that decides.
+    pub flag: &'static str,
+    pub reason: Reason,
 }
-pub(super) fn before_clock(_: &mut Simulation) {}
-pub(super) fn after_ticks(_: &mut Simulation) {}
-pub(super) fn destroy(sim: &mut Simulation, pos: BlockPos, reason: Reason) {
-    sim.set(pos, StateId::AIR, Flags::ALL, reason);
+
+impl Verdict {
+    /// The words are about `state`, which stands at `pos`.
+    pub(super) fn new(holds: bool, flag: &'static str, words: Reason, pos: BlockPos, state: &BlockState) -> Self {
+        Self { holds, flag, reason: words.at(pos).block(state.id) }
+    }
 }
-pub(super) fn drop_block(_: &mut Simulation, _: BlockPos, _: StateId) {}
-pub(super) fn prime_tnt(_: &mut Simulation, _: BlockPos) {}
-pub(super) fn sky_darkening(_: &Simulation) -> u8 {
-    0
+
+pub(super) fn hooks(state: &BlockState) -> Hooks {
+    let mut hooks = Hooks::default();
+    match state.block.behaviour {
+        Behaviour::Liquid => {
+            hooks.neighbor = Some(|sim, pos, id, _| liquid::disturbed(sim, pos, id));
+            if state.block.has(Tag::Hot) {
+                hooks.random_tick = Some(fire::spark);
+            }
+        }
+        Behaviour::Fire => {
+            hooks.placed = Some(fire::placed);
+            hooks.tick = Some(fire::tick);
+        }
+        Behaviour::Tnt => {
+            hooks.placed = Some(|sim, pos, _, _| tnt::check_power(sim, pos));
+            hooks.neighbor = Some(|sim, pos, _, _| tnt::check_power(sim, pos));
+            hooks.used = Some(tnt::used);
+        }
+        Behaviour::Falling | Behaviour::ConcretePowder => {
+            hooks.placed = Some(|sim, pos, _, _| sim.schedule(pos, falling::DELAY));
+            hooks.tick = Some(falling::tick);
+        }
+        Behaviour::Ice | Behaviour::SnowLayer => hooks.random_tick = Some(frost::melt),
+        Behaviour::Grass => hooks.random_tick = Some(grass::random_tick),
+        Behaviour::Soil => hooks.random_tick = Some(crops::water_soil),
+        Behaviour::Crop => hooks.random_tick = Some(crops::ripen),
+        Behaviour::Cactus | Behaviour::Cane => {
+            hooks.random_tick = Some(crops::grow_taller);
+            hooks.placed = Some(|sim, pos, id, _| support::totter(sim, pos, id));
+            hooks.tick = Some(support::topple);
+        }
+        Behaviour::Sapling => hooks.random_tick = Some(trees::grow),
+        Behaviour::Leaves if trees::may_decay(state) => hooks.random_tick = Some(trees::decay),
+        _ => {}
+    }
+    if state.fluid.is_some() {
+        hooks.placed = Some(|sim, pos, id, _| liquid::disturbed(sim, pos, id));
+        hooks.fluid_tick = Some(liquid::tick);
+    }
+    if state.fluid.is_some() || support::is_needed(state) || state.get("snowy").is_some() || reshapes(state) {
+        hooks.shape = Some(shape);
+    }
+    hooks
+}
+
+fn reshapes(state: &BlockState) -> bool {
+    use Behaviour::{ConcretePowder, Falling, Fence, Fire, Pane, Soil, Stairs, Wall};
+    matches!(state.block.behaviour, Fire | Falling | ConcretePowder | Soil | Fence | Pane | Wall | Stairs)
+}
+
+fn shape(
+    sim: &mut Simulation,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    neighbor: StateId,
+) -> Option<(StateId, Reason)> {
+    // A block that is only being fitted asks for its ticks once it is placed, so that they have that as their cause.
+    if sim.fitting.is_none() {
+        liquid::reshaped(sim, pos, id, neighbor);
+        match sim.registry[id].block.behaviour {
+            Behaviour::Falling | Behaviour::ConcretePowder => sim.schedule(pos, falling::DELAY),
+            Behaviour::Cactus | Behaviour::Cane => support::totter(sim, pos, id),
+            _ => {}
+        }
+    }
+    if let Some(reason) = support::lost(sim, pos, id, toward) {
+        return Some((StateId::AIR, reason));
+    }
+    let (state, reason) = match sim.registry[id].block.behaviour {
+        Behaviour::Fire => fire::reshape(sim, pos, id, toward),
+        Behaviour::ConcretePowder => falling::reshape(sim, pos, id),
+        Behaviour::Soil => crops::smother_soil(sim, pos, id, toward),
+        Behaviour::Fence | Behaviour::Pane | Behaviour::Wall | Behaviour::Stairs => {
+            connect::reshape(sim, pos, id, toward)
+        }
+        _ => grass::whiten(sim, pos, id, toward),
+    }?;
+    (state != id).then_some((state, reason))
+}
+
+/// The phases of a tick that come before the clock moves.
+pub(super) fn before_clock(sim: &mut Simulation) {
+    weather::advance(sim);
+    spawning::spawn(sim);
+}
+
+/// The phase that follows scheduled ticks.
+pub(super) fn after_ticks(sim: &mut Simulation) {
+    frost::precipitate(sim);
+}
+
+pub(super) fn facing(state: &BlockState) -> Option<Direction> {
+    state.get("facing")?.parse().ok()
+}
+
+fn light_at(sim: &mut Simulation, pos: BlockPos) -> Light {
+    sim.flush_light();
+    sim.world.light(pos).unwrap_or(Light::DARK)
+}
+
+/// The light in a cell as it would be at noon.
+fn noon_brightness(sim: &mut Simulation, pos: BlockPos) -> u8 {
+    let light = light_at(sim, pos);
+    light.sky().max(light.block())
+}
+
+/// The light in a cell at this hour and in this weather.
+fn brightness(sim: &mut Simulation, pos: BlockPos) -> u8 {
+    sunlight(sim, pos).max(light_at(sim, pos).block())
+}
+
+/// The sky's share of that.
+pub(super) fn sunlight(sim: &mut Simulation, pos: BlockPos) -> u8 {
+    light_at(sim, pos).sky().saturating_sub(sky_darkening(sim))
+}
+
+/// A step of -1, 0 or 1 along x and along z.
+fn stray(chance: &mut Chance) -> BlockPos {
+    BlockPos::new(chance.below(3) as i32 - 1, 0, chance.below(3) as i32 - 1)
 }

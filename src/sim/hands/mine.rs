@@ -1,0 +1,113 @@
+//! Breaking blocks: how long it takes, and whether anything drops.
+
+use strum::{Display, EnumString, VariantNames};
+
+use super::{BREAKING, Held, existing};
+use crate::block::{Behaviour, BlockState, Tier, Tool};
+use crate::geom::{BlockPos, Direction};
+use crate::sim::nature::{self, Verdict, support};
+use crate::sim::{Flags, Refusal, Simulation};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Mode {
+    /// Anything breaks at once, and drops nothing.
+    #[default]
+    Instant,
+    Survival,
+    /// As survival, but a block breaks only by its own tool, unless its material is destroyed by hand.
+    Adventure,
+}
+
+/// Whether breaking the block with this yields its drops.
+pub fn harvests(pos: BlockPos, state: &BlockState, held: Held) -> Verdict {
+    let (holds, flag, words) = if state.block.hardness < 0.0 {
+        (false, "hardness", "the {block} at {pos} is unbreakable")
+    } else if state.material.always_destroyable {
+        (true, "always_destroyable", "anything harvests the {block} at {pos}: {material} is always destroyable")
+    } else if !held.suits(state) {
+        (false, "always_destroyable", needs_tool(state.block.tool))
+    } else if held.tier() < state.block.tier {
+        (false, "tier", needs_tier(state.block.tier))
+    } else {
+        (true, "tool", "the right tool harvests the {block} at {pos}")
+    };
+    Verdict::new(holds, flag, BREAKING.because(words), pos, state)
+}
+
+fn needs_tool(tool: Option<Tool>) -> &'static str {
+    match tool {
+        Some(Tool::Pickaxe) => "the {block} at {pos} drops only for a pickaxe: {material} is not always destroyable",
+        Some(Tool::Shovel) => "the {block} at {pos} drops only for a shovel: {material} is not always destroyable",
+        _ => "the {block} at {pos} drops only for its own tool: {material} is not always destroyable",
+    }
+}
+
+fn needs_tier(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Wood | Tier::Stone => "the {block} at {pos} drops only for a tool of stone or better",
+        Tier::Iron => "the {block} at {pos} drops only for a tool of iron or better",
+        Tier::Diamond => "the {block} at {pos} drops only for a tool of diamond or better",
+    }
+}
+
+/// Whether the block can be broken at all, with this and in this mode.
+pub fn may_break(pos: BlockPos, state: &BlockState, held: Held, mode: Mode) -> Verdict {
+    let (holds, flag, words) = if state.is_air() {
+        (false, "air", "there is nothing to mine at {pos}")
+    } else if state.material.liquid {
+        (false, "liquid", "the {block} at {pos} cannot be mined: {material} is liquid")
+    } else if mode != Mode::Instant && state.block.hardness < 0.0 {
+        (false, "hardness", "the {block} at {pos} is unbreakable")
+    } else if mode != Mode::Adventure || held.suits(state) {
+        (true, "hardness", "the {block} at {pos} can be mined")
+    } else if state.material.destroyed_by_hand {
+        (true, "destroyed_by_hand", "the {block} at {pos} needs no tool: {material} is destroyed by hand")
+    } else {
+        (false, "destroyed_by_hand", "the {block} at {pos} needs its own tool: {material} is not destroyed by hand")
+    };
+    Verdict::new(holds, flag, BREAKING.because(words), pos, state)
+}
+
+/// How long breaking takes outside instant mode, or `None` if the block is unbreakable.
+pub fn ticks_to_break(state: &BlockState, held: Held, underwater: bool, airborne: bool) -> Option<u32> {
+    let effort = if harvests(BlockPos::ZERO, state, held).holds { 30.0 } else { 100.0 };
+    let handicap = 5f32.powi(i32::from(underwater) + i32::from(airborne));
+    // Less a hair, since hardnesses such as 0.6 are not exact.
+    let ticks = effort * state.block.hardness * handicap / held.speed(state) - 1e-3;
+    (state.block.hardness >= 0.0).then(|| ticks.ceil() as u32)
+}
+
+pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) -> Result<(), Refusal> {
+    let id = existing(sim, pos)?;
+    let state = &sim.registry[id];
+    let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held));
+    if !breaks.holds {
+        return Err(sim.refused(pos, breaks.reason));
+    }
+    let below = &sim.state(pos + Direction::Down).material;
+    let melts = state.block.behaviour == Behaviour::Ice && (below.blocks_motion || below.liquid);
+    let left = if melts && mode != Mode::Instant { nature::meltwater(sim) } else { nature::emptied(state) };
+    let drops = mode != Mode::Instant && harvest.holds;
+    let mined = BREAKING.because("mined by a player");
+    let blow = (mode != Mode::Instant).then(|| sim.note(pos, mined));
+    sim.caused_by(blow, |sim| {
+        if drops {
+            nature::drop_block(sim, pos, id);
+        } else {
+            remove_dropping_half(sim, pos);
+        }
+        sim.set(pos, left, Flags::ALL, if mode == Mode::Instant { mined } else { harvest.reason });
+    });
+    Ok(())
+}
+
+/// A door's lower half or a bed's foot would drop the item on finding itself alone.
+fn remove_dropping_half(sim: &mut Simulation, pos: BlockPos) {
+    let state = sim.state(pos);
+    let Some(other) = support::other_half(state).map(|side| pos + side) else { return };
+    if nature::is_second_half(state) && sim.state(other).name() == state.name() {
+        let reason = BREAKING.because("mined with its other half at {pos}").at(pos);
+        sim.set(other, nature::emptied(sim.state(other)), Flags::ALL, reason);
+    }
+}

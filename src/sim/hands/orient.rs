@@ -1,0 +1,115 @@
+//! Turns a block for the face that was clicked and the way that the player looks, by its behaviour and properties.
+
+use super::Placement;
+use crate::block::{Behaviour, BlockState, StateId, Support, Tag};
+use crate::geom::{Axis, BlockPos, Direction};
+use crate::sim::Simulation;
+use crate::sim::nature::facing;
+
+pub(super) fn oriented(sim: &Simulation, placement: &Placement, face: Direction) -> StateId {
+    let on_wall = sim.registry[placement.state].block.wall_form.filter(|_| face.is_horizontal());
+    let state = &sim.registry[on_wall.unwrap_or(placement.state)];
+    let click = Click { sim, placement, state, face, is_wall_form: on_wall.is_some() };
+    let turned = state.block.properties.iter().fold(state.id, |id, property| {
+        let value =
+            click.value(&property.name).and_then(|wanted| property.values.iter().find(|value| ***value == *wanted));
+        value.map_or(id, |value| sim.registry.with(id, &property.name, value))
+    });
+    let whole = keep_fixed(sim, placement, soaked(sim, placement.pos, turned));
+    // A block of two cells starts from its first, whichever half was named.
+    let lower = if sim.registry[whole].get("half") == Some("upper") {
+        sim.registry.with(whole, "half", "lower")
+    } else {
+        whole
+    };
+    sim.registry.with(lower, "part", "foot")
+}
+
+pub(super) fn keep_fixed(sim: &Simulation, placement: &Placement, id: StateId) -> StateId {
+    let fixed =
+        sim.registry[placement.state].properties().filter(|(key, _)| placement.fixed.iter().any(|kept| kept == key));
+    fixed.fold(id, |id, (key, value)| sim.registry.with(id, key, value))
+}
+
+/// Waterlogged if it goes into a water source.
+pub(super) fn soaked(sim: &Simulation, pos: BlockPos, id: StateId) -> StateId {
+    let wet = sim.with_flag(id, "waterlogged", true);
+    let is_wet = sim.registry[wet].fluid == sim.state(pos).fluid && sim.registry[id].get("type") != Some("double");
+    sim.with_flag(id, "waterlogged", is_wet)
+}
+
+struct Click<'a> {
+    sim: &'a Simulation,
+    placement: &'a Placement,
+    state: &'a BlockState,
+    face: Direction,
+    is_wall_form: bool,
+}
+
+impl Click<'_> {
+    /// The value that placing gives a property. One that the block lacks is passed over.
+    fn value(&self, key: &str) -> Option<String> {
+        let (face, look, behaviour) = (self.face, self.placement.look, self.state.block.behaviour);
+        let is_high = face == Direction::Down || (face != Direction::Up && self.placement.upper);
+        let is_door = matches!(behaviour, Behaviour::Door | Behaviour::Trapdoor | Behaviour::FenceGate);
+        let word = |word: &str| Some(word.to_owned());
+        match key {
+            "axis" => Some(face.axis().to_string()),
+            "facing" => word(self.facing().name()),
+            "face" | "attachment" if face == Direction::Up => word("floor"),
+            "face" | "attachment" if face == Direction::Down => word("ceiling"),
+            "face" => word("wall"),
+            "attachment" => word("single_wall"),
+            "half" | "type" if self.state.get(key) != Some("double") => word(if is_high { "top" } else { "bottom" }),
+            "hanging" => Some((face == Direction::Down).to_string()),
+            "hinge" => word(self.hinge()),
+            "rotation" => Some((((look.yaw + 180.0) / 22.5).round() as i32).rem_euclid(16).to_string()),
+            "shape" => word(if look.facing().axis() == Axis::X { "east_west" } else { "north_south" }),
+            "persistent" => word("true"),
+            "open" | "powered" if is_door => Some(self.sim.has_signal(self.placement.pos).to_string()),
+            // Vines and lichen have a switch for each side that they can cover.
+            _ if self.state.shape.colliders.is_empty() && !matches!(behaviour, Behaviour::Dust | Behaviour::Fire) => {
+                (key == self.clinging_side()?.name()).then(|| "true".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    fn facing(&self) -> Direction {
+        let (face, ahead, block) = (self.face, self.placement.look.facing(), &self.state.block);
+        let aim = Direction::nearest(self.placement.look.forward());
+        let can_point_up = block.property("facing").is_some_and(|facing| facing.values.len() == 6);
+        let off_wall = |otherwise| if face.is_horizontal() { face } else { otherwise };
+        match block.behaviour {
+            _ if self.is_wall_form => face,
+            _ if block.property("face").is_some() => off_wall(ahead),
+            _ if block.support == Support::Attached => face,
+            Behaviour::Stairs | Behaviour::Door | Behaviour::Bed | Behaviour::FenceGate => ahead,
+            Behaviour::Trapdoor => off_wall(ahead.opposite()),
+            Behaviour::Observer => aim,
+            Behaviour::Hopper => off_wall(Direction::Up).opposite(),
+            Behaviour::Falling => ahead.clockwise(),
+            // Rods, crystals and shulker boxes stand out from the face.
+            _ if can_point_up && (!self.state.shape.is_full() || block.has(Tag::NoConnect)) => face,
+            _ if can_point_up => aim.opposite(),
+            _ => ahead.opposite(),
+        }
+    }
+
+    /// Away from a door beside it, so that the two make a pair, and else towards a wall.
+    fn hinge(&self) -> &'static str {
+        let ahead = self.placement.look.facing();
+        let [left, right] =
+            [ahead.counter_clockwise(), ahead.clockwise()].map(|side| self.sim.state(self.placement.pos + side));
+        let is_door = |state: &BlockState| state.block.behaviour == Behaviour::Door && facing(state) == Some(ahead);
+        let leans_right = right.shape.is_full() && !left.shape.is_full();
+        if is_door(left) || (leans_right && !is_door(right)) { "right" } else { "left" }
+    }
+
+    fn clinging_side(&self) -> Option<Direction> {
+        let holds = |side: &Direction| {
+            self.state.get(side.name()).is_some() && self.sim.state(self.placement.pos + *side).shape.is_full()
+        };
+        [self.face.opposite(), self.placement.look.facing()].into_iter().chain(Direction::ALL).find(holds)
+    }
+}

@@ -1,0 +1,70 @@
+//! A blast sends out rays that weaken in the air and against each block's resistance.
+
+use glam::DVec3;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{drop_block, tnt};
+use crate::block::{Behaviour, BlockState, StateId};
+use crate::geom::{BlockBox, BlockPos, cell_of};
+use crate::sim::{Flags, Rule, Simulation, bodies};
+
+pub(super) const BLAST: Rule = Rule("blast");
+
+const POWER: f64 = 4.0;
+const RAY_STEP: f64 = 0.3;
+const LOSS_PER_STEP: f64 = 0.225;
+
+pub(in crate::sim) fn explode(sim: &mut Simulation, centre: DVec3) {
+    let origin = cell_of(centre);
+    let blast = sim.note(origin, BLAST.because("the fuse ran out"));
+    sim.caused_by(Some(blast), |sim| {
+        let reached = reach(sim, centre);
+        bodies::feel_blast(sim, centre, 2.0 * POWER);
+        for pos in reached {
+            shatter(sim, pos, origin);
+        }
+    });
+}
+
+/// The blocks that some ray reaches with strength left.
+fn reach(sim: &Simulation, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
+    let mut chance = sim.chance(cell_of(centre), "blast");
+    let mut reached = IndexSet::default();
+    let lattice = BlockBox::new(BlockPos::ZERO, BlockPos::splat(15)).cells();
+    for point in lattice.filter(|point| point.min_element() == 0 || point.max_element() == 15) {
+        let step = (point.as_dvec3() - 7.5).normalize() * RAY_STEP;
+        let (mut at, mut strength) = (centre, POWER * (0.7 + 0.6 * chance.unit()));
+        while strength > 0.0
+            && let Some(id) = sim.try_get(cell_of(at))
+        {
+            let state = &sim.registry[id];
+            if !state.is_air() {
+                strength -= (resistance(sim, state) + 0.3) * RAY_STEP;
+                if strength > 0.0 {
+                    reached.insert(cell_of(at));
+                }
+            }
+            at += step;
+            strength -= LOSS_PER_STEP;
+        }
+    }
+    reached
+}
+
+fn resistance(sim: &Simulation, state: &BlockState) -> f64 {
+    let soaked = state.fluid.map_or(0.0, |fluid| sim.registry[fluid.kind].block.resistance);
+    f64::from(state.block.resistance.max(soaked))
+}
+
+fn shatter(sim: &mut Simulation, pos: BlockPos, origin: BlockPos) {
+    let id = sim.get(pos);
+    if sim.registry[id].block.behaviour == Behaviour::Tnt {
+        let fuse = 10 + sim.chance(pos, "short fuse").below(20);
+        tnt::light_with_fuse(sim, pos, fuse, tnt::TNT.because("lit by the blast at {pos}").at(origin));
+    } else {
+        drop_block(sim, pos, id);
+        let reason = BLAST.because("blown up from {pos}: the {block} did not resist enough").at(origin).block(id);
+        sim.set(pos, StateId::AIR, Flags::ALL, reason);
+    }
+}

@@ -1,0 +1,87 @@
+//! Fences, panes and walls join their neighbours, and stairs turn corners.
+
+use glam::DVec2;
+
+use super::facing;
+use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::geom::{BlockPos, Direction};
+use crate::sim::{Reason, Rule, Simulation};
+
+pub(super) const CONNECT: Rule = Rule("connect");
+
+pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId, toward: Direction) -> Option<(StateId, Reason)> {
+    let (state, other) = (&sim.registry[id], sim.state(pos + toward));
+    let joined = toward.is_horizontal() && joins(sim, state, pos + toward, toward);
+    let shaped = match state.block.behaviour {
+        Behaviour::Wall if toward != Direction::Down => wall(sim, pos, state, toward, joined),
+        _ if !toward.is_horizontal() => return None,
+        Behaviour::Stairs => sim.registry.with(id, "shape", corner(sim, pos, state)?),
+        _ => sim.with_flag(id, toward.name(), joined),
+    };
+    let words = match state.block.behaviour {
+        Behaviour::Stairs => "fitted itself to the {block} at {pos}",
+        _ if toward == Direction::Up => "fitted itself under the {block} at {pos}",
+        _ if joined => "joined the {block} at {pos}",
+        _ => "does not join the {block} at {pos}",
+    };
+    Some((shaped, CONNECT.because(words).at(pos + toward).block(other.id)))
+}
+
+fn joins(sim: &Simulation, state: &BlockState, next: BlockPos, toward: Direction) -> bool {
+    use Behaviour::{Fence, FenceGate, Pane, Wall};
+    let (other, face) = (sim.state(next), toward.opposite());
+    match (state.block.behaviour, other.block.behaviour) {
+        (Fence, Fence) => state.block.has(Tag::Wooden) == other.block.has(Tag::Wooden),
+        (Fence | Wall, FenceGate) => facing(other).is_some_and(|gate| gate.axis() != toward.axis()),
+        (Pane | Wall, Pane | Wall) => true,
+        _ => sim.registry[sim.face(next, face)].shape.sturdy.contains(face) && !other.block.has(Tag::NoConnect),
+    }
+}
+
+/// A wall's sides rise to meet what covers them, and it keeps its post unless it runs straight through.
+fn wall(sim: &Simulation, pos: BlockPos, state: &BlockState, toward: Direction, joined: bool) -> StateId {
+    let above = sim.state(pos + Direction::Up);
+    let covers = |point: DVec2| {
+        let mut lowest = above.shape.colliders.iter().filter(|collider| collider.min.y <= 0.0);
+        lowest.any(|c| (c.min.x..=c.max.x).contains(&point.x) && (c.min.z..=c.max.z).contains(&point.y))
+    };
+    let centre = DVec2::splat(0.5);
+    let heights = Direction::HORIZONTAL.map(|side| {
+        let is_joined =
+            if side == toward { joined } else { state.get(side.name()).is_some_and(|height| height != "none") };
+        let edge = centre + DVec2::new(side.offset().x.into(), side.offset().z.into()) * 0.49;
+        match (is_joined, covers(centre) && covers(edge)) {
+            (false, _) => "none",
+            (true, false) => "low",
+            (true, true) => "tall",
+        }
+    });
+    let [north, east, south, west] = heights;
+    let [has_north, has_east, has_south, has_west] = heights.map(|height| height != "none");
+    let runs_through = has_north == has_south && has_east == has_west && (has_north || has_east);
+    let runs_tall = [north, south] == ["tall"; 2] || [east, west] == ["tall"; 2];
+    let under_post = above.block.behaviour == Behaviour::Wall && above.is("up");
+    let post = under_post || !runs_through || (!runs_tall && (above.block.has(Tag::WallPost) || covers(centre)));
+    let sides = Direction::HORIZONTAL.into_iter().zip(heights);
+    sides.fold(sim.with_flag(state.id, "up", post), |id, (side, height)| sim.registry.with(id, side.name(), height))
+}
+
+/// The `shape` of stairs: a corner where the stairs behind or in front of them run across.
+fn corner(sim: &Simulation, pos: BlockPos, state: &BlockState) -> Option<&'static str> {
+    let rise = facing(state)?;
+    let rise_at = |side: Direction| {
+        let other = sim.state(pos + side);
+        facing(other).filter(|_| other.block.behaviour == Behaviour::Stairs && other.get("half") == state.get("half"))
+    };
+    let across = |side| rise_at(side).filter(|other| other.axis() != rise.axis());
+    let is_left = |other| other == rise.counter_clockwise();
+    let outer = across(rise).filter(|other| rise_at(other.opposite()) != Some(rise));
+    let inner = across(rise.opposite()).filter(|&other| rise_at(other) != Some(rise));
+    Some(match (outer.map(is_left), inner.map(is_left)) {
+        (Some(true), _) => "outer_left",
+        (Some(false), _) => "outer_right",
+        (None, Some(true)) => "inner_left",
+        (None, Some(false)) => "inner_right",
+        (None, None) => "straight",
+    })
+}

@@ -1,0 +1,310 @@
+//! Liquids flow, fall, seek drops, pool into sources and drain, as in today's Java Edition.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Verdict, drop_block};
+use crate::block::{Behaviour, BlockState, Fluid, StateId, Tag};
+use crate::geom::{BlockPos, Direction};
+use crate::sim::{Flags, Reason, Rule, Simulation};
+
+pub(super) const LIQUID: Rule = Rule("liquid");
+pub(super) const MIXING: Rule = Rule("mixing");
+
+const SOURCE: u8 = 0;
+const THINNEST: u8 = 7;
+const FALLING: u8 = 8;
+
+/// Whether flowing liquid may take a cell from the block in it.
+pub fn liquid_enters(pos: BlockPos, state: &BlockState) -> Verdict {
+    let (holds, flag, words) = if state.material.liquid {
+        (false, "liquid", "the {block} at {pos} is liquid already")
+    } else if state.block.holds_liquid || state.fluid.is_some() {
+        (false, "holds_liquid", "the {block} at {pos} holds liquid back, whatever its material")
+    } else if state.material.lets_water_through() {
+        (true, "lets_water_through", "liquid takes the cell of the {block} at {pos}: {material} lets water through")
+    } else if state.block.washed_away {
+        (true, "washed_away", "the {block} at {pos} is washed away, whatever its material")
+    } else {
+        (false, "lets_water_through", "the {block} at {pos} stops liquid: {material} does not let water through")
+    };
+    Verdict::new(holds, flag, LIQUID.because(words), pos, state)
+}
+
+/// How one kind of liquid moves in this dimension.
+#[derive(Clone, Copy)]
+struct Liquid {
+    kind: StateId,
+    hot: bool,
+    delay: u32,
+    /// The levels that it loses with each block.
+    step: u8,
+    /// How far past a neighbouring cell it looks for a drop.
+    sight: u8,
+}
+
+/// The level that a cell's surroundings give it, and the neighbour that it comes from.
+#[derive(Clone, Copy)]
+struct Inflow {
+    level: u8,
+    from: Direction,
+}
+
+/// A liquid was placed or a neighbour changed.
+pub(super) fn disturbed(sim: &mut Simulation, pos: BlockPos, id: StateId) {
+    let Some(fluid) = sim.registry[id].fluid else { return };
+    let liquid = Liquid::of(sim, fluid);
+    if !(liquid.hot && harden(sim, pos, fluid)) {
+        sim.schedule_fluid(pos, liquid.delay);
+    }
+}
+
+/// Shape updates wake sources, those in waterlogged blocks too, and the liquid beside them.
+pub(super) fn reshaped(sim: &mut Simulation, pos: BlockPos, id: StateId, neighbor: StateId) {
+    let Some(fluid) = sim.registry[id].fluid else { return };
+    if fluid.level == SOURCE || sim.registry[neighbor].fluid.is_some_and(|other| other.level == SOURCE) {
+        sim.schedule_fluid(pos, Liquid::of(sim, fluid).delay);
+    }
+}
+
+pub(super) fn tick(sim: &mut Simulation, pos: BlockPos, id: StateId) {
+    let Some(fluid) = sim.registry[id].fluid else { return };
+    let liquid = Liquid::of(sim, fluid);
+    let level = if fluid.level == SOURCE { Some(SOURCE) } else { liquid.settle(sim, pos, fluid.level) };
+    if let Some(level) = level {
+        liquid.spread(sim, pos, level);
+    }
+}
+
+pub(super) fn is_cool(sim: &Simulation, pos: BlockPos) -> bool {
+    sim.state(pos).fluid.is_some_and(|fluid| !sim.registry[fluid.kind].block.has(Tag::Hot))
+}
+
+/// The cell above or beside `pos` that holds water, or another liquid that is not hot.
+pub(super) fn wet_neighbor(sim: &Simulation, pos: BlockPos) -> Option<BlockPos> {
+    Direction::ALL
+        .into_iter()
+        .filter(|&side| side != Direction::Down)
+        .map(|side| pos + side)
+        .find(|&next| is_cool(sim, next))
+}
+
+fn harden(sim: &mut Simulation, pos: BlockPos, fluid: Fluid) -> bool {
+    let Some(wet) = wet_neighbor(sim, pos) else { return false };
+    let (name, words) = match fluid.level {
+        SOURCE => ("obsidian", "a hot source hardened beside the {block} at {pos}"),
+        _ => ("cobblestone", "a hot flow hardened beside the {block} at {pos}"),
+    };
+    sim.set(pos, sim.registry.named(name), Flags::ALL, MIXING.because(words).at(wet).block(sim.get(wet)));
+    true
+}
+
+/// Whether liquid can cross this side of a block that it stands in.
+fn is_open(state: &BlockState, side: Direction) -> bool {
+    !state.shape.sturdy.contains(side) && !state.shape.is_full()
+}
+
+/// The levels that a cell is below full. Falling liquid feeds its neighbours as a source does.
+fn spent(level: u8) -> u8 {
+    if level >= FALLING { 0 } else { level }
+}
+
+impl Liquid {
+    fn of(sim: &Simulation, fluid: Fluid) -> Self {
+        let hot = sim.registry[fluid.kind].block.has(Tag::Hot);
+        let (delay, step, sight) = match (hot, sim.ultrawarm) {
+            (false, _) => (5, 1, 4),
+            (true, true) => (10, 1, 4),
+            (true, false) => (30, 2, 2),
+        };
+        Self { kind: fluid.kind, hot, delay, step, sight }
+    }
+
+    fn level_of(self, state: &BlockState) -> Option<u8> {
+        state.fluid.filter(|fluid| fluid.kind == self.kind).map(|fluid| fluid.level)
+    }
+
+    fn state_at(self, sim: &Simulation, level: u8) -> StateId {
+        sim.with_number(self.kind, "level", level)
+    }
+
+    /// Gives a flowing cell the level that its neighbours feed it now, and returns that.
+    fn settle(self, sim: &mut Simulation, pos: BlockPos, old: u8) -> Option<u8> {
+        let Some(inflow) = self.inflow(sim, pos) else {
+            sim.set(pos, StateId::AIR, Flags::ALL, LIQUID.because("drained: no neighbour feeds it"));
+            return None;
+        };
+        if inflow.level != old {
+            sim.set(pos, self.state_at(sim, inflow.level), Flags::ALL, self.reason(pos, inflow));
+        }
+        // Its own change may have hardened it.
+        self.level_of(sim.state(pos))
+    }
+
+    fn reason(self, pos: BlockPos, inflow: Inflow) -> Reason {
+        let words = match inflow.level {
+            SOURCE => "became a source between the {block} at {pos} and another source",
+            FALLING => "fell from the {block} at {pos}",
+            _ => "flowed from the {block} at {pos}, at level {number}",
+        };
+        LIQUID.because(words).at(pos + inflow.from).block(self.kind).number(inflow.level)
+    }
+
+    fn inflow(self, sim: &Simulation, pos: BlockPos) -> Option<Inflow> {
+        let feed = |from: Direction| {
+            let state = sim.state(pos + from);
+            self.level_of(state).filter(|_| is_open(state, from.opposite())).map(|level| Inflow { level, from })
+        };
+        let feeds = Direction::HORIZONTAL.map(feed);
+        let feeds = feeds.iter().flatten();
+        if let Some(&second) = feeds.clone().filter(|feed| feed.level == SOURCE).nth(1)
+            && self.pools(sim, pos)
+        {
+            return Some(second);
+        }
+        if feed(Direction::Up).is_some() {
+            return Some(Inflow { level: FALLING, from: Direction::Up });
+        }
+        let fullest = feeds.min_by_key(|feed| spent(feed.level))?;
+        Some(Inflow { level: spent(fullest.level) + self.step, ..*fullest }).filter(|inflow| inflow.level <= THINNEST)
+    }
+
+    fn pools(self, sim: &Simulation, pos: BlockPos) -> bool {
+        let below = sim.state(pos + Direction::Down);
+        let allowed = if self.hot { sim.rules.lava_source_conversion } else { sim.rules.water_source_conversion };
+        allowed && (below.material.solid || self.level_of(below) == Some(SOURCE))
+    }
+
+    fn spread(self, sim: &mut Simulation, pos: BlockPos, level: u8) {
+        let can_fall = is_open(sim.state(pos), Direction::Down);
+        let below = pos + Direction::Down;
+        let fell = can_fall && self.fall(sim, below);
+        let goes_sideways = if fell {
+            Direction::HORIZONTAL.iter().filter(|&&side| self.level_of(sim.state(pos + side)) == Some(SOURCE)).count()
+                >= 3
+        } else {
+            level == SOURCE || !(can_fall && self.is_drop(sim, pos))
+        };
+        if goes_sideways && spent(level) + self.step <= THINNEST {
+            for (next, inflow) in self.outlets(sim, pos) {
+                self.pour(sim, next, inflow);
+            }
+        }
+    }
+
+    fn fall(self, sim: &mut Simulation, below: BlockPos) -> bool {
+        let there = sim.state(below);
+        if self.hot && there.block.behaviour == Behaviour::Liquid && is_cool(sim, below) {
+            let reason =
+                MIXING.because("quenched the {block} that fell from {pos}").at(below + Direction::Up).block(self.kind);
+            return sim.set(below, sim.registry.named("stone"), Flags::ALL, reason).is_some();
+        }
+        let inflow = self.admits(sim, below, Direction::Down).filter(|_| sim.state(below).fluid.is_none());
+        inflow.inspect(|&inflow| self.pour(sim, below, inflow)).is_some()
+    }
+
+    /// The neighbours that it spreads to: those nearest to a drop, or all if it sees none.
+    fn outlets(self, sim: &mut Simulation, pos: BlockPos) -> SmallVec<[(BlockPos, Inflow); 4]> {
+        let mut ways: SmallVec<[(BlockPos, Inflow); 4]> = SmallVec::new();
+        for side in Direction::HORIZONTAL {
+            if is_open(sim.state(pos), side) {
+                ways.extend(self.admits(sim, pos + side, side).map(|inflow| (pos + side, inflow)));
+            }
+        }
+        // A way that is flooded already still draws the flow from the others, but there may be nothing left to decide.
+        let is_dry = |next: BlockPos| sim.state(next).fluid.is_none();
+        if ways.len() > 1 && ways.iter().any(|way| is_dry(way.0)) {
+            let distances: SmallVec<[u8; 4]> = ways.iter().map(|way| self.distance_to_drop(sim, pos, way.0)).collect();
+            let nearest = distances.iter().min();
+            let mut distances = distances.iter();
+            ways.retain(|_| distances.next() == nearest);
+        }
+        ways.retain(|way| is_dry(way.0));
+        ways
+    }
+
+    /// What would stand at `pos` if liquid heading this way got in. A refusal that may surprise is recorded.
+    fn admits(self, sim: &mut Simulation, pos: BlockPos, heading: Direction) -> Option<Inflow> {
+        let state = &sim.registry[sim.try_get(pos)?];
+        if self.can_occupy(pos, state) {
+            return self.inflow(sim, pos);
+        }
+        if state.fluid.is_some() || state.shape.is_opaque_cube() {
+            return None;
+        }
+        let reason = liquid_enters(pos, state).reason;
+        let soaking = self.inflow(sim, pos).filter(|&inflow| self.soaked(sim, pos, inflow).is_some());
+        if soaking.is_none() || !is_open(state, heading.opposite()) {
+            sim.refuse(pos, reason);
+            return None;
+        }
+        soaking
+    }
+
+    fn can_occupy(self, pos: BlockPos, state: &BlockState) -> bool {
+        match self.level_of(state) {
+            Some(level) => level != SOURCE,
+            None => liquid_enters(pos, state).holds,
+        }
+    }
+
+    /// Only a new source waterlogs a block.
+    fn soaked(self, sim: &Simulation, pos: BlockPos, inflow: Inflow) -> Option<StateId> {
+        let wet = (inflow.level == SOURCE).then(|| sim.with_flag(sim.get(pos), "waterlogged", true))?;
+        self.level_of(&sim.registry[wet]).map(|_| wet)
+    }
+
+    fn is_drop(self, sim: &Simulation, pos: BlockPos) -> bool {
+        let below = pos + Direction::Down;
+        sim.try_get(below).is_some_and(|id| {
+            let state = &sim.registry[id];
+            if self.level_of(state).is_some() {
+                is_open(state, Direction::Up)
+            } else {
+                liquid_enters(below, state).holds
+            }
+        })
+    }
+
+    /// The steps from `start` to the nearest drop in sight, not by way of `origin`, or `u8::MAX`.
+    fn distance_to_drop(self, sim: &Simulation, origin: BlockPos, start: BlockPos) -> u8 {
+        let bit = |pos: BlockPos| 1u128 << ((pos.z - origin.z + 5) * 11 + pos.x - origin.x + 5);
+        let mut seen = bit(origin) | bit(start);
+        let mut queue: SmallVec<[(BlockPos, u8); 64]> = smallvec![(start, 0)];
+        let mut taken = 0;
+        while let Some(&(pos, distance)) = queue.get(taken) {
+            taken += 1;
+            if self.is_drop(sim, pos) {
+                return distance;
+            }
+            for next in Direction::HORIZONTAL.map(|side| pos + side) {
+                if distance < self.sight && seen & bit(next) == 0 {
+                    seen |= bit(next);
+                    if sim.try_get(next).is_some_and(|id| self.can_occupy(next, &sim.registry[id])) {
+                        queue.push((next, distance + 1));
+                    }
+                }
+            }
+        }
+        u8::MAX
+    }
+
+    fn pour(self, sim: &mut Simulation, pos: BlockPos, inflow: Inflow) {
+        let (old, from) = (sim.get(pos), pos + inflow.from);
+        if let Some(wet) = self.soaked(sim, pos, inflow) {
+            let reason =
+                LIQUID.because("waterlogged between the {block} at {pos} and another source").at(from).block(self.kind);
+            let change = sim.set(pos, wet, Flags::ALL, reason);
+            sim.caused_by(change, |sim| sim.schedule_fluid(pos, self.delay));
+        } else if sim.registry[old].is_air() {
+            sim.set(pos, self.state_at(sim, inflow.level), Flags::ALL, self.reason(pos, inflow));
+        } else {
+            let verdict = liquid_enters(pos, &sim.registry[old]);
+            if verdict.holds {
+                if !self.hot {
+                    drop_block(sim, pos, old);
+                }
+                sim.set(pos, self.state_at(sim, inflow.level), Flags::ALL, verdict.reason);
+            }
+        }
+    }
+}
