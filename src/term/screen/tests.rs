@@ -78,13 +78,13 @@ fn frames_are_synchronized_and_the_same_frame_is_not_sent_again() {
 #[test]
 fn a_terminal_that_never_answers_is_asked_only_once() {
     let (terminal, mut screen) = FakeTerminal::open(&[], false);
-    for word in ["one", "two", "three"] {
+    for word in ["one", "two", "last"] {
         show(&mut screen, word);
     }
     drop(screen);
     let written = terminal.take();
     assert_eq!(written.matches(escapes::QUERY).count(), 1);
-    assert!(written.contains("three") && written.ends_with(escapes::LEAVE));
+    assert!(written.contains("last") && written.ends_with(escapes::LEAVE));
 }
 
 #[test]
