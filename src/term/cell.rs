@@ -1,12 +1,14 @@
 //! What one character cell shows: a patch of the picture, which may be approximated, or text, which may not.
 
+use std::mem;
+
 use ratatui::buffer::{self, CellWidth};
-use ratatui::style::Modifier;
+use ratatui::style::{Color, Modifier};
 
 use super::ink::{ColorMode, Ink};
 use super::mask::Mask;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub enum Cell {
     Patch(Patch),
     Text(Text),
@@ -14,6 +16,18 @@ pub enum Cell {
     Tail,
     /// What is left when half of a wide character is overwritten.
     Unknown,
+}
+
+/// As derived, but small enough in the usual case to be inlined.
+impl PartialEq for Cell {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Patch(a), Self::Patch(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            _ => mem::discriminant(self) == mem::discriminant(other),
+        }
+    }
 }
 
 /// Two colours and the shape that parts them.
@@ -40,14 +54,22 @@ impl Cell {
     /// A block glyph in two explicit colours is picture, whichever widget drew it.
     #[inline]
     pub fn of(cell: &buffer::Cell, mode: ColorMode) -> Self {
+        // Nearly every cell takes this way.
+        if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), ColorMode::Truecolor) = (cell.fg, cell.bg, mode)
+            && cell.symbol() == "▀"
+            && cell.modifier.is_empty()
+        {
+            let (fg, bg) = (Ink::from_rgb([r, g, b]), Ink::from_rgb([r2, g2, b2]));
+            return Self::Patch(Patch { mask: if fg == bg { Mask::EMPTY } else { Mask::TOP }, fg, bg });
+        }
+        Self::of_any(cell, mode)
+    }
+
+    fn of_any(cell: &buffer::Cell, mode: ColorMode) -> Self {
         let (symbol, fg, bg) = (cell.symbol(), Ink::of(cell.fg, mode), Ink::of(cell.bg, mode));
-        let mask = match symbol.len() {
-            _ if symbol == "▀" => Some(Mask::TOP),
-            3 | 4 => symbol.parse().ok().and_then(Mask::of),
-            _ => None,
-        };
+        let mask = if symbol.len() >= 3 { symbol.parse().ok().and_then(Mask::of) } else { None };
         match mask {
-            Some(mask) if fg != Ink::Default && bg != Ink::Default && cell.modifier.is_empty() => {
+            Some(mask) if fg != Ink::DEFAULT && bg != Ink::DEFAULT && cell.modifier.is_empty() => {
                 Self::Patch(Patch { mask, fg, bg }.canonical())
             }
             _ => Self::Text(Text::new(symbol, fg, bg, cell.modifier)),
@@ -111,8 +133,8 @@ impl Text {
     const BLANK: Self = Self {
         symbol: *b" \0\0\0\0\0\0\0\0\0\0\0",
         wide: false,
-        fg: Ink::Default,
-        bg: Ink::Default,
+        fg: Ink::DEFAULT,
+        bg: Ink::DEFAULT,
         modifier: Modifier::empty(),
     };
 
@@ -125,7 +147,7 @@ impl Text {
         bytes[..symbol.len()].copy_from_slice(symbol.as_bytes());
         let mut text = Self { symbol: bytes, wide: width == 2, fg, bg, modifier };
         if text.is_blank() {
-            text.fg = Ink::Default;
+            text.fg = Ink::DEFAULT;
         }
         text
     }

@@ -25,13 +25,23 @@ pub enum ColorMode {
     Truecolor,
 }
 
+/// A colour as it looks, in the low three bytes, and how it is asked for, in the top one. Comparing and measuring
+/// colours is most of a frame's encoding, and this way neither branches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ink {
-    #[default]
+pub struct Ink(u32);
+
+/// How a colour is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
     Default,
     Indexed(u8),
     Rgb([u8; 3]),
 }
+
+/// Top bytes of an [`Ink`]. The basic colours follow, each with its own.
+const RGB_TAG: u8 = 1;
+const EXTENDED_TAG: u8 = 2;
+const BASIC_TAG: u8 = 3;
 
 /// Themes differ, so these are typical values rather than any one terminal's.
 const BASIC: [u32; 16] = [
@@ -61,13 +71,43 @@ static PALETTE: [[u8; 3]; 256] = {
 };
 
 impl Ink {
+    pub const DEFAULT: Self = Self(0);
+
+    #[inline]
+    fn tagged([r, g, b]: [u8; 3], tag: u8) -> Self {
+        Self(u32::from_le_bytes([r, g, b, tag]))
+    }
+
+    #[inline]
+    pub fn from_rgb(rgb: [u8; 3]) -> Self {
+        Self::tagged(rgb, RGB_TAG)
+    }
+
+    #[inline]
+    pub fn indexed(index: u8) -> Self {
+        Self::tagged(PALETTE[usize::from(index)], if index < 16 { BASIC_TAG + index } else { EXTENDED_TAG })
+    }
+
+    #[inline]
+    pub fn code(self) -> Code {
+        match (self.0 >> 24) as u8 {
+            RGB_TAG => Code::Rgb(self.rgb()),
+            EXTENDED_TAG => Code::Indexed(nearest_of_256(self.rgb())),
+            tag => tag.checked_sub(BASIC_TAG).map_or(Code::Default, Code::Indexed),
+        }
+    }
+
     #[inline]
     pub fn rgb(self) -> [u8; 3] {
-        match self {
-            Self::Default => [0; 3],
-            Self::Indexed(index) => PALETTE[usize::from(index)],
-            Self::Rgb(rgb) => rgb,
-        }
+        let [r, g, b, _] = self.0.to_le_bytes();
+        [r, g, b]
+    }
+
+    /// Halfway to `other` if both are 24-bit colours, or else this colour.
+    #[inline]
+    pub fn towards(self, other: Self) -> Self {
+        let halfway = (self.0 & other.0) + ((self.0 ^ other.0) >> 1 & 0x007f_7f7f);
+        if [self, other].map(|ink| (ink.0 >> 24) as u8) == [RGB_TAG; 2] { Self(halfway) } else { self }
     }
 
     #[inline]
@@ -81,12 +121,13 @@ impl Ink {
         distance(self.rgb(), other.rgb())
     }
 
+    #[inline]
     pub fn nearest(rgb: [u8; 3], mode: ColorMode) -> Self {
         match mode {
-            ColorMode::Truecolor => Self::Rgb(rgb),
-            ColorMode::Ansi256 => Self::Indexed(nearest_of_256(rgb)),
-            ColorMode::Ansi16 => Self::Indexed(nearest_among(0..16, rgb)),
-            ColorMode::None => Self::Default,
+            ColorMode::Truecolor => Self::from_rgb(rgb),
+            ColorMode::Ansi256 => Self::indexed(nearest_of_256(rgb)),
+            ColorMode::Ansi16 => Self::indexed(nearest_among(0..16, rgb)),
+            ColorMode::None => Self::DEFAULT,
         }
     }
 
@@ -95,7 +136,7 @@ impl Ink {
     pub fn of(color: Color, mode: ColorMode) -> Self {
         let index = match color {
             Color::Rgb(r, g, b) => return Self::nearest([r, g, b], mode),
-            Color::Reset => return Self::Default,
+            Color::Reset => return Self::DEFAULT,
             Color::Indexed(index) => index,
             Color::Black => 0,
             Color::Red => 1,
@@ -115,26 +156,28 @@ impl Ink {
             Color::White => 15,
         };
         match mode {
-            ColorMode::None => Self::Default,
+            ColorMode::None => Self::DEFAULT,
             ColorMode::Ansi16 if index >= 16 => Self::nearest(PALETTE[usize::from(index)], mode),
-            _ => Self::Indexed(index),
+            _ => Self::indexed(index),
         }
     }
 }
 
 impl From<Ink> for Color {
+    #[inline]
     fn from(ink: Ink) -> Self {
-        match ink {
-            Ink::Default => Self::Reset,
-            Ink::Indexed(index) => Self::Indexed(index),
-            Ink::Rgb([r, g, b]) => Self::Rgb(r, g, b),
+        match ink.code() {
+            Code::Default => Self::Reset,
+            Code::Indexed(index) => Self::Indexed(index),
+            Code::Rgb([r, g, b]) => Self::Rgb(r, g, b),
         }
     }
 }
 
 #[inline]
 fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
-    (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum()
+    let square = |channel: usize| (i32::from(a[channel]) - i32::from(b[channel])).pow(2);
+    (square(0) + square(1) + square(2)) as u32
 }
 
 fn nearest_among(indices: impl IntoIterator<Item = u8>, rgb: [u8; 3]) -> u8 {
@@ -164,9 +207,14 @@ mod tests {
     }
 
     #[test]
+    fn every_index_survives_being_an_ink() {
+        assert!((0..=255).all(|index| Ink::indexed(index).code() == Code::Indexed(index)));
+    }
+
+    #[test]
     fn widget_colours_are_reduced_to_the_mode() {
-        assert_eq!(Ink::of(Color::Rgb(255, 0, 0), ColorMode::Ansi256), Ink::Indexed(196));
-        assert_eq!(Ink::of(Color::Indexed(231), ColorMode::Ansi16), Ink::Indexed(15));
-        assert_eq!(Ink::of(Color::Red, ColorMode::None), Ink::Default);
+        assert_eq!(Ink::of(Color::Rgb(255, 0, 0), ColorMode::Ansi256), Ink::indexed(196));
+        assert_eq!(Ink::of(Color::Indexed(231), ColorMode::Ansi16), Ink::indexed(15));
+        assert_eq!(Ink::of(Color::Red, ColorMode::None), Ink::DEFAULT);
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::style::Modifier;
 
 use super::cell::{Cell, Patch, Text};
-use super::ink::Ink;
+use super::ink::{Code, Ink};
 use super::mask::Mask;
 
 /// From this many blanks on, erasing them and stepping over them is shorter than writing them.
@@ -57,7 +57,7 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(width: usize, may_erase: bool) -> Self {
-        Self { bytes: Vec::new(), pen: Pen::default(), cursor: None, blanks: 0, width, may_erase }
+        Self { bytes: Vec::with_capacity(width * 64), pen: Pen::default(), cursor: None, blanks: 0, width, may_erase }
     }
 
     /// For one line of ordinary output, which starts at the cursor and never moves it.
@@ -76,7 +76,7 @@ impl Writer {
     /// The bytes so far, which leave the pen reset.
     pub fn finish(mut self) -> Vec<u8> {
         self.flush_blanks();
-        if self.pen.fg != Ink::Default || self.pen.bg != Ink::Default || !self.pen.modifier.is_empty() {
+        if self.pen.fg != Ink::DEFAULT || self.pen.bg != Ink::DEFAULT || !self.pen.modifier.is_empty() {
             self.bytes.extend_from_slice(b"\x1b[m");
         }
         self.bytes
@@ -238,15 +238,15 @@ impl Writer {
 
     #[inline]
     fn ink(&mut self, ink: Ink, base: u8) {
-        match ink {
-            Ink::Default => self.parameter(base + 9),
-            Ink::Indexed(index @ 0..8) => self.parameter(base + index),
-            Ink::Indexed(index @ 8..16) => self.parameter(base + 52 + index),
-            Ink::Indexed(index) => {
+        match ink.code() {
+            Code::Default => self.parameter(base + 9),
+            Code::Indexed(index @ 0..8) => self.parameter(base + index),
+            Code::Indexed(index @ 8..16) => self.parameter(base + 52 + index),
+            Code::Indexed(index) => {
                 self.bytes.extend_from_slice(&[b'0' + base / 10, b'8', b';', b'5', b';']);
                 self.parameter(index);
             }
-            Ink::Rgb(rgb) => {
+            Code::Rgb(rgb) => {
                 self.bytes.extend_from_slice(&[b'0' + base / 10, b'8', b';', b'2', b';']);
                 for value in rgb {
                     self.parameter(value);

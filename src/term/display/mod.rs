@@ -140,7 +140,7 @@ impl Widget for Shown<'_> {
             let start = buffer.index_of(row.x, row.y);
             for (x, cell) in (row.x..row.right()).zip(&mut buffer.content[start..]) {
                 let drawn = self.display.draw(self.picture, UVec2::new((x - area.x).into(), (row.y - area.y).into()));
-                *cell = ratatui::buffer::Cell::new("▀");
+                *cell = const { ratatui::buffer::Cell::new("▀") };
                 if drawn.glyph != '▀' {
                     cell.set_char(drawn.glyph);
                 }

@@ -200,7 +200,7 @@ impl Blend {
 
     /// The terminal's default colour is unknown, so it is put far from every other.
     fn fixed(ink: Ink) -> Self {
-        let mean = if ink == Ink::Default { Vec3A::splat(-1e5) } else { ink.vector() };
+        let mean = if ink == Ink::DEFAULT { Vec3A::splat(-1e5) } else { ink.vector() };
         Self { mean, weight: f32::INFINITY, stiffness: 1.0 }
     }
 

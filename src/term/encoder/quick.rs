@@ -24,7 +24,7 @@ pub fn plan(row: Row, mut pen: Pen, tolerance: u32, strokes: &mut Strokes) {
 /// Keeps as much of the pen as the tolerance allows. A colour that the glyph does not show stays the pen's.
 #[inline]
 fn stroke(wanted: Patch, pen: Pen, tolerance: u32) -> Patch {
-    let near = |held: Ink, ink: Ink| held != Ink::Default && held.error(ink) <= tolerance;
+    let near = |held: Ink, ink: Ink| held != Ink::DEFAULT && held.error(ink) <= tolerance;
     let kept = |mask| Patch { mask, fg: pen.fg, bg: pen.bg };
     // Whether the pen can stand in for each colour as it is, and then with the glyph inverted.
     match (near(pen.fg, wanted.fg), near(pen.bg, wanted.bg), near(pen.bg, wanted.fg), near(pen.fg, wanted.bg)) {
@@ -32,19 +32,13 @@ fn stroke(wanted: Patch, pen: Pen, tolerance: u32) -> Patch {
         (true, true, ..) => kept(wanted.mask),
         (.., true, true) => kept(!wanted.mask),
         (true, .., true) => kept(Mask::FULL),
-        _ if wanted.fg.error(wanted.bg) <= tolerance * 2 => Patch { bg: between(wanted), ..kept(Mask::EMPTY) },
+        _ if wanted.fg.error(wanted.bg) <= tolerance * 2 => {
+            Patch { bg: wanted.bg.towards(wanted.fg), ..kept(Mask::EMPTY) }
+        }
         (true, ..) => Patch { fg: pen.fg, ..wanted },
         (_, true, ..) => Patch { bg: pen.bg, ..wanted },
         (.., true, _) => Patch { bg: pen.bg, ..wanted.inverted() },
         (.., true) => Patch { fg: pen.fg, ..wanted.inverted() },
         _ => wanted,
-    }
-}
-
-#[inline]
-fn between(patch: Patch) -> Ink {
-    match (patch.fg, patch.bg) {
-        (Ink::Rgb(a), Ink::Rgb(b)) => Ink::Rgb([0, 1, 2].map(|channel| a[channel].midpoint(b[channel]))),
-        _ => patch.bg,
     }
 }

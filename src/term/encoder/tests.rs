@@ -99,9 +99,9 @@ impl Bench {
 
 fn ink(color: vt100::Color) -> Ink {
     match color {
-        vt100::Color::Default => Ink::Default,
-        vt100::Color::Idx(index) => Ink::Indexed(index),
-        vt100::Color::Rgb(r, g, b) => Ink::Rgb([r, g, b]),
+        vt100::Color::Default => Ink::DEFAULT,
+        vt100::Color::Idx(index) => Ink::indexed(index),
+        vt100::Color::Rgb(r, g, b) => Ink::from_rgb([r, g, b]),
     }
 }
 

@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 /// The shortest time between frames: a little over 30 a second.
 const FRAME_GAP: Duration = Duration::from_millis(28);
 /// On a slow link, frames shrink until this many fit in a second.
-const LEAST_FRAME_RATE: f64 = 9.0;
+const LEAST_FRAME_RATE: f64 = 9.5;
 /// Frames a second are given up to keep this many bytes a cell.
 const FAIR_BYTES_PER_CELL: f64 = 3.0;
 /// A bound on the work that one frame asks of the terminal.
 const MOST_BYTES_PER_CELL: f64 = 16.0;
 const LEAST_BUDGET: f64 = 400.0;
+/// Bytes a second to start from when the terminal answers. Too low costs a coarse frame or two; too high, seconds.
+const FIRST_RATE: f64 = 100_000.0;
 /// A frame is started this long before the link runs dry, which is about what drawing it takes.
 const LEAD: Duration = Duration::from_millis(20);
 /// How long the first frame waits for the answers that tell the terminal's colours.
@@ -67,7 +69,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// For a terminal that has just been sent a query. `guess` holds until answers say better; both rates are in
+    /// For a terminal that has just been sent a query. `guess` is for one that never answers; both rates are in
     /// bytes a second.
     pub fn new(now: Instant, guess: f64, cap: Option<f64>) -> Self {
         Self {
@@ -144,6 +146,7 @@ impl Link {
     pub fn answered(&mut self, now: Instant) {
         if self.state == State::Greeting {
             self.state = State::Answering;
+            self.delivered.0 = self.delivered.0.min(FIRST_RATE * self.delivered.1);
             self.round_trip = now.saturating_duration_since(self.opened);
             self.delay = Some(self.round_trip);
             self.next_slot = self.next_slot.min(now);

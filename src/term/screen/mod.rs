@@ -26,7 +26,7 @@ const USUAL: Size = Size::new(80, 24);
 const REST: Duration = Duration::from_millis(90);
 /// The longest wait for outstanding answers on leaving. Later ones would land on the user's prompt.
 const DRAIN: Duration = Duration::from_secs(2);
-/// Bytes a second, until the link is measured and for terminals that never answer.
+/// Bytes a second for terminals that never answer.
 const REMOTE_GUESS: f64 = 125_000.0;
 const LOCAL_GUESS: f64 = 4_000_000.0;
 
