@@ -1,6 +1,7 @@
 //! What a terminal's environment variables say about it.
 
 use super::ink::ColorMode;
+use super::writer::Shortcuts;
 
 /// Terminals that have 24-bit colour, by a part of their `TERM`.
 const TRUECOLOR_TERMS: [&str; 9] =
@@ -64,9 +65,11 @@ impl Environment {
         matches!(self.color(), ColorMode::Ansi16 | ColorMode::Ansi256) && self.term != "linux"
     }
 
-    /// GNU screen erases in the default background, whatever the pen holds.
-    pub(super) fn erases_in_color(&self) -> bool {
-        !self.term.starts_with("screen")
+    /// GNU screen erases in the default background, whatever the pen holds. It and tmux may answer a slide by
+    /// sending the whole row again.
+    pub(super) fn shortcuts(&self) -> Shortcuts {
+        let is_screen = self.term.starts_with("screen");
+        Shortcuts { erase: !is_screen, slide: !is_screen && !self.term.starts_with("tmux") }
     }
 }
 

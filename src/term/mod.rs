@@ -30,3 +30,4 @@ pub use screen::{Peer, Screen};
 pub use stats::Stats;
 pub use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseButton, MouseEvent, MouseEventKind};
 pub use wire::{Inbox, Signal, Waker, Wire};
+pub use writer::Shortcuts;

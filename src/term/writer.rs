@@ -7,7 +7,7 @@ use super::ink::{Code, Ink};
 use super::mask::Mask;
 
 /// From this many blanks on, erasing them and stepping over them is shorter than writing them.
-pub const ERASE_FROM: usize = 11;
+const ERASE_FROM: usize = 11;
 
 const ATTRIBUTES: [(Modifier, &[u8]); 6] = [
     (Modifier::BOLD, b"1;"),
@@ -42,6 +42,15 @@ pub struct Pen {
     modifier: Modifier,
 }
 
+/// Shortcuts that not every terminal takes well.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shortcuts {
+    /// Erasing paints with the pen's background.
+    pub erase: bool,
+    /// Inserting and deleting characters costs no more than its own bytes.
+    pub slide: bool,
+}
+
 /// Starts from a reset pen and an unknown cursor.
 pub struct Writer {
     bytes: Vec<u8>,
@@ -51,18 +60,17 @@ pub struct Writer {
     /// Blanks at the cursor, held back until the length of their run is known.
     blanks: usize,
     width: usize,
-    /// Whether erasing paints with the pen's background.
-    may_erase: bool,
+    shortcuts: Shortcuts,
 }
 
 impl Writer {
-    pub fn new(width: usize, may_erase: bool) -> Self {
-        Self { bytes: Vec::with_capacity(width * 64), pen: Pen::default(), cursor: None, blanks: 0, width, may_erase }
+    pub fn new(width: usize, shortcuts: Shortcuts) -> Self {
+        Self { bytes: Vec::with_capacity(width * 64), pen: Pen::default(), cursor: None, blanks: 0, width, shortcuts }
     }
 
     /// For one line of ordinary output, which starts at the cursor and never moves it.
     pub fn for_line(width: usize) -> Self {
-        Self { cursor: Some((0, 0)), ..Self::new(width, false) }
+        Self { cursor: Some((0, 0)), ..Self::new(width, Shortcuts::default()) }
     }
 
     pub fn len(&self) -> usize {
@@ -136,6 +144,16 @@ impl Writer {
         self.cursor = Some((x + 1, y));
     }
 
+    pub fn delete(&mut self, x: usize, y: usize, count: usize) {
+        self.move_to(x, y);
+        self.command(count, b'P');
+    }
+
+    pub fn insert(&mut self, x: usize, y: usize, count: usize) {
+        self.move_to(x, y);
+        self.command(count, b'@');
+    }
+
     fn text(&mut self, x: usize, y: usize, text: &Text) {
         if text.is_blank() {
             return self.blank(x, y, text.bg);
@@ -159,7 +177,7 @@ impl Writer {
 
     fn flush_blanks(&mut self) {
         let count = std::mem::take(&mut self.blanks);
-        if self.may_erase && count >= ERASE_FROM {
+        if self.shortcuts.erase && count >= ERASE_FROM {
             self.command(count, b'X');
         } else {
             self.bytes.resize(self.bytes.len() + count, b' ');
@@ -168,7 +186,7 @@ impl Writer {
     }
 
     #[inline]
-    pub fn move_to(&mut self, x: usize, y: usize) {
+    fn move_to(&mut self, x: usize, y: usize) {
         if self.blanks > 0 {
             self.flush_blanks();
         }

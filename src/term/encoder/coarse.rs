@@ -71,11 +71,11 @@ struct Change {
     previous: Option<usize>,
 }
 
-pub fn plan(row: Row, pen: Pen, price: f32, mode: ColorMode, strokes: &mut Strokes) {
+pub fn plan(row: Row, pen: Pen, price: f32, mode: ColorMode) -> Strokes {
     let aims: Vec<_> = (0..row.wanted.len()).map(|x| Aim::at(row, x)).collect();
     let (best, changes) = search(&aims, pen, price, mode);
     let pens = fix_pens(&best, &changes, pen, aims.len(), |blend| blend.ink(price, mode));
-    choose_strokes(&aims, &pens, price, strokes);
+    choose_strokes(&aims, &pens, price)
 }
 
 fn search(aims: &[Option<Aim>], pen: Pen, price: f32, mode: ColorMode) -> (Path, Vec<Change>) {
@@ -133,9 +133,9 @@ fn fix_pens(path: &Path, changes: &[Change], start: Pen, width: usize, ink: impl
 }
 
 /// Decides between writing and stepping over each cell, by dynamic programming on whether the last was written.
-fn choose_strokes(aims: &[Option<Aim>], pens: &[[Ink; 2]], price: f32, strokes: &mut Strokes) {
+fn choose_strokes(aims: &[Option<Aim>], pens: &[[Ink; 2]], price: f32) -> Strokes {
     let (mut skipping, mut writing) = (0.0, f32::INFINITY);
-    let mut after_writing = Vec::with_capacity(aims.len());
+    let (mut strokes, mut after_writing) = (Strokes::with_capacity(aims.len()), Vec::with_capacity(aims.len()));
     for (aim, &[fg, bg]) in aims.iter().zip(pens) {
         let (skip, write, stroke) = aim.as_ref().map_or((0.0, f32::INFINITY, None), |aim| {
             let (glyph, cost) = aim.best_glyph(&[fg, bg].map(Blend::fixed), price);
@@ -151,6 +151,7 @@ fn choose_strokes(aims: &[Option<Aim>], pens: &[[Ink; 2]], price: f32, strokes: 
         *stroke = stroke.filter(|_| written);
         written = after_writing[usize::from(written)];
     }
+    strokes
 }
 
 impl Aim {

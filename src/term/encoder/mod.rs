@@ -1,17 +1,22 @@
 //! Spends a frame's bytes on the difference between what the terminal shows and what it should show.
 //!
-//! Text is always sent whole, and first. A moving picture is approximated: by [`quick`] when bytes are plentiful,
-//! by [`coarse`] when they are scarce. A resting one is made exact by [`refine`], the largest errors first.
+//! Text is always sent whole, and first. A moving picture is approximated by [`motion`], and a resting one
+//! is made exact by [`refine`], the largest errors first.
 
 mod coarse;
+mod motion;
 mod quick;
 mod refine;
+mod slide;
+
+use std::ops::Range;
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
 
 use super::cell::{self, Cell, Patch};
 use super::ink::ColorMode;
-use super::writer::{Pen, Writer};
+use super::writer::{Shortcuts, Writer};
 
 /// A change of a cell by less than this squared error is drift, not motion.
 const NOTICEABLE: u32 = 12;
@@ -19,8 +24,6 @@ const NOTICEABLE: u32 = 12;
 const EXACT_BYTES: usize = 24;
 /// The picture is moving, however quick the link, once one cell in this many changes.
 const MOVING_SHARE: usize = 8;
-/// Trial encodings take about this many rows.
-const SAMPLE_ROWS: usize = 8;
 
 /// One row of the screen, as a planner sees it.
 #[derive(Clone, Copy)]
@@ -33,19 +36,10 @@ struct Row<'a> {
 /// What to write in each cell of a row, in just that form.
 type Strokes = Vec<Option<Patch>>;
 
-/// How a moving picture is approximated.
-#[derive(Clone, Copy, Debug)]
-enum Loss {
-    /// Colours within this squared error count as equal.
-    Quick(u32),
-    /// A byte is worth this much squared error.
-    Coarse(f32),
-}
-
 pub struct Encoder {
     width: usize,
     mode: ColorMode,
-    may_erase: bool,
+    shortcuts: Shortcuts,
     wanted: Vec<Cell>,
     shown: Vec<Cell>,
     /// For how many frames each cell has been left wrong. Old errors weigh more, so that none lingers.
@@ -60,12 +54,12 @@ pub struct Encoder {
 
 impl Encoder {
     /// For a screen that has just been cleared.
-    pub fn new(width: u16, height: u16, mode: ColorMode, may_erase: bool) -> Self {
+    pub fn new(Size { width, height }: Size, mode: ColorMode, shortcuts: Shortcuts) -> Self {
         let cells = usize::from(width) * usize::from(height);
         Self {
             width: usize::from(width.max(1)),
             mode,
-            may_erase,
+            shortcuts,
             wanted: vec![Cell::BLANK; cells],
             shown: vec![Cell::BLANK; cells],
             ages: vec![0; cells],
@@ -103,8 +97,8 @@ impl Encoder {
 
     /// The next frame, of about `budget` bytes at most. Text, and covering what was text, may exceed it.
     pub fn encode(&mut self, budget: usize) -> Vec<u8> {
-        let mut writer = Writer::new(self.width, self.may_erase);
-        self.write_text(&mut writer);
+        let mut writer = Writer::new(self.width, self.shortcuts);
+        self.write_text(&mut writer, 0..self.wanted.len());
         let left = budget.saturating_sub(writer.len()).max(budget / 4);
         if self.moved > (left / EXACT_BYTES).min(self.wanted.len() / MOVING_SHARE) {
             self.approximate(&mut writer, left);
@@ -124,13 +118,17 @@ impl Encoder {
         self.wanted.len() / self.width
     }
 
+    fn cells_of(&self, y: usize) -> Range<usize> {
+        y * self.width..(y + 1) * self.width
+    }
+
     fn row(&self, y: usize) -> Row<'_> {
-        let cells = y * self.width..(y + 1) * self.width;
+        let cells = self.cells_of(y);
         Row { wanted: &self.wanted[cells.clone()], shown: &self.shown[cells.clone()], ages: &self.ages[cells] }
     }
 
-    fn write_text(&mut self, writer: &mut Writer) {
-        for index in 0..self.wanted.len() {
+    fn write_text(&mut self, writer: &mut Writer, cells: Range<usize>) {
+        for index in cells {
             if matches!(self.wanted[index], Cell::Text(_)) && self.wanted[index] != self.shown[index] {
                 self.write_exactly(writer, index);
             }
@@ -170,66 +168,6 @@ impl Encoder {
         }
         self.shown[index] = cell;
         self.ages[index] = 0;
-    }
-
-    fn approximate(&mut self, writer: &mut Writer, budget: usize) {
-        let mut loss = self.choose_loss(budget);
-        let (start, height) = (writer.len(), self.height());
-        let mut strokes = Strokes::new();
-        for y in 0..height {
-            // The sample can miss. Once the budget is gone, the remaining rows get only what matters most.
-            if writer.len() - start > budget + budget / 8 {
-                loss = Loss::Coarse(self.price * 8.0);
-            }
-            self.plan(y, writer.pen(), loss, &mut strokes);
-            for (x, stroke) in strokes.iter().enumerate() {
-                if let Some(stroke) = *stroke {
-                    writer.patch(x, y, stroke);
-                    self.record(y * self.width + x, Cell::Patch(stroke.canonical()));
-                }
-            }
-        }
-    }
-
-    fn plan(&self, y: usize, pen: Pen, loss: Loss, strokes: &mut Strokes) {
-        strokes.clear();
-        match loss {
-            Loss::Quick(tolerance) => quick::plan(self.row(y), pen, tolerance, strokes),
-            Loss::Coarse(price) => coarse::plan(self.row(y), pen, price, self.mode, strokes),
-        }
-    }
-
-    /// The least loss that is likely to fit.
-    fn choose_loss(&mut self, budget: usize) -> Loss {
-        let mut tolerances = quick::TOLERANCES.into_iter().map(Loss::Quick);
-        if let Some(loss) = tolerances.find(|&loss| self.estimate(loss) <= budget) {
-            return loss;
-        }
-        for _ in 0..4 {
-            let excess = self.estimate(Loss::Coarse(self.price)) as f32 / budget.max(1) as f32;
-            // Bytes fall about as the square root of the price.
-            self.price = (self.price * excess.powf(1.7).clamp(0.1, 10.0)).clamp(0.5, 50_000.0);
-            if (0.85..1.15).contains(&excess) {
-                break;
-            }
-        }
-        Loss::Coarse(self.price)
-    }
-
-    /// The size of the whole picture at this loss, judged by a sample of its rows.
-    fn estimate(&self, loss: Loss) -> usize {
-        let rows = SAMPLE_ROWS.min(self.height());
-        let mut writer = Writer::new(self.width, self.may_erase);
-        let mut strokes = Strokes::new();
-        for y in (0..rows).map(|row| (2 * row + 1) * self.height() / (2 * rows)) {
-            self.plan(y, writer.pen(), loss, &mut strokes);
-            for (x, stroke) in strokes.iter().enumerate() {
-                if let Some(stroke) = *stroke {
-                    writer.patch(x, y, stroke);
-                }
-            }
-        }
-        writer.len() * self.height() / rows.max(1)
     }
 }
 

@@ -9,8 +9,8 @@ use crate::term::writer::Pen;
 /// Squared errors, in the order tried: about 4 and 8 levels in each channel.
 pub const TOLERANCES: [u32; 2] = [48, 192];
 
-pub fn plan(row: Row, mut pen: Pen, tolerance: u32, strokes: &mut Strokes) {
-    strokes.extend(row.wanted.iter().zip(row.shown).zip(row.ages).map(|((wanted, shown), &age)| {
+pub fn plan(row: Row, mut pen: Pen, tolerance: u32) -> Strokes {
+    let strokes = row.wanted.iter().zip(row.shown).zip(row.ages).map(|((wanted, shown), &age)| {
         let wanted = wanted.patch()?;
         if shown.patch().is_some_and(|shown| shown.error(wanted) * (2 + u32::from(age)) <= tolerance * 2) {
             return None;
@@ -18,7 +18,8 @@ pub fn plan(row: Row, mut pen: Pen, tolerance: u32, strokes: &mut Strokes) {
         let stroke = stroke(wanted, pen, tolerance);
         (pen.fg, pen.bg) = (stroke.fg, stroke.bg);
         Some(stroke)
-    }));
+    });
+    strokes.collect()
 }
 
 /// Keeps as much of the pen as the tolerance allows. A colour that the glyph does not show stays the pen's.

@@ -23,10 +23,10 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(size: Size, display: Display, may_erase: bool) -> Self {
+    fn new(size: Size, display: Display, shortcuts: bool) -> Self {
         Self {
             display,
-            encoder: Encoder::new(size.width, size.height, display.color, may_erase),
+            encoder: Encoder::new(size, display.color, Shortcuts { erase: shortcuts, slide: shortcuts }),
             emulator: vt100::Parser::new(size.height.try_into().unwrap(), size.width.try_into().unwrap(), 0),
             buffer: Buffer::empty(size.into()),
         }
@@ -126,11 +126,11 @@ proptest! {
 
     #[test]
     fn the_terminal_shows_the_intended_cells(
-        (width, height, may_erase) in (2..70_u16, 2..9_u16, any::<bool>()),
+        (width, height, shortcuts) in (2..70_u16, 2..9_u16, any::<bool>()),
         (display, grain) in (displays(), 0..60_u32),
         frames in prop::collection::vec((0..24_u32, labels(), prop_oneof![0..600_usize, 0..20_000_usize]), 1..6),
     ) {
-        let mut bench = Bench::new(Size::new(width, height), display, may_erase);
+        let mut bench = Bench::new(Size::new(width, height), display, shortcuts);
         for (shift, labels, budget) in frames {
             bench.landscape(shift, grain);
             for (x, y, text, style) in labels {
@@ -165,6 +165,20 @@ fn a_moving_picture_keeps_its_budget_and_stays_close() {
             }
         }
     }
+}
+
+#[test]
+fn a_pan_reuses_what_is_on_the_screen() {
+    let psnr_after_pan = |slide: bool| {
+        let mut bench = Bench::new(Size::new(120, 30), TRUECOLOR, slide);
+        bench.landscape(40, 90);
+        while bench.send(50_000) > 0 {}
+        bench.landscape(31, 90);
+        bench.send(4000);
+        bench.check();
+        bench.psnr()
+    };
+    assert!(psnr_after_pan(true) > psnr_after_pan(false) + 6.0);
 }
 
 #[test]

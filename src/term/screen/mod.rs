@@ -17,6 +17,7 @@ use super::link::Link;
 use super::options::ScreenOptions;
 use super::stats::{Meter, Stats};
 use super::wire::{Inbox, Signal, Waker, Wire};
+use super::writer::Shortcuts;
 
 /// A larger window is used only up to this size.
 const LARGEST: Size = Size::new(1000, 300);
@@ -46,6 +47,7 @@ pub struct Screen {
     terminal: Terminal<Canvas>,
     display: Display,
     encoder: Encoder,
+    shortcuts: Shortcuts,
     decoder: Decoder,
     link: Link,
     meter: Meter,
@@ -67,10 +69,14 @@ impl Screen {
         let display = options.display.display(&peer.environment);
         let Ok(terminal) = Terminal::new(Canvas { size, cursor: None });
         let guess = if peer.remote { REMOTE_GUESS } else { LOCAL_GUESS };
+        let mut shortcuts = peer.environment.shortcuts();
+        // A cap means that something like mosh lies between, which would send each row that slid in full.
+        shortcuts.slide &= options.bandwidth.is_none();
         let mut screen = Self {
             terminal,
             display,
-            encoder: Encoder::new(size.width, size.height, display.color, peer.environment.erases_in_color()),
+            encoder: Encoder::new(size, display.color, shortcuts),
+            shortcuts,
             decoder: Decoder::default(),
             link: Link::new(now, guess, options.bandwidth.map(|kbit| f64::from(kbit.get()) * 125.0)),
             meter: Meter::default(),
@@ -233,8 +239,7 @@ impl Screen {
 
     /// Forgets what the terminal shows, and asks the caller for a frame.
     fn start_afresh(&mut self, reason: Input) {
-        let Size { width, height } = self.size();
-        self.encoder = Encoder::new(width, height, self.display.color, self.peer.environment.erases_in_color());
+        self.encoder = Encoder::new(self.size(), self.display.color, self.shortcuts);
         self.must_clear = true;
         if !self.inputs.contains(&reason) {
             self.inputs.push(reason);
