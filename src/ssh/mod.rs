@@ -8,6 +8,8 @@ mod handler;
 pub mod host_key;
 mod key_options;
 mod limits;
+#[cfg(test)]
+mod tests;
 mod viewer;
 
 use std::fmt::Display;
