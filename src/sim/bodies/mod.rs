@@ -34,6 +34,10 @@ use crate::geom::{Aabb, BlockPos, Direction, cell_of};
 const BLOCK_SIZE: Size = Size { width: 0.98, height: 0.98 };
 /// How long the cloud of a blast is seen.
 const SMOKE_TICKS: u32 = 12;
+/// Further fuses burn on into the next tick, so that a mountain of TNT does not stall the world.
+const BLASTS_PER_TICK: u32 = 64;
+/// The age of a body that is dropped at the end of the tick.
+const GONE: u32 = u32::MAX;
 
 /// How many of each item, by name.
 type Inventory = BTreeMap<Arc<str>, u32>;
@@ -149,33 +153,33 @@ pub(super) fn tick(sim: &mut Simulation) {
     for (_, feet) in sim.bodies.players.clone() {
         touch_blocks(sim, Player::bounds_at(feet));
     }
+    let mut blasts_left = BLASTS_PER_TICK;
     for index in 0..sim.bodies.all.len() {
-        let mut body = sim.bodies.all[index].clone();
-        if body.age == GONE || !sim.is_ticking(cell_of(body.motion.feet)) {
-            if creature::is_forgotten(sim, &body) {
-                sim.bodies.all[index].age = GONE;
-            }
-            continue;
-        }
-        body.age = body.age.saturating_add(1).min(GONE - 1);
-        let (cause, before) = (body.cause, body.motion);
-        let stays = sim.caused_by(cause, |sim| advance(sim, &mut body, index));
-        let (bounds, is_restless) =
-            (body.motion.bounds(), body.motion != before || body.is_alive() || body.age % 4 == 0);
-        if !stays || space(sim).is_below_world(cell_of(body.motion.feet)) {
-            body.age = GONE;
-        }
-        sim.bodies.all[index] = body;
-        if stays && is_restless {
-            sim.caused_by(cause, |sim| touch_blocks(sim, bounds));
+        let body = &sim.bodies.all[index];
+        if body.age != GONE && sim.is_ticking(cell_of(body.motion.feet)) {
+            sim.caused_by(body.cause, |sim| tick_one(sim, index, &mut blasts_left));
+        } else if creature::is_forgotten(sim, body) {
+            sim.bodies.all[index].age = GONE;
         }
     }
     items::tidy(&mut sim.bodies);
     sim.bodies.all.retain(|body| body.age != GONE);
 }
 
-/// The age of a body that is dropped at the end of the tick.
-const GONE: u32 = u32::MAX;
+fn tick_one(sim: &mut Simulation, index: usize, blasts_left: &mut u32) {
+    let mut body = sim.bodies.all[index].clone();
+    let before = body.motion;
+    body.age = (body.age + 1).min(GONE - 1);
+    if !advance(sim, &mut body, index, blasts_left) || space(sim).is_below_world(cell_of(body.motion.feet)) {
+        sim.bodies.all[index].age = GONE;
+        return;
+    }
+    let (bounds, is_restless) = (body.motion.bounds(), body.motion != before || body.age.is_multiple_of(4));
+    sim.bodies.all[index] = body;
+    if is_restless {
+        touch_blocks(sim, bounds);
+    }
+}
 
 fn touch_blocks(sim: &mut Simulation, bounds: Aabb) {
     for pos in bounds.grown(-space::TOUCHING).cells().cells() {
@@ -184,7 +188,7 @@ fn touch_blocks(sim: &mut Simulation, bounds: Aabb) {
 }
 
 /// False once the body is gone.
-fn advance(sim: &mut Simulation, body: &mut Body, index: usize) -> bool {
+fn advance(sim: &mut Simulation, body: &mut Body, index: usize, blasts_left: &mut u32) -> bool {
     match &mut body.kind {
         Kind::Item { name, count } => items::advance(sim, name, *count, &mut body.motion, body.age),
         Kind::Creature(creature) => creature.advance(sim, &mut body.motion, index),
@@ -195,7 +199,8 @@ fn advance(sim: &mut Simulation, body: &mut Body, index: usize) -> bool {
         Kind::Lit { fuse, .. } => {
             body.motion.drift(space(sim));
             body.motion.tumble(space(sim));
-            if body.age >= *fuse {
+            if body.age >= *fuse && *blasts_left > 0 {
+                *blasts_left -= 1;
                 nature::explode(sim, body.motion.feet + DVec3::Y * BLOCK_SIZE.height / 16.0);
                 (body.kind, body.age) = (Kind::Smoke, 0);
             }

@@ -8,6 +8,9 @@ use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::picture::Rgb;
 
+/// More smoke than this would only hide itself.
+const MOST_CLOUDS: u32 = 24;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sight {
     /// A block off the grid, with its lowest north-west corner `at`. A whole one has size 1.
@@ -52,6 +55,7 @@ impl Bodies {
     /// Every body but the players.
     pub fn sights(&self, registry: &Registry) -> Vec<Sight> {
         let mut sights = Vec::with_capacity(self.all.len());
+        let mut clouds = 0..MOST_CLOUDS;
         for body in self.all.iter().filter(|body| body.age != GONE) {
             let feet = body.motion.feet;
             match &body.kind {
@@ -62,7 +66,7 @@ impl Bodies {
                 Kind::Falling { block: state } => sights.push(block(*state, feet, 1.0, false)),
                 Kind::Lit { block: state, .. } => sights.push(block(*state, feet, 1.0, body.age / 5 % 2 == 0)),
                 Kind::Creature(creature) => sights.push(figure(creature.species, creature.heading, body)),
-                Kind::Smoke => sights.extend(smoke(feet, body.age)),
+                Kind::Smoke => sights.extend(clouds.next().into_iter().flat_map(|_| smoke(feet, body.age))),
             }
         }
         sights

@@ -2,7 +2,7 @@
 
 use strum::{Display, EnumString, VariantNames};
 
-use super::{BREAKING, Held, existing};
+use super::{BREAKING, Held};
 use crate::block::{Behaviour, BlockState, Tier, Tool};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::nature::{self, Verdict, support};
@@ -79,7 +79,7 @@ pub fn ticks_to_break(state: &BlockState, held: Held, underwater: bool, airborne
 }
 
 pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) -> Result<(), Refusal> {
-    let id = existing(sim, pos)?;
+    let id = sim.existing(pos)?;
     let state = &sim.registry[id];
     let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held));
     if !breaks.holds {
@@ -89,15 +89,15 @@ pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) 
     let melts = state.block.behaviour == Behaviour::Ice && (below.blocks_motion || below.liquid);
     let left = if melts && mode != Mode::Instant { nature::meltwater(sim) } else { nature::emptied(state) };
     let drops = mode != Mode::Instant && harvest.holds;
-    let mined = BREAKING.because("mined by a player");
-    let blow = (mode != Mode::Instant).then(|| sim.note(pos, mined));
+    let plainly = BREAKING.because("mined by a player");
+    let blow = (mode != Mode::Instant).then(|| sim.note(pos, plainly));
     sim.caused_by(blow, |sim| {
         if drops {
             nature::drop_block(sim, pos, id);
         } else {
             remove_dropping_half(sim, pos);
         }
-        sim.set(pos, left, Flags::ALL, if mode == Mode::Instant { mined } else { harvest.reason });
+        sim.set(pos, left, Flags::ALL, if mode == Mode::Instant { plainly } else { harvest.reason });
     });
     Ok(())
 }

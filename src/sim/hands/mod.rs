@@ -51,15 +51,11 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
         Act::Mine { pos, held, mode } => return mine::mine(sim, *pos, *held, *mode),
         Act::Players(players) => sim.bodies.set_players(players.clone()),
         Act::Summon { species, feet } => {
-            existing(sim, cell_of(*feet))?;
+            sim.existing(cell_of(*feet))?;
             let call = sim.note(cell_of(*feet), nature::SPAWNING.because("a creature was summoned"));
             sim.caused_by(Some(call), |sim| bodies::add_creature(sim, *species, *feet));
         }
         Act::Give { player, item, count } => sim.bodies.give(player, item, *count),
     }
     Ok(())
-}
-
-fn existing(sim: &Simulation, pos: BlockPos) -> Result<crate::block::StateId, Refusal> {
-    sim.try_get(pos).ok_or_else(|| Refusal::new(format!("{} is outside the world", crate::geom::spaced(pos))))
 }

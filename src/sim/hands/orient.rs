@@ -67,8 +67,10 @@ impl Click<'_> {
             "shape" => word(if look.facing().axis() == Axis::X { "east_west" } else { "north_south" }),
             "persistent" => word("true"),
             "open" | "powered" if is_door => Some(self.sim.has_signal(self.placement.pos).to_string()),
+            // Dust starts as a cross, since a lone dot stays a dot.
+            _ if behaviour == Behaviour::Dust => word("side"),
             // Vines and lichen have a switch for each side that they can cover.
-            _ if self.state.shape.colliders.is_empty() && !matches!(behaviour, Behaviour::Dust | Behaviour::Fire) => {
+            _ if self.state.shape.colliders.is_empty() && behaviour != Behaviour::Fire => {
                 (key == self.clinging_side()?.name()).then(|| "true".to_owned())
             }
             _ => None,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{PLACING, existing, orient};
+use super::{PLACING, orient};
 use crate::block::{Behaviour, BlockState, Drops, Registry, StateId, Support};
 use crate::geom::{BlockPos, Direction, Pose};
 use crate::sim::nature::{Verdict, support};
@@ -87,7 +87,7 @@ fn dropped_item(drops: &Drops) -> Option<&str> {
 
 pub(super) fn place(sim: &mut Simulation, placement: &Placement) -> Result<(), Refusal> {
     let pos = placement.pos;
-    let there = existing(sim, pos)?;
+    let there = sim.existing(pos)?;
     let cells = match stacked(&sim.registry, &sim.registry[there], &sim.registry[placement.state]) {
         Some(fuller) => Ok(vec![(pos, fuller)]),
         None => plan(sim, placement),

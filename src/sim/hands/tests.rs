@@ -41,6 +41,7 @@ fn blocks_turn_by_the_look_and_the_face() {
         (East, 0.5, "end_rod", "end_rod[facing=east]"),
         (East, 0.5, "vine", "vine[west=true,south=false]"),
         (Up, 1.0, "oak_leaves", "oak_leaves[persistent=true]"),
+        (Up, 1.0, "redstone_wire", "redstone_wire[north=side,east=side,south=side,west=side]"),
         (Up, 1.0, "rail", "rail[shape=north_south]"),
         (East, 0.5, "oak_fence", "oak_fence[west=true,east=false]"),
     ] {

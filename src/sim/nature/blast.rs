@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::{drop_block, tnt};
@@ -34,19 +35,15 @@ fn reach(sim: &Simulation, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
     let lattice = BlockBox::new(BlockPos::ZERO, BlockPos::splat(15)).cells();
     for point in lattice.filter(|point| point.min_element() == 0 || point.max_element() == 15) {
         let step = (point.as_dvec3() - 7.5).normalize() * RAY_STEP;
-        let (mut at, mut strength) = (centre, POWER * (0.7 + 0.6 * chance.unit()));
-        while strength > 0.0
-            && let Some(id) = sim.try_get(cell_of(at))
-        {
-            let state = &sim.registry[id];
-            if !state.is_air() {
-                strength -= (resistance(sim, state) + 0.3) * RAY_STEP;
-                if strength > 0.0 {
-                    reached.insert(cell_of(at));
-                }
+        let mut strength = POWER * (0.7 + 0.6 * chance.unit());
+        let cells = std::iter::successors(Some(centre), |at| Some(at + step)).map(cell_of);
+        for (steps, pos) in cells.dedup_with_count() {
+            let Some(state) = sim.try_get(pos).filter(|_| strength > 0.0).map(|id| &sim.registry[id]) else { break };
+            let loss = if state.is_air() { 0.0 } else { (resistance(sim, state) + 0.3) * RAY_STEP };
+            if loss > 0.0 && strength > loss {
+                reached.insert(pos);
             }
-            at += step;
-            strength -= LOSS_PER_STEP;
+            strength -= (loss + LOSS_PER_STEP) * steps as f64;
         }
     }
     reached

@@ -1,7 +1,7 @@
 use super::Lab;
 use crate::geom::BlockPos;
 use crate::sim::Action;
-use crate::sim::nature::{Weather, WeatherKind};
+use crate::sim::nature::{Weather, WeatherKind, prime_tnt};
 
 #[test]
 fn fire_consumes_wool_and_leaves_a_chest() {
@@ -59,6 +59,17 @@ fn a_blast_lights_other_tnt_and_does_no_harm_under_water() {
     lab.fill([-2, 0, -2], [2, 2, 2], "glass").fill([-1, 0, -1], [1, 2, 1], "water").set([0, 0, 0], "tnt");
     lab.sim.apply(Action::Use(BlockPos::ZERO)).unwrap();
     assert_eq!(lab.run(90).count([-2, 0, -2], [2, 2, 2], "glass"), 48);
+}
+
+#[test]
+fn blasts_past_the_limit_wait_for_the_next_tick() {
+    let mut lab = Lab::new();
+    lab.fill([-9, -1, -9], [9, -1, 9], "obsidian");
+    for _ in 0..70 {
+        prime_tnt(&mut lab.sim, BlockPos::ZERO);
+    }
+    let lit = |lab: &Lab| lab.sim.bodies.list(&lab.sim.registry).len();
+    assert_eq!([lit(lab.run(80)), lit(lab.run(1))], [6, 0]);
 }
 
 #[test]
