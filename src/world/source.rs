@@ -135,6 +135,12 @@ pub trait ChunkSource: Send + Sync {
 /// The empty world that scripts and tests start in.
 pub struct Void(Dimension);
 
+impl Void {
+    pub fn new(dimension: Dimension) -> Self {
+        Self(dimension)
+    }
+}
+
 impl Default for Void {
     fn default() -> Self {
         Self(Dimension::overworld())

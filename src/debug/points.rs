@@ -1,0 +1,113 @@
+//! Breakpoints and watches.
+
+use std::fmt;
+
+use super::{Filter, Link};
+use crate::block::{Pattern, Registry};
+use crate::geom::{BlockBox, BlockPos, spaced};
+use crate::sim::{Event, Outcome, Rule};
+
+/// Stops time at an event that meets all its parts. Without a rule, only a change of state does.
+#[derive(Clone, Debug, Default)]
+pub struct Breakpoint {
+    pub area: Option<BlockBox>,
+    pub becomes: Option<Pattern>,
+    pub rule: Option<Rule>,
+}
+
+impl Breakpoint {
+    fn is_hit_by(&self, event: &Event, registry: &Registry) -> bool {
+        Filter { area: self.area, rule: self.rule }.admits(event)
+            && match (event.outcome, &self.becomes) {
+                (Outcome::Changed { from, to }, Some(block)) => {
+                    block.matches(&registry[to]) && !block.matches(&registry[from])
+                }
+                (Outcome::Changed { .. }, None) => true,
+                (_, becomes) => becomes.is_none() && self.rule.is_some(),
+            }
+    }
+}
+
+impl fmt::Display for Breakpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.area {
+            Some(area) if area.min == area.max => write!(f, "when {}", spaced(area.min))?,
+            Some(area) => write!(f, "when a cell from {} to {}", spaced(area.min), spaced(area.max))?,
+            None => write!(f, "when any cell")?,
+        }
+        match (&self.becomes, self.rule) {
+            (Some(block), Some(rule)) => write!(f, " becomes {block} by the rule {rule}"),
+            (Some(block), None) => write!(f, " becomes {block}"),
+            (None, Some(rule)) => write!(f, " meets the rule {rule}"),
+            (None, None) => write!(f, " changes"),
+        }
+    }
+}
+
+/// A breakpoint that was hit. The tick has run to its end; `event` is the place in it.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub number: u32,
+    pub event: Event,
+    pub link: Link,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stopped by breakpoint {}: {}", self.number, self.link)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Points {
+    watches: Vec<BlockPos>,
+    breakpoints: Vec<(u32, Breakpoint)>,
+    last_number: u32,
+}
+
+impl Points {
+    /// In the order they were added.
+    pub fn watches(&self) -> &[BlockPos] {
+        &self.watches
+    }
+
+    pub fn watch(&mut self, pos: BlockPos) {
+        if !self.watches.contains(&pos) {
+            self.watches.push(pos);
+        }
+    }
+
+    /// Whether the cell was watched.
+    pub fn unwatch(&mut self, pos: BlockPos) -> bool {
+        self.watches.extract_if(.., |watched| *watched == pos).count() > 0
+    }
+
+    /// Each with its number.
+    pub fn breakpoints(&self) -> &[(u32, Breakpoint)] {
+        &self.breakpoints
+    }
+
+    /// Returns its number, which is never given out again.
+    pub fn add(&mut self, breakpoint: Breakpoint) -> u32 {
+        self.last_number += 1;
+        self.breakpoints.push((self.last_number, breakpoint));
+        self.last_number
+    }
+
+    /// Whether there was a breakpoint of that number.
+    pub fn remove(&mut self, number: u32) -> bool {
+        self.breakpoints.extract_if(.., |(found, _)| *found == number).count() > 0
+    }
+
+    /// Removes the breakpoints, and leaves the watches.
+    pub fn clear(&mut self) {
+        self.breakpoints.clear();
+    }
+
+    pub(super) fn first_stop<'a>(&self, events: impl Iterator<Item = &'a Event>, registry: &Registry) -> Option<Stop> {
+        events.take_while(|_| !self.breakpoints.is_empty()).find_map(|event| {
+            let (number, _) = self.breakpoints.iter().find(|(_, breakpoint)| breakpoint.is_hit_by(event, registry))?;
+            Some(Stop { number: *number, event: *event, link: Link::of(event, registry) })
+        })
+    }
+}
