@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::{Vec4, Vec4Swizzles};
-use minedmap_resource::BlockTypes;
+use minedmap_resource::{BlockFlag, BlockTypes};
 use rustc_hash::FxHashMap;
 
 use super::glob::{self, Glob, Match};
@@ -142,7 +142,7 @@ impl Art {
         let digits = self.palette.get(word).copied().unwrap_or(word);
         let [r, g, b] = match u32::from_str_radix(digits, 16) {
             Ok(number) if digits.len() == 6 => *number.to_be_bytes().last_chunk()?,
-            _ => self.averages.get(word)?.block_color.color.0,
+            _ => self.averages.get(word).filter(|block| block.block_color.is(BlockFlag::Opaque))?.block_color.color.0,
         };
         Some(to_vec([r, g, b, 255]))
     }

@@ -123,8 +123,8 @@ pub struct Traits {
 }
 
 impl Traits {
-    pub fn texture(&self, face: Direction) -> Option<&str> {
-        self.textures[face as usize].as_ref().map(|(_, name)| &**name)
+    pub fn texture(&self, face: Direction) -> &str {
+        self.textures[face as usize].as_ref().map_or("", |(_, name)| name)
     }
 
     pub fn texture_rank(&self, face: Direction) -> u8 {
@@ -166,9 +166,7 @@ impl Definition {
     /// Takes on everything of `other` but its name. `values` become the defaults of their properties.
     pub fn copy(&mut self, other: &Self, values: &Values) {
         self.facts = other.facts.clone();
-        // A texture goes by its block's name unless it has been given another.
-        self.traits = vec![(Condition::default(), other.own_texture())];
-        self.traits.extend_from_slice(&other.traits);
+        self.traits.clone_from(&other.traits);
         for (key, value) in values {
             if let Some(property) = self.facts.properties.iter_mut().find(|property| property.name == *key) {
                 property.default = property.position(value).unwrap_or(property.default);
@@ -177,10 +175,9 @@ impl Definition {
         self.drop_overridden();
     }
 
-    /// Takes on what `other` is made of: material, textures, map colour and how it burns and sounds.
+    /// Takes on what `other` is made of: material, textures, map colour and how it burns.
     pub fn cut_from(&mut self, other: &Self) {
         let traits = other.default_traits();
-        self.set(other.own_texture());
         for face in Direction::ALL {
             if let Some((rank, name)) = traits.textures[face as usize].clone() {
                 self.set(Trait::Texture { faces: Faces::from_iter([face]), rank, name });
@@ -189,17 +186,12 @@ impl Definition {
         traits.material.into_iter().for_each(|material| self.set(Trait::Material(material)));
         traits.color.into_iter().for_each(|color| self.set(Trait::Color(color)));
         (self.facts.flame_odds, self.facts.burn_odds) = (other.facts.flame_odds, other.facts.burn_odds);
-        self.facts.instrument.clone_from(&other.facts.instrument);
     }
 
     /// Forgets what makes a copy one particular block of the game, so that it can be the start of a new one.
     pub fn generalize(&mut self) {
         self.traits.retain(|(_, setting)| !matches!(setting, Trait::Tint(_) | Trait::Color(_)));
         (self.facts.drops, self.facts.wall_form) = (Drops::Itself, None);
-    }
-
-    fn own_texture(&self) -> Trait {
-        Trait::Texture { faces: Faces::ALL, rank: 0, name: super::short(&self.name).into() }
     }
 
     /// Keeps a long chain of copies from growing.

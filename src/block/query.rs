@@ -90,7 +90,7 @@ impl Registry {
         self.read(text, true)
     }
 
-    fn read(&self, text: &str, allows_mods: bool) -> Result<Pattern, BlockError> {
+    fn read(&self, text: &str, is_pattern: bool) -> Result<Pattern, BlockError> {
         let parsed = StateText::parse(Word::new(text)).map_err(|(word, message)| BlockError::new(word, message))?;
         let typed = parsed.name.text.to_lowercase();
         let (name, mut values) = if let Some(alias) = self.catalog.find_typed(&typed) {
@@ -100,11 +100,11 @@ impl Registry {
             if let Some(at) = (1..values.len()).find(|&at| values[..at].iter().any(|(key, _)| *key == values[at].0)) {
                 return Err(BlockError::new(parsed.pairs[at].0, &format!("`{}` is given twice", values[at].0)));
             }
-            values.extend(alias.values);
+            values.extend(if is_pattern { self.catalog.distinction(&alias) } else { alias.values });
             (definition.name.clone(), values)
         } else if let Some(name) = self
             .met_unknown(parsed.name.text)
-            .or_else(|| (allows_mods && short(&typed).contains(':')).then(|| parsed.name.text.into()))
+            .or_else(|| (is_pattern && short(&typed).contains(':')).then(|| parsed.name.text.into()))
         {
             (name, parsed.pairs.iter().map(|(key, value)| (key.text.into(), value.text.into())).collect())
         } else {

@@ -122,7 +122,7 @@ impl Registry {
         self.textures.get(id)
     }
 
-    /// Every defined block: air, the game's in its order, then the packs'.
+    /// Every defined block: air first, the rest of the game's, then the packs'.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = &Arc<Block>> {
         (0..self.blocks.len()).map(|index| self.block_at(index))
     }

@@ -12,6 +12,7 @@ use super::state::Values;
 use super::{
     Alpha, Behaviour, Block, BlockState, Colors, Fluid, Quad, Registry, Shape, StateId, Tag, Tint, Tool, short,
 };
+use crate::geom::Direction;
 use crate::material::{MapColor, Material, PushReaction};
 use crate::model::{Faces, Paint, Properties, Surface};
 use crate::picture::Rgb;
@@ -20,6 +21,8 @@ use crate::picture::Rgb;
 const WATER_OPACITY: u8 = 3;
 /// A plain's grass, for colours that no tint will follow.
 const TYPICAL_GREEN: Rgb = Rgb::hex(0x86_b8_56);
+/// For a block that has neither a texture nor a map colour.
+const COLORLESS: Rgb = Rgb::hex(0xb0_b0_b0);
 
 impl Registry {
     /// The definition of a block that has none.
@@ -69,7 +72,7 @@ impl Registry {
             slipperiness: facts.slipperiness.unwrap_or(0.6),
             speed: facts.speed.unwrap_or(1.0),
             slots: facts.slots,
-            instrument: facts.instrument.clone().unwrap_or_else(|| "harp".into()),
+            instrument: facts.instrument.clone().unwrap_or_else(|| material.instrument.clone()),
             wall_form: other(facts.wall_form),
             becomes: other(facts.becomes),
             holds_liquid: facts.tags.has(Tag::HoldsLiquid),
@@ -91,7 +94,7 @@ impl Registry {
         let material = self.material_of(&traits);
         let properties = Properties(&values);
         let game_color = traits.color.clone().unwrap_or_else(|| material.color.clone());
-        let shape = self.shape(&block, &traits, properties, &game_color);
+        let shape = self.shape(&traits, properties, &game_color);
         let is_soaked = properties.is("waterlogged") || block.has(Tag::Submerged);
         let fluid = if block.behaviour == Behaviour::Liquid {
             Some(Fluid { kind: block.default_state, level: properties.number("level") })
@@ -119,36 +122,58 @@ impl Registry {
         }
     }
 
-    fn shape(&self, block: &Block, traits: &Traits, properties: Properties, color: &MapColor) -> Shape {
+    fn shape(&self, traits: &Traits, properties: Properties, color: &MapColor) -> Shape {
         let geometry = traits.model.build(properties);
-        let fallback = if color.is_none() { Rgb::hex(0xb0_b0_b0) } else { color.rgb };
-        let quad = |surface: &Surface| {
-            let (name, dye) = match surface.paint {
-                Paint::Face(face) => (traits.texture(face).unwrap_or(block.short_name()), traits.dye),
-                Paint::Dyed(face, dye) => (traits.texture(face).unwrap_or(block.short_name()), Some(dye)),
-                Paint::Named(name) => (name, None),
-            };
-            let texture = self.textures.id(name, dye, fallback);
-            let takes_tint = self.texture(texture).takes_tint && !matches!(surface.paint, Paint::Named(_));
-            Quad {
-                corners: surface.corners,
-                uv: surface.uv,
-                texture,
-                cull: surface.cull(),
-                shade: surface.shade(),
-                tint: if takes_tint { traits.tint } else { Tint::None },
-                two_sided: surface.two_sided,
+        let fallback = if color.is_none() { COLORLESS } else { color.rgb };
+        let mut quads = Vec::new();
+        for surface in &geometry.surfaces {
+            let front = self.quad(surface, surface.paint, traits, fallback);
+            match surface.back.map(|paint| self.quad(surface, paint, traits, fallback)).filter(|back| *back != front) {
+                Some(mut back) => {
+                    back.corners.reverse();
+                    quads.extend([front, back].map(|quad| Quad { two_sided: false, ..quad }));
+                }
+                None => quads.push(front),
             }
-        };
+        }
+        quads.retain(|quad| geometry.flags.cube || !self.texture(quad.texture).is_invisible());
         Shape {
             model: traits.model,
             flags: geometry.flags,
             sturdy: geometry.sturdy(),
             sturdy_centre: geometry.sturdy_centre(),
-            quads: geometry.surfaces.iter().map(quad).collect(),
+            quads,
             colliders: geometry.colliders,
             outline: geometry.outline,
         }
+    }
+
+    fn quad(&self, surface: &Surface, paint: Paint, traits: &Traits, fallback: Rgb) -> Quad {
+        let (name, dye, tint) = match paint {
+            Paint::Face(face) => (traits.texture(face), traits.dye, traits.tint),
+            Paint::Dyed(face, dye) => (traits.texture(face), Some(dye), Tint::None),
+            Paint::Named(name) => (name, None, Tint::None),
+        };
+        let texture = self.textures.id(name, dye, fallback);
+        Quad {
+            corners: surface.corners,
+            uv: surface.uv,
+            texture,
+            cull: surface.cull(),
+            shade: surface.shade(),
+            tint: if self.texture(texture).takes_tint { tint } else { Tint::None },
+            two_sided: surface.two_sided,
+        }
+    }
+
+    /// The names of a state's textures by [`Direction`], before its model is turned.
+    pub fn texture_names(&self, id: StateId) -> [String; 6] {
+        let state = &self[id];
+        let traits = match self.catalog.find(state.name()) {
+            Some(index) => self.catalog.definitions[index].traits(&state.values),
+            None => self.placeholder(state.name()).default_traits(),
+        };
+        Direction::ALL.map(|face| traits.texture(face).into())
     }
 
     /// The tint and colour of the quad that shows most from above, and the colour that shows most from the side.

@@ -47,6 +47,7 @@ pub enum Setting<'a> {
     MadeOf(Word<'a>),
     WallForm(Word<'a>),
     Becomes(Word<'a>),
+    Instrument(Word<'a>),
     Drops { item: Word<'a>, count: u8 },
     Behaviour(Behaviour),
     Texture { faces: Faces, rank: u8, name: Word<'a> },
@@ -100,6 +101,7 @@ impl Reader<'_> {
             "madeof" => Setting::MadeOf(value),
             "wall_form" => Setting::WallForm(value),
             "becomes" => Setting::Becomes(value),
+            "instrument" => Setting::Instrument(value),
             "behaviour" | "behavior" => Setting::Behaviour(self.word("behaviour", value)?),
             "drops" => self.drops(value)?,
             _ => match self.of_state(&name, value)? {
@@ -176,7 +178,6 @@ impl Reader<'_> {
             "slipperiness" => set(Some(self.number(value, 0.1..=1.0)?), |facts| &mut facts.slipperiness),
             "speed" => set(Some(self.number(value, 0.0..=1.0)?), |facts| &mut facts.speed),
             "slots" => set(self.number(value, 0..=54)?, |facts| &mut facts.slots),
-            "instrument" => set(Some(value.text.to_ascii_lowercase().into()), |facts| &mut facts.instrument),
             "tags" => {
                 let tags: Vec<(Tag, bool)> = value.split(b' ').into_iter().map(|tag| self.tag(tag)).try_collect()?;
                 fact(move |facts| tags.iter().for_each(|&(tag, present)| facts.tags.set(tag, present)))

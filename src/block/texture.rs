@@ -92,6 +92,10 @@ impl Texture {
         Self { size: image.size, levels, alpha, average: Rgb::from_vec3(mean.xyz()), takes_tint }
     }
 
+    pub(super) fn is_invisible(&self) -> bool {
+        self.alpha == Alpha::CutOut && self.levels[0].iter().all(|texel| texel[3] == 0)
+    }
+
     /// The mean of the texels that a tint mask leaves alone.
     pub(super) fn untinted_average(&self) -> Rgb {
         let untinted =

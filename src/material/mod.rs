@@ -72,6 +72,8 @@ pub struct Material {
     pub always_destroyable: bool,
     pub destroyed_by_hand: bool,
     pub push_reaction: PushReaction,
+    /// What a note block plays on top of its blocks, unless they name another.
+    pub instrument: Arc<str>,
     /// `file:line`.
     pub defined_at: String,
 }
@@ -93,6 +95,7 @@ impl Material {
             always_destroyable: true,
             destroyed_by_hand: kind == Kind::Decoration,
             push_reaction: if kind == Kind::Liquid { PushReaction::Destroy } else { PushReaction::Normal },
+            instrument: "harp".into(),
             defined_at: String::new(),
         }
     }

@@ -109,6 +109,7 @@ impl Materials {
                 };
                 material.color = self.color(name).ok_or_else(unknown)?.clone();
             }
+            "instrument" => material.instrument = source.string(value)?.to_snake_case().into(),
             "push_reaction" => material.push_reaction = source.word("push reaction", value)?,
             "solid_blocking" | "lets_water_through" => {
                 let causes =
@@ -117,8 +118,12 @@ impl Materials {
                 return Err(error.help(format_args!("it follows from {causes}")));
             }
             flag => {
-                let known =
-                    material.flags().map(|(name, _)| name).into_iter().chain(["kind", "color", "push_reaction"]);
+                let known = material.flags().map(|(name, _)| name).into_iter().chain([
+                    "kind",
+                    "color",
+                    "push_reaction",
+                    "instrument",
+                ]);
                 let unknown = || source.error(key_span, format_args!("unknown key `{key}`")).suggest(key, known);
                 let flag = material.stored_flag(flag).ok_or_else(unknown)?;
                 let not_a_flag = || source.error(value.span(), "expected true or false, without quotes");

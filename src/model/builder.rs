@@ -159,6 +159,15 @@ impl Builder {
         self.surface(corners(side, ends(bounds)), uv, paint, false);
     }
 
+    /// A box's four upright sides, each showing one part of a texture: left, top, right and bottom.
+    pub fn wrap(&mut self, bounds: Bounds, [left, top, right, bottom]: [i8; 4], paint: Paint) {
+        let uv =
+            [[left, top], [left, bottom], [right, bottom], [right, top]].map(|at| Vec2::from(at.map(f32::from)) / 16.0);
+        for side in Direction::HORIZONTAL {
+            self.surface(corners(side, ends(bounds)), uv, paint, false);
+        }
+    }
+
     /// One side of a box, seen from both sides.
     pub fn sheet(&mut self, side: Direction, bounds: Bounds, paint: Paint) {
         let corners = corners(side, ends(bounds));
@@ -183,8 +192,15 @@ impl Builder {
         }
     }
 
+    /// Gives the fronts and backs of the sheets drawn so far the textures of these faces.
+    pub fn paint_sheets(&mut self, faces: &[(Direction, Direction)]) {
+        for (surface, &(front, back)) in self.geometry.surfaces.iter_mut().zip(faces) {
+            (surface.paint, surface.back) = (Paint::Face(front), Some(Paint::Face(back)));
+        }
+    }
+
     pub fn surface(&mut self, corners: [Vec3; 4], uv: [Vec2; 4], paint: Paint, two_sided: bool) {
-        let surface = Surface { corners: corners.map(|corner| self.place(corner)), uv, paint, two_sided };
+        let surface = Surface { corners: corners.map(|corner| self.place(corner)), uv, paint, back: None, two_sided };
         if surface.normal() != Vec3::ZERO {
             self.geometry.surfaces.push(surface);
         }

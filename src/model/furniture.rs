@@ -126,9 +126,7 @@ pub fn chest(model: &mut Builder, state: Properties) {
 pub fn lantern(model: &mut Builder, state: Properties) {
     let bottom = i8::from(state.is("hanging"));
     let body = post(6, bottom, bottom + 7);
-    for side in Direction::HORIZONTAL {
-        model.face(side, body, [0, 7, 0, 6, 14, 6], Paint::Face(South));
-    }
+    model.wrap(body, [0, 2, 6, 9], Paint::Face(South));
     model.paint(post(6, bottom + 7, bottom + 8), IRON);
     model.face(Down, body, body, IRON);
     model.paint(post(2, bottom + 8, if bottom > 0 { 16 } else { 11 }), IRON);
@@ -161,7 +159,9 @@ pub fn rod(model: &mut Builder, state: Properties) {
 }
 
 fn candle(model: &mut Builder, [x, z]: [i8; 2], bottom: i8, top: i8, is_lit: bool) {
-    model.stretch([x, bottom, z, x + 2, top, z + 2], [0, 2, 0, 2, 8, 2], Paint::Face);
+    let wax = [x, bottom, z, x + 2, top, z + 2];
+    model.wrap(wax, [0, 8, 2, 14], Paint::Face(South));
+    model.face(Up, wax, [0, 0, 6, 2, 0, 8], Paint::Face(Up));
     if is_lit {
         model.paint([x, top, z, x + 2, top + 2, z + 2], Paint::Named("flame"));
     }

@@ -67,6 +67,8 @@ pub struct Surface {
     pub corners: [Vec3; 4],
     pub uv: [Vec2; 4],
     pub paint: Paint,
+    /// The paint of a sheet's other side, if it has its own.
+    pub back: Option<Paint>,
     /// A sheet with no thickness, which is lit alike from every side.
     pub two_sided: bool,
 }

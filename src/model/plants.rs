@@ -10,6 +10,7 @@ const OWN: Paint = Paint::Face(East);
 /// Its four faces, two to a sheet, take the textures of a cube's first four: `right`, `left`, `top` and `bottom`.
 pub fn cross(model: &mut Builder, state: Properties) {
     model.cross(16, 0, 16, OWN);
+    model.paint_sheets(&[(East, Up), (West, Down)]);
     model.outline(post(12, 0, if state.get("half").is_some() { 16 } else { 13 }));
 }
 
@@ -65,7 +66,8 @@ pub fn petals(model: &mut Builder, state: Properties) {
 }
 
 pub fn stalk(model: &mut Builder, state: Properties) {
-    model.stretch(post(4, 0, 16), [0, 0, 0, 3, 16, 3], Paint::Face);
+    model.wrap(post(4, 0, 16), [0, 0, 3, 16], OWN);
+    model.face(Up, post(4, 0, 16), [13, 0, 0, 16, 0, 3], OWN);
     model.collide(post(4, 0, 16));
     match state.get("leaves") {
         Some("small") => model.cross(16, 0, 16, Paint::Named("bamboo_small_leaves")),
@@ -86,7 +88,10 @@ pub fn cocoa(model: &mut Builder, state: Properties) {
     let half = 2 + state.number("age").min(2) as i8;
     let pod = [8 - half, 11 - 2 * half, 15 - 2 * half, 8 + half, 12, 15];
     model.turn(facing(state.front()));
-    model.stretch(pod, [9, 5, 9, 14, 11, 14], Paint::Face);
+    model.wrap(pod, [11, 4, 15, 9], OWN);
+    for end in [Up, Down] {
+        model.face(end, pod, [0, 0, 0, 4, 0, 4], Paint::Face(end));
+    }
     model.collide(pod);
     model.paint([7, 12, 12, 9, 14, 16], Paint::Named("jungle_log"));
 }

@@ -13,7 +13,7 @@ use crate::block::setting::{Reader, Setting};
 use crate::block::syntax::{Entry, StateText, Word};
 use crate::block::texture::Textures;
 use crate::block::{Behaviour, Drops, Place, short};
-use crate::model::Model;
+use crate::model::{Faces, Model};
 use crate::text::Diagnostic;
 
 /// Redstone dust, the game's richest block, has 1,296.
@@ -49,6 +49,16 @@ impl<'a> Rule<'a> {
 
     pub fn same_as(&self) -> Option<Word<'a>> {
         self.find(|setting| if let Setting::SameAs(other) = setting { Some(*other) } else { None })
+    }
+
+    /// The block that it copies, in whole or in substance.
+    pub fn original(&self) -> Option<Word<'a>> {
+        self.same_as().or(self.find(|setting| if let Setting::MadeOf(other) = setting { Some(*other) } else { None }))
+    }
+
+    pub fn first_texture_faces(&self) -> Option<Faces> {
+        let faces = |setting: &Setting| if let Setting::Texture { faces, .. } = setting { Some(*faces) } else { None };
+        self.settings.iter().find_map(|(_, setting)| faces(setting))
     }
 
     pub fn model(&self) -> Option<Model> {
@@ -203,7 +213,10 @@ impl Layer<'_> {
         if self.catalog.definitions.len() == MAX_BLOCKS {
             return Err(self.error(word, format_args!("there is room for {MAX_BLOCKS} blocks")));
         }
-        Ok(self.catalog.add(&if self.origin == Origin::Game { format!("minecraft:{name}") } else { name.into() }))
+        let block =
+            self.catalog.add(&if self.origin == Origin::Game { format!("minecraft:{name}") } else { name.into() });
+        self.catalog.definitions[block].set(Trait::Texture { faces: Faces::ALL, rank: 0, name: short(name).into() });
+        Ok(block)
     }
 
     fn unknown_block(&self, word: Word, name: &str) -> Diagnostic {
@@ -289,6 +302,9 @@ impl Layer<'_> {
                 self.catalog.definitions[block].facts.wall_form = Some(find(self, *other)?.block)
             }
             Setting::Becomes(other) => self.catalog.definitions[block].facts.becomes = Some(find(self, *other)?.block),
+            Setting::Instrument(name) => {
+                self.catalog.definitions[block].facts.instrument = Some(matched.fill(&name.text.to_lowercase()).into());
+            }
             Setting::Drops { item, count } => {
                 self.catalog.definitions[block].facts.drops = self.drops(&matched.fill(item.text), *count);
             }

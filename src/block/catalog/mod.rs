@@ -66,6 +66,13 @@ impl Catalog {
         }
     }
 
+    /// What tells a number's state from the others of its block that have numbers: `lit=true` for a lit furnace.
+    pub fn distinction(&self, alias: &Alias) -> Values {
+        let siblings = || self.numbers.values().filter(|other| other.alias.block == alias.block);
+        let is_distinct = |pair: &&_| siblings().any(|other| !other.alias.values.contains(pair));
+        alias.values.iter().filter(is_distinct).cloned().collect()
+    }
+
     /// Every name that a user may type, former ones aside.
     pub fn typed_names(&self) -> impl Iterator<Item = &str> {
         let mut nicknames: Vec<&str> = self.nicknames.keys().map(|name| &**name).collect();

@@ -56,7 +56,7 @@ impl Layer<'_> {
             }
         }
         let original = |rule: &Rule| {
-            let word = rule.same_as()?.text;
+            let word = rule.original()?.text;
             by_key.get(&word.parse::<u16>().map_or_else(|_| word.to_snake_case(), |number| number.to_string())).copied()
         };
         let mut ordered = Vec::with_capacity(rules.len());
@@ -82,7 +82,10 @@ impl Layer<'_> {
     fn loop_error(&self, rules: &[Rule], chain: &[usize], start: usize) -> Diagnostic {
         let members = chain.iter().skip_while(|&&index| index != start).chain([&start]);
         let path = members.take(12).map(|&index| rules[index].head.text).join(" -> ");
-        self.error(rules[start].same_as().unwrap_or(rules[start].head), format_args!("`sameas` goes in a loop: {path}"))
+        self.error(
+            rules[start].original().unwrap_or(rules[start].head),
+            format_args!("`sameas` goes in a loop: {path}"),
+        )
     }
 
     pub(super) fn apply_numbered(&mut self, number: u16, rule: &Rule) -> Result<(), Diagnostic> {
@@ -105,7 +108,8 @@ impl Layer<'_> {
         if definition.defined_at.is_none() {
             definition.title = Some(title);
         }
-        let condition = self.distinction(&alias);
+        let distinct = self.catalog.distinction(&alias).into_iter();
+        let condition = Condition(distinct.map(|(key, value)| (key, vec![value])).collect());
         self.change(&Target { block: alias.block, condition: &condition, captured: None, is_new }, rule)
     }
 
@@ -138,22 +142,11 @@ impl Layer<'_> {
         let original = self.catalog.definitions[old.block].clone();
         let definition = &mut self.catalog.definitions[block];
         definition.copy(&original, &old.values);
-        if rule.settings.iter().any(|(_, setting)| matches!(setting, Setting::Texture { .. })) {
+        if rule.first_texture_faces().is_some() {
             definition.generalize();
             definition.set(Trait::Model(Model::Cube));
         }
         Ok((plain(block), false))
-    }
-
-    /// What tells a number's state from the others of its block that have numbers: `lit=true` for a lit furnace.
-    fn distinction(&self, alias: &Alias) -> Condition {
-        if alias.values.is_empty() {
-            return Condition::default();
-        }
-        let siblings = self.catalog.numbers.values().filter(|other| other.alias.block == alias.block).collect_vec();
-        let distinct =
-            alias.values.iter().filter(|pair| siblings.iter().any(|other| !other.alias.values.contains(pair)));
-        Condition(distinct.map(|(key, value)| (key.clone(), vec![value.clone()])).collect())
     }
 
     /// Those of `faces` that a texture keyword changes.
@@ -168,6 +161,10 @@ impl Layer<'_> {
         if self.origin != Origin::Pack {
             return faces;
         }
+        // A new block's first keyword also covers the faces that no other names.
+        if target.is_new && rule.original().is_none() && rule.first_texture_faces() == Some(faces) {
+            return Faces::ALL;
+        }
         let definition = &self.catalog.definitions[target.block];
         let mut values = definition.facts.default_values();
         for (key, value) in &mut values {
@@ -180,7 +177,7 @@ impl Layer<'_> {
         let is_outranked = |face| rule.same_as().is_some() && current.texture_rank(face) > rank;
         // Restating a block's texture leaves alone the states that have another, such as a door's upper half.
         let is_restated = |face| {
-            let current = current.texture(face).unwrap_or(crate::block::short(&definition.name));
+            let current = current.texture(face);
             !target.is_new && rule.head.text.parse::<u16>().is_ok() && self.textures.is_old_name(name, current)
         };
         faces.iter().filter(|&face| !is_outranked(face) && !is_restated(face)).collect()

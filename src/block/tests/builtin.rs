@@ -1,10 +1,11 @@
 //! The built-in data, held against the game's facts.
 
 use itertools::Itertools;
+use strum::IntoEnumIterator;
 
-use crate::block::{Block, Registry, StateId};
-use crate::geom::Direction;
-use crate::model::{Paint, Properties};
+use super::state;
+use crate::block::{Alpha, Behaviour, Block, BlockState, Registry, StateId, Tint};
+use crate::model::{Model, Paint, Properties};
 
 /// The default state, and each state that differs from it in one property.
 fn varied_states(registry: &Registry, block: &Block) -> Vec<StateId> {
@@ -21,9 +22,8 @@ fn every_texture_that_a_block_needs_is_built_in() {
         for state in varied_states(&registry, block) {
             let values = &registry[state].values;
             let traits = definition.traits(values);
-            let own = |face: Direction| traits.texture(face).unwrap_or(block.short_name());
             names.extend(traits.model.build(Properties(values)).surfaces.iter().map(|surface| match surface.paint {
-                Paint::Face(face) | Paint::Dyed(face, _) => own(face).to_string(),
+                Paint::Face(face) | Paint::Dyed(face, _) => traits.texture(face).to_string(),
                 Paint::Named(name) => name.into(),
             }));
         }
@@ -56,4 +56,125 @@ fn map_colours_are_the_games() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_built_in_files_load_without_a_warning() {
+    let registry = Registry::builtin();
+    assert_eq!(registry.warnings(), []);
+    assert_eq!(registry.numbers().map(|(number, ..)| number).collect_vec(), (1..=84).collect_vec());
+    assert_eq!(registry.blocks().filter(|block| block.name.starts_with("minecraft:")).count(), 1168);
+    assert!(registry.blocks().all(|block| block.defined_at.is_some()));
+}
+
+#[test]
+fn every_material_behaviour_and_model_has_a_block() {
+    let registry = Registry::builtin();
+    let states = registry.blocks().map(|block| &registry[block.default_state]).collect_vec();
+    for material in registry.materials().iter() {
+        assert!(states.iter().any(|state| state.material == *material), "{}", material.name);
+    }
+    for behaviour in Behaviour::iter() {
+        assert!(states.iter().any(|state| state.block.behaviour == behaviour), "{behaviour}");
+    }
+    for model in Model::iter() {
+        assert!(states.iter().any(|state| state.shape.model == model), "{model}");
+    }
+}
+
+/// `table` has a line for each value: `VALUE: BLOCK BLOCK`.
+fn check(table: &str, fact: impl Fn(&BlockState) -> String) {
+    let registry = Registry::builtin();
+    let mut wrong = Vec::new();
+    for (value, blocks) in table.lines().filter_map(|line| line.trim().split_once(": ")) {
+        let found = blocks.split(' ').map(|block| (block, fact(state(&registry, block))));
+        wrong.extend(found.filter(|(_, found)| found != value).map(|(block, found)| format!("{block}: {found}")));
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn blocks_have_their_eras_materials() {
+    let table = "
+        air: air cave_air
+        grass: 2 mycelium
+        stone: 4 7 49 61 67 70 deepslate_tile_wall nether_brick_fence petrified_oak_slab copper_ore coal_block
+        wood: 17 53 54 63 64 72 oak_fence cherry_hanging_sign crimson_stem bamboo_mosaic_slab
+        cloth: 21 30 36 red_bed
+        metal: 41 71 iron_bars waxed_cut_copper_slab hopper redstone_block
+        decoration: 50 55 65 66 69 77 repeater oak_button potted_poppy
+        glass: 20 glowstone red_stained_glass_pane sea_lantern
+        plant: 6 37 59 83 melon_stem
+        replaceable_plant: short_grass dead_bush vine
+        vegetable: pumpkin jack_o_lantern";
+    check(table, |state| state.material.name.to_string());
+}
+
+#[test]
+fn blocks_override_their_materials_push_reaction() {
+    let table = "
+        block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal oak_sign
+        normal: piston sticky_piston rail powered_rail stone white_carpet observer slime_block note_block oak_trapdoor
+        destroy: red_bed oak_door iron_door stone_pressure_plate torch comparator shulker_box oak_leaves";
+    check(table, |state| state.push_reaction.to_string());
+}
+
+#[test]
+fn light_goes_by_each_blocks_opacity_and_emission() {
+    let opacity = "
+        0: air glass red_stained_glass torch oak_fence oak_door chest
+        1: oak_leaves cobweb
+        3: water ice kelp oak_fence[waterlogged=true]
+        15: stone lava oak_slab oak_stairs farmland tinted_glass";
+    check(opacity, |state| state.opacity.to_string());
+    let emission = "
+        0: furnace redstone_lamp redstone_torch[lit=false] campfire[lit=false] candle
+        7: redstone_torch light[level=7]
+        9: 74 repeater[powered=true]
+        13: 62
+        14: torch wall_torch
+        15: lava fire glowstone redstone_lamp[lit=true] waxed_copper_bulb[lit=true]";
+    check(emission, |state| state.emission.to_string());
+}
+
+#[test]
+fn conductors_are_the_games() {
+    let table = "
+        true: stone oak_slab[type=double] slime_block target redstone_lamp note_block barrel dropper soul_sand mud
+        false: oak_slab observer piston redstone_block glass oak_leaves tnt honey_block hopper copper_bulb glowstone";
+    check(table, |state| state.conducts.to_string());
+}
+
+#[test]
+fn liquid_and_fire_have_their_own_overrides() {
+    let liquid = "
+        true false: oak_sign ladder sugar_cane nether_portal oak_door
+        false true: cobweb";
+    check(liquid, |state| format!("{} {}", state.block.holds_liquid, state.block.washed_away));
+    let odds = "
+        0 0: chest crimson_planks crimson_stairs oak_sign oak_pressure_plate stone
+        5 20: oak_planks oak_fence birch_stairs spruce_slab
+        5 5: oak_log coal_block
+        30 60: oak_leaves red_wool
+        15 100: tnt vine
+        60 20: hay_block red_carpet";
+    check(odds, |state| format!("{} {}", state.block.flame_odds, state.block.burn_odds));
+}
+
+#[test]
+fn what_is_not_simulated_says_so() {
+    let table = "
+        simulated: stone oak_planks piston water oak_sign
+        inert: furnace beacon spawner command_block sculk_sensor sponge nether_portal crafter";
+    check(table, |state| state.block.coverage().into());
+}
+
+#[test]
+fn a_grass_block_tints_its_top_and_the_fringe_of_its_sides() {
+    let registry = Registry::builtin();
+    let grass = state(&registry, "grass_block");
+    let tints = grass.shape.quads.iter().map(|quad| quad.tint == Tint::Grass).collect_vec();
+    assert_eq!(tints, [true, true, true, false, true, true]);
+    let side = registry.texture(grass.shape.quads[0].texture);
+    assert_eq!((side.alpha, side.levels[0][0][3], side.levels[0][255][3]), (Alpha::TintMask, 255, 0));
 }
