@@ -106,22 +106,28 @@ impl File {
     }
 }
 
-fn number<T: Hash + Eq>(met: &mut IndexSet<T, FxBuildHasher>, value: T) -> u16 {
-    met.insert_full(value).0 as u16
+/// Numbers values as they are met. `last` is the answer for the column before, which is usually right again.
+fn number<T: Hash + Eq>(met: &mut IndexSet<T, FxBuildHasher>, value: T, last: u16) -> u16 {
+    if met.get_index(last.into()) == Some(&value) { last } else { met.insert_full(value).0 as u16 }
 }
 
 fn encode(summary: &RegionSummary, registry: &Registry) -> (Header, Vec<ColumnRecord>) {
     let (mut states, mut biomes) = (IndexSet::default(), IndexSet::default());
-    let mut records = Vec::new();
-    for columns in summary.iter().filter_map(|(_, chunk)| chunk.columns.as_deref()) {
-        records.extend(columns.iter().map(|column| ColumnRecord {
-            top: number(&mut states, column.top),
-            under: number(&mut states, column.under),
-            biome: number(&mut biomes, column.biome),
+    let mut last = ColumnRecord::zeroed();
+    let mut record = |column: &Column| {
+        last = ColumnRecord {
+            top: number(&mut states, column.top, last.top),
+            under: number(&mut states, column.under, last.under),
+            biome: number(&mut biomes, column.biome, last.biome),
             y: column.y,
             depth: column.depth,
             cover_and_light: (column.cover as u8) << 4 | column.light & 15,
-        }));
+        };
+        last
+    };
+    let mut records = Vec::with_capacity(summary.len() * 256);
+    for columns in summary.iter().filter_map(|(_, chunk)| chunk.columns.as_deref()) {
+        records.extend(columns.iter().map(&mut record));
     }
     let spelled = |state: StateId| {
         let properties = registry[state].properties().map(|(key, value)| (key.to_owned(), value.to_owned()));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2};
 use itertools::Itertools;
 
-use super::ink::{DAMAGE, Dot, Style};
+use super::ink::{DAMAGE, Pen, Shading, Style};
 use super::layer::Layer;
 use super::sheet::{Grid, Sheet, Spot};
 use crate::block::Registry;
@@ -82,13 +82,12 @@ impl Chart {
     }
 
     /// `repaint` may give any place another colour than the palette's.
-    pub fn picture(&self, viewport: &Viewport, registry: &Registry, repaint: impl Fn(Spot) -> Option<Rgb>) -> Picture {
+    pub fn picture(&self, viewport: &Viewport, registry: &Registry, mut repaint: impl FnMut(Spot) -> Option<Rgb>) -> Picture {
         let grid = self.sheet.grid;
-        let dot = |spot: Spot| self.style.dot(spot, grid.scale, registry).repainted(repaint(spot));
-        let rows: Vec<Vec<Option<Dot>>> =
-            (0..grid.size.y).map(|z| self.sheet.row(z).iter().map(|spot| spot.map(dot)).collect()).collect();
-        let colors: Vec<Vec<Option<Rgb>>> =
-            rows.array_windows().map(|[north, row]| self.style.shade_row(north, row, grid.scale).collect()).collect();
+        let (mut pen, shading) = (Pen::new(self.style, grid.scale, registry), Shading::new(self.style, grid.scale));
+        let mut dot = |spot: Spot| pen.dot(spot).repainted(repaint(spot));
+        let rows = (0..grid.size.y).map(|z| self.sheet.row(z).iter().map(|spot| spot.map(&mut dot)).collect_vec());
+        let colors = rows.collect_vec().array_windows().map(|[north, row]| shading.row(north, row).collect_vec()).collect_vec();
         Picture::from_fn(viewport.size, |pixel| {
             let cell = grid.cell_of(viewport.block_at(pixel.as_ivec2())) - 1;
             colors.get(cell.y as usize).and_then(|row| *row.get(cell.x as usize)?).unwrap_or(BACKDROP)
@@ -126,7 +125,7 @@ impl Chart {
         let lines = by_material.into_iter().filter_map(|(name, tops)| {
             let (_, commonest) = *tops.iter().max_by_key(|(count, column)| (*count, registry[column.top].name()))?;
             Some((
-                self.style.color(commonest.top, commonest, registry),
+                self.style.color(commonest, registry),
                 name.to_string(),
                 tops.iter().map(|top| top.0).sum::<usize>(),
             ))

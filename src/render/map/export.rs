@@ -1,12 +1,13 @@
 //! A whole map as rows of pixels. It is made a band at a time, so memory follows its width and not its area.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use glam::{IVec2, UVec2};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::ink::{Dot, Style};
+use super::ink::{Dot, Pen, Shading, Style};
 use super::sheet::{Grid, Sheet};
 use crate::survey::Survey;
 use crate::world::summary::TileKey;
@@ -104,9 +105,10 @@ impl<'a> Export<'a> {
     /// A sheet for each tile of the area that holds anything.
     fn sheets(&self, area: TileKey) -> Vec<Sheet<Dot>> {
         let tiles = self.survey.tiles_now(self.style.lens, self.grid.level(), area);
+        let mut pen = Pen::new(self.style, self.grid.scale, self.survey.registry());
         let sheets = tiles.iter().map(|tile| {
             let mut sheet = Sheet::new(self.grid.with_margin().part_in(tile.key()));
-            sheet.lay(tile, tile.key(), |spot| self.style.dot(spot, self.grid.scale, self.survey.registry()));
+            sheet.lay(tile, tile.key(), |spot| pen.dot(spot));
             sheet
         });
         sheets.collect()
@@ -114,20 +116,28 @@ impl<'a> Export<'a> {
 }
 
 /// Puts rows together from sheets, and shades each by the one before.
-struct Rows<'a> {
-    style: &'a Style,
+struct Rows {
+    shading: Shading,
     /// It has a margin, as the two rows of dots do.
     grid: Grid,
-    north: Vec<Option<Dot>>,
-    dots: Vec<Option<Dot>>,
+    north: Row,
+    row: Row,
     pixels: Vec<[u8; 4]>,
 }
 
-impl<'a> Rows<'a> {
-    fn new(export: &'a Export) -> Self {
+#[derive(Clone)]
+struct Row {
+    dots: Vec<Option<Dot>>,
+    /// The stretches that may hold dots. Only they are touched, since most of a large world is empty.
+    spans: Vec<Range<usize>>,
+}
+
+impl Rows {
+    fn new(export: &Export) -> Self {
         let grid = export.grid.with_margin();
-        let dots = vec![None; grid.size.x as usize];
-        Self { style: &export.style, grid, north: dots.clone(), pixels: vec![[0; 4]; dots.len() - 1], dots }
+        let row = Row { dots: vec![None; grid.size.x as usize], spans: Vec::new() };
+        let pixels = vec![[0; 4]; export.grid.size.x as usize];
+        Self { shading: Shading::new(export.style, grid.scale), grid, north: row.clone(), row, pixels }
     }
 
     /// The rows that cross `area`, from all the sheets that lie level with it.
@@ -150,18 +160,18 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Only the pieces are shaded, since most of a large world is empty.
     fn advance(&mut self, pieces: &[(usize, &[Option<Dot>])]) {
-        std::mem::swap(&mut self.north, &mut self.dots);
-        self.dots.fill(None);
-        self.pixels.fill([0; 4]);
-        for (x, dots) in pieces {
-            self.dots[*x..][..dots.len()].copy_from_slice(dots);
-        }
+        let Self { north, row, pixels, .. } = self;
+        std::mem::swap(north, row);
+        row.spans.drain(..).for_each(|span| row.dots[span].fill(None));
         for (x, dots) in pieces.iter().filter(|(_, dots)| !dots.is_empty()) {
-            let span = x.saturating_sub(1)..x + dots.len();
-            let colors = self.style.shade_row(&self.north[span.clone()], &self.dots[span.clone()], self.grid.scale);
-            for (pixel, color) in self.pixels[span.start..].iter_mut().zip(colors) {
+            row.spans.push(*x..x + dots.len());
+            row.dots[*x..][..dots.len()].copy_from_slice(dots);
+        }
+        pixels.fill([0; 4]);
+        for span in row.spans.iter().map(|span| span.start.saturating_sub(1)..span.end) {
+            let colors = self.shading.row(&north.dots[span.clone()], &row.dots[span.clone()]);
+            for (pixel, color) in pixels[span.start..].iter_mut().zip(colors) {
                 *pixel = color.map_or([0; 4], |color| [color.r, color.g, color.b, u8::MAX]);
             }
         }

@@ -2,17 +2,25 @@
 
 use glam::{IVec2, Vec3};
 use jiff::Timestamp;
+use rustc_hash::FxHashMap;
 
 use super::layer::Layer;
 use super::sheet::Spot;
 use crate::block::{Registry, StateId, Tint};
 use crate::picture::Rgb;
+use crate::world::Biome;
 use crate::world::summary::{Column, Cover, Lens, Sight};
 
 /// The game's three shades, over 255.
 const DARK: u16 = 180;
 const EVEN: u16 = 220;
 const BRIGHT: u16 = 255;
+
+/// The shade of rock that the ceiling cuts through.
+const CUT: u16 = 84;
+
+/// Greater rises are shaded alike.
+const STEEPEST: i32 = 127;
 
 /// A damaged chunk is chequered in these.
 pub const DAMAGE: [Rgb; 2] = [Rgb::hex(0xff_00_ff), Rgb::hex(0x40_00_40)];
@@ -59,60 +67,104 @@ impl Style {
         column.cover == Cover::Ground && self.lens.ceiling == Some(column.y.into())
     }
 
-    /// `scale` is the width of a cell of the map, in blocks.
-    pub(super) fn dot(&self, spot: Spot, scale: i32, registry: &Registry) -> Dot {
-        let Spot { block, column, .. } = spot;
-        let is_odd = || block.div_euclid(IVec2::splat(scale)).element_sum() & 1 == 1;
+    /// The palette's plain colour for the top of a column.
+    pub(super) fn color(&self, column: Column, registry: &Registry) -> Rgb {
+        match self.lens.sight {
+            Sight::Material => registry[column.top].colors.material.rgb,
+            Sight::Game => registry[column.top].colors.game.rgb,
+            Sight::Natural => Rgb::from_vec3(tinted(column.top, column, registry)),
+        }
+    }
+}
+
+/// Gives places their colours, and remembers those that it has mixed.
+pub struct Pen<'a> {
+    style: Style,
+    /// The width of a cell of the map, in blocks.
+    scale: i32,
+    registry: &'a Registry,
+    /// By top, biome and, for water, floor and depth.
+    mixed: FxHashMap<(StateId, Biome, StateId, u8), Rgb>,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(style: Style, scale: i32, registry: &'a Registry) -> Self {
+        Self { style, scale, registry, mixed: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub fn dot(&mut self, spot: Spot) -> Dot {
+        let (Self { style, scale, registry, .. }, Spot { block, column, .. }) = (&*self, spot);
+        let is_odd = || (if *scale == 1 { block } else { block.div_euclid(IVec2::splat(*scale)) }).element_sum() & 1 == 1;
         if spot.is_damaged() {
             return Dot { color: DAMAGE[usize::from(is_odd())], y: column.y, is_shaded: true };
         }
         let is_water = column.cover == Cover::Water;
-        let color = match self.lens.sight {
-            Sight::Natural => natural(column, registry),
-            _ if is_water => shade(self.color(column.top, column, registry), water_shade(column.depth, is_odd())),
-            _ => self.color(column.top, column, registry),
+        let mut color = match style.lens.sight {
+            Sight::Natural => self.natural(column),
+            _ if is_water => shade(style.color(column, registry), water_shade(column.depth, is_odd())),
+            _ => style.color(column, registry),
         };
-        let color = self.layer.over(color, spot, self.now);
-        let color = if self.dims_cut && self.is_cut(column) { shade(color, 84) } else { color };
+        if self.style.layer != Layer::Terrain {
+            color = self.style.layer.over(color, spot, self.style.now);
+        }
+        if self.style.dims_cut && self.style.is_cut(column) {
+            color = shade(color, CUT);
+        }
         Dot { color, y: column.y, is_shaded: is_water }
     }
 
-    /// The palette's plain colour for a state in this column.
-    pub(super) fn color(&self, state: StateId, column: Column, registry: &Registry) -> Rgb {
-        match self.lens.sight {
-            Sight::Material => registry[state].colors.material.rgb,
-            Sight::Game => registry[state].colors.game.rgb,
-            Sight::Natural => Rgb::from_vec3(tinted(state, column, registry)),
-        }
+    #[inline]
+    fn natural(&mut self, column: Column) -> Rgb {
+        let (floor, depth) = if column.cover == Cover::Water { (column.under, column.depth) } else { (StateId::AIR, 0) };
+        *self.mixed.entry((column.top, column.biome, floor, depth)).or_insert_with(|| natural(column, self.registry))
+    }
+}
+
+/// Shades land by how it rises from its neighbours.
+pub struct Shading {
+    /// Whether the western neighbour counts too. The game looks only north.
+    looks_west: bool,
+    /// A shade for each channel, by the rise from `-STEEPEST` up.
+    shades: [[u16; 3]; 2 * STEEPEST as usize + 1],
+}
+
+impl Shading {
+    pub fn new(style: Style, scale: i32) -> Self {
+        let looks_west = style.lens.sight == Sight::Natural;
+        // Slopes look gentler when sampled far apart, which this makes up for in part.
+        let relief = 0.16 / (scale as f32).powf(0.72);
+        let shades = std::array::from_fn(|index| match index as i32 - STEEPEST {
+            rise if looks_west => sunlight(rise as f32 * relief),
+            ..0 => [DARK; 3],
+            0 => [EVEN; 3],
+            _ => [BRIGHT; 3],
+        });
+        Self { looks_west, shades }
     }
 
     /// The finished colours of a row that starts with its margin, given the row to its north.
-    pub(super) fn shade_row(
-        &self,
-        north: &[Option<Dot>],
-        row: &[Option<Dot>],
-        scale: i32,
-    ) -> impl Iterator<Item = Option<Rgb>> {
-        let is_natural = self.lens.sight == Sight::Natural;
-        // Slopes look gentler when sampled far apart, which this makes up for in part.
-        let relief = 0.16 / (scale as f32).powf(0.72);
-        row.array_windows().zip(&north[1..]).map(move |([west, dot], north)| {
+    pub fn row(&self, north: &[Option<Dot>], row: &[Option<Dot>]) -> impl Iterator<Item = Option<Rgb>> {
+        row.array_windows().zip(&north[1..]).map(|([west, dot], north)| {
             let dot = (*dot)?;
+            if dot.is_shaded {
+                return Some(dot.color);
+            }
             let rise = |from: &Option<Dot>| from.map_or(0, |from| i32::from(dot.y) - i32::from(from.y));
-            Some(match rise(north).signum() {
-                _ if dot.is_shaded => dot.color,
-                _ if is_natural => sunlit(dot.color, (rise(north) + rise(west)) as f32 * relief),
-                1 => shade(dot.color, BRIGHT),
-                0 => shade(dot.color, EVEN),
-                _ => shade(dot.color, DARK),
-            })
+            let rise = rise(north) + if self.looks_west { rise(west) } else { 0 };
+            Some(shade_each(dot.color, self.shades[(rise.clamp(-STEEPEST, STEEPEST) + STEEPEST) as usize]))
         })
     }
 }
 
 fn shade(color: Rgb, shade: u16) -> Rgb {
-    let [r, g, b] = color.to_array().map(|channel| (u16::from(channel) * shade / 255) as u8);
-    Rgb::new(r, g, b)
+    shade_each(color, [shade; 3])
+}
+
+#[inline]
+fn shade_each(color: Rgb, [r, g, b]: [u16; 3]) -> Rgb {
+    let channel = |value: u8, shade: u16| (u32::from(value) * u32::from(shade) / 255).min(255) as u8;
+    Rgb::new(channel(color.r, r), channel(color.g, g), channel(color.b, b))
 }
 
 /// The game's rule, in tenths: shallows are bright and deeps dark, with a chequer between.
@@ -125,10 +177,10 @@ fn water_shade(depth: u8, is_odd: bool) -> u16 {
 }
 
 /// Lit from the north-west. `facing` is above 0 on a slope that faces the sun.
-fn sunlit(color: Rgb, facing: f32) -> Rgb {
+fn sunlight(facing: f32) -> [u16; 3] {
     let light = facing / (1.0 + facing.abs());
     let tone = if light > 0.0 { Vec3::new(0.42, 0.38, 0.28) } else { Vec3::new(0.68, 0.64, 0.48) };
-    Rgb::from_vec3(color.to_vec3() * (0.96 + tone * light))
+    (255.0 * (0.96 + tone * light)).as_u16vec3().to_array()
 }
 
 fn tinted(state: StateId, column: Column, registry: &Registry) -> Vec3 {

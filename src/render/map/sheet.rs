@@ -70,6 +70,7 @@ pub struct Spot {
 }
 
 impl Spot {
+    #[inline]
     pub fn of(tile: &Tile, block: IVec2) -> Self {
         Self { block, column: tile.column_at(block), facts: tile.facts_at(block) }
     }
@@ -103,11 +104,12 @@ impl<T: Clone> Sheet<T> {
         let grid = self.grid;
         let (first, end) = grid.cells_in(area);
         let index = |cell: IVec2| (cell.y * grid.size.x as i32 + cell.x) as usize;
-        for z in first.y..end.y {
-            for cell in (first.x..end.x).map(|x| IVec2::new(x, z)) {
-                let spot = Spot::of(tile, grid.sample(cell));
+        for start in (first.y..end.y).map(|z| first.with_y(z)) {
+            let (west, row) = (grid.sample(start), &mut self.cells[index(start)..index(start.with_x(end.x))]);
+            for (step, cell) in (0..).zip(row) {
+                let spot = Spot::of(tile, west.with_x(west.x + step * grid.scale));
                 if spot.shows() {
-                    self.cells[index(cell)] = Some(value(spot));
+                    *cell = Some(value(spot));
                 }
             }
         }

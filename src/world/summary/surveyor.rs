@@ -50,6 +50,11 @@ pub trait Strata {
     /// A cell of one of its sections, by [`cell_index`].
     fn block(&mut self, section: i32, index: usize) -> StateId;
 
+    /// A cell's state, and how many cells from it down certainly hold the same. Scans go quicker the longer the runs.
+    fn run(&mut self, section: i32, index: usize) -> (StateId, i32) {
+        (self.block(section, index), 1)
+    }
+
     fn biome(&mut self, x: usize, y: i32, z: usize) -> Biome;
 
     /// `y` may be just above the highest section.
@@ -108,9 +113,9 @@ impl Surveyor {
                 continue;
             }
             open.retain(|&place| {
-                let mut state_at = |y: i32| strata.block(y >> 4, cell_index(BlockPos::Y * y) | place);
-                let Some(top) = self.top(section * 16..=section * 16 + 15, &mut state_at) else { return true };
-                let column = self.column(top, bottom, state_at);
+                let mut run_at = |y: i32| strata.run(y >> 4, cell_index(BlockPos::Y * y) | place);
+                let Some(top) = self.top(section * 16..=section * 16 + 15, &mut run_at) else { return true };
+                let column = self.column(top, bottom, run_at);
                 let (x, y, z) = (place & 15, top.0, place >> 4);
                 columns[place] =
                     Column { biome: strata.biome(x, y, z), light: strata.block_light(x, y + 1, z), ..column };
@@ -125,8 +130,8 @@ impl Surveyor {
 
     /// The column, without biome or light, whose cells at these heights are given by `state_at`.
     pub fn probe(&self, heights: RangeInclusive<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Column {
-        let bottom = *heights.start();
-        self.top(heights, &mut state_at).map(|top| self.column(top, bottom, state_at)).unwrap_or_default()
+        let (bottom, mut run_at) = (*heights.start(), |y| (state_at(y), 1));
+        self.top(heights, &mut run_at).map(|top| self.column(top, bottom, run_at)).unwrap_or_default()
     }
 
     fn ceiling(&self) -> i32 {
@@ -134,19 +139,23 @@ impl Surveyor {
     }
 
     /// The highest cell that shows, and its height.
-    fn top(&self, heights: RangeInclusive<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Option<(i32, StateId)> {
-        let heights = *heights.start()..self.ceiling().min(*heights.end()) + 1;
-        heights.rev().map(|y| (y, state_at(y))).find(|&(_, state)| self.shows(state))
+    fn top(&self, heights: RangeInclusive<i32>, run_at: impl RunAt) -> Option<(i32, StateId)> {
+        highest(*heights.start()..self.ceiling().min(*heights.end()) + 1, run_at, |state| self.shows(state))
     }
 
-    fn column(&self, (y, state): (i32, StateId), bottom: i32, mut state_at: impl FnMut(i32) -> StateId) -> Column {
+    fn column(&self, (y, state): (i32, StateId), bottom: i32, mut run_at: impl RunAt) -> Column {
         let (cover, top) = self.sees(state);
         let below = bottom.max(y - i32::from(u8::MAX) + 1)..y;
+        let mut down_to = |wanted: fn(Cover) -> bool| {
+            let floor = highest(below.clone(), &mut run_at, |state| wanted(self.sees(state).0));
+            let (floor_y, floor) = floor.unwrap_or((below.start - 1, StateId::AIR));
+            (floor, (y - floor_y) as u8)
+        };
         let (under, depth) = match cover {
-            Cover::Water => self.first(below, state_at, |cover| cover != Cover::Water),
-            Cover::Canopy => self.first(below, state_at, |cover| matches!(cover, Cover::Ground | Cover::Water)),
+            Cover::Water => down_to(|cover| cover != Cover::Water),
+            Cover::Canopy => down_to(|cover| matches!(cover, Cover::Ground | Cover::Water)),
             _ if self.lens.sight == Sight::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
-                let side = state_at(y - CLIFF_DEPTH);
+                let (side, _) = run_at(y - CLIFF_DEPTH);
                 (if self.sees(side).0 == Cover::Ground { side } else { top }, 0)
             }
             _ => (top, 0),
@@ -154,28 +163,12 @@ impl Surveyor {
         Column { cover, top, under, y: y as i16, depth, ..Column::default() }
     }
 
-    /// The highest cell that is `wanted`, and how far down it is.
-    fn first(
-        &self,
-        heights: Range<i32>,
-        mut state_at: impl FnMut(i32) -> StateId,
-        wanted: impl Fn(Cover) -> bool,
-    ) -> (StateId, u8) {
-        let mut passed = None;
-        for y in heights.clone().rev() {
-            let state = state_at(y);
-            if passed.replace(state) != Some(state) && wanted(self.sees(state).0) {
-                return (state, (heights.end - y) as u8);
-            }
-        }
-        (StateId::AIR, heights.len() as u8 + 1)
-    }
-
     fn shows(&self, state: StateId) -> bool {
         state != StateId::AIR && self.sees(state).0 != Cover::Nothing
     }
 
     /// What a column is covered with if `state` is its highest block, and the state that stands for it.
+    #[inline]
     fn sees(&self, state: StateId) -> (Cover, StateId) {
         *self.seen.get(state, || self.judge(&self.registry[state]))
     }
@@ -196,6 +189,25 @@ impl Surveyor {
         };
         (if shows { Cover::Ground } else { Cover::Nothing }, state.id)
     }
+}
+
+/// The [run](Strata::run) that starts at each height of one column.
+trait RunAt: FnMut(i32) -> (StateId, i32) {}
+
+impl<F: FnMut(i32) -> (StateId, i32)> RunAt for F {}
+
+/// The highest cell that is `wanted`, and its height.
+#[inline]
+fn highest(heights: Range<i32>, mut run_at: impl RunAt, wanted: impl Fn(StateId) -> bool) -> Option<(i32, StateId)> {
+    let mut y = heights.end - 1;
+    while y >= heights.start {
+        let (state, length) = run_at(y);
+        if wanted(state) {
+            return Some((y, state));
+        }
+        y -= length;
+    }
+    None
 }
 
 fn shapes_landscape(state: &BlockState) -> bool {

@@ -96,17 +96,20 @@ impl Tile {
     }
 
     /// The column `x` east and `z` south of the tile's corner, each from 0 to 63.
+    #[inline]
     pub fn column(&self, x: i32, z: i32) -> Column {
         self.columns.get((z * TILE_SIDE + x) as usize).copied().unwrap_or_default()
     }
 
     /// The column that covers a block of the world, which must lie in the tile.
+    #[inline]
     pub fn column_at(&self, block: IVec2) -> Column {
         let place = (block >> self.key.level) & (TILE_SIDE - 1);
         self.column(place.x, place.y)
     }
 
     /// The facts of the chunk that holds a block of the world, which must lie in the tile.
+    #[inline]
     pub fn facts_at(&self, block: IVec2) -> ChunkFacts {
         self.facts.get(self.facts_index(block)).copied().unwrap_or_default()
     }
@@ -139,8 +142,12 @@ impl Tile {
         let step = 1 << self.key.level.min(CHUNK_LEVEL);
         for z in 0..16 / step {
             let row = &mut self.columns[(corner.y + z) * TILE_SIDE as usize + corner.x..][..16 / step];
-            for (x, slot) in row.iter_mut().enumerate() {
-                let column = columns[16 * (z * step + step / 2) + x * step + step / 2];
+            let source = &columns[16 * (z * step + step / 2)..][..16];
+            if step == 1 {
+                row.copy_from_slice(source);
+                continue;
+            }
+            for (slot, &column) in row.iter_mut().zip(source.iter().skip(step / 2).step_by(step)) {
                 if column.exists() || self.key.level <= CHUNK_LEVEL {
                     *slot = column;
                 }
@@ -176,6 +183,7 @@ impl Tile {
         4 << self.key.level.min(CHUNK_LEVEL)
     }
 
+    #[inline]
     fn facts_index(&self, block: IVec2) -> usize {
         let place = (block >> self.key.level.max(CHUNK_LEVEL)) & (self.facts_side() - 1);
         (place.y * self.facts_side() + place.x) as usize
