@@ -1,3 +1,29 @@
 //! From a snapshot to pixels.
+//!
+//! Chunks near the eye are meshed (`mesh`, kept by `meshes`) and rasterized (`paint`) in front of a panorama of far
+//! terrain (`far`). `renderer` puts a frame together.
+#![expect(
+    clippy::inline_always,
+    reason = "vector code gets its instruction set from the function that it is inlined in"
+)]
 
+mod atlas;
+mod atmosphere;
+mod camera;
+mod far;
 pub mod map;
+mod mesh;
+mod meshes;
+mod paint;
+mod props;
+mod renderer;
+mod scene;
+mod shadows;
+mod stock;
+#[cfg(test)]
+mod tests;
+
+pub use camera::Camera;
+pub use meshes::Meshes;
+pub use renderer::{Renderer, full_chunk_radius};
+pub use scene::{Drawn, Figure, Form, Hidden, Look, LooseBlock, Outline, Overlay, Paint, Scene, Weather};

@@ -1,0 +1,218 @@
+//! One bearing of the panorama: a walk outwards that paints whatever rises above all that is nearer.
+
+use std::ops::Range;
+
+use glam::{BVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::Standpoint;
+use super::relief::{Level, Relief};
+use crate::geom::{ChunkPos, Direction};
+use crate::picture::Rgb;
+use crate::render::atmosphere::{LAMP_LIGHT, water_mirror};
+use crate::render::mesh::NO_GROUND;
+use crate::render::stock::face_shade;
+
+/// What ambient occlusion leaves of a side and of a top, on average.
+const SIDE_OCCLUSION: f32 = 0.86;
+const TOP_OCCLUSION: f32 = 0.96;
+/// Deeper than this, what shows through a cave's mouth at the end of the meshes is darkness.
+const CRUST: f32 = 5.0;
+const DARKNESS: Vec4 = Vec4::new(8.0, 8.0, 11.0, 255.0);
+
+/// The cells that a ray on the ground passes through.
+struct Walk {
+    cell: IVec2,
+    sign: IVec2,
+    /// The distances at which it next crosses into another column and row, and between such crossings.
+    next: Vec2,
+    pace: Vec2,
+}
+
+impl Walk {
+    /// Starts `from` blocks along the ray, on a grid of cells `step` wide.
+    fn new(origin: Vec2, bearing: Vec2, from: f32, step: f32) -> Self {
+        let (cell, sign) = (((origin + bearing * from) / step).floor(), bearing.signum());
+        let ahead = (cell + sign.max(Vec2::ZERO)) * step;
+        let (next, pace) = ((ahead - origin) / bearing, step / bearing.abs());
+        Self { cell: cell.as_ivec2(), sign: sign.as_ivec2(), next, pace }
+    }
+
+    fn exit(&self) -> f32 {
+        if self.next.x < self.next.y { self.next.x } else { self.next.y }
+    }
+
+    /// Says whether the step was along x.
+    fn advance(&mut self) -> bool {
+        let along_x = self.next.x < self.next.y;
+        let mask = BVec2::new(along_x, !along_x);
+        self.next += Vec2::select(mask, self.pace, Vec2::ZERO);
+        self.cell += IVec2::select(mask, self.sign, IVec2::ZERO);
+        along_x
+    }
+}
+
+/// Fills a column from the bottom up. A row that several spans share gets their average, which smooths every edge.
+struct Pen<'a> {
+    column: &'a mut [u32],
+    /// The steepest slope painted so far.
+    slope: f32,
+    /// In rows.
+    height: f32,
+    /// What the row at `height` has gathered.
+    gathered: Vec4,
+}
+
+impl Pen<'_> {
+    /// Paints up to `slope`, if that is higher.
+    fn paint(&mut self, slope: f32, color: Vec4) {
+        if slope <= self.slope {
+            return;
+        }
+        let rows = self.column.len() as f32;
+        let top = ((slope / (1.0 + slope.abs()) + 1.0) * 0.5 * rows).min(rows - 0.01).max(self.height);
+        let (first, last) = (self.height as u32, top as u32);
+        if first < last {
+            self.column[first as usize] = pack(self.gathered + color * ((first + 1) as f32 - self.height));
+            self.column[first as usize + 1..last as usize].fill(pack(color));
+            (self.gathered, self.height) = (Vec4::ZERO, last as f32);
+        }
+        self.gathered += color * (top - self.height);
+        (self.slope, self.height) = (slope, top);
+    }
+
+    /// Returns how many rows are filled.
+    fn finish(self) -> usize {
+        self.column[self.height as usize] = pack(self.gathered);
+        self.height as usize + 1
+    }
+}
+
+fn pack(color: Vec4) -> u32 {
+    // Adding 2^23 leaves the rounded number in the low bits.
+    let bits = (color.min(Vec4::splat(255.0)) + 8_388_608.0).to_array().map(f32::to_bits);
+    u32::from_le_bytes(bits.map(|bits| bits as u8))
+}
+
+/// The light on a face that is turned one way.
+#[derive(Clone, Copy)]
+struct Lighting {
+    shadowed: Vec4,
+    /// What the sun adds.
+    direct: Vec4,
+}
+
+/// A ray's way across one column.
+#[derive(Clone, Copy)]
+struct Crossing {
+    index: usize,
+    /// The column that it came from, unless this is the first of its level.
+    before: Option<usize>,
+    entry: f32,
+    exit: f32,
+    /// The side that it enters by.
+    face: Direction,
+}
+
+pub struct March<'a> {
+    relief: &'a Relief,
+    standpoint: &'a Standpoint,
+    /// By direction.
+    lighting: [Lighting; 6],
+}
+
+impl<'a> March<'a> {
+    pub fn new(relief: &'a Relief, standpoint: &'a Standpoint) -> Self {
+        let atmosphere = &standpoint.atmosphere;
+        let lighting = Direction::ALL.map(|direction| {
+            let shade = face_shade(direction) * if direction.is_horizontal() { SIDE_OCCLUSION } else { TOP_OCCLUSION };
+            let exposure = atmosphere.exposure(direction.offset().x as f32);
+            let [shadowed, lit] = [0.0, exposure].map(|exposure| atmosphere.daylight(exposure) * shade);
+            Lighting { shadowed: shadowed.extend(1.0), direct: (lit - shadowed).extend(0.0) }
+        });
+        Self { relief, standpoint, lighting }
+    }
+
+    /// Returns how many rows of `column` it filled.
+    pub fn draw(&self, bearing: Vec2, column: &mut [u32]) -> usize {
+        let mut pen = Pen { column, slope: -1e6, height: 0.0, gathered: Vec4::ZERO };
+        let mut from = self.end_of_meshes(bearing);
+        for level in &self.relief.levels {
+            let to = level.reach.min(self.standpoint.distance);
+            if from < to {
+                self.cross(level, bearing, from..to, &mut pen);
+                from = to;
+            }
+        }
+        pen.finish()
+    }
+
+    fn end_of_meshes(&self, bearing: Vec2) -> f32 {
+        let corner = (self.standpoint.eye.xz() / 16.0).floor();
+        let mut walk = Walk::new((self.standpoint.eye.xz() - corner * 16.0).as_vec2(), bearing, 0.0, 16.0);
+        walk.cell += corner.as_ivec2();
+        let mut distance = 0.0;
+        while self.standpoint.meshed.contains(&ChunkPos::new(walk.cell.x, walk.cell.y)) {
+            distance = walk.exit();
+            walk.advance();
+        }
+        distance + 0.02
+    }
+
+    fn cross(&self, level: &Level, bearing: Vec2, range: Range<f32>, pen: &mut Pen) {
+        let (eye, side) = (self.standpoint.eye, level.side() as i32);
+        let origin = (eye.xz() - level.origin().as_dvec2()).as_vec2();
+        let mut walk = Walk::new(origin, bearing, range.start, level.step() as f32);
+        let faces = [
+            if bearing.y > 0.0 { Direction::North } else { Direction::South },
+            if bearing.x > 0.0 { Direction::West } else { Direction::East },
+        ];
+        let (eye_y, summit) = (eye.y as f32, f32::from(level.summit) - eye.y as f32);
+        let (mut entry, mut along_x, mut before) = (range.start, bearing.x.abs() > bearing.y.abs(), None);
+        while entry < range.end && (summit > pen.slope * entry || summit > pen.slope * range.end) {
+            let (index, exit) = ((walk.cell.y * side + walk.cell.x) as usize, walk.exit().max(entry));
+            let Some(&height) = level.heights.get(index) else { return };
+            let rise = f32::from(height) - eye_y;
+            if (rise > pen.slope * entry || rise > pen.slope * exit) && height != NO_GROUND {
+                self.paint(level, &Crossing { index, before, entry, exit, face: faces[usize::from(along_x)] }, pen);
+            }
+            (entry, before, along_x) = (exit, Some(index), walk.advance());
+        }
+    }
+
+    fn paint(&self, level: &Level, crossing: &Crossing, pen: &mut Pen) {
+        let Crossing { index, before, entry, exit, face } = *crossing;
+        let (spot, step, atmosphere) = (&level.spots[index], level.step() as f32, &self.standpoint.atmosphere);
+        let (height, eye_y, nearness) = (f32::from(level.heights[index]), self.standpoint.eye.y as f32, entry.recip());
+        let slope = |y: f32| (y - eye_y) * nearness;
+        let clear = 1.0 - atmosphere.haze.at(entry);
+        let shadow = level.shadows.heights.get(index).copied().unwrap_or(height);
+        let sunlit =
+            1.0 - atmosphere.lean.abs() * ((shadow - height) / step - atmosphere.shadow_slope * 0.5).clamp(0.0, 1.0);
+        let lit = |color: Rgb, face: Direction| {
+            let lighting = self.lighting[face as usize];
+            let mut light = lighting.shadowed + lighting.direct * sunlit;
+            if spot.lamp > 0 {
+                light += (LAMP_LIGHT * (f32::from(spot.lamp) / 15.0).powi(2) * (1.0 - light.y).max(0.0)).extend(0.0);
+            }
+            Vec3::from(color.to_array().map(f32::from)).extend(255.0) * light * clear
+        };
+        if slope(height) > pen.slope {
+            if before.is_none() && pen.height == 0.0 {
+                pen.paint(slope(height - f32::from(spot.canopy) - CRUST * step), DARKNESS);
+            } else if before.is_some_and(|before| level.heights[before] == NO_GROUND) {
+                pen.paint(slope(self.standpoint.floor), Vec4::ZERO);
+            }
+            // On a coarse level, a step as high as it is wide stands for a stair of single blocks.
+            let upper = if spot.canopy > 0 { f32::from(spot.canopy) * 0.6 } else { step * 1.4 - 0.4 };
+            if slope(height - upper) > pen.slope {
+                pen.paint(slope(height - upper), lit(spot.cliff, face));
+            }
+            pen.paint(slope(height), lit(spot.side, face));
+        }
+        if height < eye_y {
+            let slope = (height - eye_y) / exit;
+            let mirrored = if spot.is_water { water_mirror(-slope / (1.0 + slope * slope).sqrt()) } else { 0.0 };
+            pen.paint(slope, lit(spot.top, Direction::Up) * (1.0 - mirrored));
+        }
+    }
+}

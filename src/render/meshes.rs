@@ -1,0 +1,208 @@
+//! The meshes round each viewer: shared between viewers, made in the background, and gone when none is near.
+
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::mesh::{ChunkMesh, Neighborhood};
+use super::stock::Stock;
+use super::{Hidden, Scene};
+use crate::background;
+use crate::geom::ChunkPos;
+use crate::world::{Chunk, World};
+
+/// Edits this near are meshed within the frame, so that a block and its moving picture never show together.
+const URGENT_DISTANCE: f64 = 40.0;
+const URGENT_TIME: Duration = Duration::from_millis(2);
+/// How far past its radius a viewer keeps meshes, so that pacing to and fro makes none again.
+const KEPT_MARGIN: f64 = 24.0;
+
+/// The meshes of one world, for all its viewers. It holds only those that a viewer is near.
+#[derive(Default)]
+pub struct Meshes {
+    workshop: Mutex<Option<Arc<Workshop>>>,
+}
+
+impl Meshes {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts afresh when the definitions were read again or the dimension is another.
+    fn workshop(&self, scene: &Scene) -> Arc<Workshop> {
+        let mut current = self.workshop.lock();
+        current.take_if(|workshop| {
+            !Arc::ptr_eq(&workshop.stock.registry, scene.registry) || workshop.dimension != scene.dimension.name
+        });
+        Arc::clone(current.get_or_insert_with(|| {
+            let stock = Arc::new(Stock::new(Arc::clone(scene.registry)));
+            Arc::new(Workshop { stock, dimension: scene.dimension.name.clone(), hidden: None, slots: Mutex::default() })
+        }))
+    }
+}
+
+/// One way of meshing a world.
+struct Workshop {
+    stock: Arc<Stock>,
+    dimension: String,
+    hidden: Option<Arc<Hidden>>,
+    slots: Mutex<FxHashMap<ChunkPos, Weak<Slot>>>,
+}
+
+impl Workshop {
+    fn slot(&self, pos: ChunkPos) -> Arc<Slot> {
+        let mut slots = self.slots.lock();
+        slots.get(&pos).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if slots.len() == slots.capacity() {
+                slots.retain(|_, slot| slot.strong_count() > 0);
+            }
+            let slot = Arc::default();
+            slots.insert(pos, Arc::downgrade(&slot));
+            slot
+        })
+    }
+
+    fn serves(&self, stock: &Arc<Stock>, hidden: Option<&Arc<Hidden>>) -> bool {
+        Arc::ptr_eq(&self.stock, stock) && self.hidden.as_ref().zip(hidden).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
+    /// Does the work that is waiting in `slot`, if any is.
+    fn serve(&self, slot: &Slot) {
+        let (around, order, old) = {
+            let mut state = slot.lock();
+            let Some(around) = state.waiting.take() else { return };
+            (around, state.ordered, state.mesh.clone())
+        };
+        let mesh = Arc::new(ChunkMesh::build(&around, &self.stock, self.hidden.as_deref(), old.as_deref()));
+        let mut state = slot.lock();
+        if order > state.delivered {
+            (state.mesh, state.delivered) = (Some(mesh), order);
+        }
+    }
+}
+
+type Slot = Mutex<SlotState>;
+
+#[derive(Default)]
+struct SlotState {
+    mesh: Option<Arc<ChunkMesh>>,
+    /// The chunks of the last order. Writing to a chunk that is pointed at moves it, so its address is its version.
+    sources: [Weak<Chunk>; 9],
+    /// An order that no thread has begun. A later one replaces it.
+    waiting: Option<Neighborhood>,
+    ordered: u64,
+    delivered: u64,
+}
+
+impl SlotState {
+    /// Orders a mesh unless the last was for the same chunks, and says whether that needs a new job.
+    fn order(&mut self, world: &World, pos: ChunkPos) -> bool {
+        let is_same = |(pos, source): (ChunkPos, &Weak<Chunk>)| {
+            source.as_ptr() == world.chunk(pos).map_or(Weak::new().as_ptr(), Arc::as_ptr)
+        };
+        if pos.square(1).zip(&self.sources).all(is_same) {
+            return false;
+        }
+        let around = Neighborhood::of(world, pos);
+        self.sources = around.chunks.each_ref().map(|chunk| chunk.as_ref().map_or_else(Weak::new, Arc::downgrade));
+        self.ordered += 1;
+        self.waiting.replace(around).is_none()
+    }
+}
+
+/// The chunks that one viewer draws in full.
+pub struct Nearby {
+    shared: Arc<Meshes>,
+    workshop: Option<Arc<Workshop>>,
+    slots: FxHashMap<ChunkPos, Arc<Slot>>,
+    /// Nearest first.
+    pub chunks: Vec<(ChunkPos, Arc<ChunkMesh>)>,
+    pub is_complete: bool,
+}
+
+/// The chunks whose middles lie within `radius` blocks of `centre`.
+#[derive(Clone, Copy)]
+pub struct Disc {
+    pub centre: DVec2,
+    pub radius: f64,
+}
+
+impl Disc {
+    fn distance(self, pos: ChunkPos) -> f64 {
+        (DVec2::new(pos.x.into(), pos.z.into()) * 16.0 + 8.0).distance(self.centre)
+    }
+
+    /// Nearest first.
+    fn chunks(self) -> Vec<ChunkPos> {
+        let middle = (self.centre / 16.0).floor().as_ivec2();
+        let square = ChunkPos::new(middle.x, middle.y).square((self.radius / 16.0).ceil() as i32);
+        let mut chunks: Vec<ChunkPos> = square.filter(|pos| self.distance(*pos) <= self.radius).collect();
+        chunks.sort_by_cached_key(|pos| self.distance(*pos).to_bits());
+        chunks
+    }
+}
+
+impl Nearby {
+    pub fn new(shared: Arc<Meshes>) -> Self {
+        Self { shared, workshop: None, slots: FxHashMap::default(), chunks: Vec::new(), is_complete: false }
+    }
+
+    /// Brings `chunks` up to date as far as that is quick, or wholly if it may `wait`.
+    pub fn update(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>, disc: Disc, wait: bool) -> Arc<Stock> {
+        let workshop = self.choose_workshop(scene, hidden);
+        self.slots.retain(|pos, _| disc.distance(*pos) <= disc.radius + KEPT_MARGIN);
+        // The void's blank chunks have nothing to draw.
+        let wanted: Vec<ChunkPos> = disc.chunks().into_iter().filter(|pos| scene.world.holds(*pos)).collect();
+        let started = Instant::now();
+        for &pos in &wanted {
+            let slot = self.slots.entry(pos).or_insert_with(|| workshop.slot(pos));
+            if !slot.lock().order(scene.world, pos) || wait {
+                continue;
+            }
+            let is_edit = slot.lock().mesh.is_some() || scene.world.is_void() || hidden.is_some();
+            if is_edit && disc.distance(pos) < URGENT_DISTANCE && started.elapsed() < URGENT_TIME {
+                workshop.serve(slot);
+            } else {
+                let (workshop, slot) = (Arc::clone(&workshop), Arc::downgrade(slot));
+                background::spawn(move || slot.upgrade().map_or((), |slot| workshop.serve(&slot)));
+            }
+        }
+        if wait {
+            wanted.par_iter().for_each(|pos| workshop.serve(&self.slots[pos]));
+        }
+        self.is_complete = true;
+        // After a change of what is hidden, the meshes from before stand in until the new ones come.
+        let before = std::mem::take(&mut self.chunks);
+        let stand_in = |pos| before.iter().find(|(old, _)| *old == pos).map(|(_, mesh)| Arc::clone(mesh));
+        for pos in wanted {
+            let state = self.slots[&pos].lock();
+            self.is_complete &= state.delivered == state.ordered;
+            self.chunks.extend(state.mesh.clone().or_else(|| stand_in(pos)).map(|mesh| (pos, mesh)));
+        }
+        Arc::clone(&workshop.stock)
+    }
+
+    /// A viewer that hides cells has meshes of its own.
+    fn choose_workshop(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>) -> Arc<Workshop> {
+        let shared = self.shared.workshop(scene);
+        let chosen = match &self.workshop {
+            _ if hidden.is_none() => shared,
+            Some(own) if own.serves(&shared.stock, hidden) => Arc::clone(own),
+            _ => Arc::new(Workshop {
+                stock: Arc::clone(&shared.stock),
+                dimension: shared.dimension.clone(),
+                hidden: hidden.cloned(),
+                slots: Mutex::default(),
+            }),
+        };
+        if let Some(old) = self.workshop.replace(Arc::clone(&chosen)).filter(|old| !Arc::ptr_eq(old, &chosen)) {
+            self.slots.clear();
+            self.chunks.retain(|_| Arc::ptr_eq(&old.stock, &chosen.stock));
+        }
+        chosen
+    }
+}

@@ -1,0 +1,232 @@
+//! Meshes for what is not part of a chunk: figures, loose blocks, outlines, cracks, rain and snow.
+
+use glam::{DVec3, IVec3, Quat, Vec2, Vec3, vec3};
+use itertools::iproduct;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::atlas::{CRACK_STAGES, Slot};
+use super::camera::View;
+use super::mesh::{Builder, Corners, Face, FaceFlags, Mesh, Pass, Patch, Sides, tint_of};
+use super::stock::{Stock, Surface, face_shade};
+use super::{Figure, Form, LooseBlock, Outline, Scene, Weather};
+use crate::block::{StateId, Tint};
+use crate::geom::{Aabb, BlockPos, Direction, cell_of};
+use crate::picture::Rgb;
+use crate::world::{Biome, Light, Sky};
+
+/// In pixels.
+const LINE_WIDTH: f32 = 0.7;
+/// How many columns away rain and snow are drawn.
+const WEATHER_REACH: i32 = 8;
+/// They move every so many ticks: each move costs a frame.
+const WEATHER_STEP: u64 = 2;
+
+#[derive(Clone, Copy)]
+enum Part {
+    Coat,
+    Head,
+    Limb,
+    Eye,
+}
+
+/// Boxes as shares of a figure's width and height, facing +z. One that starts east of the middle has a twin to the west.
+const BIPED: &[(Part, Vec3, Vec3)] = &[
+    (Part::Head, vec3(-0.38, 0.75, -0.38), vec3(0.38, 1.0, 0.38)),
+    (Part::Eye, vec3(0.1, 0.85, 0.3), vec3(0.28, 0.9, 0.4)),
+    (Part::Coat, vec3(-0.42, 0.38, -0.22), vec3(0.42, 0.75, 0.22)),
+    (Part::Head, vec3(0.42, 0.38, -0.18), vec3(0.76, 0.74, 0.18)),
+    (Part::Limb, vec3(0.03, 0.0, -0.2), vec3(0.4, 0.38, 0.2)),
+];
+const QUADRUPED: &[(Part, Vec3, Vec3)] = &[
+    (Part::Coat, vec3(-0.36, 0.36, -0.62), vec3(0.36, 0.86, 0.48)),
+    (Part::Head, vec3(-0.25, 0.58, 0.42), vec3(0.25, 1.0, 0.86)),
+    (Part::Eye, vec3(0.1, 0.8, 0.8), vec3(0.22, 0.88, 0.875)),
+    (Part::Limb, vec3(0.1, 0.0, 0.2), vec3(0.33, 0.36, 0.44)),
+    (Part::Limb, vec3(0.1, 0.0, -0.58), vec3(0.33, 0.36, -0.34)),
+];
+const LUMP: &[(Part, Vec3, Vec3)] = &[(Part::Coat, vec3(-0.5, 0.0, -0.5), vec3(0.5, 1.0, 0.5))];
+
+/// Each mesh comes with the cell at its origin.
+pub fn build(scene: &Scene, stock: &Stock, view: &View, reach: f64) -> Vec<(BlockPos, Mesh)> {
+    let is_seen = |point: DVec3, radius: f32| {
+        let point = view.relative(point);
+        let is_near = view.is_isometric() || f64::from(point.length()) < reach;
+        is_near && view.sides.iter().all(|inward| inward.dot(point) > -radius * inward.length())
+    };
+    let figures = scene.figures.iter().filter(|figure| is_seen(figure.feet, figure.size.element_sum()));
+    let blocks = scene.loose_blocks.iter().filter(|block| is_seen(block.at, 2.0 * block.size));
+    let outlines =
+        scene.outlines.iter().filter(|outline| is_seen(outline.bounds.center(), outline.bounds.size().length() as f32));
+    let mut props: Vec<Prop> = figures.map(|figure| Prop::at(figure.feet).figure(figure, scene, view)).collect();
+    props.extend(blocks.map(|block| Prop::at(block.at).block(block, scene, stock)));
+    props.extend(outlines.map(|outline| Prop::at(outline.bounds.min).outline(outline, view)));
+    props.extend(scene.aimed.and_then(|aimed| Prop::at(aimed.as_dvec3()).aim(scene, view)));
+    if scene.weather != Weather::Clear && scene.dimension.sky == Sky::Overworld && !view.is_isometric() {
+        props.push(Prop::at(view.eye).weather(scene, view));
+    }
+    props.into_iter().map(|prop| (prop.origin, prop.out.finish())).collect()
+}
+
+struct Prop {
+    origin: BlockPos,
+    out: Builder,
+}
+
+impl Prop {
+    fn at(point: DVec3) -> Self {
+        Self { origin: cell_of(point), out: Builder::default() }
+    }
+
+    fn local(&self, point: DVec3) -> Vec3 {
+        (point - self.origin.as_dvec3()).as_vec3()
+    }
+
+    fn figure(mut self, figure: &Figure, scene: &Scene, view: &View) -> Self {
+        let parts = match figure.form {
+            Form::Biped => BIPED,
+            Form::Quadruped => QUADRUPED,
+            Form::Lump => LUMP,
+        };
+        // A move of less than a sample is not worth a frame.
+        let grain = (view.relative(figure.feet).length().max(1.0) / view.focal / 2.0).log2().floor().exp2();
+        let feet = (self.local(figure.feet) / grain).round() * grain;
+        let (turn, scale) = (
+            Quat::from_rotation_y(-figure.yaw.to_radians() as f32),
+            Vec3::new(figure.size.x, figure.size.y, figure.size.x),
+        );
+        let light = light_near(scene, figure.feet + DVec3::Y * f64::from(figure.size.y) / 2.0);
+        for &(part, low, high) in parts {
+            let color = match part {
+                Part::Coat => figure.color,
+                Part::Head => figure.skin,
+                Part::Limb => figure.color.mix(Rgb::BLACK, 0.4),
+                Part::Eye => Rgb::hex(0x20_2028),
+            };
+            let size = high - low;
+            for low in std::iter::once(low).chain((low.x > 0.0).then_some(low.with_x(-high.x))) {
+                for side in Direction::ALL {
+                    let unit = Patch::side(Vec3::ZERO, side, Pass::Solid);
+                    let origin = feet + turn * ((low + unit.origin * size) * scale);
+                    let patch = Patch {
+                        origin,
+                        edges: unit.edges.map(|edge| turn * (edge * size * scale)),
+                        facing: None,
+                        ..unit
+                    };
+                    let turned = Direction::nearest((turn * side.offset().as_vec3()).as_dvec3());
+                    self.out
+                        .add(patch, [plain(Slot::WHITE, color, FaceFlags::turned(turned), face_shade(turned), light)]);
+                }
+            }
+        }
+        self
+    }
+
+    fn block(mut self, block: &LooseBlock, scene: &Scene, stock: &Stock) -> Self {
+        let light = light_near(scene, block.at + f64::from(block.size) / 2.0);
+        let biome = scene.world.biome(self.origin).unwrap_or(Biome::PLAINS);
+        for piece in &stock.appearance(block.state).pieces {
+            let face = if block.flashing {
+                plain(Slot::WHITE, Rgb::WHITE, FaceFlags::GLOW, piece.surface.shade, light)
+            } else {
+                Face::new(&piece.surface, tint_of(piece.surface.tint, biome), light, 0, block.state)
+            };
+            self.out.add(Patch::of(piece, self.local(block.at), block.size), [face]);
+        }
+        self
+    }
+
+    fn aim(mut self, scene: &Scene, view: &View) -> Option<Self> {
+        let state = &scene.registry[scene.world.block(self.origin)?];
+        let bounds = state.shape.outline.iter().copied().reduce(Aabb::union).unwrap_or(Aabb::UNIT);
+        if scene.breaking > 0.0 {
+            let cracks = Slot::cracks(((scene.breaking * CRACK_STAGES as f32) as usize).min(CRACK_STAGES - 1));
+            for (part, side) in iproduct!(&state.shape.outline, Direction::ALL) {
+                let (unit, part) = (Patch::side(Vec3::ZERO, side, Pass::Blended), part.grown(0.004));
+                let size = part.size().as_vec3();
+                let patch = Patch {
+                    origin: part.min.as_vec3() + unit.origin * size,
+                    edges: unit.edges.map(|edge| edge * size),
+                    ..unit
+                };
+                self.out
+                    .add(patch, [plain(cracks, Rgb::WHITE, FaceFlags::turned(side), 1.0, Corners::even(Light::DARK))]);
+            }
+        }
+        let is_pale = state.tint == Tint::None && state.colors.natural.luma() > 190;
+        let outline = Outline {
+            bounds: bounds.moved(self.origin.as_dvec3()),
+            color: Rgb::hex(if is_pale { 0x10_1018 } else { 0xf0_f0f0 }),
+        };
+        Some(self.outline(&outline, view))
+    }
+
+    fn outline(mut self, outline: &Outline, view: &View) -> Self {
+        let (low, size) = (self.local(outline.bounds.min), outline.bounds.size().as_vec3());
+        let face = plain(Slot::WHITE, outline.color, FaceFlags::GLOW, 1.0, Corners::default());
+        for (axis, first, second) in iproduct!(0..3, [0.0, 1.0], [0.0, 1.0]) {
+            let start = low + size * (Vec3::AXES[(axis + 1) % 3] * first + Vec3::AXES[(axis + 2) % 3] * second);
+            self.line([start, start + size * Vec3::AXES[axis]], LINE_WIDTH, Pass::Solid, face, view);
+        }
+        self
+    }
+
+    /// A strip that faces the eye and is `width` pixels wide all along.
+    fn line(&mut self, ends: [Vec3; 2], width: f32, pass: Pass, face: Face, view: &View) {
+        let eye = self.local(view.eye);
+        let across = (ends[0] - eye).cross(ends[1] - ends[0]).normalize_or_zero();
+        let [(start, start_half), (end, end_half)] = ends.map(|end| {
+            let half = width / 2.0 * view.forward().dot(end - eye).max(0.0) / view.focal;
+            // Brought forward, so that the faces that meet there do not swallow half of it.
+            (end.move_towards(eye, 0.01 + 5.0 * half), across * half)
+        });
+        let patch = Patch::new(start - start_half, [start_half * 2.0, end - end_half - start + start_half], pass);
+        self.out.add_warped(Patch { sides: Sides::Both, ..patch }, end + end_half, face);
+    }
+
+    /// One drop or flake for each column near the eye, wherever the sky is open above it.
+    fn weather(mut self, scene: &Scene, view: &View) -> Self {
+        const DROP_HEIGHT: f64 = 12.0;
+        let time = (scene.tick / WEATHER_STEP * WEATHER_STEP % (1 << 24)) as f64;
+        for (dx, dz) in iproduct!(-WEATHER_REACH..=WEATHER_REACH, -WEATHER_REACH..=WEATHER_REACH) {
+            let column = self.origin + IVec3::new(dx, 0, dz);
+            let Some(biome) = scene.world.biome(column).filter(|biome| biome.downfall() > 0.0) else { continue };
+            let [x, y, z, ..] =
+                xxh3_64(bytemuck::bytes_of(&[column.x, column.z])).to_le_bytes().map(|byte| f64::from(byte) / 256.0);
+            let is_snow = biome.temperature() < 0.15;
+            let fallen = y * DROP_HEIGHT - time * if is_snow { 0.07 } else { 0.65 };
+            let above_eye = (fallen - view.eye.y).rem_euclid(DROP_HEIGHT) - DROP_HEIGHT / 2.0;
+            let at = (column.as_dvec3() + DVec3::new(x, 0.0, z)).with_y(view.eye.y + above_eye);
+            if scene.world.light(cell_of(at)).is_none_or(|light| light.sky() < 15) || at.distance(view.eye) < 1.5 {
+                continue;
+            }
+            let size = if is_snow {
+                Vec2::new(0.07 * view.focal / view.relative(at).length(), 0.07)
+            } else {
+                Vec2::new(0.6, 0.6)
+            };
+            let (texture, color, pass) =
+                if is_snow { (Slot::WHITE, 0xff_ffff, Pass::Solid) } else { (Slot::VEIL, 0xc8_dcff, Pass::Blended) };
+            let face =
+                plain(texture, Rgb::hex(color), FaceFlags::turned(Direction::Up), 1.0, Corners::even(Light::OPEN_SKY));
+            self.line([self.local(at), self.local(at) + Vec3::Y * size.y], size.x, pass, face, view);
+        }
+        self
+    }
+}
+
+fn plain(texture: Slot, color: Rgb, flags: FaceFlags, shade: f32, light: Corners) -> Face {
+    let surface = Surface { texture, uv: [0, 0, 128, 128], flags, tint: Tint::None, shade, pass: Pass::Solid };
+    Face::new(&surface, color, light, 0, StateId::AIR)
+}
+
+/// A moving block may be inside a cell that holds no light, so this takes the brightest round about.
+fn light_near(scene: &Scene, point: DVec3) -> Corners {
+    let cell = cell_of(point);
+    let lights = Direction::ALL
+        .map(|side| cell + side)
+        .into_iter()
+        .chain([cell])
+        .map(|cell| scene.world.light(cell).unwrap_or(Light::OPEN_SKY));
+    Corners::even(lights.fold(Light::DARK, |a, b| Light::new(a.sky().max(b.sky()), a.block().max(b.block()))))
+}

@@ -1,0 +1,322 @@
+//! One viewer's pictures: gathers what a frame shows, and paints the tiles in which that changed.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use glam::{DVec3, IVec2, UVec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::atmosphere::{Atmosphere, Haze, Murk};
+use super::camera::View;
+use super::far::{Coloring, Far, Request};
+use super::mesh::{Mesh, NO_GROUND, sky_brightness, tint_of};
+use super::meshes::{Disc, Nearby};
+use super::paint::{Frame, MAX_MESHES, Placed, Tally, Tile, cloud_offset};
+use super::shadows::Shadows;
+use super::stock::Stock;
+use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, props};
+use crate::geom::{BlockPos, cell_of};
+use crate::picture::{Picture, Rgb};
+use crate::survey::Survey;
+use crate::world::{Light, Sky};
+
+/// Chunks are meshed out to where a block is this many pixels wide, within these distances.
+const MESHED_PIXELS: f32 = 1.0;
+const MESHED_DISTANCES: (f32, f32) = (56.0, 192.0);
+/// From a chunk's middle to its corner, rounded up.
+const CHUNK_REACH: f32 = 12.0;
+
+/// How a view divides into meshes and far terrain.
+struct Plan<'a> {
+    meshed: Disc,
+    /// Where the picture fades out.
+    edge: f32,
+    survey: Option<&'a Survey>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(scene: &Scene<'a>, camera: &Camera, look: &Look, view: &View) -> Self {
+        let ((least, most), distance) = (MESHED_DISTANCES, look.view_distance as f32);
+        // A height field has no room for a cave, a cut-away or a build that floats.
+        let is_landscape = !scene.world.is_void() && scene.dimension.sky != Sky::Nether;
+        let survey = scene.survey.filter(|_| is_landscape && !view.is_isometric() && look.hidden.is_none());
+        let wanted = match (view.is_isometric(), scene.world.is_void()) {
+            (true, _) => {
+                (view.standoff * (view.spread * glam::Vec2::new(1.0, 1.8)).length() + CHUNK_REACH).min(2.0 * most)
+            }
+            (false, true) => 2.0 * most,
+            (false, false) => {
+                (view.focal / MESHED_PIXELS * if survey.is_some() { 1.0 } else { 1.3 }).clamp(least, most)
+            }
+        };
+        let radius = wanted.min(distance + CHUNK_REACH);
+        let survey = survey.filter(|_| radius < distance + CHUNK_REACH);
+        let edge = if survey.is_some() { distance } else { radius - CHUNK_REACH };
+        Self { meshed: Disc { centre: camera.focus.xz(), radius: radius.into() }, edge, survey }
+    }
+}
+
+/// How many chunks round the camera's focus a picture needs, with the border that their light and faces depend on.
+pub fn full_chunk_radius(scene: &Scene, camera: &Camera, look: &Look, size: UVec2, pixel_aspect: f32) -> i32 {
+    let plan = Plan::new(scene, camera, look, &View::new(camera, size, pixel_aspect));
+    (plan.meshed.radius / 16.0).ceil() as i32 + 1
+}
+
+/// All that every tile depends on.
+#[derive(PartialEq)]
+struct Setting {
+    view: View,
+    atmosphere: Atmosphere,
+    coloring: Coloring,
+    openness: f32,
+    far_epoch: Option<u64>,
+    shadow_epoch: u64,
+    /// The address of the stock, which the renderer keeps alive.
+    stock: usize,
+}
+
+struct Painted {
+    tile: Tile,
+    pixels: Vec<Rgb>,
+    tally: Tally,
+    /// Of the meshes that it showed; `None` if it must be painted again whatever they are.
+    digest: Option<u64>,
+}
+
+/// The shadows on the meshed chunks, and what they were cast from.
+#[derive(Default)]
+struct NearShadows {
+    shadows: Shadows,
+    ground: Vec<i16>,
+    cast_from: Option<u64>,
+    epoch: u64,
+}
+
+pub struct Renderer {
+    level: Level,
+    nearby: Nearby,
+    far: Far,
+    near_shadows: NearShadows,
+    setting: Option<Setting>,
+    tiles: Vec<Painted>,
+}
+
+impl Renderer {
+    pub fn new(meshes: Arc<Meshes>) -> Self {
+        Self {
+            level: Level::new(),
+            nearby: Nearby::new(meshes),
+            far: Far::default(),
+            near_shadows: NearShadows::default(),
+            setting: None,
+            tiles: Vec::new(),
+        }
+    }
+
+    /// One that uses no vector instructions: the reference for tests and benchmarks.
+    pub fn scalar(meshes: Arc<Meshes>) -> Self {
+        Self { level: Level::fallback(), ..Self::new(meshes) }
+    }
+
+    /// Draws with the meshes and far terrain that are ready, and asks for the rest. A pixel is `pixel_aspect` times as
+    /// wide as it is high.
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        look: &Look,
+        picture: &mut Picture,
+        pixel_aspect: f32,
+    ) -> Drawn {
+        self.render(scene, camera, look, picture, pixel_aspect, false)
+    }
+
+    /// Makes all that the picture needs first, however long that takes.
+    pub fn draw_complete(&mut self, scene: &Scene, camera: &Camera, look: &Look, picture: &mut Picture) -> Drawn {
+        self.render(scene, camera, look, picture, 1.0, true)
+    }
+
+    fn render(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        look: &Look,
+        picture: &mut Picture,
+        pixel_aspect: f32,
+        wait: bool,
+    ) -> Drawn {
+        let view = View::new(camera, picture.size(), pixel_aspect);
+        let plan = Plan::new(scene, camera, look, &view);
+        let stock = self.nearby.update(scene, look.hidden.as_ref(), plan.meshed, wait);
+        let atmosphere = atmosphere(scene, look, &view, &stock, plan.edge);
+        let coloring = match look.overlay {
+            Overlay::None => Coloring::Natural,
+            Overlay::MapColors => Coloring::MapColors,
+            Overlay::Custom(_) => Coloring::Grey,
+        };
+        if let Some(survey) = plan.survey {
+            let request =
+                Request { scene, survey, view: &view, atmosphere: &atmosphere, distance: plan.edge, coloring, wait };
+            self.far.update(&request, self.nearby.chunks.iter().map(|(pos, _)| *pos).collect());
+        }
+        let far = plan.survey.map(|_| &self.far);
+        self.near_shadows.update(&self.nearby, plan.meshed, &atmosphere, far);
+        let setting = Setting {
+            view,
+            atmosphere,
+            coloring,
+            openness: openness(scene, &view, &atmosphere),
+            far_epoch: far.map(|far| far.epoch),
+            shadow_epoch: self.near_shadows.epoch,
+            stock: Arc::as_ptr(&stock).addr(),
+        };
+        let props = props::build(scene, &stock, &view, plan.meshed.radius);
+        let shadows = &self.near_shadows.shadows;
+        let frame = Frame {
+            view: &view,
+            placed: &place(&self.nearby, &props, &view),
+            texels: &stock.texels(),
+            registry: scene.registry,
+            overlay: look.overlay,
+            atmosphere: &atmosphere,
+            panorama: far.map(|far| &far.panorama),
+            shadows,
+            eye_in_shadows: (view.eye - DVec3::new(shadows.origin.x.into(), 0.0, shadows.origin.y.into())).as_vec3(),
+            cloud_offset: cloud_offset(view.eye, &atmosphere),
+            openness: setting.openness,
+        };
+        if self.setting.as_ref().is_none_or(|old| old.view.size != view.size) {
+            self.tiles = Tile::covering(view.size).map(Painted::new).collect();
+        }
+        if self.setting.as_ref() != Some(&setting) || coloring == Coloring::Grey {
+            self.tiles.iter_mut().for_each(|tile| tile.digest = None);
+        }
+        let is_first = self.setting.replace(setting).is_none_or(|old| old.view.size != view.size);
+        let changed = repaint(&mut self.tiles, &frame, self.level) || is_first;
+        self.tiles.iter().for_each(|tile| tile.copy_to(picture));
+        Drawn {
+            changed,
+            complete: self.nearby.is_complete && far.is_none_or(Far::is_complete),
+            legend: Tally::legend(self.tiles.iter().map(|tile| &tile.tally)),
+        }
+    }
+}
+
+/// The meshes in view, nearest first.
+fn place<'a>(nearby: &'a Nearby, props: &'a [(BlockPos, Mesh)], view: &View) -> Vec<Placed<'a>> {
+    let sections =
+        nearby.chunks.iter().flat_map(|(_, chunk)| &chunk.sections).map(|section| (section.origin, &*section.mesh));
+    let meshes = sections.chain(props.iter().map(|(origin, mesh)| (*origin, mesh)));
+    let mut placed: Vec<Placed> = meshes.filter_map(|(origin, mesh)| Placed::new(mesh, origin, view)).collect();
+    placed.sort_by_key(|placed| placed.distance.to_bits());
+    placed.truncate(MAX_MESHES);
+    placed
+}
+
+/// Paints the tiles whose meshes are not those that they show, and says whether any pixel changed.
+fn repaint(tiles: &mut [Painted], frame: &Frame, level: Level) -> bool {
+    let is_stale = |painted: &mut Painted| {
+        let shown = frame.placed.iter().filter(|placed| painted.tile.may_show(placed));
+        let digest =
+            shown.fold(0, |digest, placed| FxBuildHasher.hash_one((digest, placed.mesh.digest, placed.origin)));
+        painted.digest.replace(digest) != Some(digest)
+    };
+    let stale: Vec<&mut Painted> =
+        tiles.iter_mut().filter_map(|painted| is_stale(painted).then_some(painted)).collect();
+    let paint = |painted: &mut Painted| {
+        let mut pixels = vec![Rgb::BLACK; painted.pixels.len()];
+        painted.tally = frame.paint(level, painted.tile, &mut pixels);
+        std::mem::replace(&mut painted.pixels, pixels) != painted.pixels
+    };
+    stale.into_par_iter().map(paint).reduce(|| false, |a, b| a | b)
+}
+
+impl Painted {
+    fn new(tile: Tile) -> Self {
+        Self {
+            tile,
+            pixels: vec![Rgb::BLACK; tile.size.element_product() as usize],
+            tally: Tally::default(),
+            digest: None,
+        }
+    }
+
+    fn copy_to(&self, picture: &mut Picture) {
+        let (Tile { corner, size }, width) = (self.tile, picture.size().x as usize);
+        let rows = picture.pixels_mut().chunks_exact_mut(width).skip(corner.y as usize);
+        for (row, own) in rows.zip(self.pixels.chunks_exact(size.x as usize)) {
+            row[corner.x as usize..][..own.len()].copy_from_slice(own);
+        }
+    }
+}
+
+impl NearShadows {
+    fn update(&mut self, nearby: &Nearby, disc: Disc, atmosphere: &Atmosphere, far: Option<&Far>) {
+        let radius = (disc.radius / 16.0).ceil() as i32;
+        let (origin, side) = (((disc.centre / 16.0).floor().as_ivec2() - radius) * 16, (2 * radius as usize + 1) * 16);
+        let casters = nearby.chunks.iter().filter(|_| atmosphere.lean != 0.0);
+        // A sum, because their order changes with every step that the viewer takes.
+        let ground = casters
+            .clone()
+            .map(|(pos, chunk)| FxBuildHasher.hash_one((pos, chunk.heights_digest)))
+            .fold(0, u64::wrapping_add);
+        let light = [atmosphere.lean, atmosphere.shadow_slope].map(f32::to_bits);
+        let sources = FxBuildHasher.hash_one((origin, side, ground, light, far.map(|far| far.relief_epoch)));
+        if self.cast_from.replace(sources) == Some(sources) {
+            return;
+        }
+        self.ground.clear();
+        self.ground.resize(side * side, NO_GROUND);
+        for (pos, chunk) in casters {
+            let corner = (IVec2::new(pos.x, pos.z) * 16 - origin).as_usizevec2();
+            for (z, row) in chunk.heights.chunks_exact(16).enumerate() {
+                self.ground[(corner.y + z) * side + corner.x..][..16].copy_from_slice(row);
+            }
+        }
+        (self.shadows.origin, self.shadows.step, self.shadows.side) = (origin, 1, side);
+        self.shadows.cast(&self.ground, atmosphere, &far.map(Far::shadows).unwrap_or_default());
+        self.epoch += 1;
+    }
+}
+
+fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32) -> Atmosphere {
+    let mut atmosphere = Atmosphere::new(scene, edge);
+    if view.is_isometric() {
+        atmosphere.haze = Haze::NONE;
+    }
+    if !matches!(look.overlay, Overlay::None) {
+        return atmosphere.brightened();
+    }
+    if look.full_bright {
+        atmosphere = atmosphere.brightened();
+    }
+    atmosphere.murk = murk(scene, view.eye, stock, &atmosphere).filter(|_| look.hidden.is_none());
+    if atmosphere.murk.is_some() {
+        // Water swallows light within five blocks, which would leave a diver blind.
+        atmosphere.ambient = atmosphere.ambient.max(atmosphere.daylight(1.0) * Vec3::new(0.45, 0.6, 0.66));
+    }
+    atmosphere
+}
+
+fn murk(scene: &Scene, eye: DVec3, stock: &Stock, atmosphere: &Atmosphere) -> Option<Murk> {
+    let cell = cell_of(eye);
+    let liquid_at = |cell| stock.appearance(scene.world.block(cell)?).liquid;
+    let liquid = liquid_at(cell)?;
+    if eye.y - f64::from(cell.y) > f64::from(liquid.height) && liquid_at(cell + BlockPos::Y).is_none() {
+        return None;
+    }
+    let source = &scene.registry[liquid.kind];
+    let color = source.colors.natural.to_vec3() * tint_of(source.tint, scene.world.biome(cell)?).to_vec3();
+    Some(match source.emission {
+        0 => Murk { color: color * Vec3::new(0.5, 0.95, 0.85) * atmosphere.daylight(1.0), reach: 13.0 },
+        _ => Murk { color, reach: 0.6 },
+    })
+}
+
+fn openness(scene: &Scene, view: &View, atmosphere: &Atmosphere) -> f32 {
+    let light = scene.world.light(cell_of(view.eye)).unwrap_or(Light::OPEN_SKY);
+    let is_open = !scene.dimension.has_sky_light() || atmosphere.murk.is_some();
+    if is_open { 1.0 } else { sky_brightness(light.sky()) }
+}

@@ -1,0 +1,225 @@
+//! What the mesher needs to know of each block state, worked out once.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use parking_lot::Mutex;
+
+use super::atlas::{Atlas, Slot};
+use super::mesh::{FaceFlags, Pass, face_axes};
+use crate::block::{Alpha, BlockState, Fluid, Quad, Registry, StateCache, StateId, Tint};
+use crate::geom::Direction;
+
+/// Blocks that give this much light are drawn at their full brightness.
+const GLOW_FROM: u8 = 7;
+
+/// One registry's textures and appearances.
+pub struct Stock {
+    pub registry: Arc<Registry>,
+    appearances: StateCache<Appearance>,
+    atlas: Mutex<Atlas>,
+}
+
+bitflags::bitflags! {
+    /// What the mesher asks of every cell.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// Hides and shades whatever touches it.
+        const OPAQUE = 1;
+        /// Six whole faces, which can merge with their neighbours'.
+        const CUBE = 2;
+        const MODEL = 4;
+        const LIQUID = 8;
+        /// Light does not enter, so its own says nothing of its surroundings.
+        const LIGHTLESS = 16;
+    }
+}
+
+pub struct Appearance {
+    pub traits: Traits,
+    /// Empty for a plain liquid.
+    pub pieces: Vec<Piece>,
+    /// By direction, if it is a cube.
+    pub sides: Vec<Surface>,
+    /// A bit for each direction in which a whole opaque face lies against the neighbour.
+    pub covers: u8,
+    /// For glass, the block that hides its faces.
+    pub joins: Option<StateId>,
+    pub is_foliage: bool,
+    pub liquid: Option<Liquid>,
+}
+
+/// A quad of a model: the points `origin + a * edges[0] + b * edges[1]` for `a` and `b` from 0 to 1.
+pub struct Piece {
+    pub origin: Vec3,
+    pub edges: [Vec3; 2],
+    pub surface: Surface,
+    /// The way it faces, if that is along an axis and it has one side.
+    pub facing: Option<Direction>,
+    pub two_sided: bool,
+    pub cull: Option<Direction>,
+    /// The same state next door hides it, as in a field of snow or a floor of slabs.
+    pub meets_twin: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub texture: Slot,
+    pub uv: [u8; 4],
+    pub flags: FaceFlags,
+    pub tint: Tint,
+    pub shade: f32,
+    pub pass: Pass,
+}
+
+#[derive(Clone, Copy)]
+pub struct Liquid {
+    pub kind: StateId,
+    /// Of its surface, with none of the same above it.
+    pub height: f32,
+    pub surface: Surface,
+}
+
+/// The height of a source's surface.
+pub const SOURCE_HEIGHT: f32 = 0.875;
+
+/// How bright a face is for the way that it is turned.
+pub const fn face_shade(direction: Direction) -> f32 {
+    [0.6, 0.6, 1.0, 0.4, 0.8, 0.8][direction as usize]
+}
+
+impl Stock {
+    pub fn new(registry: Arc<Registry>) -> Self {
+        Self { registry, appearances: StateCache::new(), atlas: Mutex::new(Atlas::new()) }
+    }
+
+    /// Holds the textures of every appearance asked for so far.
+    pub fn texels(&self) -> Arc<Vec<u32>> {
+        self.atlas.lock().texels()
+    }
+
+    pub fn appearance(&self, id: StateId) -> &Appearance {
+        self.appearances.get(id, || self.describe(&self.registry[id]))
+    }
+
+    fn describe(&self, state: &BlockState) -> Appearance {
+        let is_pool = state.fluid.is_some_and(|fluid| fluid.kind == state.block.default_state);
+        let quads = if is_pool { &[][..] } else { &state.shape.quads };
+        let pieces: Vec<Piece> = quads.iter().map(|quad| self.piece(state, quad)).collect();
+        let whole = |direction| quads.iter().find(|quad| quad.cull == Some(direction) && area(quad) > 0.999);
+        let side = |direction: Direction| {
+            let (origin, edges) = face_axes(direction);
+            Some(self.surface(state, whole(direction)?, origin.as_vec3(), edges.map(|edge| edge.as_vec3())))
+        };
+        let sides: Vec<Surface> = Direction::ALL.into_iter().filter_map(side).collect();
+        let is_cube = sides.len() == 6 && quads.len() == 6;
+        let covers = |direction: &Direction| side(*direction).is_some_and(|side| side.pass == Pass::Solid);
+        let liquid = state.fluid.and_then(|fluid| self.liquid(fluid));
+        let flags = state.shape.flags;
+        let mut traits = Traits::empty();
+        traits.set(Traits::OPAQUE, state.shape.is_opaque_cube() && !quads.is_empty());
+        traits.set(Traits::CUBE, is_cube);
+        traits.set(Traits::MODEL, !is_cube && !quads.is_empty());
+        traits.set(Traits::LIQUID, liquid.is_some());
+        traits.set(Traits::LIGHTLESS, state.opacity >= 15 && state.emission == 0);
+        Appearance {
+            traits,
+            covers: Direction::ALL.into_iter().filter(covers).map(|direction| 1 << direction as u8).sum(),
+            joins: flags.glass.then_some(state.block.default_state),
+            is_foliage: is_cube && is_foliage(state),
+            pieces,
+            sides: if is_cube { sides } else { Vec::new() },
+            liquid,
+        }
+    }
+
+    fn piece(&self, state: &BlockState, quad: &Quad) -> Piece {
+        let (origin, edges) = (quad.corners[0], edges(quad));
+        let surface = self.surface(state, quad, origin, edges);
+        let normal = edges[0].cross(edges[1]).normalize_or_zero();
+        let facing = Some(Direction::nearest(normal.as_dvec3())).filter(|_| normal.abs().max_element() > 0.999);
+        let is_twin = |other: &Quad, side: Direction| {
+            other.cull == Some(side.opposite())
+                && other.corners.iter().all(|corner| quad.corners.contains(&(*corner + side.offset().as_vec3())))
+        };
+        let has_twin = |side| state.shape.quads.iter().any(|other| is_twin(other, side));
+        Piece {
+            origin,
+            edges,
+            surface,
+            facing: facing.filter(|_| !quad.two_sided),
+            two_sided: quad.two_sided,
+            cull: quad.cull,
+            meets_twin: (surface.pass == Pass::Solid || state.shape.flags.glass) && quad.cull.is_some_and(has_twin),
+        }
+    }
+
+    /// `quad` as it looks on a face with this origin and these edges, which lies in the same plane.
+    fn surface(&self, state: &BlockState, quad: &Quad, origin: Vec3, [a, b]: [Vec3; 2]) -> Surface {
+        let (start, end) = (uv_at(quad, origin), uv_at(quad, origin + a + b));
+        let u_along = |edge| (uv_at(quad, origin + edge).x - start.x).abs();
+        let alpha = self.registry.texture(quad.texture).alpha;
+        let [first, second] = edges(quad);
+        let turned = if quad.two_sided { Direction::Up } else { Direction::nearest(first.cross(second).as_dvec3()) };
+        let mut flags = FaceFlags::turned(turned);
+        flags.set(FaceFlags::SWAP_UV, u_along(b) > u_along(a));
+        flags.set(FaceFlags::GLOW, state.emission >= GLOW_FROM);
+        flags.set(FaceFlags::TINT_MASK, alpha == Alpha::TintMask);
+        let pass = match alpha {
+            Alpha::Opaque | Alpha::TintMask => Pass::Solid,
+            _ if state.shape.flags.translucent => Pass::Blended,
+            _ if state.shape.is_opaque_cube() => Pass::Solid,
+            _ if is_foliage(state) => Pass::Foliage,
+            Alpha::Blended => Pass::Blended,
+            Alpha::CutOut => Pass::CutOut,
+        };
+        Surface {
+            texture: self.atlas.lock().slot(quad.texture, &self.registry),
+            uv: [start.x, start.y, end.x, end.y].map(|at| (at.clamp(0.0, 1.0) * 128.0).round() as u8),
+            flags,
+            tint: quad.tint,
+            shade: quad.shade,
+            pass,
+        }
+    }
+
+    fn liquid(&self, fluid: Fluid) -> Option<Liquid> {
+        let source = &self.registry[fluid.kind];
+        let quad = source.shape.quads.iter().max_by(|a, b| height(a).total_cmp(&height(b)))?;
+        let mut surface = self.surface(source, quad, quad.corners[0], edges(quad));
+        surface.uv = [0, 0, 128, 128];
+        surface.flags &= FaceFlags::GLOW;
+        if surface.flags.is_empty() {
+            (surface.flags, surface.pass) = (FaceFlags::WATER, Pass::Blended);
+        } else {
+            surface.pass = Pass::Solid;
+        }
+        let fullness = if fluid.level >= 8 { 1.0 } else { f32::from(8 - fluid.level) / 8.0 };
+        Some(Liquid { kind: fluid.kind, height: SOURCE_HEIGHT * fullness, surface })
+    }
+}
+
+fn is_foliage(state: &BlockState) -> bool {
+    let flags = state.shape.flags;
+    flags.cube && flags.transparent && !flags.glass
+}
+
+fn edges(quad: &Quad) -> [Vec3; 2] {
+    [quad.corners[1] - quad.corners[0], quad.corners[3] - quad.corners[0]]
+}
+
+fn area(quad: &Quad) -> f32 {
+    let [a, b] = edges(quad);
+    a.cross(b).length()
+}
+
+fn height(quad: &Quad) -> f32 {
+    quad.corners.iter().map(|corner| corner.y).sum()
+}
+
+fn uv_at(quad: &Quad, point: Vec3) -> Vec2 {
+    let ([a, b], from_origin) = (edges(quad), point - quad.corners[0]);
+    let normal = a.cross(b) / a.cross(b).length_squared().max(f32::MIN_POSITIVE);
+    let (along_a, along_b) = (from_origin.cross(b).dot(normal), a.cross(from_origin).dot(normal));
+    quad.uv[0] + (quad.uv[1] - quad.uv[0]) * along_a + (quad.uv[3] - quad.uv[0]) * along_b
+}
