@@ -1,12 +1,102 @@
 //! `halfblock test`.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde_json::json;
+
 use super::Status;
 use super::options::Common;
+use crate::block::Registry;
+use crate::command::scene::{Report, Verdict, find_tests, run_test, write_junit};
+use crate::text::printable;
+
+/// Tests run on all cores, this many at a time, so that results still come in order and without a long silence.
+const BATCH: usize = 32;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  halfblock test door.scene
+  halfblock test tests/ --pack mypack --junit results.xml")]
+pub struct Args {
+    /// Test files, or folders that hold them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Also write the results there, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    junit: Option<PathBuf>,
+}
 
-pub fn run(_args: &Args, _common: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`test` is not built yet")
+pub fn run(args: &Args, common: &Common) -> Result<Status> {
+    let registry = Arc::new(Registry::load(&common.packs)?);
+    for warning in registry.warnings() {
+        let _ = writeln!(io::stderr(), "{warning}");
+    }
+    let tests: Vec<_> = args.paths.iter().map(|path| find_tests(path)).flatten_ok().try_collect()?;
+    if let Some(path) = args.junit.as_ref().filter(|path| find_tests(path).is_ok()) {
+        bail!("{} is a test, and `--junit` would write over it", path.display());
+    }
+
+    // A reader that has gone must not turn a failure into success, so every test runs whether or not it is heard.
+    let mut reports = Vec::new();
+    for batch in tests.chunks(BATCH) {
+        let done: Vec<_> =
+            batch.par_iter().map(|path| run_test(path, &registry, common.dimension.as_deref())).collect();
+        let _ = done.iter().try_for_each(|report| if common.json { print_json(report) } else { print(report) });
+        reports.extend(done);
+    }
+    if let Some(path) = &args.junit {
+        File::create(path)
+            .and_then(|file| write_junit(BufWriter::new(file), &reports))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+
+    let count = |name| reports.iter().filter(|report| report.verdict.name() == name).count();
+    let [passed, failed, unsupported, unusable] = ["passed", "failed", "unsupported", "error"].map(count);
+    if !common.json {
+        let _ = writeln!(io::stdout(), "\n{passed} passed, {failed} failed, {unsupported} unsupported");
+    }
+    if let Some(Verdict::Broken(first)) =
+        reports.iter().map(|report| &report.verdict).find(|verdict| verdict.name() == "error")
+    {
+        bail!("{unusable} of {} test files could not be used; the first: {}", reports.len(), first.summary());
+    }
+    Ok(if failed > 0 { Status::ExpectationFailed } else { Status::Done })
+}
+
+fn print(report: &Report) -> io::Result<()> {
+    let path = report.path.to_string_lossy();
+    let (path, mut out) = (printable(&path), io::stdout().lock());
+    match &report.verdict {
+        Verdict::Passed(0) => writeln!(out, "ok           {path}  (it expects nothing)"),
+        Verdict::Passed(checks) => writeln!(out, "ok           {path}  (checks: {checks}, ticks: {})", report.ticks),
+        Verdict::Unsupported(reason) => writeln!(out, "unsupported  {path}: {reason}"),
+        Verdict::Failed(failure) => writeln!(out, "FAILED       {path}\n{failure}\n"),
+        Verdict::Broken(error) => {
+            writeln!(out, "ERROR        {path}")?;
+            writeln!(io::stderr(), "{error}\n")
+        }
+    }
+}
+
+fn print_json(report: &Report) -> io::Result<()> {
+    let mut json =
+        json!({ "path": report.path.to_string_lossy(), "status": report.verdict.name(), "ticks": report.ticks });
+    match &report.verdict {
+        Verdict::Passed(checks) => json["checks"] = json!(checks),
+        Verdict::Unsupported(reason) => json["message"] = json!(reason),
+        Verdict::Broken(error) => json["message"] = json!(error.summary()),
+        Verdict::Failed(failure) => {
+            (json["message"], json["failure"]) = (json!(failure.place.summary()), json!(failure))
+        }
+    }
+    writeln!(io::stdout(), "{json}")
 }

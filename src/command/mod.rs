@@ -1,1 +1,23 @@
-//! The console language, scenes and their runner.
+//! The console language, the session that it acts on, and scenes.
+//!
+//! One [table](table) lists the commands. Parsing, help, completion and rights are all read from it.
+
+mod call;
+mod complete;
+mod describe;
+mod handlers;
+mod reply;
+pub mod scene;
+mod session;
+mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use call::Caller;
+pub use complete::{Completion, Surroundings, complete};
+pub use describe::describe;
+pub use reply::{Effect, Failure, Outcome, Reply};
+pub use session::{Clock, Fallback, Loaded, Loader, Opening, Session};
+pub use syntax::{MAX_LINE, parse_cell};
+pub use table::{Command, Topic, help};

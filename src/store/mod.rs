@@ -1,1 +1,67 @@
-//! The world file.
+//! halfblock's own world file, `.hbw`. docs/world-file.md describes the format.
+//!
+//! A [`Saved`] is the whole content of a file, and is cheap to clone. A [`WorldFile`] remembers the last one that it
+//! read or wrote, and writes only what differs from that, so a failed save loses nothing: the next one covers it.
+
+mod file;
+mod folders;
+mod lock;
+mod patch;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub use file::{EXTENSION, StoreError, WorldFile, is_world_file};
+pub use folders::{generated_world_path, new_recovery_path, recovery_files};
+pub use patch::{Patch, differences};
+
+use crate::geom::ChunkPos;
+
+/// The edited chunks of one dimension.
+pub type Patches = Arc<FxHashMap<ChunkPos, Patch>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Saved {
+    pub header: Header,
+    /// Each dimension that was ever open, by name.
+    pub dimensions: BTreeMap<String, SavedDimension>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub origin: Origin,
+    /// The dimension that was open.
+    pub dimension: String,
+    /// The packs that the world was built with. They are only named, never loaded on the file's word.
+    pub packs: Vec<String>,
+    pub frozen: bool,
+    pub tick_rate: f64,
+}
+
+/// What the edits are laid over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Origin {
+    Void,
+    Generated {
+        seed: i64,
+        generator: u32,
+    },
+    /// Another program's save or structure.
+    Imported {
+        path: PathBuf,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SavedDimension {
+    /// Everything but blocks, as JSON: the simulation's queues, bodies and time, and where the viewer stood.
+    pub state: Arc<str>,
+    pub patches: Patches,
+}

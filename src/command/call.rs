@@ -1,0 +1,170 @@
+//! Runs one line: checks the caller's rights, and gives the command's handler its arguments as things in the world.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde_json::json;
+
+use super::session::MAX_CHUNKS;
+use super::syntax::{self, Args};
+use super::table::Right;
+use super::{Outcome, Reply, Session};
+use crate::debug::Label;
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, spaced};
+use crate::sim::{Action, FILL_LIMIT, Refusal};
+use crate::text::Diagnostic;
+
+pub type Answer = Result<Reply, Diagnostic>;
+
+/// Whoever types the commands.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub name: Arc<str>,
+    /// What `~` is relative to, and what a placed block faces by.
+    pub pose: Pose,
+    pub may_edit: bool,
+    /// Whether commands may read and write files on this machine.
+    pub may_use_files: bool,
+    /// The box that `log` and `save FILE.scene` keep to.
+    pub selection: Option<BlockBox>,
+}
+
+impl Caller {
+    /// With every right.
+    pub fn new(name: &str, pose: Pose) -> Self {
+        Self { name: name.into(), pose, may_edit: true, may_use_files: true, selection: None }
+    }
+}
+
+/// Where a line comes from.
+#[derive(Clone, Copy)]
+pub enum Setting<'a> {
+    Console,
+    /// A scene in this folder. Its paths start there, and it writes no files.
+    Scene(&'a Path),
+}
+
+pub struct Call<'a> {
+    pub session: &'a mut Session,
+    pub caller: &'a mut Caller,
+    pub args: Args<'a>,
+    pub setting: Setting<'a>,
+}
+
+impl Session {
+    /// Runs one line of the console language, loading the chunks that it touches.
+    pub fn execute(&mut self, caller: &mut Caller, line: &str) -> Answer {
+        self.execute_in(Setting::Console, caller, line)
+    }
+
+    pub(super) fn execute_in(&mut self, setting: Setting<'_>, caller: &mut Caller, line: &str) -> Answer {
+        let Some((command, args)) = syntax::parse(line)? else { return Ok(Reply::default()) };
+        match command.right {
+            Right::ReadFiles | Right::WriteFiles if !caller.may_use_files => {
+                return Err(args.all().mistake("files on the server cannot be used from here"));
+            }
+            Right::Edit | Right::ReadFiles if !caller.may_edit => {
+                return Err(args.all().mistake("guests can look and move, but change nothing"));
+            }
+            Right::WriteFiles if matches!(setting, Setting::Scene(_)) => return Ok(Reply::default()),
+            _ => {}
+        }
+        let whole = args.all();
+        let mut reply = (command.run)(&mut Call { session: self, caller, args, setting })
+            .map_err(|error| if error.excerpt().is_some() { error } else { error.at(line, whole.span()) })?;
+        reply.is_shared = matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles, Outcome::Done));
+        Ok(reply)
+    }
+}
+
+impl Call<'_> {
+    pub fn feet(&self) -> DVec3 {
+        self.caller.pose.feet()
+    }
+
+    /// The cell `X Y Z`, loaded if it exists.
+    pub fn cell(&mut self) -> Result<BlockPos, Diagnostic> {
+        let pos = self.args.cell(self.feet())?;
+        self.session.touch(BlockBox::cell(pos));
+        Ok(pos)
+    }
+
+    /// The cell `X Y Z`, which must exist.
+    pub fn existing_cell(&mut self) -> Result<BlockPos, Diagnostic> {
+        let pos = self.cell()?;
+        let Some(chunk) = self.session.cells().chunk(ChunkPos::of(pos)).cloned() else {
+            return Err(self.args.stretch("X", "Z").mistake(format!("no chunk exists at {}", spaced(pos))));
+        };
+        match chunk.height_range() {
+            heights if heights.contains(&pos.y) => Ok(pos),
+            heights => {
+                let message = format!("the world runs from y {} to {} here", heights.start, heights.end - 1);
+                Err(self.args.word("Y").mistake(message))
+            }
+        }
+    }
+
+    /// The box `X1 Y1 Z1 X2 Y2 Z2`, or the cell `X Y Z`, if the command has one. Nothing is loaded.
+    pub fn area(&self) -> Result<Option<BlockBox>, Diagnostic> {
+        self.args.area(self.feet())
+    }
+
+    /// Loads a box that is about to be read or written cell by cell, unless it is past the limits.
+    pub fn load(&mut self, area: BlockBox) -> Result<(), Diagnostic> {
+        if area.volume() > FILL_LIMIT {
+            let message = format!("this covers {} cells, and the limit for one command is {FILL_LIMIT}", area.volume());
+            return Err(Diagnostic::new(message));
+        }
+        self.load_chunks(area)
+    }
+
+    pub fn load_chunks(&mut self, area: BlockBox) -> Result<(), Diagnostic> {
+        if area.chunks().nth(MAX_CHUNKS).is_some() {
+            return Err(Diagnostic::new(format!(
+                "this reaches into more than {MAX_CHUNKS} chunks, the limit for one command"
+            )));
+        }
+        self.session.touch(area);
+        Ok(())
+    }
+
+    /// The path `FILE`.
+    pub fn path(&self) -> PathBuf {
+        let typed = self.args.word("FILE").unquoted();
+        match (typed.strip_prefix("~/").zip(std::env::home_dir()), self.setting) {
+            (Some((within, home)), _) => home.join(within),
+            (None, Setting::Scene(folder)) => folder.join(typed),
+            (None, Setting::Console) => typed.into(),
+        }
+    }
+
+    /// Makes an edit that only a mistake can keep from happening.
+    pub fn edit(&mut self, action: Action, done: impl std::fmt::Display) -> Answer {
+        self.apply(action).map_err(Diagnostic::new)?;
+        Ok(self.stopped().unwrap_or_else(|| Reply::done(done)))
+    }
+
+    /// Does what a player might be unable to do.
+    pub fn attempt(&mut self, action: Action, done: impl FnOnce(&Session) -> String) -> Answer {
+        match self.apply(action) {
+            Ok(()) => Ok(self.stopped().unwrap_or_else(|| Reply::done(done(self.session)))),
+            Err(Refusal::Refused(reason)) => Ok(Reply::refused(reason)),
+            Err(Refusal::Runaway(runaway)) => Err(Diagnostic::new(runaway)),
+        }
+    }
+
+    fn apply(&mut self, action: Action) -> Result<(), Refusal> {
+        let label = Label { author: Arc::clone(&self.caller.name), text: self.args.absolute(self.feet()).into() };
+        self.session.apply(action, label)
+    }
+
+    /// The answer to give if a breakpoint was just hit.
+    pub fn stopped(&mut self) -> Option<Reply> {
+        let stop = self.session.take_stop()?;
+        Some(
+            Reply::done(&stop)
+                .answering(json!({ "breakpoint": stop.number, "tick": stop.link.tick, "event": stop.link })),
+        )
+    }
+}

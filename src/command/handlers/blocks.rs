@@ -1,0 +1,118 @@
+//! Writing blocks: `setblock`, `fill`, `clone` and `paste`.
+
+use std::sync::Arc;
+
+use crate::block::StateId;
+use crate::command::Reply;
+use crate::command::call::{Answer, Call};
+use crate::command::reply::counted;
+use crate::command::syntax::Block;
+use crate::geom::{BlockBox, BlockPos, ChunkPos, cell_of, spaced};
+use crate::import::{self, Imported};
+use crate::sim::{Action, Paste};
+use crate::text::Diagnostic;
+use crate::world::World;
+
+/// The most cells that a pasted structure's box may have. Those that it leaves as they are cost nothing.
+const PASTE_LIMIT: u64 = 1 << 26;
+
+pub fn setblock(call: &mut Call<'_>) -> Answer {
+    let Block { state, data, .. } = call.args.word("BLOCK").block(call.session.registry())?;
+    let pos = call.existing_cell()?;
+    let (registry, world) = (call.session.registry(), call.session.sim().world());
+    if call.args.has("keep") && world.block(pos).is_some_and(|old| !registry[old].is_air()) {
+        return Ok(Reply::refused(format!("kept the block at {}", spaced(pos))));
+    }
+    let done = format!("set {} to {}", spaced(pos), registry[state].block.short_name());
+    call.edit(Action::Set { pos, state, nbt: data, strict: call.args.has("strict") }, done)
+}
+
+pub fn fill(call: &mut Call<'_>) -> Answer {
+    let registry = Arc::clone(call.session.registry());
+    let Block { state, data, .. } = call.args.word("BLOCK").block(&registry)?;
+    let filter = call.args.get("PATTERN").map(|word| word.wanted(&registry)).transpose()?;
+    let area = source_box(call)?;
+    let [strict, hollow, outline, keep] = ["strict", "hollow", "outline", "keep"].map(|word| call.args.has(word));
+    let world = &call.session.cells();
+    let done = |count: usize| format!("filled {} with {}", counted(count, "cell"), registry[state].block.short_name());
+    if filter.is_none() && !(hollow || outline || keep) {
+        let count = area.cells().filter(|&pos| cell(world, pos).is_some()).count();
+        return call.edit(Action::Fill { area, state, nbt: data, strict }, done(count));
+    }
+    let written = area.cells().filter_map(|pos| {
+        let old = &registry[cell(world, pos)?];
+        let is_inside = area.grown(-1).contains(pos);
+        let is_spared = (outline && is_inside)
+            || (keep && !old.is_air())
+            || filter.as_ref().is_some_and(|filter| !filter.matches(old, world.block_entity(pos)));
+        (!is_spared).then(|| if hollow && is_inside { (pos, StateId::AIR, None) } else { (pos, state, data.clone()) })
+    });
+    let paste = Paste { cells: written.collect(), ticks: Vec::new(), updates: !strict };
+    let done = done(paste.cells.len());
+    call.edit(Action::Paste(Arc::new(paste)), done)
+}
+
+pub fn clone(call: &mut Call<'_>) -> Answer {
+    let from = source_box(call)?;
+    let offset = call.existing_cell()? - from.min;
+    call.load(BlockBox::new(from.min + offset, from.max + offset))?;
+    let (world, registry, masked) = (&call.session.cells(), call.session.registry(), call.args.has("masked"));
+    let copied = from.cells().filter_map(|pos| {
+        let state = cell(world, pos).filter(|&state| !(masked && registry[state].is_air()))?;
+        Some((pos + offset, state, world.block_entity(pos).cloned()))
+    });
+    let paste = Paste { cells: copied.collect(), ticks: Vec::new(), updates: !call.args.has("strict") };
+    let done = format!("copied {}", counted(paste.cells.len(), "cell"));
+    call.edit(Action::Paste(Arc::new(paste)), done)
+}
+
+pub fn paste(call: &mut Call<'_>) -> Answer {
+    let (file, path) = (call.args.word("FILE"), call.path());
+    let structure = match import::open(&path) {
+        Ok(Imported::Structure(structure)) => structure,
+        Ok(Imported::Save(_)) => return Err(file.mistake("this is a whole world, and only a structure can be pasted")),
+        Err(error) => {
+            let cause = error.to_string().lines().next().unwrap_or_default().replace("a world", "a structure");
+            return Err(file.mistake(cause).help("a structure is a .schem, .schematic, .litematic, .nbt or .vox file"));
+        }
+    };
+    let corner = call.area()?.map_or_else(|| cell_of(call.feet()), |area| area.min);
+    let area = BlockBox::new(corner, corner + structure.size() - 1);
+    if area.volume() > PASTE_LIMIT {
+        return Err(file.mistake(format!("its box has {} cells, and the limit is {PASTE_LIMIT}", area.volume())));
+    }
+    call.load_chunks(area)?;
+
+    let (world, registry, masked) = (&call.session.cells(), call.session.registry(), call.args.has("masked"));
+    let mut paste = Paste { ticks: structure.pending_ticks().cloned().collect(), ..Paste::default() };
+    paste.ticks.iter_mut().for_each(|tick| tick.pos += corner);
+    for (within, state, data) in structure.blocks(registry) {
+        let pos = corner + within;
+        match cell(world, pos) {
+            None if !registry[state].is_air() => {
+                return Err(Diagnostic::new(format!("it does not fit: the world has no cell at {}", spaced(pos))));
+            }
+            Some(old) if (old != state || data.is_some()) && !(masked && registry[state].is_air()) => {
+                paste.cells.push((pos, state, data));
+            }
+            _ => {}
+        }
+    }
+    let done =
+        format!("pasted {}, from {} to {}", counted(paste.cells.len(), "block"), spaced(area.min), spaced(area.max));
+    call.edit(Action::Paste(Arc::new(paste)), done)
+}
+
+/// The box `X1 Y1 Z1 X2 Y2 Z2`, loaded.
+fn source_box(call: &mut Call<'_>) -> Result<BlockBox, Diagnostic> {
+    let corners = call.args.stretch("X1", "Z2");
+    let area = call.area()?.expect("the usage has a box");
+    call.load(area).map_err(|error| error.at(corners.line, corners.span()))?;
+    Ok(area)
+}
+
+/// What a cell holds, if the world has such a cell.
+fn cell(world: &World, pos: BlockPos) -> Option<StateId> {
+    let chunk = world.chunk(ChunkPos::of(pos))?;
+    chunk.height_range().contains(&pos.y).then(|| chunk.block(pos))
+}

@@ -1,0 +1,109 @@
+//! What tests are made of: `expect`, `mark` and `hash`.
+
+use serde_json::json;
+
+use crate::block::{Behaviour, StateId};
+use crate::command::call::{Answer, Call};
+use crate::command::reply::counted;
+use crate::command::session::Change;
+use crate::command::syntax::snbt;
+use crate::command::{Failure, Reply, Session};
+use crate::debug;
+use crate::geom::{BlockPos, Direction, spaced};
+use crate::text::{Diagnostic, printable};
+
+/// How many changed cells a failure lists.
+const CHANGES_SHOWN: usize = 20;
+/// How many links of the chain of causes a failure lists.
+const CAUSES_SHOWN: usize = 6;
+
+pub fn expect_block(call: &mut Call<'_>) -> Answer {
+    let word = call.args.word("PATTERN");
+    let wanted = word.wanted(call.session.registry())?;
+    let pos = call.cell()?;
+    let (sim, registry) = (call.session.sim(), call.session.registry());
+    let world = call.session.cells();
+    let (state, data) = (world.block(pos).map(|state| &registry[state]), world.block_entity(pos));
+    if state.is_some_and(|state| wanted.matches(state, data)) {
+        return Ok(Reply::held());
+    }
+    let data = data.filter(|_| wanted.data.is_some()).map(|data| snbt::write(data)).unwrap_or_default();
+    let found = state.map_or_else(|| "no chunk".to_owned(), |state| format!("{state}{data}"));
+    let expected = wanted.patterns.iter().filter_map(|pattern| registry.block(pattern.name()));
+    let inert =
+        state.map(|state| &state.block).into_iter().chain(expected).find(|block| block.behaviour == Behaviour::Inert);
+    let (tick, at) = (sim.tick(), spaced(pos));
+    Ok(Reply::failed(Failure {
+        tick,
+        pos: Some(pos),
+        place: word.mistake(format!("at tick {tick}, expected {wanted} at {at}, found {found}")),
+        expected: wanted.to_string(),
+        found,
+        surroundings: surroundings(call.session, pos),
+        inert: inert.map(|block| block.name.to_string()),
+    }))
+}
+
+/// The six neighbours, and how the cell came to be as it is.
+fn surroundings(session: &Session, pos: BlockPos) -> Vec<String> {
+    let neighbour = |side: Direction| {
+        let block = session
+            .sim()
+            .world()
+            .block(pos + side)
+            .map_or_else(|| "no chunk".to_owned(), |state| short(session, state));
+        format!("{side:<5}  {}  {block}", spaced(pos + side))
+    };
+    let explanation = debug::why(session.history().log(), session.sim(), pos);
+    let why = |label, link: &debug::Link| format!("{label}  tick {}, {}: {}", link.tick, spaced(link.pos), link.text);
+    let causes = explanation.causes.iter().take(CAUSES_SHOWN).map(|link| why("why  ", link));
+    let refusals = explanation.why_not.iter().take(CAUSES_SHOWN).map(|link| why("why not", link));
+    Direction::ALL
+        .into_iter()
+        .map(neighbour)
+        .chain(causes)
+        .chain(refusals)
+        .map(|line| printable(&line).into())
+        .collect()
+}
+
+pub fn mark(call: &mut Call<'_>) -> Answer {
+    call.session.set_mark();
+    Ok(Reply::done(format!("marked tick {}", call.session.sim().tick())))
+}
+
+pub fn expect_changed(call: &mut Call<'_>) -> Answer {
+    let word = call.args.word("N");
+    let expected = word.count(0..=u64::from(u32::MAX))? as usize;
+    let session = &*call.session;
+    let mark = session.mark().ok_or_else(|| Diagnostic::new("there is no `mark` to count changes from"))?;
+    let world = session.cells();
+    let found = mark.changes(&world).count();
+    if found == expected {
+        return Ok(Reply::held());
+    }
+    let line = |Change { pos, from, to }| {
+        printable(&format!("{}  {} -> {}", spaced(pos), short(session, from), short(session, to))).into_owned()
+    };
+    let more = (found > CHANGES_SHOWN).then(|| format!("and {} more", found - CHANGES_SHOWN));
+    let (tick, expected) = (session.sim().tick(), counted(expected, "changed cell"));
+    Ok(Reply::failed(Failure {
+        tick,
+        pos: None,
+        place: word.mistake(format!("at tick {tick}, expected {expected}, found {found}")),
+        expected,
+        found: counted(found, "changed cell"),
+        surroundings: mark.changes(&world).take(CHANGES_SHOWN).map(line).chain(more).collect(),
+        inert: None,
+    }))
+}
+
+pub fn hash(call: &mut Call<'_>) -> Answer {
+    let sim = call.session.sim();
+    let hash = format!("{:016x}", sim.hash());
+    Ok(Reply::done(&hash).answering(json!({ "hash": hash, "tick": sim.tick() })))
+}
+
+fn short(session: &Session, state: StateId) -> String {
+    session.registry()[state].to_string().trim_start_matches("minecraft:").to_owned()
+}

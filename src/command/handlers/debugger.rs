@@ -1,0 +1,157 @@
+//! The debugger's commands: `inspect`, `why`, `bodies`, `watch`, `break`, `log` and `undo`.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::unknown;
+use crate::command::call::{Answer, Call};
+use crate::command::{Reply, Session, describe};
+use crate::debug::{self, Breakpoint, Filter, Link};
+use crate::geom::{BlockPos, spaced};
+use crate::sim::{self, Rule};
+use crate::text::Diagnostic;
+
+/// The most watches, and the most breakpoints. Every event is checked against each.
+const MAX_POINTS: usize = 64;
+const MAX_HISTORY_MEGABYTES: u64 = 4000;
+/// How many events `log` tells unless asked for more.
+const EVENTS_SHOWN: u64 = 20;
+const MOST_EVENTS_SHOWN: u64 = 10_000;
+/// How many of a watched cell's states are told in words. JSON has them all.
+const STATES_SHOWN: usize = 20;
+
+pub fn inspect(call: &mut Call<'_>) -> Answer {
+    let pos = call.cell()?;
+    Ok(describe(call.session, pos))
+}
+
+pub fn why(call: &mut Call<'_>) -> Answer {
+    let pos = call.cell()?;
+    let explanation = debug::why(call.session.history().log(), call.session.sim(), pos);
+    Ok(Reply::lines(explanation.to_string().lines()).answering(json!(explanation)))
+}
+
+pub fn bodies(call: &mut Call<'_>) -> Answer {
+    let bodies = call.session.sim().bodies().list(call.session.registry());
+    let lines = bodies.iter().map(|body| {
+        format!("{:.1} {:.1} {:.1}  {}: {} {}", body.pos.x, body.pos.y, body.pos.z, body.kind, body.count, body.name)
+    });
+    Ok(listing(lines.collect(), "there are no bodies").answering(json!({ "bodies": bodies })))
+}
+
+pub fn watch(call: &mut Call<'_>) -> Answer {
+    let pos = call.existing_cell()?;
+    if call.session.history().points().watches().len() >= MAX_POINTS {
+        return Err(Diagnostic::new(format!("{MAX_POINTS} cells are watched already, which is the limit")));
+    }
+    call.session.history_mut().points_mut().watch(pos);
+    let (lines, json) = waveform(call.session, pos);
+    Ok(Reply::lines(lines).answering(json))
+}
+
+pub fn list_watches(call: &mut Call<'_>) -> Answer {
+    let watches = call.session.history().points().watches().iter();
+    let (lines, json): (Vec<_>, Vec<_>) = watches.map(|&pos| waveform(call.session, pos)).unzip();
+    Ok(listing(lines.concat(), "no cell is watched").answering(json!({ "watches": json })))
+}
+
+fn waveform(session: &Session, pos: BlockPos) -> (Vec<String>, Value) {
+    let (history, registry) = (session.history(), session.registry());
+    let states = debug::waveform(history.log(), history.sim(), pos, *history.span().start()..=history.sim().tick());
+    let latest = states.iter().tail(STATES_SHOWN).map(|(tick, state)| format!("  tick {tick}: {}", registry[*state]));
+    let json = states.iter().map(|(tick, state)| json!({ "tick": tick, "block": registry[*state].to_string() }));
+    (
+        [format!("watching {}", spaced(pos))].into_iter().chain(latest).collect(),
+        json!({ "pos": pos, "states": json.collect_vec() }),
+    )
+}
+
+pub fn unwatch(call: &mut Call<'_>) -> Answer {
+    let area = call.area()?;
+    let points = call.session.history_mut().points_mut();
+    let ended =
+        points.watches().iter().copied().filter(|&pos| area.is_none_or(|area| area.contains(pos))).collect_vec();
+    for &pos in &ended {
+        points.unwatch(pos);
+    }
+    Ok(listing(ended.iter().map(|&pos| format!("no longer watching {}", spaced(pos))).collect(), "that is not watched"))
+}
+
+pub fn add_break(call: &mut Call<'_>) -> Answer {
+    let becomes = call.args.get("PATTERN").map(|word| word.pattern(call.session.registry())).transpose()?;
+    let breakpoint = Breakpoint { area: call.area()?, becomes, rule: rule(call)? };
+    let points = call.session.history_mut().points_mut();
+    if points.breakpoints().len() >= MAX_POINTS {
+        return Err(Diagnostic::new(format!("there are {MAX_POINTS} breakpoints already, which is the limit")));
+    }
+    let text = breakpoint.to_string();
+    Ok(Reply::done(format!("breakpoint {}: {text}", points.add(breakpoint))))
+}
+
+pub fn list_breaks(call: &mut Call<'_>) -> Answer {
+    let all = call.session.history().points().breakpoints();
+    let json = all.iter().map(|(number, Breakpoint { area, becomes, rule })| {
+        json!({ "number": number, "area": area, "becomes": becomes.as_ref().map(ToString::to_string), "rule": rule })
+    });
+    let lines = all.iter().map(|(number, breakpoint)| format!("breakpoint {number}: {breakpoint}")).collect();
+    Ok(listing(lines, "there are no breakpoints").answering(json!({ "breakpoints": json.collect_vec() })))
+}
+
+pub fn clear_breaks(call: &mut Call<'_>) -> Answer {
+    let points = call.session.history_mut().points_mut();
+    let Some(word) = call.args.get("N") else {
+        points.clear();
+        return Ok(Reply::done("removed every breakpoint"));
+    };
+    let number = word.count(1..=u64::from(u32::MAX))?;
+    if !points.remove(number as _) {
+        return Err(word.mistake(format!("there is no breakpoint {number}")).help("`break list` shows them"));
+    }
+    Ok(Reply::done(format!("removed breakpoint {number}")))
+}
+
+pub fn log(call: &mut Call<'_>) -> Answer {
+    let count = call.args.get("N").map_or(Ok(EVENTS_SHOWN), |word| word.count(1..=MOST_EVENTS_SHOWN))?;
+    let (filter, session) = (filter(call)?, &*call.session);
+    let latest = session.history().log().matching(&filter).rev().take(count as usize);
+    let mut links = latest.map(|event| Link::of(event, session.registry())).collect_vec();
+    links.reverse();
+    let lines =
+        links.iter().map(|link| format!("tick {}  {}  {}: {}", link.tick, spaced(link.pos), link.rule, link.text));
+    Ok(listing(lines.collect(), "no such event is in the history").answering(json!({ "events": links })))
+}
+
+/// The events that `log` is about: those in its own box or else the selected one, and of its rule.
+pub(super) fn filter(call: &Call<'_>) -> Result<Filter, Diagnostic> {
+    Ok(Filter { area: call.area()?.or(call.caller.selection), rule: rule(call)? })
+}
+
+fn rule(call: &Call<'_>) -> Result<Option<Rule>, Diagnostic> {
+    let Some(word) = call.args.get("RULE") else { return Ok(None) };
+    let names = || sim::rules().map(|rule| rule.0).unique().collect_vec();
+    sim::rules().find(|rule| word.is(rule.0)).map(Some).ok_or_else(|| unknown(word, "rule", &names()))
+}
+
+pub fn history(call: &mut Call<'_>) -> Answer {
+    let history = call.session.history();
+    let ((first, last), bytes, limit) = (history.span().into_inner(), history.bytes(), history.limit());
+    let text = format!("ticks {first} to {last}, in {:.1} of {} MB", bytes as f64 / f64::from(1 << 20), limit >> 20);
+    Ok(Reply::done(text).answering(json!({ "first": first, "last": last, "bytes": bytes, "limit": limit })))
+}
+
+pub fn limit_history(call: &mut Call<'_>) -> Answer {
+    let megabytes = call.args.word("N").count(1..=MAX_HISTORY_MEGABYTES)? as usize;
+    call.session.history_mut().set_limit(megabytes << 20);
+    Ok(Reply::done(format!("the history keeps {megabytes} MB")))
+}
+
+pub fn undo(call: &mut Call<'_>) -> Answer {
+    Ok(match call.session.undo(&call.caller.name) {
+        Some(label) => Reply::done(format!("undid `{}`", label.text)),
+        None => Reply::refused("you have no edit in the history to undo"),
+    })
+}
+
+fn listing(lines: Vec<String>, if_empty: &str) -> Reply {
+    if lines.is_empty() { Reply::done(if_empty) } else { Reply::lines(lines) }
+}

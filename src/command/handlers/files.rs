@@ -1,0 +1,85 @@
+//! The commands that use files on this machine: `save`, `log FILE` and `reload`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::debugger;
+use crate::command::Reply;
+use crate::command::call::{Answer, Call};
+use crate::command::reply::counted;
+use crate::command::scene::{self, Reproduction};
+use crate::command::session::has_extension;
+use crate::debug::Link;
+use crate::store;
+use crate::text::Diagnostic;
+
+/// How each line of an event log begins.
+const LOG_START: &str = "{\"tick\":";
+
+pub fn save(call: &mut Call<'_>) -> Answer {
+    let Some(word) = call.args.get("FILE") else {
+        return Ok(Reply::done(format!("saved {}", call.session.save(None)?.display())));
+    };
+    let path = call.path();
+    let at_file = |error: Diagnostic| error.at(word.line, word.span());
+    if has_extension(&path, scene::EXTENSION) {
+        let reproduction = Reproduction::of(call.session, call.caller.selection)?;
+        write_own(&path, Reproduction::START, |file| file.write_all(reproduction.text.as_bytes())).map_err(at_file)?;
+        call.session.notify(reproduction.difference);
+    } else if has_extension(&path, store::EXTENSION) {
+        call.session.save(Some(&path)).map_err(at_file)?;
+    } else {
+        let help = "end it in .hbw for the world, or in .scene for a reproduction";
+        return Err(word.mistake("the name does not say what to save").help(help));
+    }
+    Ok(Reply::done(format!("saved {}", path.display())))
+}
+
+pub fn write_log(call: &mut Call<'_>) -> Answer {
+    let (word, path, filter) = (call.args.word("FILE"), call.path(), debugger::filter(call)?);
+    if path.extension().is_none() {
+        let help = "usage: log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N | FILE.jsonl]";
+        return Err(word.mistake(format!("`{}` is not a file's name with its ending", word.text)).help(help));
+    }
+    let (session, mut count) = (&*call.session, 0_usize);
+    let write = |file: &mut dyn Write| {
+        session.history().log().matching(&filter).try_for_each(|event| {
+            count += 1;
+            serde_json::to_writer(&mut *file, &Link::of(event, session.registry()))?;
+            writeln!(file)
+        })
+    };
+    write_own(&path, LOG_START, write).map_err(|error| error.at(word.line, word.span()))?;
+    Ok(Reply::done(format!("wrote {} to {}", counted(count, "event"), path.display())))
+}
+
+pub fn reload(call: &mut Call<'_>) -> Answer {
+    call.session.reload_definitions().map_err(|error| Diagnostic::new(error.summary()))?;
+    Ok(Reply::done("read the definitions again"))
+}
+
+/// Writes a file whole or not at all. One that exists is replaced only if it is empty or begins with `start`, as ours do.
+fn write_own(path: &Path, start: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+    let replace = || {
+        if path.exists() && !begins_like(path, start)? {
+            return Err(io::Error::other("it exists, and halfblock never writes over a file that it did not make"));
+        }
+        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
+        // Opened by us, since a temporary file would be private to its owner.
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut writer = BufWriter::new(draft.as_file_mut());
+        write(&mut writer)?;
+        writer.into_inner()?.sync_all()?;
+        Ok(drop(draft.persist(path)?))
+    };
+    replace().map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+}
+
+fn begins_like(path: &Path, start: &str) -> io::Result<bool> {
+    let mut found = Vec::new();
+    Ok(path.is_file() && {
+        File::open(path)?.take(start.len() as u64).read_to_end(&mut found)?;
+        found.is_empty() || found == start.as_bytes()
+    })
+}

@@ -1,0 +1,70 @@
+//! What a player does: `place`, `mine`, `use`, `summon` and `give`.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use strum::VariantNames;
+
+use super::choice;
+use crate::command::Session;
+use crate::command::call::{Answer, Call};
+use crate::geom::{BlockBox, BlockPos, Direction, cell_of, spaced};
+use crate::sim::Action;
+use crate::sim::bodies::Species;
+use crate::sim::hands::{Act, Held, Mode, Placement};
+
+/// The most items that one `give` hands over: a hundred stacks, as in the game.
+const MOST_GIVEN: u64 = 6400;
+
+pub fn place(call: &mut Call<'_>) -> Answer {
+    let word = call.args.word("BLOCK");
+    let block = word.block(call.session.registry())?;
+    if block.data.is_some() {
+        return Err(word.mistake("a player places a block without data").help("`setblock` writes data"));
+    }
+    let pos = call.existing_cell()?;
+    let placement = Placement {
+        face: Direction::ALL.into_iter().find(|face| call.args.has(face.name())),
+        upper: call.args.has("upper"),
+        fixed: block.named,
+        ..Placement::new(pos, block.state, call.caller.pose)
+    };
+    call.attempt(Action::Hands(Act::Place(placement)), |session| format!("placed {}", block_at(session, pos)))
+}
+
+pub fn mine(call: &mut Call<'_>) -> Answer {
+    let tools = || Held::all().map(|held| held.to_string()).collect_vec();
+    let held = call.args.get("TOOL").map(|word| choice(word, "tool", &tools())).transpose()?.unwrap_or_default();
+    let pos = call.existing_cell()?;
+    let done = format!("mined {}", block_at(call.session, pos));
+    call.attempt(Action::Hands(Act::Mine { pos, held, mode: Mode::Survival }), |_| done)
+}
+
+pub fn use_block(call: &mut Call<'_>) -> Answer {
+    let pos = call.existing_cell()?;
+    call.attempt(Action::Use(pos), |session| format!("used {}", block_at(session, pos)))
+}
+
+pub fn summon(call: &mut Call<'_>) -> Answer {
+    let word = call.args.word("CREATURE");
+    let species = choice(word, "creature", Species::VARIANTS)?;
+    let feet = if call.args.get("X").is_some() { call.args.point(call.feet())? } else { call.feet() };
+    call.session.touch(BlockBox::cell(cell_of(feet)));
+    let done = format!("summoned {} at {}", word.text, spaced(cell_of(feet)));
+    call.attempt(Action::Hands(Act::Summon { species, feet }), |_| done)
+}
+
+pub fn give(call: &mut Call<'_>) -> Answer {
+    let registry = call.session.registry();
+    let block = &registry[call.args.word("ITEM").block(registry)?.state].block;
+    let count = call.args.get("N").map_or(Ok(1), |word| word.count(1..=MOST_GIVEN))? as u32;
+    let done = format!("gave {count} {}", block.short_name());
+    let give = Act::Give { player: Arc::clone(&call.caller.name), item: Arc::clone(&block.name), count };
+    call.attempt(Action::Hands(give), |_| done)
+}
+
+/// `lever at 0 1 0`.
+fn block_at(session: &Session, pos: BlockPos) -> String {
+    let state = session.sim().world().block(pos).unwrap_or_default();
+    format!("{} at {}", session.registry()[state].block.short_name(), spaced(pos))
+}

@@ -1,0 +1,32 @@
+//! What each command does, one file a topic.
+
+#![expect(clippy::unnecessary_wraps, reason = "every handler has the one type that the table holds")]
+
+pub mod blocks;
+pub mod checks;
+pub mod debugger;
+pub mod files;
+pub mod hands;
+pub mod time;
+pub mod viewer;
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::syntax::Word;
+use crate::text::Diagnostic;
+
+/// One of `choices`, in any letter case and with or without `minecraft:`. `what` is their noun.
+fn choice<T: FromStr>(word: Word<'_>, what: &str, choices: &[impl AsRef<str>]) -> Result<T, Diagnostic> {
+    let typed = word.text.to_lowercase();
+    let typed = typed.trim_start_matches("minecraft:");
+    typed.parse().map_err(|_| unknown(word, what, choices))
+}
+
+fn unknown(word: Word<'_>, what: &str, choices: &[impl AsRef<str>]) -> Diagnostic {
+    let all = choices.iter().map(AsRef::as_ref).join(", ");
+    word.mistake(format!("unknown {what} `{}`", word.text))
+        .help(format!("choose from {all}"))
+        .suggest(word.text, choices)
+}

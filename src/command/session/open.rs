@@ -1,0 +1,212 @@
+//! Recognises each form of `WORLD` and makes a session of it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
+
+use super::ground::Ground;
+use super::saving::Keeper;
+use super::stage::Stage;
+use super::{Clock, Session};
+use crate::block::Registry;
+use crate::command::scene::{self, Scene};
+use crate::store::{self, Saved, WorldFile};
+use crate::text::Diagnostic;
+
+/// The seed of the world that opens when none is given.
+pub const DEFAULT_SEED: i64 = 0;
+
+/// How many recovery files a start names.
+const RECOVERY_FILES_NAMED: usize = 3;
+
+/// What to open, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// A path, or `demo:NAME`.
+    pub world: Option<PathBuf>,
+    pub seed: Option<i64>,
+    pub packs: Vec<PathBuf>,
+    pub dimension: Option<String>,
+    pub fallback: Fallback,
+    /// For viewers: an engine runs the clock and chooses the chunks, and our own file is kept up to date. Otherwise
+    /// nothing is written but by `save`.
+    pub live: bool,
+}
+
+/// What opens when neither a world nor a seed is named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fallback {
+    #[default]
+    Generated,
+    Void,
+}
+
+/// A world that was found, before any of it is loaded.
+struct Found {
+    title: String,
+    ground: Ground,
+    saved: Option<Saved>,
+    keeper: Keeper,
+    scene: Option<Scene>,
+    notices: Vec<Diagnostic>,
+}
+
+impl Session {
+    pub fn open(opening: &Opening) -> Result<Self> {
+        let mut found = find(opening)?;
+        let packs = found.ground.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
+        let registry = if packs.is_empty() { Registry::builtin() } else { Arc::new(Registry::load(&packs)?) };
+        found.notices.extend(registry.warnings().iter().cloned());
+        if opening.live {
+            found.notices.extend(recovery_notices(opening.world.as_deref()));
+        }
+        let scene = found.scene.take();
+        let mut session = Self::assemble(found, &registry, opening)?;
+        if let Some(scene) = &scene {
+            session.enact(scene)?;
+        }
+        if opening.live {
+            session.watch(&packs, scene.and_then(|scene| scene.path).as_deref());
+        }
+        Ok(session)
+    }
+
+    /// A fresh void, as each test has.
+    pub fn void(registry: &Arc<Registry>, dimension: Option<&str>) -> Result<Self> {
+        let opening = Opening { dimension: dimension.map(str::to_owned), ..Opening::default() };
+        Self::assemble(Found::new("the void", Ground::Void), registry, &opening)
+    }
+
+    fn assemble(found: Found, registry: &Arc<Registry>, opening: &Opening) -> Result<Self> {
+        let Found { title, ground, saved, keeper, mut notices, .. } = found;
+        let (header, mut dimensions) =
+            saved.map_or((None, BTreeMap::new()), |saved| (Some(saved.header), saved.dimensions));
+        let source =
+            ground.source(opening.dimension.as_deref().or(header.as_ref().map(|header| &*header.dimension)))?;
+        let kept = dimensions.remove(&source.dimension().name).unwrap_or_default();
+        let mut stage = Stage::open(&ground, source, registry, kept)?;
+
+        let mut pack_names = opening.packs.iter().map(|pack| name_of(pack)).collect_vec();
+        for missing in
+            header.iter().flat_map(|header| &header.packs).filter(|name| !pack_names.contains(name)).collect_vec()
+        {
+            let message = format!("{title} was built with the pack `{missing}`, which is not loaded");
+            notices.push(Diagnostic::warning(message).help("its blocks are kept, as unknown ones; `--pack` loads it"));
+            pack_names.push(missing.clone());
+        }
+        stage.notices.splice(0..0, notices);
+
+        let clock = match header {
+            Some(header) => Clock::new(header.frozen, header.tick_rate),
+            None => Clock::new(!matches!(ground, Ground::Generated(_)), Clock::NORMAL_RATE),
+        };
+        let mut session = Self {
+            title,
+            ground,
+            stage,
+            other_dimensions: dimensions,
+            pack_names,
+            clock,
+            keeper,
+            is_live: opening.live,
+            epoch: 0,
+            playback: None,
+            effects: Vec::new(),
+            stop: None,
+            scene_failed: false,
+            watcher: None,
+        };
+        session.resume_script();
+        Ok(session)
+    }
+}
+
+impl Found {
+    fn new(title: impl Into<String>, ground: Ground) -> Self {
+        Self { title: title.into(), ground, saved: None, keeper: Keeper::default(), scene: None, notices: Vec::new() }
+    }
+
+    fn scene(scene: Scene) -> Self {
+        Self { title: scene.name.clone(), scene: Some(scene), ..Self::new("", Ground::Void) }
+    }
+}
+
+fn find(opening: &Opening) -> Result<Found> {
+    let Some(path) = &opening.world else {
+        return match (opening.seed, opening.fallback) {
+            (None, Fallback::Void) => Ok(Found::new("the void", Ground::Void)),
+            (seed, _) => generated(seed.unwrap_or(DEFAULT_SEED), opening.live),
+        };
+    };
+    let mut found = if let Some(name) = scene::demo_name(path) {
+        Found::scene(Scene::demo(name)?)
+    } else if store::is_world_file(path) || (has_extension(path, store::EXTENSION) && path.is_file()) {
+        own_file(path, opening.live)?.with_context(|| format!("{} does not exist", path.display()))?
+    } else if has_extension(path, scene::EXTENSION) && !path.is_dir() {
+        Found::scene(Scene::read(path)?)
+    } else {
+        Found::new(name_of(path), Ground::import(path)?)
+    };
+    if opening.seed.is_some() {
+        found.notices.push(Diagnostic::warning("`--seed` has no effect when a world is named"));
+    }
+    Ok(found)
+}
+
+fn generated(seed: i64, live: bool) -> Result<Found> {
+    let title = format!("seed {seed}");
+    let mut fresh = Found::new(&title, Ground::Generated(seed));
+    let Some(path) = store::generated_world_path(seed) else {
+        return Ok(fresh);
+    };
+    let (file, saved) = read_own(WorldFile::at(&path).making_its_folder(), live, &mut fresh)
+        .map_err(|error| Diagnostic::new(error).help("move that file away to start this seed afresh"))?;
+    if saved.as_ref().is_some_and(|saved| saved.header.origin != fresh.ground.origin()) {
+        bail!("{} is not this halfblock's world of seed {seed}; move it away to start the seed afresh", path.display());
+    }
+    Ok(Found { saved, keeper: file, ..fresh })
+}
+
+fn own_file(path: &Path, live: bool) -> Result<Option<Found>> {
+    let mut found = Found::new(name_of(path), Ground::Void);
+    let (keeper, Some(saved)) = read_own(WorldFile::at(path), live && store::is_world_file(path), &mut found)? else {
+        return Ok(None);
+    };
+    let ground = Ground::beneath(&path.canonicalize()?, &saved.header.origin, &mut found.notices)?;
+    Ok(Some(Found { ground, saved: Some(saved), keeper, ..found }))
+}
+
+/// Reads one of our files, having first reserved it if it is to be kept up to date.
+fn read_own(mut file: WorldFile, live: bool, found: &mut Found) -> Result<(Keeper, Option<Saved>), store::StoreError> {
+    let mut is_automatic = live;
+    if live && let Err(error) = file.reserve() {
+        let advice = "this one shows the world as last saved, and keeps edits in memory until `save FILE.hbw`";
+        found.notices.push(Diagnostic::warning(error).help(advice));
+        is_automatic = false;
+    }
+    let saved = file.read()?;
+    Ok((Keeper::new(file, is_automatic), saved))
+}
+
+fn recovery_notices(opened: Option<&Path>) -> Vec<Diagnostic> {
+    let opened = opened.and_then(|path| path.canonicalize().ok());
+    let files = store::recovery_files().into_iter().filter(|file| file.canonicalize().ok() != opened);
+    let notice = |file: PathBuf| {
+        Diagnostic::warning(format!("unsaved edits were recovered to {}", file.display()))
+            .help("open that file to go on with them, or delete it")
+    };
+    files.take(RECOVERY_FILES_NAMED).map(notice).collect()
+}
+
+pub(in crate::command) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The last part of a path, even if it was typed as `.`.
+fn name_of(path: &Path) -> String {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,85 @@
+//! Opening a scene: a file is run at once, and a demo is built and then played by the clock.
+
+use std::path::Path;
+
+use glam::DVec3;
+use itertools::Itertools;
+
+use super::Session;
+use crate::block::StateId;
+use crate::command::call::Setting;
+use crate::command::scene::{Halt, Scene};
+use crate::command::{Caller, Effect};
+use crate::geom::{BlockBox, Pose};
+use crate::text::Diagnostic;
+use crate::world::{CELL_COUNT, cell_offset};
+
+/// The lines of a demo that are yet to run, each with the tick after which it does.
+pub(super) struct Playback {
+    cues: Vec<(u64, String)>,
+    /// The demo's own camera, which its `place` commands face by.
+    caller: Caller,
+}
+
+impl Session {
+    pub(super) fn enact(&mut self, scene: &Scene) -> Result<(), Diagnostic> {
+        let mut caller = Caller::new(&scene.name, self.start());
+        let home = caller.pose;
+        if scene.path.is_none() {
+            self.playback = Some(Playback { cues: scene.timeline()?, caller });
+            self.clock.frozen = false;
+            self.play_cues();
+            caller = self.playback.as_ref().expect("it was just set").caller.clone();
+            self.effects.retain(|effect| !matches!(effect, Effect::Teleport(_)));
+        } else {
+            match scene.run(self, &mut caller) {
+                Ok(_) => {}
+                Err(Halt::Broken(error)) => return Err(error),
+                Err(Halt::Failed(failure)) => {
+                    self.scene_failed = true;
+                    let advice = "the scene stopped there; `why` and `tick back` can take it apart";
+                    self.notify([Diagnostic::warning(failure.place.summary()).help(advice)]);
+                }
+            }
+        }
+        if caller.pose != home {
+            self.note_pose(caller.pose);
+        }
+        self.keeper.has_edits = false;
+        Ok(())
+    }
+
+    /// Runs a demo's lines for this tick. Viewers may have changed anything by now, so none of them has to succeed.
+    pub(super) fn play_cues(&mut self) {
+        let Some(mut playback) = self.playback.take() else { return };
+        let (now, had_edits) = (self.sim().tick(), self.keeper.has_edits);
+        let due = playback.cues.iter().skip(playback.cues.partition_point(|(tick, _)| *tick < now));
+        for (_, line) in due.take_while(|(tick, _)| *tick == now) {
+            if let Ok(reply) = self.execute_in(Setting::Scene(Path::new("")), &mut playback.caller, line) {
+                self.effects.extend(reply.effects);
+            }
+        }
+        (self.playback, self.keeper.has_edits) = (Some(playback), had_edits);
+    }
+
+    /// A box round every block in the void, or `None` if it is empty or this is another kind of world.
+    pub fn built(&self) -> Option<BlockBox> {
+        let world = Some(self.sim().world()).filter(|world| world.is_void())?;
+        let sections =
+            world.chunks().flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), section)));
+        let cells = sections.filter(|(_, section)| section.blocks.uniform() != Some(StateId::AIR)).flat_map(
+            |(pos, section)| {
+                let filled = (0..CELL_COUNT).filter(|&index| section.blocks.get(index) != StateId::AIR);
+                filled.map(move |index| BlockBox::cell(pos.origin() + cell_offset(index)))
+            },
+        );
+        cells.tree_reduce(BlockBox::union)
+    }
+}
+
+/// A view of the whole box, from above its south-east corner.
+pub(super) fn framing(area: BlockBox) -> Pose {
+    let bounds = area.aabb();
+    let distance = (bounds.size().length() * 0.8 + 2.0).min(200.0);
+    Pose::looking_at(bounds.center() + DVec3::new(0.45, 0.55, 0.8).normalize() * distance, bounds.center())
+}

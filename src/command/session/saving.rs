@@ -1,0 +1,140 @@
+//! When and where a session is written: by itself every few seconds, on `save`, and to a recovery file.
+
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::Session;
+use crate::store::{self, Header, Saved, StoreError, WorldFile};
+use crate::text::Diagnostic;
+
+const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The session's world file, and how far behind it is.
+#[derive(Default)]
+pub(super) struct Keeper {
+    /// Lent to `writing` while that runs.
+    file: Option<WorldFile>,
+    writing: Option<JoinHandle<(WorldFile, Result<(), StoreError>)>>,
+    /// When the next autosave may start, if the world saves itself.
+    due: Option<Instant>,
+    /// Anything at all has changed since the last save began.
+    pub is_behind: bool,
+    /// Someone made an edit that no `save` has written.
+    pub has_edits: bool,
+    is_failing: bool,
+}
+
+impl Keeper {
+    pub fn new(file: WorldFile, is_automatic: bool) -> Self {
+        Self { file: Some(file), due: is_automatic.then(|| Instant::now() + AUTOSAVE_INTERVAL), ..Self::default() }
+    }
+}
+
+impl Session {
+    /// Whether the world saves itself as it changes.
+    pub fn saves_itself(&self) -> bool {
+        self.keeper.due.is_some()
+    }
+
+    /// Whether closing now would lose an edit.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.keeper.has_edits && (!self.saves_itself() || self.keeper.is_failing)
+    }
+
+    /// Starts a save on another thread if one is due. Call it often: it never waits for the disk.
+    pub fn autosave(&mut self) {
+        if self.keeper.writing.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.finish_autosave();
+        }
+        let is_due = self.keeper.is_behind && self.keeper.due.is_some_and(|due| due <= Instant::now());
+        if let Some(mut file) = self.keeper.file.take_if(|_| is_due) {
+            let saved = self.capture();
+            (self.keeper.is_behind, self.keeper.due) = (false, Some(Instant::now() + AUTOSAVE_INTERVAL));
+            self.keeper.writing = Some(thread::spawn(move || {
+                let result = file.write(saved());
+                (file, result)
+            }));
+        }
+    }
+
+    fn finish_autosave(&mut self) {
+        let Some(writing) = self.keeper.writing.take() else { return };
+        let (file, result) = writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        match &result {
+            Err(error) if !self.keeper.is_failing => {
+                let advice = "edits are kept in memory and tried again; `save FILE.hbw` writes them elsewhere";
+                self.stage.notices.push(Diagnostic::warning(error).help(advice));
+            }
+            Ok(()) if self.keeper.is_failing => {
+                self.stage.notices.push(Diagnostic::warning(format!("{} is being saved again", file.path().display())));
+            }
+            _ => {}
+        }
+        self.keeper.is_failing = result.is_err();
+        self.keeper.is_behind |= result.is_err();
+        self.keeper.file = Some(file);
+    }
+
+    /// Writes the moment shown to `path`, or to the session's own file, and returns where it went.
+    ///
+    /// A world that saves itself goes on doing so in its own file. Any other takes `path` for its own.
+    pub fn save(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+        self.finish_autosave();
+        if self.stage.history.is_rewound() {
+            self.stage.history.branch();
+        }
+        let saved = self.capture()();
+        let own = self.keeper.file.as_ref().map(WorldFile::path);
+        let mut other = path.map(WorldFile::at).filter(|other| Some(other.path()) != own);
+        let Some(file) = other.as_mut().or(self.keeper.file.as_mut()) else {
+            return Err(Diagnostic::new("this world has no file of its own yet").help("name one: `save FILE.hbw`"));
+        };
+        file.write(saved).map_err(Diagnostic::new)?;
+        let written = file.path().to_owned();
+        match other {
+            Some(other) if !self.saves_itself() => self.keeper.file = Some(other),
+            Some(_) => {}
+            None => (self.keeper.is_behind, self.keeper.is_failing) = (false, false),
+        }
+        self.keeper.has_edits = false;
+        Ok(written)
+    }
+
+    /// Writes unsaved edits where the next start will find them, and returns the file if there were any.
+    pub fn write_recovery(&mut self) -> Result<Option<PathBuf>, Diagnostic> {
+        self.finish_autosave();
+        self.has_unsaved_edits().then(|| self.save(Some(&store::new_recovery_path(&self.title)))).transpose()
+    }
+
+    /// Brings the file of a world that saves itself up to date. If that fails, its edits go to a recovery file.
+    pub fn close(&mut self) -> Result<(), Diagnostic> {
+        self.finish_autosave();
+        if !self.saves_itself() || !self.keeper.is_behind {
+            return Ok(());
+        }
+        let Err(error) = self.save(None) else { return Ok(()) };
+        self.keeper.is_failing = true;
+        Err(match self.write_recovery() {
+            Ok(Some(path)) => error.help(format!("the world was written to {} instead", path.display())),
+            Ok(None) => error,
+            Err(second) => error.help(second.message()),
+        })
+    }
+
+    /// Captures the whole world. What it returns finishes the work, on any thread.
+    fn capture(&mut self) -> impl FnOnce() -> Saved + Send + use<> {
+        let header = Header {
+            origin: self.ground.origin(),
+            dimension: self.dimension().name.clone(),
+            packs: self.pack_names.clone(),
+            frozen: self.clock.frozen,
+            tick_rate: self.clock.rate,
+        };
+        let (mut dimensions, open) = (self.other_dimensions.clone(), self.stage.capture());
+        move || {
+            dimensions.insert(header.dimension.clone(), open());
+            Saved { header, dimensions }
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The dimension that is open: its simulation, the chunks in memory, and the record of their edits.
+//!
+//! A chunk's edits are recorded as a patch before it leaves memory, and are laid over it again when it returns.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::ground::Ground;
+use super::loader::{Loaded, Loader};
+use super::mark::Mark;
+use crate::block::{Registry, StateId};
+use crate::debug::History;
+use crate::geom::{BlockPos, ChunkPos, Pose};
+use crate::sim::{Action, GameRules, InFlight, Simulation, Ticking};
+use crate::store::{Patch, SavedDimension};
+use crate::text::Diagnostic;
+use crate::world::{Chunk, ChunkSource, World};
+
+/// The time of day in a new generated world.
+const MORNING: u64 = 2000;
+
+/// A dimension's row in the world file.
+#[derive(Serialize, Deserialize)]
+struct State {
+    simulation: InFlight,
+    viewer: Option<Pose>,
+    /// The chunks that a script kept ticking.
+    awake: Vec<ChunkPos>,
+    source_stamp: Option<String>,
+}
+
+pub struct Stage {
+    pub history: History,
+    pub loader: Loader,
+    /// Where the viewer last stood, if one ever was placed.
+    pub pose: Option<Pose>,
+    pub mark: Option<Mark>,
+    /// The chunks that tick for a script.
+    pub awake: BTreeSet<ChunkPos>,
+    pub notices: Vec<Diagnostic>,
+    /// The chunks in memory as their source has them. They share their cells with the world until those are written.
+    originals: FxHashMap<ChunkPos, Chunk>,
+    /// Written since their patch was made.
+    unrecorded: BTreeSet<ChunkPos>,
+    /// Written since the engine last asked.
+    changed: BTreeSet<ChunkPos>,
+    reported_damage: FxHashSet<ChunkPos>,
+    source_stamp: Option<String>,
+}
+
+impl Stage {
+    pub fn open(
+        ground: &Ground,
+        source: Arc<dyn ChunkSource>,
+        registry: &Arc<Registry>,
+        saved: SavedDimension,
+    ) -> Result<Self> {
+        let name = &source.dimension().name;
+        let state: Option<State> = (!saved.state.is_empty())
+            .then(|| serde_json::from_str(&saved.state))
+            .transpose()
+            .with_context(|| format!("the world file is damaged: the state of {name}"))?;
+        let mut sim = new_simulation(ground, &*source, registry);
+        let (source_stamp, mut notices) = (ground.stamp(&*source), Vec::new());
+        let (mut pose, mut awake) = (None, BTreeSet::new());
+        if let Some(state) = state {
+            if let Some(path) = ground.path().filter(|_| state.source_stamp != source_stamp) {
+                let message = format!("{} has been written since these edits were saved", path.display());
+                notices
+                    .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
+            }
+            sim.restore(state.simulation);
+            (pose, awake) = (state.viewer, state.awake.into_iter().collect());
+        }
+        let mut stage = Self {
+            history: History::new(sim),
+            loader: Loader::new(source, Arc::clone(registry), saved.patches),
+            pose,
+            mark: None,
+            awake,
+            notices,
+            originals: FxHashMap::default(),
+            unrecorded: BTreeSet::new(),
+            changed: BTreeSet::new(),
+            reported_damage: FxHashSet::default(),
+            source_stamp,
+        };
+        if stage.is_void() {
+            // The void has no edge at which to notice that a chunk is missing, so all that it holds is loaded at once.
+            let built = stage.loader.source.bounds().into_iter().flat_map(|bounds| bounds.chunks());
+            let built = built.chain(stage.edited_chunks()).collect_vec();
+            stage.load(built);
+            stage.history = History::new(stage.history.latest().clone());
+        }
+        Ok(stage)
+    }
+
+    /// The world at the end of the recording, which is the one that chunks join and leave.
+    fn latest(&self) -> &World {
+        self.history.latest().world()
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.latest().is_void()
+    }
+
+    /// Loads those of `chunks` that are not in memory, on all cores.
+    pub fn load(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
+        let missing = chunks.into_iter().filter(|&pos| !self.latest().holds(pos)).sorted().dedup().collect_vec();
+        let loader = &self.loader;
+        for loaded in missing.into_par_iter().map(|pos| loader.load(pos)).collect::<Vec<_>>() {
+            self.insert(loaded);
+        }
+    }
+
+    /// Puts a chunk into the world, unless it is there already or is of another dimension.
+    pub fn insert(&mut self, mut loaded: Loaded) {
+        let pos = loaded.pos;
+        if self.latest().holds(pos) || !Arc::ptr_eq(&loaded.loader.patches, &self.loader.patches) {
+            return;
+        }
+        if loaded.patch != self.loader.patch(pos) || !Arc::ptr_eq(&loaded.loader.registry, &self.loader.registry) {
+            loaded = self.loader.load(pos);
+        }
+        match loaded.content {
+            Ok(Some(content)) => {
+                if let Some(mark) = &mut self.mark {
+                    mark.note_arrival(pos, &content.chunk);
+                }
+                self.originals.insert(pos, content.original);
+                self.history.upkeep(Action::Insert(pos, content.chunk));
+            }
+            Err(damage) if self.reported_damage.insert(pos) => self.notices.push(Diagnostic::warning(damage)),
+            Ok(None) | Err(_) => {}
+        }
+    }
+
+    /// Takes a chunk out of memory, keeping its edits.
+    pub fn unload(&mut self, pos: ChunkPos) {
+        let Some(chunk) = self.latest().chunk(pos).filter(|_| self.latest().holds(pos)).cloned() else { return };
+        self.gather_dirty();
+        if self.unrecorded.remove(&pos) {
+            self.record(pos);
+        }
+        if let Some(mark) = &mut self.mark {
+            mark.note_departure(pos, &chunk);
+        }
+        self.originals.remove(&pos);
+        self.history.upkeep(Action::Drop(pos));
+    }
+
+    /// Loads again the chunks that hold any of `states`, whose light is no longer right.
+    pub fn relight(&mut self, states: &[StateId]) {
+        let holds_any = |chunk: &Chunk| {
+            chunk
+                .sections()
+                .any(|(_, section)| section.blocks.values().iter().dedup().any(|state| states.contains(state)))
+        };
+        let holding = self.latest().chunks().filter(|(_, chunk)| holds_any(chunk));
+        let lit = holding
+            .flat_map(|(pos, _)| pos.square(1))
+            .filter(|&pos| self.latest().holds(pos))
+            .sorted()
+            .dedup()
+            .collect_vec();
+        for &pos in &lit {
+            self.unload(pos);
+        }
+        self.load(lit);
+    }
+
+    pub fn original_block(&self, pos: BlockPos) -> Option<StateId> {
+        Some(self.originals.get(&ChunkPos::of(pos))?.block(pos))
+    }
+
+    /// Makes these chunks tick for a script, and loads them with a ring of neighbours that do not.
+    pub fn wake(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
+        let woken = chunks.into_iter().filter(|&pos| self.awake.insert(pos)).collect_vec();
+        if !woken.is_empty() {
+            self.load(woken.into_iter().flat_map(|pos| pos.square(1)));
+            self.history.upkeep(Action::Ticking(Ticking::Only(Arc::new(self.awake.clone()))));
+        }
+    }
+
+    /// Notes which chunks were written since the last call, and returns them.
+    pub fn gather_dirty(&mut self) -> Vec<ChunkPos> {
+        let dirty = self.history.take_dirty_chunks();
+        self.unrecorded.extend(&dirty);
+        self.changed.extend(&dirty);
+        dirty
+    }
+
+    pub fn take_changed(&mut self) -> Vec<ChunkPos> {
+        self.gather_dirty();
+        std::mem::take(&mut self.changed).into_iter().collect()
+    }
+
+    /// The chunks that differ from their source, in order.
+    pub fn edited_chunks(&mut self) -> Vec<ChunkPos> {
+        self.record_all();
+        self.loader.patches.lock().keys().copied().sorted().collect()
+    }
+
+    fn record_all(&mut self) {
+        self.gather_dirty();
+        for pos in std::mem::take(&mut self.unrecorded) {
+            self.record(pos);
+        }
+    }
+
+    fn record(&mut self, pos: ChunkPos) {
+        let Some(chunk) = self.history.latest().world().chunk(pos) else { return };
+        let original = self.originals.entry(pos).or_insert_with(|| self.loader.original(pos));
+        self.loader.set_patch(pos, Patch::between(original, chunk, &self.loader.registry));
+    }
+
+    /// Captures the dimension as it is now. The slow part, writing out what is in flight, is left for any thread.
+    pub fn capture(&mut self) -> impl FnOnce() -> SavedDimension + Send + use<> {
+        self.record_all();
+        let (sim, patches) = (self.history.latest().clone(), Arc::clone(&self.loader.patches.lock()));
+        let (viewer, awake, source_stamp) =
+            (self.pose, self.awake.iter().copied().collect(), self.source_stamp.clone());
+        move || {
+            let state = State { simulation: sim.in_flight(), viewer, awake, source_stamp };
+            SavedDimension { state: serde_json::to_string(&state).expect("its keys are strings").into(), patches }
+        }
+    }
+}
+
+fn new_simulation(ground: &Ground, source: &dyn ChunkSource, registry: &Arc<Registry>) -> Simulation {
+    let world = source.empty_world();
+    let mut sim = Simulation::new(world, Arc::clone(registry), ground.seed() as u64).in_dimension(source.dimension());
+    let (rules, time) = match ground {
+        Ground::Void | Ground::Structure(..) => return sim,
+        Ground::Generated(_) => (GameRules::default(), Some(MORNING)),
+        // Creatures and weather that the save never had would pass for its own.
+        Ground::Save(..) => {
+            (GameRules { do_mob_spawning: false, do_weather_cycle: false, ..GameRules::default() }, None)
+        }
+    };
+    let time = source.time_of_day().and_then(|time| u64::try_from(time).ok()).or(time);
+    for action in [Action::Rules(rules)].into_iter().chain(time.map(Action::Time)) {
+        sim.apply(action).expect("settings are never refused");
+    }
+    sim
+}

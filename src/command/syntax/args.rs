@@ -1,0 +1,167 @@
+//! The words of a parsed command, by the names in its usage line, and their values.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+use itertools::Itertools;
+
+use super::{Slot, Word, Words};
+use crate::geom::{BlockBox, BlockPos, cell_of};
+use crate::text::Diagnostic;
+
+/// The game's world border.
+const MAX_COORDINATE: f64 = 30_000_000.0;
+
+pub struct Args<'a>(Vec<(Slot, Word<'a>)>);
+
+impl<'a> Args<'a> {
+    pub(super) fn new(values: Vec<(Slot, Word<'a>)>) -> Self {
+        Self(values)
+    }
+
+    /// The word in the place called `name`, if that part was given.
+    pub fn get(&self, name: &str) -> Option<Word<'a>> {
+        self.0.iter().find(|(slot, _)| slot.0 == name).map(|(_, word)| *word)
+    }
+
+    /// The word in a place that the command's usage does not let be left out.
+    pub fn word(&self, name: &str) -> Word<'a> {
+        self.get(name).unwrap_or_else(|| panic!("the usage has no {name}"))
+    }
+
+    pub fn has(&self, keyword: &str) -> bool {
+        self.0.iter().any(|(slot, word)| word.is(keyword) && slot.keywords().any(|known| known == keyword))
+    }
+
+    /// Everything from the first place to the last of those named, which a mistake can point at as one.
+    pub fn stretch(&self, first: &str, last: &str) -> Word<'a> {
+        let first = self.word(first);
+        Word { text: &first.line[first.start..self.word(last).span().end], ..first }
+    }
+
+    /// The whole command.
+    pub fn all(&self) -> Word<'a> {
+        let (first, last) = (self.0[0].1, self.0[self.0.len() - 1].1);
+        Word { text: &first.line[first.start..last.span().end], ..first }
+    }
+
+    /// The cell `X Y Z`, where `~` is relative to `feet`.
+    pub fn cell(&self, feet: DVec3) -> Result<BlockPos, Diagnostic> {
+        cell(["X", "Y", "Z"].map(|name| self.word(name)), feet)
+    }
+
+    /// The box `X1 Y1 Z1 X2 Y2 Z2` or, without one, the cell `X Y Z`.
+    pub fn area(&self, feet: DVec3) -> Result<Option<BlockBox>, Diagnostic> {
+        if self.get("X1").is_none() {
+            return self.get("X").map(|_| self.cell(feet).map(BlockBox::cell)).transpose();
+        }
+        let corner = |names: [&str; 3]| cell(names.map(|name| self.word(name)), feet);
+        Ok(Some(BlockBox::new(corner(["X1", "Y1", "Z1"])?, corner(["X2", "Y2", "Z2"])?)))
+    }
+
+    /// The point `X Y Z`. As in the game, a whole X or Z means the middle of that cell.
+    pub fn point(&self, feet: DVec3) -> Result<DVec3, Diagnostic> {
+        let along = |name, origin, to_middle| {
+            let word = self.word(name);
+            Ok::<_, Diagnostic>(
+                coordinate(word, origin)? + if word.text.contains(['.', '~']) { 0.0 } else { to_middle },
+            )
+        };
+        Ok(DVec3::new(along("X", feet.x, 0.5)?, along("Y", feet.y, 0.0)?, along("Z", feet.z, 0.5)?))
+    }
+
+    /// The angle called `name`, which is `current` if it was left out.
+    pub fn angle(&self, name: &str, current: f64) -> Result<f64, Diagnostic> {
+        self.get(name).map_or(Ok(current), |word| coordinate(word, current))
+    }
+
+    /// The command with its cells spelled out, so that it means the same wherever the viewer stands.
+    pub fn absolute(&self, feet: DVec3) -> String {
+        let spelled = |(slot, word): &(Slot, Word<'_>)| match "XYZ".find(&slot.0[..1]) {
+            Some(axis) if slot.is_coordinate() && word.text.starts_with('~') => {
+                coordinate(*word, feet[axis]).unwrap_or_default().floor().to_string()
+            }
+            _ => word.text.to_owned(),
+        };
+        self.0.iter().map(spelled).join(" ")
+    }
+}
+
+impl Word<'_> {
+    /// A whole number within `range`.
+    pub fn count(self, range: RangeInclusive<u64>) -> Result<u64, Diagnostic> {
+        self.text.parse().ok().filter(|count| range.contains(count)).ok_or_else(|| {
+            self.mistake(format!(
+                "expected a whole number from {} to {}, found `{}`",
+                range.start(),
+                range.end(),
+                self.text
+            ))
+        })
+    }
+
+    /// A length of time within `range`: ticks or, as in the game, `10t`, `2.5s` or `1d`.
+    pub fn ticks(self, range: RangeInclusive<u64>) -> Result<u64, Diagnostic> {
+        let in_unit = |(unit, ticks): (char, f64)| {
+            Some(decimal(self.text.strip_suffix([unit, unit.to_ascii_uppercase()])?)? * ticks)
+        };
+        match [('t', 1.0), ('s', 20.0), ('d', 24_000.0)].into_iter().find_map(in_unit).map(f64::round) {
+            Some(ticks) if ticks >= 0.0 && range.contains(&(ticks as u64)) => Ok(ticks as u64),
+            _ => self.count(range),
+        }
+    }
+
+    pub fn number(self, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+        decimal(self.text).filter(|number| range.contains(number)).ok_or_else(|| {
+            self.mistake(format!("expected a number from {} to {}, found `{}`", range.start(), range.end(), self.text))
+        })
+    }
+}
+
+/// Unlike `str::parse`, this takes no `inf`, `nan` or exponent.
+fn decimal(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)))
+}
+
+/// Whether the text starts with `~`, and the number in it.
+pub(super) fn relative_number(text: &str) -> Option<(bool, f64)> {
+    match text.strip_prefix('~') {
+        Some("") => Some((true, 0.0)),
+        Some(offset) => Some((true, decimal(offset)?)),
+        None => Some((false, decimal(text)?)),
+    }
+}
+
+fn coordinate(word: Word<'_>, origin: f64) -> Result<f64, Diagnostic> {
+    let (is_relative, number) = relative_number(word.text)
+        .ok_or_else(|| word.mistake(format!("expected a coordinate, found `{}`", word.text)))?;
+    let value = if is_relative { origin + number } else { number };
+    if value.abs() > MAX_COORDINATE {
+        return Err(word.mistake(format!("this is beyond the edge of the world, which is {MAX_COORDINATE} from 0")));
+    }
+    Ok(value)
+}
+
+fn cell(words: [Word<'_>; 3], feet: DVec3) -> Result<BlockPos, Diagnostic> {
+    let mut point = feet;
+    for (axis, word) in words.into_iter().enumerate() {
+        point[axis] = coordinate(word, feet[axis])?;
+        if point[axis].fract() != 0.0 && !word.text.starts_with('~') {
+            let help = format!("that point is in the cell at {}", point[axis].floor());
+            return Err(word.mistake("a cell's coordinates are whole numbers").help(help));
+        }
+    }
+    Ok(cell_of(point))
+}
+
+/// The cell on a line that holds nothing else, or `None` if the line is blank or a comment.
+pub fn parse_cell(line: &str, feet: DVec3) -> Result<Option<BlockPos>, Diagnostic> {
+    let words = Words::split(line);
+    let advice = "each line names one cell as X Y Z, with spaces between";
+    match words.words[..] {
+        [] => Ok(None),
+        [x, y, z] => cell([x, y, z], feet).map(Some),
+        [_, _, _, extra, ..] => Err(extra.mistake(format!("`{}` is one word too many", extra.text)).help(advice)),
+        _ => Err(words.end().mistake("expected three coordinates").help(advice)),
+    }
+}

@@ -1,0 +1,77 @@
+//! Blocks as commands take them: `name[key=value,...]{snbt}`.
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Word, snbt};
+use crate::block::{BlockState, Pattern, Registry, StateId};
+use crate::text::Diagnostic;
+use crate::world::Compound;
+
+/// A block to write.
+#[derive(Clone)]
+pub struct Block {
+    pub state: StateId,
+    pub data: Option<Arc<Compound>>,
+    /// The keys of the properties that were typed.
+    pub named: Vec<String>,
+}
+
+/// What to look for: any of some blocks, compared in the properties and the data that were typed.
+pub struct Wanted {
+    pub patterns: Vec<Pattern>,
+    pub data: Option<Compound>,
+}
+
+impl<'a> Word<'a> {
+    pub fn block(self, registry: &Registry) -> Result<Block, Diagnostic> {
+        let (name, data) = self.split_data()?;
+        let state = registry.parse(name.text).map_err(|error| error.at(name.line, name.start))?;
+        let named = if name.text.contains('[') {
+            name.pattern(registry)?.properties().map(|(key, _)| key.to_owned()).collect()
+        } else {
+            Vec::new()
+        };
+        Ok(Block { state, data: data.map(Arc::new), named })
+    }
+
+    pub fn pattern(self, registry: &Registry) -> Result<Pattern, Diagnostic> {
+        registry.pattern(self.text).map_err(|error| error.at(self.line, self.start))
+    }
+
+    /// Blocks with `|` between them.
+    pub fn wanted(self, registry: &Registry) -> Result<Wanted, Diagnostic> {
+        let (names, data) = self.split_data()?;
+        let mut start = 0;
+        let pattern = |name: &str| {
+            let word = names.part(start..start + name.len());
+            start += name.len() + 1;
+            word.pattern(registry)
+        };
+        Ok(Wanted { patterns: names.text.split('|').map(pattern).try_collect()?, data })
+    }
+
+    fn split_data(self) -> Result<(Word<'a>, Option<Compound>), Diagnostic> {
+        let Some(brace) = self.text.find('{') else { return Ok((self, None)) };
+        let data = snbt::parse(self.part(brace..self.text.len()))?;
+        Ok((self.part(0..brace), Some(data)))
+    }
+}
+
+impl Wanted {
+    pub fn matches(&self, state: &BlockState, data: Option<&Arc<Compound>>) -> bool {
+        self.patterns.iter().any(|pattern| pattern.matches(state))
+            && self
+                .data
+                .as_ref()
+                .is_none_or(|wanted| snbt::has_fields(data.map_or(&Compound::new(), |data| data), wanted))
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.patterns.iter().join(" or "), self.data.as_ref().map(snbt::write).unwrap_or_default())
+    }
+}

@@ -1,0 +1,135 @@
+//! Every command: how it is written, what it does, who may give it, and the function that carries it out.
+//!
+//! Where two usages fit a line, the earlier wins.
+
+use strum::Display;
+
+use super::call::{Answer, Call};
+use super::handlers::{blocks, checks, debugger, files, hands, time, viewer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+pub enum Topic {
+    Blocks,
+    Hands,
+    Time,
+    Viewer,
+    Checks,
+    Debugger,
+    Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Right {
+    /// Anyone's, even a guest's.
+    Look,
+    /// Changes what all viewers share.
+    Edit,
+    /// Edits from a file on this machine.
+    ReadFiles,
+    WriteFiles,
+}
+
+pub struct Command {
+    pub topic: Topic,
+    /// Also the grammar.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    pub(super) right: Right,
+    pub(super) run: fn(&mut Call<'_>) -> Answer,
+}
+
+/// The commands, by topic.
+pub fn help() -> &'static [Command] {
+    COMMANDS
+}
+
+macro_rules! commands {
+    ($($topic:ident { $($right:ident $usage:literal $summary:literal => $run:path,)* })*) => {
+        &[$($(Command { topic: Topic::$topic, usage: $usage, summary: $summary, right: Right::$right, run: $run },)*)*]
+    };
+}
+
+pub(super) static COMMANDS: &[Command] = commands! {
+    Blocks {
+        Edit "setblock X Y Z BLOCK [strict|keep|replace]"
+            "Writes a block, then updates it and its neighbours" => blocks::setblock,
+        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK [hollow|outline|keep|replace] [strict]"
+            "Writes a box of blocks" => blocks::fill,
+        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK replace PATTERN [strict]"
+            "Writes over the matching blocks in a box" => blocks::fill,
+        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [masked|replace] [strict]"
+            "Copies a box, with its lowest corner at X Y Z" => blocks::clone,
+        ReadFiles "paste FILE [X Y Z] [masked]"
+            "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
+        ReadFiles "paste X Y Z FILE [masked]" "The same" => blocks::paste,
+        Edit "undo" "Takes back your last edit" => debugger::undo,
+    }
+    Hands {
+        Edit "place X Y Z BLOCK [up|down|north|south|east|west] [upper]"
+            "Places a block as a player would, clicking that face" => hands::place,
+        Edit "mine X Y Z [TOOL]" "Breaks a block as a player would, with its drops" => hands::mine,
+        Edit "use X Y Z" "Right-clicks a block" => hands::use_block,
+        Edit "summon CREATURE [X Y Z]" "Adds a creature" => hands::summon,
+        Edit "give ITEM [N]" "Puts items into your inventory" => hands::give,
+    }
+    Time {
+        Edit "tick freeze" "Stops time" => time::freeze,
+        Edit "tick unfreeze" "Lets time run" => time::unfreeze,
+        Edit "tick step|sprint [N]" "Runs one tick, or N" => time::step,
+        Edit "tick rate N" "Sets the ticks a second" => time::rate,
+        Edit "tick back [N]" "Rewinds one tick, or N" => time::back,
+        Edit "tick goto N" "Goes to a tick in the history" => time::goto,
+        Edit "tick schedule X Y Z N [PRIORITY] [fluid]"
+            "Gives a block or its fluid a tick in N, as a save can" => time::schedule,
+        Look "tick [query]" "Tells the tick, the rate and how far the history reaches" => time::query_tick,
+        Edit "time set|add T" "Sets the time of day: ticks, day, noon, night or midnight" => time::set_time,
+        Look "time [query] [daytime|gametime|day]" "Tells the time of day and the weather" => time::query_time,
+        Edit "weather KIND [N]" "Sets the weather, for N ticks" => time::weather,
+        Edit "gamerule NAME VALUE" "Sets a game rule" => time::set_rule,
+        Look "gamerule [NAME]" "Tells one game rule, or all" => time::query_rules,
+    }
+    Viewer {
+        Look "tp|teleport [@s|@p] X Y Z [YAW PITCH]" "Moves your feet there" => viewer::teleport,
+        Look "goto|tp VIEWER" "Goes to another viewer" => viewer::goto,
+        Look "say TEXT" "Speaks to every viewer" => viewer::say,
+        Edit "gamemode MODE" "Chooses how you break and place: creative, survival or adventure" => viewer::gamemode,
+        Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
+        Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
+        Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,
+        Look "select none" "Selects nothing" => viewer::select,
+        Edit "dimension DIMENSION" "Opens another dimension, for every viewer" => viewer::dimension,
+        Look "dimension" "Lists the dimensions" => viewer::dimensions,
+        Look "seed" "Tells the seed of a generated world" => viewer::seed,
+        Look "help [COMMAND]" "Lists the commands, or the forms of one" => viewer::help,
+        Look "quit|exit" "Leaves" => viewer::quit,
+    }
+    Checks {
+        Look "expect X Y Z PATTERN" "Checks that the cell holds that block" => checks::expect_block,
+        Edit "mark" "Remembers every cell, for `expect changed`" => checks::mark,
+        Look "expect changed N" "Checks that exactly N cells differ from the last `mark`" => checks::expect_changed,
+        Look "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,
+    }
+    Debugger {
+        Look "inspect X Y Z" "Describes a cell, and what the rules would do to it" => debugger::inspect,
+        Look "why X Y Z" "Traces a cell's last change back to its root" => debugger::why,
+        Look "bodies" "Lists the creatures, dropped items and falling blocks" => debugger::bodies,
+        Edit "watch X Y Z" "Follows a cell, and tells its states so far" => debugger::watch,
+        Look "watch [list]" "Tells the states of every watched cell" => debugger::list_watches,
+        Edit "unwatch [X Y Z]" "Stops following one cell, or all" => debugger::unwatch,
+        Edit "break X Y Z [becomes PATTERN] [rule RULE]" "Stops time when the cell changes" => debugger::add_break,
+        Edit "break X1 Y1 Z1 X2 Y2 Z2 [becomes PATTERN] [rule RULE]"
+            "Stops time when a cell in the box changes" => debugger::add_break,
+        Edit "break becomes PATTERN [rule RULE]" "Stops time when any cell becomes that block" => debugger::add_break,
+        Edit "break rule RULE" "Stops time when the rule fires" => debugger::add_break,
+        Look "break [list]" "Lists the breakpoints" => debugger::list_breaks,
+        Edit "break clear [N]" "Removes one breakpoint, or all" => debugger::clear_breaks,
+        Look "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N]" "Tells the latest events" => debugger::log,
+        Look "history" "Tells how far the history reaches, and its size" => debugger::history,
+        Edit "history N" "Limits the history to N megabytes" => debugger::limit_history,
+    }
+    Files {
+        WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines" => files::write_log,
+        WriteFiles "save [FILE]" "Writes a .hbw world; to a .scene, a reproduction" => files::save,
+        ReadFiles "reload" "Reads the packs again" => files::reload,
+    }
+};

@@ -1,0 +1,168 @@
+//! How one chunk differs from what its generator or source world gives.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fastnbt::IntArray;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockPos, ChunkPos};
+use crate::import::nbt;
+use crate::world::{CELL_COUNT, Chunk, Compound, cell_offset};
+
+/// The most that a patch may unpack to. Every cell of the tallest chunk, each on its own, takes 12 MiB.
+const MAX_UNPACKED: usize = 256 << 20;
+
+/// A chunk's edits, packed as the world file holds them. It names blocks, so it outlives any registry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch(pub(super) Arc<[u8]>);
+
+#[derive(Serialize, Deserialize)]
+struct Unpacked {
+    palette: Vec<NamedState>,
+    /// Threes of first cell, length and palette index. A cell's number is `y * 256 + z * 16 + x`.
+    runs: IntArray,
+    entities: Vec<EntityChange>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct NamedState {
+    name: String,
+    properties: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EntityChange {
+    cell: i32,
+    /// Absent where the source's block entity was removed.
+    data: Option<Arc<Compound>>,
+}
+
+fn cell_number(pos: BlockPos) -> i32 {
+    pos.y << 8 | (pos.z & 15) << 4 | pos.x & 15
+}
+
+fn cell_position(number: i32) -> BlockPos {
+    cell_offset(number as usize % CELL_COUNT).with_y(number >> 8)
+}
+
+impl Patch {
+    /// What turns `source` into `edited`, or `None` if they are alike. Light does not count.
+    pub fn between(source: &Chunk, edited: &Chunk, registry: &Registry) -> Option<Self> {
+        let (states, runs) = changed_cells(source, edited);
+        let entities = changed_entities(source, edited);
+        if runs.is_empty() && entities.is_empty() {
+            return None;
+        }
+        let named = |state: StateId| NamedState {
+            name: registry[state].name().to_owned(),
+            properties: registry[state].properties().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+        };
+        let palette = states.into_iter().map(named).collect();
+        let unpacked = Unpacked { palette, runs: IntArray::new(runs.into_flattened()), entities };
+        let bytes = fastnbt::to_bytes(&unpacked).expect("block entities are checked when they are read or typed");
+        Some(Self(lz4_flex::compress_prepend_size(&bytes).into()))
+    }
+
+    /// Lays the edits over a chunk. An error says how the patch is damaged.
+    pub fn apply(&self, chunk: &mut Chunk, registry: &Registry) -> Result<(), String> {
+        let Unpacked { palette, runs, entities } = self.unpack()?;
+        let intern = |state: &NamedState| {
+            let properties = state.properties.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect_vec();
+            registry.intern(&state.name, &properties)
+        };
+        let states = palette.iter().map(intern).collect_vec();
+        let mut reached = i32::MIN;
+        for &[first, length, index] in runs.as_chunks().0 {
+            let state = *states.get(index as usize).ok_or("a run names no block of its palette")?;
+            let end = first.saturating_add(length);
+            if first < reached || end <= first || first < -MAX_CELL || end > MAX_CELL {
+                return Err("its runs of cells overlap or leave the world".into());
+            }
+            reached = end;
+            make_room(chunk, first >> 12..((end - 1) >> 12) + 1);
+            for cell in first..end {
+                chunk.set_block(cell_position(cell), state);
+            }
+        }
+        for EntityChange { cell, data } in entities {
+            chunk.set_block_entity(cell_position(cell), data);
+        }
+        Ok(())
+    }
+
+    fn unpack(&self) -> Result<Unpacked, String> {
+        let (size, _) = lz4_flex::block::uncompressed_size(&self.0).map_err(|error| error.to_string())?;
+        if size > MAX_UNPACKED {
+            return Err(format!("it unpacks to more than {} MiB", MAX_UNPACKED >> 20));
+        }
+        let bytes = lz4_flex::decompress_size_prepended(&self.0).map_err(|error| error.to_string())?;
+        // fastnbt recurses without a limit, so the depth is checked first.
+        nbt::Index::default().parse(&bytes).map_err(|error| error.to_string())?;
+        fastnbt::from_bytes(&bytes).map_err(|error| error.to_string())
+    }
+}
+
+/// No world reaches above or below this cell number.
+const MAX_CELL: i32 = 2048 << 8;
+
+/// Makes the chunk tall enough for `sections`: its source may have been replaced by a lower one since the edit.
+fn make_room(chunk: &mut Chunk, sections: std::ops::Range<i32>) {
+    let had = chunk.section_range();
+    if had.start <= sections.start && sections.end <= had.end {
+        return;
+    }
+    let mut taller = Chunk::new(had.start.min(sections.start)..had.end.max(sections.end));
+    for (y, section) in chunk.sections() {
+        taller.section_mut(y).expect("the range covers the old one").clone_from(section);
+    }
+    for (pos, data) in chunk.block_entities(ChunkPos::default()) {
+        taller.set_block_entity(pos, Some(Arc::clone(data)));
+    }
+    taller.biomes = std::mem::take(&mut chunk.biomes);
+    taller.pending_ticks = std::mem::take(&mut chunk.pending_ticks);
+    (taller.has_sky, taller.meta) = (chunk.has_sky, chunk.meta);
+    *chunk = taller;
+}
+
+/// The cells in which `after` holds another state than `before`, from the bottom up, by position within the chunk.
+pub fn differences<'a>(before: &'a Chunk, after: &'a Chunk) -> impl Iterator<Item = (BlockPos, StateId)> + 'a {
+    after.sections().flat_map(|(y, section)| {
+        let old = before.section(y).map(|section| &section.blocks);
+        let cells = if old == Some(&section.blocks) { 0 } else { CELL_COUNT };
+        (0..cells).filter_map(move |index| {
+            let state = section.blocks.get(index);
+            (state != old.map_or(StateId::AIR, |old| old.get(index)))
+                .then(|| (cell_offset(index) + BlockPos::Y * y * 16, state))
+        })
+    })
+}
+
+fn changed_cells(source: &Chunk, edited: &Chunk) -> (IndexSet<StateId, FxBuildHasher>, Vec<[i32; 3]>) {
+    let mut states = IndexSet::default();
+    let mut runs: Vec<[i32; 3]> = Vec::new();
+    for (pos, state) in differences(source, edited) {
+        let cell = cell_number(pos);
+        match runs.last_mut() {
+            Some([first, length, index]) if *first + *length == cell && states[*index as usize] == state => {
+                *length += 1
+            }
+            _ => runs.push([cell, 1, states.insert_full(state).0 as i32]),
+        }
+    }
+    (states, runs)
+}
+
+fn changed_entities(source: &Chunk, edited: &Chunk) -> Vec<EntityChange> {
+    let places = |chunk| Chunk::block_entities(chunk, ChunkPos::default()).map(|(pos, _)| cell_number(pos));
+    let change = |cell| {
+        let (old, new) = (source.block_entity(cell_position(cell)), edited.block_entity(cell_position(cell)));
+        let is_untouched = old.map(Arc::as_ptr) == new.map(Arc::as_ptr);
+        (!is_untouched && old != new).then(|| EntityChange { cell, data: new.cloned() })
+    };
+    places(source).merge(places(edited)).dedup().filter_map(change).collect()
+}

@@ -1,0 +1,172 @@
+use std::fs;
+use std::path::Path;
+
+use fastnbt::Value;
+use proptest::prelude::*;
+use tempfile::tempdir;
+
+use super::file::{Fault, VERSION};
+use super::*;
+use crate::block::{Registry, StateId};
+use crate::geom::BlockPos;
+use crate::world::{Chunk, Compound};
+
+fn saved(patches: &[(i32, &[u8])]) -> Saved {
+    let patches = patches.iter().map(|&(x, bytes)| (ChunkPos::new(x, -x), Patch(bytes.into()))).collect();
+    let header =
+        Header { origin: Origin::Void, dimension: "a".into(), packs: Vec::new(), frozen: true, tick_rate: 20.0 };
+    Saved {
+        header,
+        dimensions: [("a".into(), SavedDimension { state: "{}".into(), patches: Arc::new(patches) })].into(),
+    }
+}
+
+fn read(path: &Path) -> Saved {
+    WorldFile::at(path).read().unwrap().unwrap()
+}
+
+#[test]
+fn each_save_leaves_the_file_holding_exactly_that_world_and_nothing_beside_it() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    let mut file = WorldFile::at(&path);
+    for world in [saved(&[(1, b"a"), (2, b"b")]), saved(&[(2, b"c"), (-3, b"d")]), saved(&[])] {
+        file.write(world.clone()).unwrap();
+        assert_eq!(read(&path), world);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_chosen_name_replaces_our_own_file_and_no_other() {
+    let folder = tempdir().unwrap();
+    let (ours, theirs) = (folder.path().join("ours.hbw"), folder.path().join("theirs.hbw"));
+    WorldFile::at(&ours).write(saved(&[(1, b"a")])).unwrap();
+    WorldFile::at(&ours).write(saved(&[(2, b"b")])).unwrap();
+    assert_eq!(read(&ours), saved(&[(2, b"b")]));
+
+    rusqlite::Connection::open(&theirs).unwrap().execute_batch("CREATE TABLE world (x)").unwrap();
+    let before = fs::read(&theirs).unwrap();
+    assert!(matches!(WorldFile::at(&theirs).write(saved(&[])).unwrap_err().fault, Fault::WouldOverwrite));
+    assert!(matches!(WorldFile::at(&theirs).read().unwrap_err().fault, Fault::Foreign));
+    assert_eq!(fs::read(&theirs).unwrap(), before);
+}
+
+#[test]
+fn a_newer_file_is_neither_read_nor_replaced() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    WorldFile::at(&path).write(saved(&[])).unwrap();
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", VERSION + 1).unwrap();
+    let message = WorldFile::at(&path).read().unwrap_err().to_string();
+    assert!(message.contains("w.hbw: it has format version 2, from a newer halfblock"), "{message}");
+    assert!(matches!(WorldFile::at(&path).write(saved(&[])).unwrap_err().fault, Fault::Newer(2)));
+}
+
+#[test]
+fn a_reserved_file_can_be_read_but_not_written_by_another() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    let (mut first, mut second) = (WorldFile::at(&path), WorldFile::at(&path));
+    first.reserve().unwrap();
+    first.write(saved(&[(1, b"a")])).unwrap();
+    assert!(matches!(second.reserve().unwrap_err().fault, Fault::InUse));
+    assert!(second.read().unwrap().is_some());
+    assert!(matches!(second.write(saved(&[])).unwrap_err().fault, Fault::InUse));
+
+    first.write(saved(&[(1, b"b")])).unwrap();
+    drop(first);
+    assert!(matches!(second.write(saved(&[])).unwrap_err().fault, Fault::Overtaken));
+    assert_eq!(read(&path), saved(&[(1, b"b")]));
+}
+
+#[test]
+fn a_save_after_a_failed_one_covers_both() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    let (mut file, mut blocker) = (WorldFile::at(&path), WorldFile::at(&path));
+    file.write(saved(&[])).unwrap();
+    blocker.reserve().unwrap();
+    file.write(saved(&[(1, b"a")])).unwrap_err();
+    drop(blocker);
+    file.write(saved(&[(1, b"a"), (2, b"b")])).unwrap();
+    assert_eq!(read(&path), saved(&[(1, b"a"), (2, b"b")]));
+}
+
+#[test]
+fn a_file_that_was_deleted_is_made_again_in_full() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    let mut file = WorldFile::at(&path);
+    file.write(saved(&[(1, b"a")])).unwrap();
+    fs::remove_file(&path).unwrap();
+    file.write(saved(&[(1, b"a"), (2, b"b")])).unwrap();
+    assert_eq!(read(&path), saved(&[(1, b"a"), (2, b"b")]));
+}
+
+#[test]
+fn a_cut_file_is_called_damaged() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    WorldFile::at(&path).write(saved(&[(1, b"a")])).unwrap();
+    fs::File::options().write(true).open(&path).unwrap().set_len(5000).unwrap();
+    assert!(matches!(WorldFile::at(&path).read().unwrap_err().fault, Fault::Damaged(_)));
+}
+
+/// A chunk from y -16 to 15 with these cells written over `base`. Odd blocks get a block entity.
+fn edited(base: &Chunk, cells: &[(i32, usize)], registry: &Registry) -> Chunk {
+    let unknown = registry.intern("mod:thing", &[("odd", "a,b]=")]);
+    let states = [StateId::AIR, registry.named("chest"), registry.parse("oak_log[axis=x]").unwrap(), unknown];
+    let mut chunk = base.clone();
+    for &(cell, block) in cells {
+        let pos = BlockPos::new(cell & 15, cell >> 5, cell >> 4 & 1);
+        chunk.set_block(pos, states[block]);
+        let data = Compound::from([("cell".to_owned(), Value::List(vec![Value::Int(cell * block as i32)]))]);
+        chunk.set_block_entity(pos, (block % 2 == 1).then(|| Arc::new(data)));
+    }
+    chunk
+}
+
+#[test]
+fn edits_outlive_a_source_that_became_lower() {
+    let (registry, tall) = (Registry::builtin(), Chunk::new(-1..1));
+    let patch = Patch::between(&tall, &edited(&tall, &[(-512, 1)], &registry), &registry).unwrap();
+    let mut low = Chunk::new(0..1);
+    patch.apply(&mut low, &registry).unwrap();
+    assert_eq!(registry[low.block(BlockPos::new(0, -16, 0))].name(), "minecraft:chest");
+    assert!(low.block_entity(BlockPos::new(0, -16, 0)).is_some());
+}
+
+fn cells() -> impl Strategy<Value = Vec<(i32, usize)>> {
+    prop::collection::vec((-512..512, 0..4usize), 0..300)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    #[test]
+    fn a_patch_turns_the_source_into_the_edited_chunk(first in cells(), second in cells()) {
+        let registry = Registry::builtin();
+        let source = edited(&Chunk::new(-1..1), &first, &registry);
+        let wanted = edited(&source, &second, &registry);
+        let mut found = source.clone();
+        if let Some(patch) = Patch::between(&source, &wanted, &registry) {
+            patch.apply(&mut found, &registry).unwrap();
+        }
+        prop_assert!(found.sections().eq(wanted.sections()));
+        prop_assert!(found.block_entities(ChunkPos::default()).eq(wanted.block_entities(ChunkPos::default())));
+        prop_assert_eq!(Patch::between(&wanted, &found, &registry), None);
+    }
+
+    #[test]
+    fn a_damaged_patch_never_panics(cells in cells(), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+        let (registry, mut chunk) = (Registry::load(&[]).unwrap(), Chunk::new(-1..1));
+        let Some(patch) = Patch::between(&chunk, &edited(&chunk, &cells, &registry), &registry) else { return Ok(()) };
+        let mut bytes = lz4_flex::decompress_size_prepended(&patch.0).unwrap();
+        for (at, byte) in damage {
+            *at.get_mut(&mut bytes) = byte;
+        }
+        let _ = Patch(lz4_flex::compress_prepend_size(&bytes).into()).apply(&mut chunk, &registry);
+        prop_assert!(chunk.section_range().len() <= 256);
+    }
+}
