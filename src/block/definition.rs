@@ -194,8 +194,8 @@ impl Definition {
         (self.facts.drops, self.facts.wall_form) = (Drops::Itself, None);
     }
 
-    /// Keeps a long chain of copies from growing.
-    fn drop_overridden(&mut self) {
+    /// Keeps a long chain of copies or changes from growing. Gives the number of traits that are left.
+    pub fn drop_overridden(&mut self) -> usize {
         let (mut settled, mut painted) = (Vec::new(), Faces::NONE);
         self.traits.reverse();
         self.traits.retain(|(condition, setting)| {
@@ -212,6 +212,7 @@ impl Definition {
             !is_overridden
         });
         self.traits.reverse();
+        self.traits.len()
     }
 }
 

@@ -12,7 +12,7 @@ use super::catalog::{Catalog, Layer, Origin};
 use super::ids::Ids;
 use super::pack::Pack;
 use super::setting::Reader;
-use super::state::Values;
+use super::state::{Values, overlaid};
 use super::syntax::Source;
 use super::texture::Textures;
 use super::{Block, BlockState, Property, StateCache, StateId, Texture, TextureId, short};
@@ -27,8 +27,9 @@ macro_rules! data {
 
 const COLORS: (&str, &str) = data!("colors.toml");
 const MATERIALS: (&str, &str) = data!("materials.toml");
-const BLOCKS: [((&str, &str), Origin); 4] = [
+const BLOCKS: [((&str, &str), Origin); 5] = [
     (data!("blocks/game.mccpp"), Origin::Game),
+    (data!("blocks/newer.mccpp"), Origin::Game),
     (data!("blocks/colors.mccpp"), Origin::BuiltIn),
     (data!("blocks/families.mccpp"), Origin::BuiltIn),
     (data!("blocks.mccpp"), Origin::BuiltIn),
@@ -83,7 +84,8 @@ impl Registry {
         let from_packs = packs.iter().flat_map(Pack::blocks).map(|file| (file, Origin::Pack));
         for ((file, text), origin) in BLOCKS.into_iter().chain(from_packs) {
             let reader = Reader { source: &Source::new(file, text)?, materials: &materials };
-            Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings }.apply()?;
+            Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings, tries: 0 }
+                .apply()?;
         }
         Ok(Self {
             packs: paths.to_vec(),
@@ -257,10 +259,9 @@ impl std::fmt::Debug for Registry {
 
 fn fingerprint(packs: &[Pack]) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    for (_, text) in [COLORS, MATERIALS].into_iter().chain(BLOCKS.map(|(file, _)| file)) {
+    for text in [COLORS.1, MATERIALS.1].into_iter().chain(BLOCKS.map(|((_, text), _)| text)).chain(super::art::FILES) {
         hasher.update(text.as_bytes());
     }
-    super::art::FILES.iter().for_each(|text| hasher.update(text.as_bytes()));
     packs.iter().flat_map(Pack::contents).for_each(|bytes| hasher.update(bytes));
     hasher.digest()
 }
@@ -297,14 +298,5 @@ fn values(block: &Block, mut combination: usize) -> Values {
         })
         .collect();
     values.reverse();
-    values
-}
-
-/// `values` with `over` in place of those of the same keys, sorted by key.
-fn overlaid<K: AsRef<str>, V: AsRef<str>>(mut values: Values, over: &[(K, V)]) -> Values {
-    values.extend(over.iter().map(|(key, value)| (key.as_ref().into(), value.as_ref().into())));
-    values.reverse();
-    values.sort_by(|a, b| a.0.cmp(&b.0));
-    values.dedup_by(|a, b| a.0 == b.0);
     values
 }

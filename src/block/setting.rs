@@ -31,7 +31,7 @@ const TEXTURE_KEYWORDS: [(&str, u8, &[Direction]); 11] = [
     ("back", 3, &[North]),
 ];
 
-const KEYS: &str = "name new block formerly sameas madeof model material behaviour tags support light opacity tint \
+pub const KEYS: &str = "name new block formerly sameas madeof model material behaviour tags support light opacity tint \
     color push_reaction conducts hardness resistance tool tier drops flame burn slipperiness speed slots instrument \
     wall_form becomes";
 

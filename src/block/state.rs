@@ -58,6 +58,7 @@ impl Property {
 
 /// What all the states of a block share.
 #[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "these are independent facts")]
 pub struct Block {
     /// `minecraft:oak_log`. A pack's own blocks have no namespace.
     pub name: Arc<str>,
@@ -262,4 +263,13 @@ pub(super) fn write_state(f: &mut fmt::Formatter, name: &str, values: &Values) -
         return Ok(());
     }
     write!(f, "[{}]", values.iter().format_with(",", |(key, value), f| f(&format_args!("{key}={value}"))))
+}
+
+/// `values` with `over` in place of those of the same keys, sorted by key.
+pub(super) fn overlaid<K: AsRef<str>, V: AsRef<str>>(mut values: Values, over: &[(K, V)]) -> Values {
+    values.extend(over.iter().map(|(key, value)| (key.as_ref().into(), value.as_ref().into())));
+    values.reverse();
+    values.sort_by(|a, b| a.0.cmp(&b.0));
+    values.dedup_by(|a, b| a.0 == b.0);
+    values
 }

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::text::Diagnostic;
 
+/// More than one for each number.
+const MAX_ENTRIES: usize = 100_000;
+
 /// A piece of a text that knows its place.
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'a> {
@@ -166,6 +169,9 @@ impl<'a> Source<'a> {
             }
             has_head |= is_headed;
             continues = trimmed.text.ends_with([',', ':']);
+        }
+        if let Some((_, bytes)) = pieces.get(MAX_ENTRIES) {
+            return Err(self.error_at(bytes.clone(), format_args!("a file may have {MAX_ENTRIES} entries")));
         }
         pieces.into_iter().map(|(line, bytes)| self.entry(line, whole.slice(bytes))).collect()
     }

@@ -183,7 +183,9 @@ pub fn pane(model: &mut Builder, state: Properties) {
     /// The texture's border, for the pane's thin edges.
     const EDGE: Bounds = [0, 0, 0, 1, 16, 1];
     let edges = |model: &mut Builder, sides: &[Direction], bounds| {
-        sides.iter().for_each(|&side| model.face(side, bounds, EDGE, Paint::Face(side)));
+        for &side in sides {
+            model.face(side, bounds, EDGE, Paint::Face(side));
+        }
     };
     edges(model, &[Up, Down], post(2, 0, 16));
     model.collide(post(2, 0, 16));

@@ -249,7 +249,7 @@ pub fn table(model: &mut Builder, state: Properties) {
         (None, None) => {
             model.solid(layer(0, 12));
             model.turned(lean(20.0, 14.0, 8.0), |model| {
-                model.paint([4, 14, 5, 12, 15, 11], Paint::Named("bone_block_side"))
+                model.paint([4, 14, 5, 12, 15, 11], Paint::Named("bone_block_side"));
             });
         }
     }

@@ -105,6 +105,14 @@ pub fn cluster(model: &mut Builder, state: Properties) {
     model.outline(post(10, 0, 12));
 }
 
+/// Two sheets that spread from a wall.
+pub fn fan(model: &mut Builder, state: Properties) {
+    model.turn(facing(state.front()));
+    for degrees in [20.0, -20.0] {
+        model.turned(lean(degrees, 8.0, 0.0) * facing(North), |model| model.sheet(Up, layer(8, 8), OWN));
+    }
+}
+
 pub fn chorus(model: &mut Builder, state: Properties) {
     model.solid([4, 4, 4, 12, 12, 12]);
     for side in Direction::ALL.into_iter().filter(|side| state.joins(*side)) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::rule::Rule;
 use super::{Alias, Catalog};
 use crate::block::definition::{Condition, Trait};
 use crate::block::glob::{self, Glob, Match};
@@ -13,13 +14,17 @@ use crate::block::setting::{Reader, Setting};
 use crate::block::syntax::{Entry, StateText, Word};
 use crate::block::texture::Textures;
 use crate::block::{Behaviour, Drops, Place, short};
-use crate::model::{Faces, Model};
+use crate::model::Faces;
 use crate::text::Diagnostic;
 
 /// Redstone dust, the game's richest block, has 1,296.
 const MAX_STATES: usize = 4096;
 /// Half of the ids that states have, as each block needs one.
 const MAX_BLOCKS: usize = 1 << 15;
+/// What one block's states may be told, once the overridden settings are gone. The built-in blocks have under 40.
+const MAX_TRAITS: usize = 256;
+/// How often one file's entries may be tried on a block. A `*` is tried on all of them.
+const MAX_TRIES: usize = 2_000_000;
 
 /// Where a file comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,52 +33,6 @@ pub enum Origin {
     Game,
     BuiltIn,
     Pack,
-}
-
-/// An entry with its values read.
-pub(super) struct Rule<'a> {
-    pub head: Word<'a>,
-    pub place: Place,
-    /// With their keys, in the order of their precedence.
-    pub settings: Vec<(Word<'a>, Setting<'a>)>,
-}
-
-impl<'a> Rule<'a> {
-    pub fn find<T>(&self, pick: impl Fn(&Setting<'a>) -> Option<T>) -> Option<T> {
-        self.settings.iter().rev().find_map(|(_, setting)| pick(setting))
-    }
-
-    pub fn title(&self) -> Option<Word<'a>> {
-        self.find(|setting| if let Setting::Title(title) = setting { Some(*title) } else { None })
-    }
-
-    pub fn same_as(&self) -> Option<Word<'a>> {
-        self.find(|setting| if let Setting::SameAs(other) = setting { Some(*other) } else { None })
-    }
-
-    /// The block that it copies, in whole or in substance.
-    pub fn original(&self) -> Option<Word<'a>> {
-        self.same_as().or(self.find(|setting| if let Setting::MadeOf(other) = setting { Some(*other) } else { None }))
-    }
-
-    pub fn first_texture_faces(&self) -> Option<Faces> {
-        let faces = |setting: &Setting| if let Setting::Texture { faces, .. } = setting { Some(*faces) } else { None };
-        self.settings.iter().find_map(|(_, setting)| faces(setting))
-    }
-
-    pub fn model(&self) -> Option<Model> {
-        self.find(|setting| if let Setting::Trait(Trait::Model(model)) = setting { Some(*model) } else { None })
-    }
-
-    /// The one that it names, or that of a liquid if its material or model is one.
-    fn behaviour(&self) -> Option<Behaviour> {
-        let named = self.find(|setting| if let Setting::Behaviour(named) = setting { Some(*named) } else { None });
-        let is_liquid = self.find(|setting| match setting {
-            Setting::Trait(Trait::Material(material)) => Some(material.liquid),
-            _ => None,
-        });
-        named.or(is_liquid.unwrap_or(self.model() == Some(Model::Liquid)).then_some(Behaviour::Liquid))
-    }
 }
 
 /// The block and states that a rule is applied to.
@@ -91,6 +50,7 @@ pub struct Layer<'a> {
     pub origin: Origin,
     pub textures: &'a Textures,
     pub warnings: &'a mut Vec<Diagnostic>,
+    pub tries: usize,
 }
 
 impl Layer<'_> {
@@ -153,7 +113,15 @@ impl Layer<'_> {
             let written = text.name.text.to_ascii_lowercase();
             let (names, braces) = (glob::expand(&written), Glob::of_braces(short(&written)));
             for name in names.ok_or_else(|| self.error(text.name, "cannot write out these `{...}`"))? {
-                match Glob::new(short(&name)) {
+                let glob = Glob::new(short(&name));
+                self.tries += if glob.is_some() { self.catalog.definitions.len() } else { 1 };
+                if self.tries > MAX_TRIES {
+                    let error = self.error(text.name, "this file names too many families of blocks");
+                    return Err(error.help(format_args!(
+                        "entries may be tried on {MAX_TRIES} blocks in all, and a `*` is tried on each"
+                    )));
+                }
+                match glob {
                     Some(glob) => self.apply_to_family(&glob, text.name, &condition, rule)?,
                     None => self.apply_to_one(&name, braces.as_ref(), &text, &condition, rule)?,
                 }
@@ -241,8 +209,11 @@ impl Layer<'_> {
             self.set(target, rule, matched, *key, setting)?;
         }
         let definition = &mut self.catalog.definitions[target.block];
-        if self.origin == Origin::Pack || target.is_new || rule.settings.iter().any(|(_, setting)| defines(setting)) {
+        if self.origin == Origin::Pack || target.is_new || rule.is_defining() {
             definition.defined_at = Some(rule.place.clone());
+        }
+        if definition.traits.len() > MAX_TRAITS && definition.drop_overridden() > MAX_TRAITS {
+            return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_TRAITS} settings by state")));
         }
         if definition.facts.state_count() > MAX_STATES {
             return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_STATES} states")));
@@ -299,7 +270,7 @@ impl Layer<'_> {
                 self.catalog.definitions[block].cut_from(&original);
             }
             Setting::WallForm(other) => {
-                self.catalog.definitions[block].facts.wall_form = Some(find(self, *other)?.block)
+                self.catalog.definitions[block].facts.wall_form = Some(find(self, *other)?.block);
             }
             Setting::Becomes(other) => self.catalog.definitions[block].facts.becomes = Some(find(self, *other)?.block),
             Setting::Instrument(name) => {
@@ -361,17 +332,6 @@ impl Layer<'_> {
         }
         definitions[target.block].traits.push((target.condition.clone(), setting.clone()));
     }
-}
-
-/// Whether a built-in entry with this setting is where a reader would look for the block.
-fn defines(setting: &Setting) -> bool {
-    matches!(
-        setting,
-        Setting::Behaviour(_)
-            | Setting::SameAs(_)
-            | Setting::MadeOf(_)
-            | Setting::Trait(Trait::Material(_) | Trait::Model(_))
-    )
 }
 
 fn condition(text: &StateText) -> Condition {

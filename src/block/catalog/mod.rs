@@ -2,6 +2,7 @@
 
 mod layer;
 mod numbered;
+mod rule;
 
 use std::collections::BTreeMap;
 

@@ -6,11 +6,13 @@ use heck::ToSnakeCase;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::layer::{Layer, Origin, Rule, Target};
+use super::layer::{Layer, Origin, Target};
+use super::rule::Rule;
 use super::{Alias, Numbered};
 use crate::block::definition::{Condition, Trait};
 use crate::block::query::check_pair;
 use crate::block::setting::Setting;
+use crate::block::state::overlaid;
 use crate::block::syntax::{StateText, Word};
 use crate::model::{Faces, Model};
 use crate::text::Diagnostic;
@@ -166,20 +168,13 @@ impl Layer<'_> {
             return Faces::ALL;
         }
         let definition = &self.catalog.definitions[target.block];
-        let mut values = definition.facts.default_values();
-        for (key, value) in &mut values {
-            if let Some((_, wanted)) = target.condition.0.iter().find(|(name, _)| name == key) {
-                *value = wanted.first().unwrap_or(value).clone();
-            }
-        }
-        let current = definition.traits(&values);
+        let numbered = rule.head.text.parse().ok().and_then(|number| self.catalog.numbers.get(&number));
+        let stated = numbered.map_or(&[][..], |numbered| &numbered.alias.values);
+        let current = definition.traits(&overlaid(definition.facts.default_values(), stated));
         // Keywords that came by `sameas` keep their rank, as if they stood in this entry.
         let is_outranked = |face| rule.same_as().is_some() && current.texture_rank(face) > rank;
         // Restating a block's texture leaves alone the states that have another, such as a door's upper half.
-        let is_restated = |face| {
-            let current = current.texture(face);
-            !target.is_new && rule.head.text.parse::<u16>().is_ok() && self.textures.is_old_name(name, current)
-        };
+        let is_restated = |face| numbered.is_some() && self.textures.is_old_name(name, current.texture(face));
         faces.iter().filter(|&face| !is_outranked(face) && !is_restated(face)).collect()
     }
 }

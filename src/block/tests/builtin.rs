@@ -63,7 +63,7 @@ fn the_built_in_files_load_without_a_warning() {
     let registry = Registry::builtin();
     assert_eq!(registry.warnings(), []);
     assert_eq!(registry.numbers().map(|(number, ..)| number).collect_vec(), (1..=84).collect_vec());
-    assert_eq!(registry.blocks().filter(|block| block.name.starts_with("minecraft:")).count(), 1168);
+    assert_eq!(registry.blocks().filter(|block| block.name.starts_with("minecraft:")).count(), 1168 + 118);
     assert!(registry.blocks().all(|block| block.defined_at.is_some()));
 }
 

@@ -92,11 +92,12 @@ fn a_redefined_number_keeps_its_material_and_behaviour() {
 fn restating_a_number_in_old_words_changes_nothing() {
     let registry = define(
         "64: name \"Wooden Door\", model models.door, texture.all wooden_door\n\
+         59: name \"Crops\", model models.crop, texture.all crops\n\
          66: name \"Rails\", model models.flat, texture.all rails\n\
          2: name \"Grass\", texture.top grass, texture.bottom dirt, texture.sides grass_side",
     )
     .unwrap();
-    for text in ["oak_door[half=upper]", "rail[shape=north_east]", "grass_block[snowy=true]"] {
+    for text in ["oak_door[half=upper]", "wheat[age=2]", "rail[shape=north_east]", "grass_block[snowy=true]"] {
         assert_eq!(textures(&registry, text), textures(&Registry::builtin(), text));
     }
     assert_eq!(registry.warnings(), []);
@@ -176,6 +177,14 @@ fn a_long_chain_of_copies_needs_no_deep_stack() {
     let registry = define(&format!("{chain}\n5000: light 5")).unwrap();
     assert_eq!(state(&registry, "100").emission, 5);
     assert!(registry.catalog.definitions.iter().all(|definition| definition.traits.len() < 40));
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused() {
+    assert!(define(&"a:\n".repeat(100_001)).unwrap_err().ends_with("a file may have 100000 entries"));
+    assert!(define(&"z*: light 1\n".repeat(2000)).unwrap_err().contains("too many families"));
+    assert!(define(&"furnace[lit=true]: light 1\n".repeat(300)).unwrap_err().ends_with("256 settings by state"));
+    assert_eq!(state(&define(&"furnace: light 1\n".repeat(300)).unwrap(), "62").emission, 1);
 }
 
 proptest! {

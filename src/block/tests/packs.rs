@@ -2,12 +2,14 @@
 
 use std::io::{Cursor, Write};
 
+use strum::VariantNames;
 use tempfile::TempDir;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{define, load, state, write};
-use crate::block::{Alpha, Registry, Texture, Tint};
+use crate::block::{Alpha, Behaviour, Registry, Support, Tag, Texture, Tint};
 use crate::geom::Direction;
+use crate::model::Model;
 use crate::picture::Rgb;
 
 const RED: [u8; 4] = [200, 0, 0, 255];
@@ -158,4 +160,24 @@ fn ids_keep_their_meaning_through_a_reload() {
     assert_eq!((old[gem].emission, new[gem].emission, new.numbered(90)), (3, 8, gem));
     assert_eq!((new[gone].name(), new[gone].block.known), ("gone", false));
     assert_eq!(new[later].to_string(), "minecraft:oak_log[axis=z]");
+}
+
+const MANUAL: &str = include_str!("../../../docs/packs.md");
+
+#[test]
+fn the_manuals_pack_loads() {
+    let fenced =
+        |language: &str| MANUAL.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
+    let files = [("materials.toml", fenced("toml").as_bytes()), ("blocks.mccpp", fenced("mccpp").as_bytes())];
+    let registry = load(&files).unwrap();
+    assert_eq!(registry.warnings(), []);
+    assert_eq!(state(&registry, "amber_steps[half=top]").emission, 9);
+}
+
+#[test]
+fn the_manual_names_every_word_of_the_format() {
+    let words = [Model::VARIANTS, Behaviour::VARIANTS, Tag::VARIANTS, Support::VARIANTS].concat();
+    let mut missing: Vec<&str> = words.into_iter().chain(crate::block::setting::KEYS.split(' ')).collect();
+    missing.retain(|word| !MANUAL.contains(&format!("`{word}`")));
+    assert_eq!(missing, [""; 0]);
 }

@@ -1,0 +1,61 @@
+//! An entry of a definitions file, ready to be applied.
+
+use crate::block::definition::Trait;
+use crate::block::setting::Setting;
+use crate::block::syntax::Word;
+use crate::block::{Behaviour, Place};
+use crate::model::{Faces, Model};
+
+/// An entry with its values read.
+pub struct Rule<'a> {
+    pub head: Word<'a>,
+    pub place: Place,
+    /// With their keys, in the order of their precedence.
+    pub settings: Vec<(Word<'a>, Setting<'a>)>,
+}
+
+impl<'a> Rule<'a> {
+    pub fn find<T>(&self, pick: impl Fn(&Setting<'a>) -> Option<T>) -> Option<T> {
+        self.settings.iter().rev().find_map(|(_, setting)| pick(setting))
+    }
+
+    pub fn title(&self) -> Option<Word<'a>> {
+        self.find(|setting| if let Setting::Title(title) = setting { Some(*title) } else { None })
+    }
+
+    pub fn same_as(&self) -> Option<Word<'a>> {
+        self.find(|setting| if let Setting::SameAs(other) = setting { Some(*other) } else { None })
+    }
+
+    /// The block that it copies, in whole or in substance.
+    pub fn original(&self) -> Option<Word<'a>> {
+        self.same_as().or(self.find(|setting| if let Setting::MadeOf(other) = setting { Some(*other) } else { None }))
+    }
+
+    pub fn first_texture_faces(&self) -> Option<Faces> {
+        let faces = |setting: &Setting| if let Setting::Texture { faces, .. } = setting { Some(*faces) } else { None };
+        self.settings.iter().find_map(|(_, setting)| faces(setting))
+    }
+
+    pub fn model(&self) -> Option<Model> {
+        self.find(|setting| if let Setting::Trait(Trait::Model(model)) = setting { Some(*model) } else { None })
+    }
+
+    /// The one that it names, or that of a liquid if its material or model is one.
+    pub fn behaviour(&self) -> Option<Behaviour> {
+        let named = self.find(|setting| if let Setting::Behaviour(named) = setting { Some(*named) } else { None });
+        let is_liquid = self.find(|setting| match setting {
+            Setting::Trait(Trait::Material(material)) => Some(material.liquid),
+            _ => None,
+        });
+        named.or(is_liquid.unwrap_or(self.model() == Some(Model::Liquid)).then_some(Behaviour::Liquid))
+    }
+
+    /// Whether a built-in entry is where a reader would look for its blocks, and not one that adds a detail.
+    pub fn is_defining(&self) -> bool {
+        let is_substance = |setting: &Setting| matches!(setting, Setting::Trait(Trait::Material(_) | Trait::Model(_)));
+        self.original().is_some()
+            || self.behaviour().is_some()
+            || self.settings.iter().any(|(_, setting)| is_substance(setting))
+    }
+}
