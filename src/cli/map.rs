@@ -1,12 +1,167 @@
 //! `halfblock map`.
 
+use std::convert::Infallible;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::{IVec2, UVec2, Vec3Swizzles};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ratatui::layout::Size;
+
 use super::Status;
-use super::options::Common;
+use super::options::{Common, numbers};
+use super::run::warn;
+use crate::command::{Opening, Session};
+use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
+use crate::picture::{Picture, Rgb};
+use crate::render::map::{BACKDROP, Export, Layer, Style};
+use crate::survey::Survey;
+use crate::term::{self, DisplayOptions};
+use crate::text::printable;
+use crate::world::summary::{Lens, Sight};
+
+/// How far round its start an endless world is drawn, unless an area is given.
+const ENDLESS_REACH: i32 = 512;
+
+/// What a map is fitted to when no terminal is there to ask, and the most that a given scale may then make of it.
+const PIPED_SIZE: Size = Size::new(80, 24);
+const LARGEST_PRINTED: i32 = 2048;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// A save, a structure, a scene or a .hbw file; by default, the generated world
+    world: Option<PathBuf>,
+    /// Write a PNG, clear where nothing exists, instead of drawing in the terminal
+    #[arg(short, long, value_name = "FILE.png")]
+    output: Option<PathBuf>,
+    /// Two opposite corners, both included; by default, the whole world, or 1024 blocks square of an endless one
+    #[arg(long, value_name = "X1,Z1,X2,Z2", allow_hyphen_values = true, value_parser = numbers::<4>)]
+    area: Option<[f64; 4]>,
+    /// The materials' 14 colours, the 62 of the game's maps, or each block's own
+    #[arg(long, default_value = "material", ignore_case = true, value_parser = palettes())]
+    palette: Sight,
+    /// By default 1, or in the terminal whatever fits
+    #[arg(long, value_name = "BLOCKS_PER_PIXEL", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(1..=1 << 22))]
+    scale: Option<i32>,
+    /// Leave out everything above this height, to see caves or the nether under its roof
+    #[arg(long, value_name = "Y", allow_negative_numbers = true, value_parser = clap::value_parser!(i16))]
+    below: Option<i16>,
+    /// Colour the map by something else
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    overlay: Layer,
+    #[command(flatten)]
+    display: DisplayOptions,
+}
 
-pub fn run(_args: &Args, _common: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`map` is not built yet")
+fn palettes() -> impl TypedValueParser<Value = Sight> {
+    PossibleValuesParser::new(["material", "game", "natural"]).try_map(|name| name.parse::<Sight>())
+}
+
+pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
+    ensure!(args.output.is_some() || !common.json, "`--json` describes the picture's file, so it needs `-o FILE.png`");
+    let mut session = Session::open(&Opening {
+        world: args.world.clone(),
+        seed: common.seed,
+        packs: common.packs.clone(),
+        dimension: common.dimension.clone(),
+        ..Opening::default()
+    })?;
+    warn(&mut session);
+    let survey = session.survey();
+    let (min, max) = area(args, &survey, session.built());
+    let scale = match &args.output {
+        Some(_) => args.scale.unwrap_or(1),
+        None => printed_scale(args.scale, max - min + 1)?,
+    };
+    let lens = Lens { sight: args.palette, ceiling: args.below.map(i32::from) };
+    let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay))?;
+    let bar = progress_bar("mapping", export.steps());
+    match &args.output {
+        Some(path) => write(&export, path, bar)?,
+        None => print(&export, args.display, bar)?,
+    }
+
+    let damage = survey.take_damage();
+    for message in &damage {
+        writeln!(io::stderr(), "warning: {}", printable(message))?;
+    }
+    if common.json {
+        let UVec2 { x: width, y: height } = export.size();
+        let report = serde_json::json!({
+            "file": args.output.as_deref().map(Path::to_string_lossy), "width": width, "height": height,
+            "area": [min.x, min.y, max.x, max.y], "scale": scale, "palette": args.palette.to_string(),
+            "damaged_chunks": damage.len(),
+        });
+        writeln!(io::stdout(), "{report}")?;
+    } else if args.output.is_none() {
+        writeln!(io::stderr(), "x {} to {}, z {} to {}, north up, scale {scale}", min.x, max.x, min.y, max.y)?;
+    }
+    Ok(Status::Done)
+}
+
+/// Shows on standard error if that is a terminal, and clears itself when dropped.
+pub(super) fn progress_bar(doing: &'static str, steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
+    ProgressBar::new(steps).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+}
+
+/// The north-west and south-east blocks. `built` is the box round a scene's blocks.
+fn area(args: &Args, survey: &Survey, built: Option<BlockBox>) -> (IVec2, IVec2) {
+    let (a, b) = match args.area.map(|corners| corners.map(|number| number.floor() as i32)) {
+        Some([x1, z1, x2, z2]) => (IVec2::new(x1, z1), IVec2::new(x2, z2)),
+        None => built.or_else(|| survey.bounds()).map_or_else(
+            || {
+                let start = cell_of(survey.source().start(survey.registry()).eye).xz();
+                (start - ENDLESS_REACH, start + ENDLESS_REACH - 1)
+            },
+            |bounds| (bounds.min.xz(), bounds.max.xz()),
+        ),
+    };
+    let within = |corner: IVec2| corner.clamp(IVec2::splat(-WORLD_LIMIT), IVec2::splat(WORLD_LIMIT));
+    (within(a.min(b)), within(a.max(b)))
+}
+
+/// The scale asked for, unless its lines would wrap, or else the one that fits the window.
+fn printed_scale(asked: Option<i32>, blocks: IVec2) -> anyhow::Result<i32> {
+    let window = term::local::size();
+    let fitting = |pixels: IVec2| ((blocks + pixels - 1) / pixels).max_element();
+    let Some(scale) = asked else {
+        // Two rows are left for the caption and the prompt.
+        let Size { width, height } = window.unwrap_or(PIPED_SIZE);
+        return Ok(fitting(IVec2::new(width.into(), 2 * (i32::from(height) - 2)).max(IVec2::ONE)));
+    };
+    let least = fitting(IVec2::new(window.map_or(LARGEST_PRINTED, |size| size.width.max(1).into()), LARGEST_PRINTED));
+    ensure!(scale >= least, "the map is too large to print; `--scale {least}` would fit, or use `-o FILE.png`");
+    Ok(scale)
+}
+
+fn write(export: &Export, path: &Path, bar: ProgressBar) -> anyhow::Result<()> {
+    let written = File::create(path).map(BufWriter::new).and_then(|mut file| {
+        export.write_png(&mut file, move || bar.inc(1))?;
+        file.flush()
+    });
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn print(export: &Export, options: DisplayOptions, bar: ProgressBar) -> io::Result<()> {
+    let mut colors = Vec::new();
+    let color = |&[r, g, b, alpha]: &[u8; 4]| if alpha == 0 { BACKDROP } else { Rgb::new(r, g, b) };
+    let Ok(()) = export.rows(
+        move || bar.inc(1),
+        |row| {
+            colors.extend(row.iter().map(color));
+            Ok::<_, Infallible>(())
+        },
+    );
+    // Finer glyphs have more pixels to a cell, which the map is stretched over.
+    let (display, size, halves) = (options.for_stdout(), export.size(), UVec2::new(1, 2));
+    let picture = Picture::from_fn((size * display.cell_size() + halves - 1) / halves, |pixel| {
+        let at = (pixel * halves / display.cell_size()).min(size - 1);
+        colors[(at.y * size.x + at.x) as usize]
+    });
+    display.print(&picture, io::stdout().lock())
 }
