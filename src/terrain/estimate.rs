@@ -56,7 +56,7 @@ fn column(
         }
     };
     let top = tops.into_iter().flatten().max().unwrap_or(SEA_LEVEL);
-    Column { biome: site.zone.biome(), ..surveyor.probe(0..=top, state_at) }
+    Column { biome: site.zone.biome(), ..surveyor.probe(0..top + 1, state_at) }
 }
 
 /// One cell as a chunk has it, before anything grows.

@@ -82,12 +82,18 @@ impl Chart {
     }
 
     /// `repaint` may give any place another colour than the palette's.
-    pub fn picture(&self, viewport: &Viewport, registry: &Registry, mut repaint: impl FnMut(Spot) -> Option<Rgb>) -> Picture {
+    pub fn picture(
+        &self,
+        viewport: &Viewport,
+        registry: &Registry,
+        mut repaint: impl FnMut(Spot) -> Option<Rgb>,
+    ) -> Picture {
         let grid = self.sheet.grid;
         let (mut pen, shading) = (Pen::new(self.style, grid.scale, registry), Shading::new(self.style, grid.scale));
         let mut dot = |spot: Spot| pen.dot(spot).repainted(repaint(spot));
         let rows = (0..grid.size.y).map(|z| self.sheet.row(z).iter().map(|spot| spot.map(&mut dot)).collect_vec());
-        let colors = rows.collect_vec().array_windows().map(|[north, row]| shading.row(north, row).collect_vec()).collect_vec();
+        let colors =
+            rows.collect_vec().array_windows().map(|[north, row]| shading.row(north, row).collect_vec()).collect_vec();
         Picture::from_fn(viewport.size, |pixel| {
             let cell = grid.cell_of(viewport.block_at(pixel.as_ivec2())) - 1;
             colors.get(cell.y as usize).and_then(|row| *row.get(cell.x as usize)?).unwrap_or(BACKDROP)
@@ -124,11 +130,7 @@ impl Chart {
             tops.into_values().into_group_map_by(|(_, column)| Arc::clone(&registry[column.top].material.name));
         let lines = by_material.into_iter().filter_map(|(name, tops)| {
             let (_, commonest) = *tops.iter().max_by_key(|(count, column)| (*count, registry[column.top].name()))?;
-            Some((
-                self.style.color(commonest, registry),
-                name.to_string(),
-                tops.iter().map(|top| top.0).sum::<usize>(),
-            ))
+            Some((self.style.color(commonest, registry), name.to_string(), tops.iter().map(|top| top.0).sum::<usize>()))
         });
         lines.sorted_by(|a, b| b.2.cmp(&a.2).then_with(|| a.1.cmp(&b.1)))
     }

@@ -106,7 +106,7 @@ impl<'a> Export<'a> {
     fn sheets(&self, area: TileKey) -> Vec<Sheet<Dot>> {
         let tiles = self.survey.tiles_now(self.style.lens, self.grid.level(), area);
         let mut pen = Pen::new(self.style, self.grid.scale, self.survey.registry());
-        let sheets = tiles.iter().map(|tile| {
+        let sheets = tiles.iter().filter(|tile| !tile.is_blank()).map(|tile| {
             let mut sheet = Sheet::new(self.grid.with_margin().part_in(tile.key()));
             sheet.lay(tile, tile.key(), |spot| pen.dot(spot));
             sheet

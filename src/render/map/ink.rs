@@ -2,7 +2,6 @@
 
 use glam::{IVec2, Vec3};
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
 
 use super::layer::Layer;
 use super::sheet::Spot;
@@ -83,28 +82,29 @@ pub struct Pen<'a> {
     /// The width of a cell of the map, in blocks.
     scale: i32,
     registry: &'a Registry,
-    /// By top, biome and, for water, floor and depth.
-    mixed: FxHashMap<(StateId, Biome, StateId, u8), Rgb>,
+    /// The last colour mixed for each of a few hashes. Most of a map is a handful of kinds of column.
+    mixed: [(Look, Rgb); 256],
 }
+
+/// What the colour of a column follows from: its top, its biome and, for water, its floor and depth.
+type Look = (StateId, Biome, StateId, u8);
 
 impl<'a> Pen<'a> {
     pub fn new(style: Style, scale: i32, registry: &'a Registry) -> Self {
-        Self { style, scale, registry, mixed: FxHashMap::default() }
+        Self { style, scale, registry, mixed: [Default::default(); _] }
     }
 
     #[inline]
     pub fn dot(&mut self, spot: Spot) -> Dot {
-        let (Self { style, scale, registry, .. }, Spot { block, column, .. }) = (&*self, spot);
-        let is_odd = || (if *scale == 1 { block } else { block.div_euclid(IVec2::splat(*scale)) }).element_sum() & 1 == 1;
+        let Spot { block, column, .. } = spot;
         if spot.is_damaged() {
-            return Dot { color: DAMAGE[usize::from(is_odd())], y: column.y, is_shaded: true };
+            return Dot { color: DAMAGE[usize::from(self.is_odd(block))], y: column.y, is_shaded: true };
         }
         let is_water = column.cover == Cover::Water;
-        let mut color = match style.lens.sight {
-            Sight::Natural => self.natural(column),
-            _ if is_water => shade(style.color(column, registry), water_shade(column.depth, is_odd())),
-            _ => style.color(column, registry),
-        };
+        let mut color = self.mix(column);
+        if is_water && self.style.lens.sight != Sight::Natural {
+            color = shade(color, water_shade(column.depth, self.is_odd(block)));
+        }
         if self.style.layer != Layer::Terrain {
             color = self.style.layer.over(color, spot, self.style.now);
         }
@@ -115,9 +115,25 @@ impl<'a> Pen<'a> {
     }
 
     #[inline]
-    fn natural(&mut self, column: Column) -> Rgb {
-        let (floor, depth) = if column.cover == Cover::Water { (column.under, column.depth) } else { (StateId::AIR, 0) };
-        *self.mixed.entry((column.top, column.biome, floor, depth)).or_insert_with(|| natural(column, self.registry))
+    fn mix(&mut self, column: Column) -> Rgb {
+        let (floor, depth) =
+            if column.cover == Cover::Water { (column.under, column.depth) } else { (StateId::AIR, 0) };
+        let look = (column.top, column.biome, floor, depth);
+        let slot = &mut self.mixed[(column.top.index() + 97 * floor.index() + usize::from(depth)) % 256];
+        if slot.0 != look {
+            let is_natural = self.style.lens.sight == Sight::Natural;
+            *slot = (
+                look,
+                if is_natural { natural(column, self.registry) } else { self.style.color(column, self.registry) },
+            );
+        }
+        slot.1
+    }
+
+    #[inline]
+    fn is_odd(&self, block: IVec2) -> bool {
+        let cell = if self.scale == 1 { block } else { block.div_euclid(IVec2::splat(self.scale)) };
+        cell.element_sum() & 1 == 1
     }
 }
 
@@ -157,6 +173,7 @@ impl Shading {
     }
 }
 
+#[inline]
 fn shade(color: Rgb, shade: u16) -> Rgb {
     shade_each(color, [shade; 3])
 }

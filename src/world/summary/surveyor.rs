@@ -1,12 +1,12 @@
 //! The rule that finds the top of a column.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Column, Cover};
 use crate::block::{Behaviour, BlockState, Registry, StateCache, StateId};
 use crate::geom::BlockPos;
-use crate::world::{Biome, Chunk, cell_index};
+use crate::world::{Biome, Cells, Chunk, cell_index};
 
 /// How far down from its top a cliff's side is sampled: through the snow, turf and soil.
 const CLIFF_DEPTH: i32 = 3;
@@ -50,9 +50,9 @@ pub trait Strata {
     /// A cell of one of its sections, by [`cell_index`].
     fn block(&mut self, section: i32, index: usize) -> StateId;
 
-    /// A cell's state, and how many cells from it down certainly hold the same. Scans go quicker the longer the runs.
-    fn run(&mut self, section: i32, index: usize) -> (StateId, i32) {
-        (self.block(section, index), 1)
+    /// All the cells of one of its sections.
+    fn blocks(&mut self, section: i32) -> Cells<StateId> {
+        Cells::from_array(&std::array::from_fn(|index| self.block(section, index)))
     }
 
     fn biome(&mut self, x: usize, y: i32, z: usize) -> Biome;
@@ -72,6 +72,10 @@ impl Strata for &Chunk {
 
     fn block(&mut self, section: i32, index: usize) -> StateId {
         self.section(section).map_or(StateId::AIR, |section| section.blocks.get(index))
+    }
+
+    fn blocks(&mut self, section: i32) -> Cells<StateId> {
+        self.section(section).map_or_else(|| Cells::filled(StateId::AIR), |section| section.blocks.clone())
     }
 
     fn biome(&mut self, x: usize, y: i32, z: usize) -> Biome {
@@ -107,16 +111,19 @@ impl Surveyor {
     pub fn columns(&self, strata: &mut impl Strata) -> Box<[Column; 256]> {
         let mut columns = Box::new([Column::default(); 256]);
         let mut open: Vec<usize> = (0..256).collect();
-        let (bottom, ceiling) = (strata.sections().start * 16, self.ceiling());
-        for section in strata.sections().rev().filter(|section| section * 16 <= ceiling) {
-            if !strata.may_hold(section, |state| self.shows(state)) {
+        let sections = strata.sections();
+        let mut unpacked = Unpacked { bottom: sections.start, sections: vec![None; sections.len()], strata };
+        for section in sections.clone().rev().filter(|section| section * 16 <= self.ceiling()) {
+            if !unpacked.strata.may_hold(section, |state| self.shows(state)) {
                 continue;
             }
+            let filled = filled_heights(unpacked.section(section));
             open.retain(|&place| {
-                let mut run_at = |y: i32| strata.run(y >> 4, cell_index(BlockPos::Y * y) | place);
-                let Some(top) = self.top(section * 16..=section * 16 + 15, &mut run_at) else { return true };
-                let column = self.column(top, bottom, run_at);
-                let (x, y, z) = (place & 15, top.0, place >> 4);
+                let mut state_at = |y: i32| unpacked.section(y >> 4).get(cell_index(BlockPos::Y * y) | place);
+                let heights = section * 16..section * 16 + i32::from(filled[place]);
+                let Some(top) = self.top(heights, &mut state_at) else { return true };
+                let column = self.column(top, sections.start * 16, state_at);
+                let (x, y, z, strata) = (place & 15, top.0, place >> 4, &mut unpacked.strata);
                 columns[place] =
                     Column { biome: strata.biome(x, y, z), light: strata.block_light(x, y + 1, z), ..column };
                 false
@@ -129,9 +136,9 @@ impl Surveyor {
     }
 
     /// The column, without biome or light, whose cells at these heights are given by `state_at`.
-    pub fn probe(&self, heights: RangeInclusive<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Column {
-        let (bottom, mut run_at) = (*heights.start(), |y| (state_at(y), 1));
-        self.top(heights, &mut run_at).map(|top| self.column(top, bottom, run_at)).unwrap_or_default()
+    pub fn probe(&self, heights: Range<i32>, mut state_at: impl FnMut(i32) -> StateId) -> Column {
+        let bottom = heights.start;
+        self.top(heights, &mut state_at).map(|top| self.column(top, bottom, state_at)).unwrap_or_default()
     }
 
     fn ceiling(&self) -> i32 {
@@ -139,23 +146,27 @@ impl Surveyor {
     }
 
     /// The highest cell that shows, and its height.
-    fn top(&self, heights: RangeInclusive<i32>, run_at: impl RunAt) -> Option<(i32, StateId)> {
-        highest(*heights.start()..self.ceiling().min(*heights.end()) + 1, run_at, |state| self.shows(state))
+    #[inline]
+    fn top(&self, heights: Range<i32>, state_at: impl FnMut(i32) -> StateId) -> Option<(i32, StateId)> {
+        highest(heights.start..self.ceiling().min(heights.end - 1) + 1, state_at, |state| self.shows(state))
     }
 
-    fn column(&self, (y, state): (i32, StateId), bottom: i32, mut run_at: impl RunAt) -> Column {
+    #[inline]
+    fn column(&self, (y, state): (i32, StateId), bottom: i32, mut state_at: impl FnMut(i32) -> StateId) -> Column {
         let (cover, top) = self.sees(state);
         let below = bottom.max(y - i32::from(u8::MAX) + 1)..y;
-        let mut down_to = |wanted: fn(Cover) -> bool| {
-            let floor = highest(below.clone(), &mut run_at, |state| wanted(self.sees(state).0));
-            let (floor_y, floor) = floor.unwrap_or((below.start - 1, StateId::AIR));
-            (floor, (y - floor_y) as u8)
-        };
         let (under, depth) = match cover {
-            Cover::Water => down_to(|cover| cover != Cover::Water),
-            Cover::Canopy => down_to(|cover| matches!(cover, Cover::Ground | Cover::Water)),
+            Cover::Water | Cover::Canopy => {
+                let is_floor = |state| match self.sees(state).0 {
+                    Cover::Nothing => cover == Cover::Water,
+                    other => other != cover,
+                };
+                let (floor_y, floor) =
+                    highest(below.clone(), state_at, is_floor).unwrap_or((below.start - 1, StateId::AIR));
+                (floor, (y - floor_y) as u8)
+            }
             _ if self.lens.sight == Sight::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
-                let (side, _) = run_at(y - CLIFF_DEPTH);
+                let side = state_at(y - CLIFF_DEPTH);
                 (if self.sees(side).0 == Cover::Ground { side } else { top }, 0)
             }
             _ => (top, 0),
@@ -191,23 +202,51 @@ impl Surveyor {
     }
 }
 
-/// The [run](Strata::run) that starts at each height of one column.
-trait RunAt: FnMut(i32) -> (StateId, i32) {}
+/// The sections of a chunk, each unpacked when it is first read.
+struct Unpacked<'a, S> {
+    strata: &'a mut S,
+    bottom: i32,
+    sections: Vec<Option<Cells<StateId>>>,
+}
 
-impl<F: FnMut(i32) -> (StateId, i32)> RunAt for F {}
+impl<S: Strata> Unpacked<'_, S> {
+    #[inline]
+    fn section(&mut self, y: i32) -> &Cells<StateId> {
+        let slot = &mut self.sections[(y - self.bottom) as usize];
+        match slot {
+            Some(cells) => cells,
+            None => Self::unpack(self.strata, y, slot),
+        }
+    }
+
+    #[cold]
+    fn unpack<'a>(strata: &mut S, y: i32, slot: &'a mut Option<Cells<StateId>>) -> &'a Cells<StateId> {
+        slot.insert(strata.blocks(y))
+    }
+}
+
+/// For each column of a section, how many cells reach up to the highest that is not air. This has no branches, so it
+/// passes the air far quicker than a search down each column.
+fn filled_heights(cells: &Cells<StateId>) -> [u16; 256] {
+    let Some(cells) = cells.dense() else { return [16; 256] };
+    let mut heights = [0; 256];
+    for (height, layer) in (1..).zip(cells.as_chunks::<256>().0) {
+        for (highest, state) in heights.iter_mut().zip(layer) {
+            *highest = if *state == StateId::AIR { *highest } else { height };
+        }
+    }
+    heights
+}
 
 /// The highest cell that is `wanted`, and its height.
 #[inline]
-fn highest(heights: Range<i32>, mut run_at: impl RunAt, wanted: impl Fn(StateId) -> bool) -> Option<(i32, StateId)> {
-    let mut y = heights.end - 1;
-    while y >= heights.start {
-        let (state, length) = run_at(y);
-        if wanted(state) {
-            return Some((y, state));
-        }
-        y -= length;
-    }
-    None
+fn highest(
+    heights: Range<i32>,
+    mut state_at: impl FnMut(i32) -> StateId,
+    wanted: impl Fn(StateId) -> bool,
+) -> Option<(i32, StateId)> {
+    let mut passed = None;
+    heights.rev().map(|y| (y, state_at(y))).find(|&(_, state)| passed.replace(state) != Some(state) && wanted(state))
 }
 
 fn shapes_landscape(state: &BlockState) -> bool {

@@ -95,6 +95,11 @@ impl Tile {
         self.columns.is_empty()
     }
 
+    /// Whether it holds neither a column nor a damaged chunk.
+    pub fn is_blank(&self) -> bool {
+        self.is_empty() && self.facts.iter().all(|facts| facts.status != ChunkStatus::Damaged)
+    }
+
     /// The column `x` east and `z` south of the tile's corner, each from 0 to 63.
     #[inline]
     pub fn column(&self, x: i32, z: i32) -> Column {
