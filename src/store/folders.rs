@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use super::EXTENSION;
 
-fn data_folder(name: &str) -> Option<PathBuf> {
+/// The folder of this name among the user's data, which may not exist yet.
+pub fn data_folder(name: &str) -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.data_dir().join("halfblock").join(name))
 }
 

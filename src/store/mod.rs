@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use file::{EXTENSION, StoreError, WorldFile, is_world_file};
-pub use folders::{generated_world_path, new_recovery_path, recovery_files};
+pub use folders::{data_folder, generated_world_path, new_recovery_path, recovery_files};
 pub use patch::{Patch, differences};
 
 use crate::geom::ChunkPos;

@@ -115,7 +115,8 @@ impl Stage {
         let missing = chunks.into_iter().filter(|&pos| !self.latest().holds(pos)).sorted().dedup().collect_vec();
         let loader = &self.loader;
         for loaded in missing.into_par_iter().map(|pos| loader.load(pos)).collect::<Vec<_>>() {
-            self.insert(loaded);
+            // Not `insert`: in the void, the light of one chunk makes the world hold a blank one in the next one's place.
+            self.place(loaded);
         }
     }
 
@@ -128,6 +129,11 @@ impl Stage {
         if loaded.patch != self.loader.patch(pos) || !Arc::ptr_eq(&loaded.loader.registry, &self.loader.registry) {
             loaded = self.loader.load(pos);
         }
+        self.place(loaded);
+    }
+
+    fn place(&mut self, loaded: Loaded) {
+        let pos = loaded.pos;
         match loaded.content {
             Ok(Some(content)) => {
                 if let Some(mark) = &mut self.mark {
