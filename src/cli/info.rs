@@ -1,12 +1,274 @@
 //! `halfblock info`.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use glam::IVec3;
+use indicatif::{HumanBytes, HumanCount};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
 use super::Status;
 use super::options::Common;
+use crate::block::Registry;
+use crate::command::Session;
+use crate::geom::{BlockBox, cell_of, spaced};
+use crate::import::{self, Census, Imported, Save, Structure};
+use crate::text::printable;
+
+/// How many lines of a list are printed. The JSON has them all.
+const LINES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// A save, a structure, a scene or a .hbw file
+    world: PathBuf,
+    /// Read only the regions' headers, which leaves out the chunks' versions, unknown blocks and damage
+    #[arg(long)]
+    quick: bool,
+}
 
-pub fn run(_args: &Args, _common: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`info` is not built yet")
+/// The same facts for people and for programs.
+#[derive(Default)]
+struct Sheet {
+    lines: Vec<String>,
+    json: serde_json::Map<String, Value>,
+}
+
+pub fn run(args: &Args, common: &Common) -> Result<Status> {
+    let mut session = super::run::open(Some(&args.world), common)?;
+    let registry = session.registry().clone();
+    // Our own file opens as a session too, but is no foreign world.
+    let sheet = match import::open(&args.world) {
+        Ok(Imported::Save(save)) => {
+            describe_save(&save, (!args.quick).then_some(&registry), common.dimension.as_deref())?
+        }
+        Ok(Imported::Structure(structure)) => describe_structure(&structure, &args.world, &registry),
+        Err(_) => describe_own(&mut session, &args.world),
+    };
+    let mut out = io::stdout().lock();
+    if common.json {
+        writeln!(out, "{:#}", Value::Object(sheet.json))?;
+    } else {
+        sheet.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    }
+    Ok(Status::Done)
+}
+
+impl Sheet {
+    fn line(&mut self, label: &str, text: impl Display) {
+        self.lines.push(format!("{label:<14}{text}"));
+    }
+
+    fn set(&mut self, key: &str, value: Value) {
+        self.json.insert(key.to_owned(), value);
+    }
+
+    /// A fact that reads the same in both, and is left out of the text if it is not known.
+    fn fact<T: Display + serde::Serialize>(&mut self, label: &str, value: Option<T>) {
+        self.set(&label.to_lowercase().replace(' ', "_"), json!(value));
+        if let Some(value) = value {
+            self.line(label, value);
+        }
+    }
+
+    fn list(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
+        let items = items.into_iter().collect_vec();
+        self.lines.push(String::new());
+        self.lines.push(if items.is_empty() { format!("{title}: none") } else { format!("{title}: {}", items.len()) });
+        self.lines.extend(items.iter().take(LINES_SHOWN).map(|item| format!("  {item}")));
+        if items.len() > LINES_SHOWN {
+            self.lines.push(format!("  and {} more, which --json lists", items.len() - LINES_SHOWN));
+        }
+    }
+
+    /// Cells by block, the commonest first.
+    fn counts(&mut self, title: &str, counts: &BTreeMap<String, u64>) {
+        self.set(&title.to_lowercase().replace(' ', "_"), json!(counts));
+        let commonest = counts.iter().sorted_by_key(|(_, count)| std::cmp::Reverse(**count));
+        self.list(title, commonest.map(|(name, count)| format!("{:>11}  {name}", HumanCount(*count).to_string())));
+    }
+
+    fn version(&mut self, release: Option<&str>, data_version: Option<i32>) {
+        let release = release.or_else(|| import::release(data_version?));
+        self.set("version", json!(release));
+        self.set("data_version", json!(data_version));
+        if let Some(data_version) = data_version {
+            self.line("Version", version_text(release, data_version));
+        }
+    }
+}
+
+fn version_text(release: Option<&str>, data_version: i32) -> String {
+    release.map_or_else(
+        || format!("DataVersion {data_version}"),
+        |release| format!("{release} (DataVersion {data_version})"),
+    )
+}
+
+fn extent_text(BlockBox { min, max }: BlockBox) -> String {
+    let heights = if min.y < max.y { format!(", y {} to {}", min.y, max.y) } else { String::new() };
+    format!("x {} to {}{heights}, z {} to {}", min.x, max.x, min.z, max.z)
+}
+
+/// Without a `registry`, no chunk is read.
+fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -> Result<Sheet> {
+    let names = only.map_or_else(|| save.dimensions(), |name| vec![name.to_owned()]);
+    let counters: Vec<_> = names.iter().map(|name| save.counter(Some(name))).try_collect()?;
+    let bar =
+        super::map::progress_bar("reading chunks", counters.iter().map(|counter| counter.regions().len() as u64).sum());
+    let censuses =
+        counters.iter().map(|counter| (counter.dimension(), counter.count(registry, || bar.inc(1)))).collect_vec();
+    bar.finish_and_clear();
+
+    let (mut sheet, level) = (Sheet::default(), save.level());
+    let formats = censuses.iter().flat_map(|(_, census)| census.formats.keys()).unique().join(" and ");
+    sheet.fact("Name", level.name.as_ref());
+    sheet.fact("Path", Some(save.path().display().to_string()));
+    sheet.fact(
+        "Format",
+        Some(match formats.as_str() {
+            _ if save.is_mccpp() => "MC-CPP".to_owned(),
+            "" => "Minecraft Java".to_owned(),
+            formats => format!("Minecraft Java, {formats}"),
+        }),
+    );
+    sheet.version(level.version.as_deref(), level.data_version);
+    sheet.fact(
+        "Last played",
+        level.last_played.and_then(|time| jiff::Timestamp::from_second(time).ok()).map(|time| time.to_string()),
+    );
+    sheet.fact("Seed", level.seed);
+    sheet.fact("Definitions", save.definitions().and_then(|path| Some(path.file_name()?.display().to_string())));
+    sheet.set("spawn", json!(level.spawn.as_ref().map(|(pos, _)| pos)));
+    sheet.line(
+        "Spawn",
+        level
+            .spawn
+            .as_ref()
+            .map_or_else(|| "not stored".to_owned(), |(pos, dimension)| format!("{} in {dimension}", spaced(*pos))),
+    );
+    let dimensions = censuses
+        .iter()
+        .map(|(name, census)| describe_dimension(&mut sheet, name, census, registry.is_some()))
+        .collect();
+    sheet.set("dimensions", Value::Array(dimensions));
+    describe_players(&mut sheet, save);
+    if let Some(warning) = &level.warning {
+        writeln!(io::stderr(), "warning: {}", printable(warning))?;
+    }
+    if registry.is_some() {
+        describe_faults(&mut sheet, censuses)?;
+    }
+    Ok(sheet)
+}
+
+fn describe_dimension(sheet: &mut Sheet, name: &str, census: &Census, was_read: bool) -> Value {
+    sheet.lines.extend([String::new(), name.to_owned()]);
+    sheet.line("  Regions", format!("{}, {}", HumanCount(census.regions as u64), HumanBytes(census.bytes)));
+    let kinds =
+        [("finished", census.finished), ("unfinished", census.unfinished), ("damaged", census.damaged.len() as u64)];
+    let parts = kinds
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(kind, count)| format!("{} {kind}", HumanCount(*count)))
+        .join(", ");
+    sheet.line("  Chunks", format!("{}{}{parts}", HumanCount(census.chunks), if parts.is_empty() { "" } else { ": " }));
+    if let Some(extent) = census.extent {
+        sheet.line("  Extent", extent_text(extent));
+    }
+    for (at, (version, count)) in census.data_versions.iter().enumerate() {
+        let text = format!("{}: {} chunks", version_text(import::release(*version), *version), HumanCount(*count));
+        sheet.line(if at == 0 { "  Saved by" } else { "" }, text);
+    }
+    let mut json = json!({ "name": name, "regions": census.regions, "bytes": census.bytes, "extent": census.extent, "chunks": census.chunks });
+    if was_read {
+        for (kind, count) in kinds {
+            json[kind] = count.into();
+        }
+        (json["formats"], json["data_versions"]) = (json!(census.formats), json!(census.data_versions));
+    }
+    json
+}
+
+fn describe_players(sheet: &mut Sheet, save: &Save) {
+    let players = save.players();
+    let place = |player: &import::Player| cell_of(player.pose.feet());
+    let as_json = |player: &import::Player| json!({ "name": player.name, "uuid": player.uuid, "dimension": player.dimension, "pos": place(player) });
+    sheet.set("players", players.iter().map(as_json).collect());
+    sheet.list(
+        "Players",
+        players.iter().map(|player| format!("{:<16}  {} in {}", player.name, spaced(place(player)), player.dimension)),
+    );
+}
+
+fn describe_faults(sheet: &mut Sheet, censuses: Vec<(&str, Census)>) -> io::Result<()> {
+    let damaged = censuses.iter().flat_map(|(name, census)| census.damaged.iter().map(move |damage| {
+        json!({ "dimension": name, "file": damage.file, "chunk": [damage.pos.x, damage.pos.z], "reason": damage.reason })
+    }));
+    sheet.set("damaged_chunks", damaged.collect());
+    let whole = censuses.into_iter().map(|(_, census)| census).fold(Census::default(), Census::merged);
+    sheet.counts("Unknown blocks", &whole.unknown_blocks);
+    sheet.list("Damaged chunks", whole.damaged.iter().map(ToString::to_string));
+    match whole.damaged.len() {
+        0 => Ok(()),
+        1 => writeln!(io::stderr(), "warning: 1 chunk is damaged"),
+        count => writeln!(io::stderr(), "warning: {count} chunks are damaged"),
+    }
+}
+
+fn describe_structure(structure: &Structure, path: &Path, registry: &Registry) -> Sheet {
+    let (mut sheet, size, tally) = (Sheet::default(), structure.size(), structure.tally(registry));
+    sheet.fact("Name", structure.name.as_ref());
+    sheet.fact("Path", Some(path.display().to_string()));
+    sheet.fact("Format", Some(&structure.format));
+    sheet.version(None, structure.data_version);
+    sheet.fact("Author", structure.author.as_ref());
+    let extent = (size.min_element() > 0).then(|| BlockBox::new(IVec3::ZERO, size - 1));
+    sheet.set("size", json!(size));
+    sheet.set("extent", json!(extent));
+    sheet.line("Size", format!("{} wide, {} high, {} long", size.x, size.y, size.z));
+    sheet.set("block_entities", json!(tally.block_entities));
+    let total = HumanCount(tally.blocks.values().sum());
+    sheet.line("Blocks", format!("{total}, of which {} have block entities", HumanCount(tally.block_entities)));
+    sheet.counts("Block kinds", &tally.blocks);
+    let mut unknown = tally.blocks;
+    unknown.retain(|name, _| registry.block(name).is_none());
+    sheet.counts("Unknown blocks", &unknown);
+    sheet
+}
+
+fn describe_own(session: &mut Session, path: &Path) -> Sheet {
+    let (mut sheet, edited) = (Sheet::default(), session.edited_chunks());
+    sheet.fact("Name", Some(session.title()));
+    sheet.fact("Path", Some(path.display().to_string()));
+    sheet.fact("Format", Some(if crate::store::is_world_file(path) { "halfblock world" } else { "halfblock scene" }));
+    let terrain = if session.is_imported() {
+        "another program's file"
+    } else if session.seed().is_some() {
+        "generated"
+    } else {
+        "the void"
+    };
+    sheet.fact("Terrain", Some(terrain));
+    sheet.fact("Seed", session.seed());
+    sheet.fact("Tick", Some(session.sim().tick()));
+    sheet.set("dimensions", session.dimensions().iter().map(|name| json!({ "name": name })).collect());
+    sheet.line("Dimensions", session.dimensions().join(", "));
+    sheet.fact("Open in", Some(&session.dimension().name));
+    sheet.fact("Edited chunks", Some(edited.len()));
+    let extent =
+        edited.iter().map(|pos| BlockBox::new(pos.origin(), (pos.origin() + 15).with_y(0))).reduce(BlockBox::union);
+    sheet.set("extent", json!(extent));
+    if let Some(extent) = extent {
+        sheet.line("Edited area", extent_text(extent));
+    }
+    let start = cell_of(session.start().feet());
+    sheet.set("spawn", json!(start));
+    sheet.line("Spawn", spaced(start));
+    sheet
 }

@@ -55,7 +55,7 @@ impl Contents {
 
     /// For a person to read; safe to show on a terminal.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::from_iter(self.name.iter().map(|name| format!("named \"{name}\"")));
+        let mut lines = self.name.iter().map(|name| format!("named \"{name}\"")).collect_vec();
         for (side, text) in self.sign.iter().flat_map(|sign| [("front", &sign.front), ("back", &sign.back)]) {
             if text.iter().any(|line| !line.is_empty()) {
                 lines.push(format!("{side}: {}", one_line(text.iter())));
@@ -66,6 +66,36 @@ impl Contents {
             item.describe(0, &mut lines);
         }
         lines.iter().map(|line| printable(line).into_owned()).collect()
+    }
+
+    /// The same on one short line, with each kind of item counted once.
+    pub fn summary(&self) -> String {
+        const KINDS_SHOWN: usize = 4;
+        let kinds = self
+            .items
+            .iter()
+            .map(|item| (item.short_id(), item.count))
+            .into_grouping_map()
+            .reduce(|sum, _, count| sum.saturating_add(count));
+        let commonest = kinds.iter().sorted_by_key(|(id, count)| (std::cmp::Reverse(**count), **id)).take(KINDS_SHOWN);
+        let more = (kinds.len() > KINDS_SHOWN).then(|| format!("and {} more", kinds.len() - KINDS_SHOWN));
+        let texts =
+            self.name.clone().into_iter().chain(self.sign.as_ref().map(Sign::label)).filter(|text| !text.is_empty());
+        let mut parts = texts
+            .map(|text| format!("\"{text}\""))
+            .chain(self.loot_table.iter().map(|_| "unopened loot".to_owned()))
+            .chain(commonest.map(|(id, count)| format!("{count} {id}")))
+            .chain(more);
+        printable(&parts.join(", ")).into_owned()
+    }
+
+    /// Whether its name, its text or the id or name of any item in it contains `text`, in any letter case.
+    pub fn mentions(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        let has = |words: &str| words.to_lowercase().contains(&text);
+        let sides = self.sign.iter().flat_map(|sign| [sign.front.join(" "), sign.back.join(" ")]);
+        let mut own = sides.chain(self.name.clone()).chain(self.loot_table.clone());
+        own.any(|words| has(&words)) || self.items.iter().any(|item| item.mentions(&has))
     }
 }
 
@@ -113,9 +143,17 @@ impl Item {
         (item.count != 0 && item.id != "minecraft:air").then_some(item)
     }
 
+    fn short_id(&self) -> &str {
+        self.id.strip_prefix("minecraft:").unwrap_or(&self.id)
+    }
+
+    fn mentions(&self, has: &impl Fn(&str) -> bool) -> bool {
+        has(&self.id) || self.name.as_deref().is_some_and(has) || self.items.iter().any(|item| item.mentions(has))
+    }
+
     fn describe(&self, depth: usize, lines: &mut Vec<String>) {
         let name = self.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
-        let id = self.id.strip_prefix("minecraft:").unwrap_or(&self.id);
+        let id = self.short_id();
         lines.push(format!("{}slot {}: {} {id}{name}", "  ".repeat(depth), self.slot, self.count));
         for item in &self.items {
             item.describe(depth + 1, lines);

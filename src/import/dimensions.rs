@@ -63,7 +63,8 @@ fn walk(files: &Files, world: &Path, relative: &Path, found: &mut Vec<DimensionF
     for name in files.names(&folder) {
         // A mod may well call its dimension `data`.
         let is_known = NOT_DIMENSIONS.contains(&name.as_str()) && !(is_namespaced && depth < 3);
-        if !is_known && !(is_loose && name.len() <= 2) && files.is_dir(&folder.join(&name)) {
+        let holds_chunks = is_loose && name.len() <= 2;
+        if !is_known && !holds_chunks && files.is_dir(&folder.join(&name)) {
             walk(files, world, &relative.join(name), found);
         }
     }

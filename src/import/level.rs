@@ -1,6 +1,9 @@
 //! What `level.dat` says of a world. A world without one, or with a broken one, still opens.
 
+use std::ops::Range;
 use std::path::Path;
+
+use rustc_hash::FxHashMap;
 
 use super::Fault;
 use super::dimensions::{OVERWORLD, canonical};
@@ -25,6 +28,8 @@ pub struct Level {
     /// The player of a single-player world.
     pub(super) player: Option<Player>,
     pub(super) forge_ids: ForgeIds,
+    /// The sections of each dimension whose height is spelled out.
+    pub(super) sections: FxHashMap<String, Range<i32>>,
     /// Why `level.dat` could not be read.
     pub warning: Option<String>,
 }
@@ -62,9 +67,22 @@ impl Level {
             last_played: long("LastPlayed").filter(|time| *time > 0).map(|milliseconds| milliseconds / 1000),
             player: data.get("Player").and_then(Player::of_host),
             forge_ids: ForgeIds::of_level(root),
+            sections: data
+                .each(&["WorldGenSettings"])
+                .filter(|field| field.raw_name() == b"dimensions")
+                .flat_map(Tag::children)
+                .filter_map(sections)
+                .collect(),
             warning: None,
         })
     }
+}
+
+fn sections(dimension: Tag) -> Option<(String, Range<i32>)> {
+    let kind = dimension.get("type")?;
+    let (bottom, count) = (kind.int_at("min_y")? >> 4, kind.int_at("height")? >> 4);
+    (bottom >= -128 && count > 0 && bottom + count <= 128)
+        .then(|| (dimension.name().into_owned(), bottom..bottom + count))
 }
 
 fn spawn(data: Tag) -> Option<(BlockPos, String)> {

@@ -75,7 +75,12 @@ pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
         return region_folder(files, path, Folders { regions: Some(path.to_owned()), ..Folders::default() });
     }
     if let Some(folders) = folders_at(files, path) {
-        return Ok(around(files, path, folders));
+        let mut layout = around(files, path, folders.clone());
+        // A dimension's own folder means those very files. The world's means its overworld, wherever that now lies.
+        if layout.world != path {
+            layout.dimensions[layout.default].folders = folders;
+        }
+        return Ok(layout);
     }
     let inner = [path.join("save"), path.join("world")].into_iter().filter(|inner| folders_at(files, inner).is_some());
     if let Some(layout) = std::iter::once(path.to_owned()).chain(inner).find_map(|folder| world(files, &folder)) {

@@ -1,11 +1,14 @@
 //! Other programs' files: Minecraft Java saves of every age, MC-CPP saves and structures. Nothing here writes to them.
 
+mod census;
 mod chunk;
 mod compression;
 mod contents;
 mod dimensions;
+mod entities;
 mod error;
 mod files;
+mod find;
 mod legacy;
 mod level;
 mod locate;
@@ -18,19 +21,26 @@ mod save;
 mod source;
 mod start;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+pub use census::Census;
 pub use contents::{Contents, Item, Sign};
 pub use dimensions::{canonical as canonical_dimension, sky_of};
 pub use error::{Fault, OpenError};
 use files::Files;
+pub use find::{ENDLESS_RADIUS, Match, Report, Search, Wanted};
+pub use legacy::release;
+pub use players::Player;
 pub use save::Save;
 pub use structure::Structure;
 
+#[expect(clippy::large_enum_variant, reason = "one is made for each world opened")]
 pub enum Imported {
     Save(Save),
     Structure(Structure),

@@ -134,9 +134,9 @@ impl<'r> Translator<'r> {
     pub fn named(&self, mut entry: Entry) -> StateId {
         let level = entry.properties.iter().position(|(key, _)| key == "level");
         match (entry.short_name(), level) {
-            ("stone_slab", _) if self.is_1_13 => entry.name = "smooth_stone_slab".to_owned(),
+            ("stone_slab", _) if self.is_1_13 => entry.name = "smooth_stone_slab".into(),
             ("cauldron", Some(level)) if entry.properties[level].1 == "0" => entry.properties.clear(),
-            ("cauldron", Some(_)) => entry.name = "water_cauldron".to_owned(),
+            ("cauldron", Some(_)) => entry.name = "water_cauldron".into(),
             ("jigsaw", _) => entry.properties.iter_mut().filter(|(key, _)| key == "facing").for_each(|(key, value)| {
                 let top = match value.as_str() {
                     "up" => "north",

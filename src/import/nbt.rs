@@ -94,7 +94,8 @@ impl Scanner<'_> {
     }
 
     /// Notes the tag whose payload begins at `start`, and returns where it ends.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "the recursion otherwise makes a call of every number and string")]
+    #[inline(always)]
     fn tag(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Stop> {
         let size = match kind {
             BYTE => 1,
@@ -124,6 +125,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn container(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Stop> {
         if depth == MAX_DEPTH {
             return Err(Stop::TooDeep);
@@ -196,6 +198,8 @@ impl<'a> Tag<'a> {
         })
     }
 
+    /// Inlined, the comparison with a constant name needs no call.
+    #[inline]
     pub fn get(self, name: &str) -> Option<Tag<'a>> {
         if !self.is_compound() {
             return None;

@@ -53,23 +53,39 @@ impl<'a> Packed<'a> {
 
     /// Fills `out` with the entries that the values index, and says whether the palette had them all.
     pub fn unpack<T: Copy>(&self, palette: &[T], out: &mut [T]) -> bool {
-        let mut is_sound = true;
-        let mut put = |slot: &mut T, entry: usize| match palette.get(entry) {
-            Some(value) => *slot = *value,
-            None => is_sound = false,
-        };
-        if self.straddles {
-            out.iter_mut().enumerate().for_each(|(index, slot)| put(slot, self.get(index)));
-        } else {
-            for (long, slots) in self.longs.iter().zip(out.chunks_mut(64 / self.bits)) {
-                let mut long = u64::from_be_bytes(*long);
-                for slot in slots {
-                    put(slot, long as usize & ((1 << self.bits) - 1));
-                    long >>= self.bits;
+        match self.bits {
+            4 => self.unpack_narrow::<T, 4, 16, 16>(palette, out),
+            5 if !self.straddles => self.unpack_narrow::<T, 5, 12, 32>(palette, out),
+            6 if !self.straddles => self.unpack_narrow::<T, 6, 10, 64>(palette, out),
+            _ => self.unpack_from(0, palette, out),
+        }
+    }
+
+    /// Nearly all sections are this narrow. With the widths constant and the palette padded, no cell takes a branch.
+    fn unpack_narrow<T: Copy, const BITS: usize, const PER_LONG: usize, const ENTRIES: usize>(
+        &self,
+        palette: &[T],
+        out: &mut [T],
+    ) -> bool {
+        let Some(&first) = palette.first() else { return false };
+        let padded: [T; ENTRIES] = std::array::from_fn(|entry| palette.get(entry).copied().unwrap_or(first));
+        let (mut used, whole) = (1_u64, out.len() / PER_LONG * PER_LONG);
+        for (long, slots) in self.longs.iter().zip(out.as_chunks_mut::<PER_LONG>().0) {
+            match u64::from_be_bytes(*long) {
+                0 => slots.fill(first),
+                long => {
+                    for (place, slot) in slots.iter_mut().enumerate() {
+                        let entry = (long >> (place * BITS)) as usize % ENTRIES;
+                        (*slot, used) = (padded[entry], used | 1 << entry);
+                    }
                 }
             }
         }
-        is_sound
+        (used.ilog2() as usize) < palette.len() && self.unpack_from(whole, palette, out)
+    }
+
+    fn unpack_from<T: Copy>(&self, start: usize, palette: &[T], out: &mut [T]) -> bool {
+        (start..out.len()).all(|index| palette.get(self.get(index)).map(|entry| out[index] = *entry).is_some())
     }
 }
 

@@ -77,13 +77,13 @@ pub fn read_all(files: &Files, world: &Path, host: Option<&Player>) -> Vec<Playe
     };
     let in_files: Vec<Player> = paths.collect_vec().into_par_iter().filter_map(read).collect();
     let names = known_names(files, world);
-    let named = in_files.into_iter().chain(host.cloned()).map(|player| {
+    let everyone = in_files.into_iter().chain(host.cloned()).map(|player| {
         match player.uuid.as_ref().and_then(|uuid| names.get(uuid)) {
             Some(name) => Player { name: name.clone(), ..player },
             None => player,
         }
     });
-    let unique = named.unique_by(|player| player.uuid.clone().unwrap_or_else(|| player.name.clone()));
+    let unique = everyone.unique_by(|player| player.uuid.clone().unwrap_or_else(|| player.name.clone()));
     unique.sorted_by_cached_key(|player| player.name.to_lowercase()).collect()
 }
 

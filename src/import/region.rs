@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fault;
 use super::compression::{Compression, MAX_CHUNK_BYTES};
@@ -150,7 +149,17 @@ impl Store {
 
     /// Whether another program may be saving region files here.
     pub fn is_live(&self) -> bool {
-        matches!(*self.files, Files::Disk) && self.folders.regions.is_some()
+        matches!(*self.files, Files::Disk) && self.has_region_files()
+    }
+
+    pub fn has_region_files(&self) -> bool {
+        self.folders.regions.is_some()
+    }
+
+    /// The regions in which 1.17 and later keep the entities of these.
+    pub fn of_entities(&self) -> Self {
+        let regions = self.folders.regions.as_ref().map(|folder| folder.with_file_name("entities"));
+        Self::new(self.files.clone(), Folders { regions, ..Folders::default() })
     }
 
     /// Every region that has a file, even an empty one, in order of x and z. No file is opened.
@@ -180,14 +189,24 @@ impl Store {
         ["mca", "mcr"].iter().find_map(|kind| stamped(folder.join(format!("r.{}.{}.{kind}", region.x, region.y))))
     }
 
-    /// A number that changes whenever the region's content does.
-    pub fn version(&self, region: RegionPos) -> u64 {
-        if let Some((_, stamp)) = self.file_of(region) {
-            return stamp.version;
+    /// Those of a region's one file, or of the files of its chunks.
+    fn stamps(&self, region: RegionPos) -> Vec<Stamp> {
+        match (self.file_of(region), &self.folders.loose) {
+            (Some((_, stamp)), _) => vec![stamp],
+            (None, Some(folder)) => {
+                self.chunks(region).into_iter().filter_map(|pos| self.files.stamp(&loose_path(folder, pos))).collect()
+            }
+            (None, None) => Vec::new(),
         }
-        let Some(folder) = &self.folders.loose else { return 0 };
-        let stamps = self.chunks(region).into_iter().filter_map(|pos| self.files.stamp(&loose_path(folder, pos)));
-        xxh3_64(bytemuck::cast_slice(&stamps.map(|stamp| stamp.version).collect_vec()))
+    }
+
+    /// A number that changes whenever the region's content does. It is 0 for a region with no file.
+    pub fn version(&self, region: RegionPos) -> u64 {
+        self.stamps(region).iter().fold(0, |version, stamp| version.rotate_left(1) ^ stamp.version)
+    }
+
+    pub fn bytes(&self, region: RegionPos) -> u64 {
+        self.stamps(region).iter().map(|stamp| stamp.len).sum()
     }
 
     /// The chunks that a region holds. Only its header is read.

@@ -1,23 +1,24 @@
 //! One dimension of a save, read chunk by chunk.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::chunk::{Era, Reader, Stored, block_entity};
+use super::chunk::{Era, Reader, Stored, block_entity, within};
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
 use super::names::Translator;
 use super::region::{Buffers, Region, Store};
 use super::watch::Watch;
-use super::{Fault, Save, Sign, legacy, start};
+use super::{Fault, Save, Sign, entities, legacy, start};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
-use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, RegionPos, Surveyor, region_of};
+use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, RegionPos, Strata, Surveyor, region_of};
 use crate::world::{Biome, Chunk, ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
 
 /// The first `DataVersion` of an overworld that reaches below 0.
@@ -30,6 +31,8 @@ pub struct SaveSource {
     dimension: Dimension,
     pub(super) store: Store,
     default_biome: Biome,
+    /// The dimension's sections, if `level.dat` spells them out.
+    custom_sections: Option<Range<i32>>,
     watch: Mutex<Watch>,
     /// These two are worked out when first asked for, and again after the save has changed.
     bounds: Mutex<Option<BlockBox>>,
@@ -43,7 +46,9 @@ impl SaveSource {
         let is_old = level
             .data_version
             .map_or(level.name.is_some() || folder.folders.loose.is_some(), |version| version < FIRST_DEEP_VERSION);
-        let sections = if folder.name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
+        let usual = if folder.name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
+        let custom_sections = level.sections.get(&folder.name).cloned();
+        let sections = custom_sections.clone().unwrap_or(usual);
         Self {
             dimension: Dimension { name: folder.name.clone(), sky, sections },
             store: Store::new(files, folder.folders.clone()),
@@ -52,6 +57,7 @@ impl SaveSource {
                 Sky::Nether => "nether_wastes",
                 Sky::End => "the_end",
             }),
+            custom_sections,
             save,
             watch: Mutex::default(),
             bounds: Mutex::default(),
@@ -76,7 +82,12 @@ impl SaveSource {
     ) -> Result<Option<T>, DamagedChunk> {
         let mut attempt = |region: &Region| {
             BUFFERS.with_borrow_mut(|buffers| {
-                region.read(pos, buffers)?.map(|root| read(&Stored::parse(root)?)).transpose()
+                let Some(root) = region.read(pos, buffers)? else { return Ok(None) };
+                let stored = Stored::parse(root)?;
+                if !stored.fits_slot(pos) && region.is_stale() {
+                    return Err(Fault::Io("it was moved while it was being read".to_owned()));
+                }
+                read(&stored).map(Some)
             })
         };
         // A server may have moved the chunk, or been writing it, since the header was read.
@@ -91,15 +102,12 @@ impl SaveSource {
     /// The chunk with the states that the file holds, if it exists and `is_wanted`.
     fn load_as_stored(
         &self,
+        region: &Region,
         pos: ChunkPos,
         translator: &mut Translator,
         is_wanted: impl Fn(&Stored, &mut Reader) -> bool,
     ) -> Result<Option<(Chunk, Era)>, DamagedChunk> {
-        let region = self.store.open(region_of(pos));
-        if let Some((header, version)) = region.header() {
-            self.watch.lock().saw_header(region_of(pos), header, version);
-        }
-        let loaded = self.read(&region, pos, |stored| {
+        let loaded = self.read(region, pos, |stored| {
             let mut reader = Reader::new(stored, translator);
             // A chunk that the game has only planned is not air: nothing has been decided of it yet.
             if !((stored.is_finished() || reader.has_terrain()) && is_wanted(stored, &mut reader)) {
@@ -107,7 +115,8 @@ impl SaveSource {
             }
             let is_old =
                 stored.data_version.map_or(stored.era != Era::Palettes, |version| version < FIRST_DEEP_VERSION);
-            let mut chunk = reader.build(pos, if is_old { 0..16 } else { self.dimension.sections.clone() })?;
+            let usual = if is_old { 0..16 } else { self.dimension.sections.clone() };
+            let mut chunk = reader.build(pos, self.custom_sections.clone().unwrap_or(usual))?;
             chunk.has_sky = self.dimension.has_sky_light();
             chunk.meta.saved_at = region.saved_at(pos);
             Ok(Some((chunk, stored.era)))
@@ -117,23 +126,25 @@ impl SaveSource {
 
     fn load_if(
         &self,
+        region: &Region,
         pos: ChunkPos,
         registry: &Registry,
         is_wanted: impl Fn(&Stored, &mut Reader) -> bool,
     ) -> Result<Option<Chunk>, DamagedChunk> {
         let mut translator = self.translator(registry);
-        let Some((mut chunk, era)) = self.load_as_stored(pos, &mut translator, is_wanted)? else { return Ok(None) };
+        let Some((mut chunk, era)) = self.load_as_stored(region, pos, &mut translator, is_wanted)? else {
+            return Ok(None);
+        };
         if era != Era::Palettes && !self.save.is_mccpp() {
             // Few chunks have a fence or the like on their border, so a neighbour is read only when it is asked about.
             let neighbours = RefCell::new((translator, FxHashMap::default()));
             legacy::complete(&mut chunk, pos, registry, &|at| {
                 let (translator, chunks) = &mut *neighbours.borrow_mut();
-                let load = || self.load_as_stored(ChunkPos::of(at), translator, |_, _| true).ok().flatten();
-                chunks
-                    .entry(ChunkPos::of(at))
-                    .or_insert_with(load)
-                    .as_ref()
-                    .map_or(StateId::AIR, |(chunk, _)| chunk.block(at))
+                let beside = ChunkPos::of(at);
+                let load = || {
+                    self.load_as_stored(&self.store.open(region_of(beside)), beside, translator, |_, _| true).ok()?
+                };
+                chunks.entry(beside).or_insert_with(load).as_ref().map_or(StateId::AIR, |(chunk, _)| chunk.block(at))
             });
         }
         Ok(Some(chunk))
@@ -183,7 +194,32 @@ impl ChunkSource for SaveSource {
     }
 
     fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk> {
-        self.load_if(pos, registry, |_, _| true)
+        let region = self.store.open(region_of(pos));
+        self.watch.lock().saw(region_of(pos), region.header());
+        self.load_if(&region, pos, registry, |_, _| true)
+    }
+
+    fn load_holding(
+        &self,
+        pos: ChunkPos,
+        registry: &Registry,
+        wanted: &dyn Fn(StateId) -> bool,
+    ) -> Result<Option<Chunk>, DamagedChunk> {
+        self.load_if(&self.store.open(region_of(pos)), pos, registry, |stored, reader| {
+            stored.era != Era::Palettes
+                || wanted(StateId::AIR)
+                || reader.sections().any(|section| reader.may_hold(section, wanted))
+        })
+    }
+
+    fn entities(&self, pos: ChunkPos) -> Vec<(String, BlockPos)> {
+        let in_store = |store: &Store| {
+            let mut buffers = Buffers::default();
+            let root = store.open(region_of(pos)).read(pos, &mut buffers).ok()??;
+            let listed = entities::listed(root.get("Level").unwrap_or(root));
+            Some(listed.map(|(id, at)| (id, within(pos, at))).collect_vec())
+        };
+        [&self.store, &self.store.of_entities()].into_iter().filter_map(in_store).concat()
     }
 
     fn start(&self, registry: &Registry) -> Pose {
@@ -218,11 +254,11 @@ impl ChunkSource for SaveSource {
             return Vec::new();
         }
         let due = self.watch.lock().due(&self.store);
-        let changes = |region| {
+        let in_region = |region| {
             let version = self.store.version(region);
             self.watch.lock().changes(&self.store, region, version)
         };
-        let changed = due.into_iter().flat_map(changes).collect_vec();
+        let changed = due.into_iter().flat_map(in_region).collect_vec();
         if !changed.is_empty() {
             (*self.bounds.lock(), *self.markers.lock()) = (None, None);
         }
@@ -289,7 +325,7 @@ fn summarize(
         stored.block_entities().filter(|(_, entity)| entity.any(&["front_text", "back_text", "Text1"]).is_some());
     let signs = signs.filter_map(|(at, entity)| {
         let label = Sign::of(&block_entity(entity, None))?.label();
-        let pos = pos.origin() + BlockPos::new(at.x & 15, at.y, at.z & 15);
+        let pos = within(pos, at);
         (!label.is_empty()).then_some(Marker { kind: MarkerKind::Sign, pos, label })
     });
     let signs = signs.collect();

@@ -26,10 +26,10 @@ pub fn choose(source: &SaveSource, registry: &Registry) -> Pose {
     let host = source.save().level().player.as_ref().filter(|player| player.dimension == source.dimension().name);
     let wishes = host.map(|player| cell_of(player.pose.feet())).into_iter().chain(source.spawn()).collect_vec();
     let terrain = Terrain { source, registry };
-    let wished = wishes.iter().find(|wish| terrain.is_finished(ChunkPos::of(**wish)) == Some(true)).copied();
+    let granted = wishes.iter().find(|wish| terrain.is_finished(ChunkPos::of(**wish)) == Some(true)).copied();
     let origin = wishes.last().copied().unwrap_or(BlockPos::new(0, 64, 0));
     let found = || Some(terrain.inland(terrain.nearest(ChunkPos::of(origin))?).origin() + IVec3::new(8, origin.y, 8));
-    let place = wished.or_else(found).unwrap_or(origin);
+    let place = granted.or_else(found).unwrap_or(origin);
     let view = View::around(source, registry, place);
     view.best().unwrap_or_else(|| Pose::standing(place.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), 0.0, 20.0))
 }
@@ -57,8 +57,10 @@ impl Terrain<'_> {
             .sorted_by_key(|region| to.distance_squared(ChunkPos::new(region.x * 32 + 16, region.y * 32 + 16)));
         let chunks =
             regions.flat_map(|region| store.chunks(region).into_iter().sorted_by_key(|pos| to.distance_squared(*pos)));
-        let with_terrain = chunks.take(SEARCH_BUDGET).filter_map(|pos| Some((pos, self.is_finished(pos)?)));
-        with_terrain.find_or_first(|(_, is_finished)| *is_finished).map(|(pos, _)| pos)
+        let mut chunks = chunks.take(SEARCH_BUDGET).peekable();
+        let void = chunks.peek().copied();
+        let with_terrain = chunks.filter_map(|pos| Some((pos, self.is_finished(pos)?)));
+        with_terrain.find_or_first(|(_, is_finished)| *is_finished).map(|(pos, _)| pos).or(void)
     }
 
     /// The nearest finished chunk is on an edge; this moves towards the middle of those around it.

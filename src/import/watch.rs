@@ -31,7 +31,9 @@ impl Watch {
         self.versions.entry(region).or_insert(version);
     }
 
-    pub fn saw_header(&mut self, region: RegionPos, header: &Header, version: u64) {
+    /// Notes the header that a chunk is being loaded by, with its version.
+    pub fn saw(&mut self, region: RegionPos, file: Option<(&Header, u64)>) {
+        let Some((header, version)) = file else { return };
         if *self.versions.entry(region).or_insert(version) == version {
             self.headers.entry(region).or_insert_with(|| header.clone());
         }

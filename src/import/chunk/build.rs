@@ -16,7 +16,7 @@ impl Reader<'_, '_> {
         let (stored, held) = (self.stored, self.sections());
         let mut chunk = Chunk::new(usual.start.min(held.start)..usual.end.max(held.end));
         for y in held {
-            chunk.section_mut(y).expect("the chunk was made tall enough").blocks = self.cells(y);
+            chunk.section_mut(y).expect("the chunk was made tall enough").blocks = self.blocks(y);
         }
         self.check()?;
         chunk.biomes = self.biomes.all(self.translator);
@@ -24,10 +24,8 @@ impl Reader<'_, '_> {
         chunk.meta.inhabited_ticks = stored.inhabited_ticks();
 
         let old_ids = (stored.era != Era::Palettes).then(|| self.translator.forge_ids());
-        // The stored x and z are wrong in a region file that was copied to another place.
         let heights = chunk.height_range();
-        let moved =
-            |at: BlockPos| heights.contains(&at.y).then(|| pos.origin() + BlockPos::new(at.x & 15, at.y, at.z & 15));
+        let moved = |at: BlockPos| heights.contains(&at.y).then(|| within(pos, at));
         for (at, entity) in stored.block_entities().filter_map(|(at, entity)| Some((moved(at)?, entity))) {
             chunk.set_block_entity(at, Some(block_entity(entity, old_ids).into()));
         }
@@ -68,4 +66,9 @@ pub fn pending_tick(tag: Tag, pos: BlockPos, is_fluid: bool) -> PendingTick {
         delay: number(&["t", "Time"]),
         priority: number(&["p", "Priority"]),
     }
+}
+
+/// Moves a stored position into its chunk: x and z are wrong in a region file that was copied to another place.
+pub fn within(chunk: ChunkPos, at: BlockPos) -> BlockPos {
+    chunk.origin() + BlockPos::new(at.x & 15, at.y, at.z & 15)
 }

@@ -2,19 +2,21 @@
 
 mod biomes;
 mod build;
+mod numbers;
 mod reader;
 
 use std::ops::Range;
 
-pub use build::{block_entity, pending_tick};
+pub use build::{block_entity, pending_tick, within};
 pub use reader::Reader;
 
+use self::numbers::{Numbers, array};
 use super::Fault;
 use super::legacy::Number;
 use super::names::{Entry, FIRST_FLAT_VERSION};
 use super::nbt::Tag;
-use super::packed::{Packed, nibble};
-use crate::geom::BlockPos;
+use super::packed::Packed;
+use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, cell_index};
 
 /// The game allows heights from -2032 to 2031, and stores light one section beyond them.
@@ -61,54 +63,6 @@ enum Blocks<'a> {
     Numbered(Numbers<'a>),
 }
 
-/// Block numbers and metadata, with the extensions that mods made to hold more of them.
-#[derive(Clone, Copy, Default)]
-struct Numbers<'a> {
-    low: &'a [u8],
-    add: &'a [u8],
-    data: &'a [u8],
-    /// Sixteen bits a number, from the NotEnoughIDs mod.
-    wide: &'a [[u8; 2]],
-    wide_data: &'a [[u8; 2]],
-    /// From the JustEnoughIDs mod: `low` and `data` together then index this.
-    palette: &'a [[u8; 4]],
-    /// Where the arrays run up whole columns: their height, and that of this section's floor.
-    columns: Option<(usize, usize)>,
-}
-
-impl Numbers<'_> {
-    /// Where the arrays keep the cell at this [`cell_index`].
-    #[inline]
-    fn place(&self, index: usize) -> usize {
-        match self.columns {
-            Some((height, floor)) => floor + (index >> 8) + height * (index >> 4 & 15 | (index & 15) << 4),
-            None => index,
-        }
-    }
-
-    /// May be false of a section that holds nothing.
-    fn is_all_air(&self) -> bool {
-        let is_zero = |bytes: &[u8]| bytes.iter().fold(0, |any, byte| any | byte) == 0;
-        match self.columns {
-            Some((height, floor)) => self.low.chunks_exact(height).all(|column| is_zero(&column[floor..floor + 16])),
-            None => self.add.is_empty() && self.wide.is_empty() && self.palette.is_empty() && is_zero(self.low),
-        }
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> Number {
-        let at = self.place(index);
-        let wide = |array: &[[u8; 2]]| array.get(at).map(|bytes| u16::from_be_bytes(*bytes));
-        let narrow = || u16::from(self.low.get(at).copied().unwrap_or(0)) | u16::from(nibble(self.add, at)) << 8;
-        let id = u32::from(wide(self.wide).unwrap_or_else(narrow));
-        let meta = wide(self.wide_data).unwrap_or_else(|| nibble(self.data, at).into());
-        match self.palette.get((id << 4 | u32::from(meta)) as usize).map(|bytes| u32::from_be_bytes(*bytes)) {
-            Some(state) => Number { id: state >> 4, meta: state as u16 & 15 },
-            None => Number { id, meta },
-        }
-    }
-}
-
 impl<'a> Stored<'a> {
     pub fn parse(root: Tag<'a>) -> Result<Self, Fault> {
         let level = root.get("Level").filter(|level| level.is_compound()).unwrap_or(root);
@@ -116,28 +70,18 @@ impl<'a> Stored<'a> {
         let mut stored = Self { level, data_version, era: Era::Palettes, bottom: 0, layers: Vec::new() };
         match (level.any(&["sections", "Sections"]), level.get("Blocks")) {
             (Some(sections), _) if sections.is_list() => stored.read_sections(sections)?,
-            (Some(_), _) => return Err(Fault::Missing("sections")),
-            (None, Some(blocks)) => stored.read_columns(blocks)?,
+            (None, Some(_)) => stored.read_columns()?,
             // The game leaves the list out of some chunks that it has only begun.
             (None, None) if level.any(&["Status", "status", "TerrainPopulated"]).is_some() => {}
-            (None, None) => return Err(Fault::Missing("sections")),
+            _ => return Err(Fault::Missing("sections")),
         }
         Ok(stored)
     }
 
-    fn read_columns(&mut self, blocks: Tag<'a>) -> Result<(), Fault> {
-        let low = blocks.bytes().ok_or(Fault::Missing("Blocks"))?;
-        let count = low.len() / CELL_COUNT;
-        if low.len() % CELL_COUNT != 0 || !(1..128).contains(&count) {
-            return Err(Fault::WrongLength("Blocks"));
-        }
-        let data = nibbles(self.level, "Data", low.len())?;
+    fn read_columns(&mut self) -> Result<(), Fault> {
         let light = array(self.level, "BlockLight");
-        self.era = Era::Columns;
-        self.layers.extend((0..count).map(|section| {
-            let numbers = Numbers { low, data, columns: Some((count * 16, section * 16)), ..Numbers::default() };
-            Layer { blocks: Blocks::Numbered(numbers), light, biomes: None }
-        }));
+        let layer = |numbers| Layer { blocks: Blocks::Numbered(numbers), light, biomes: None };
+        (self.era, self.layers) = (Era::Columns, Numbers::of_columns(self.level)?.map(layer).collect());
         Ok(())
     }
 
@@ -147,15 +91,14 @@ impl<'a> Stored<'a> {
         }
         self.layers.reserve(26);
         for section in sections.children() {
-            let light = array(section, "BlockLight");
-            let layer = Layer { blocks: read_blocks(section)?, light, biomes: section.get("biomes") };
+            let (y, layer) = read_section(section)?;
             match layer.blocks {
                 Blocks::Named { .. } => self.era = Era::Palettes,
                 Blocks::Numbered(_) => self.era = Era::Numbers,
-                Blocks::Air if layer.biomes.is_none() && light.is_empty() => continue,
+                Blocks::Air if layer.biomes.is_none() && layer.light.is_empty() => continue,
                 Blocks::Air => {}
             }
-            match section.get("Y").and_then(Tag::long).ok_or(Fault::Missing("Y"))? {
+            match y.ok_or(Fault::Missing("Y"))? {
                 y if POSSIBLE_SECTIONS.contains(&y) => self.put(y as i32, layer),
                 y => return Err(Fault::SectionHeight(y)),
             }
@@ -171,10 +114,12 @@ impl<'a> Stored<'a> {
             self.bottom = y;
         }
         let index = (y - self.bottom) as usize;
-        if index >= self.layers.len() {
-            self.layers.resize(index + 1, Layer::default());
+        if let Some(held) = self.layers.get_mut(index) {
+            *held = layer;
+        } else {
+            self.layers.resize_with(index, Layer::default);
+            self.layers.push(layer);
         }
-        self.layers[index] = layer;
     }
 
     fn layer(&self, section: i32) -> Option<&Layer<'a>> {
@@ -202,6 +147,13 @@ impl<'a> Stored<'a> {
             Some(_) => matches!(before_deepening(), Some(b"heightmaps" | b"spawn" | b"full")),
             None => self.level.int_at("TerrainPopulated") != Some(0),
         }
+    }
+
+    /// Whether the position that it records, if any, has the same place in a region as `pos`.
+    pub fn fits_slot(&self, pos: ChunkPos) -> bool {
+        [("xPos", pos.x), ("zPos", pos.z)]
+            .iter()
+            .all(|(name, at)| self.level.int_at(name).is_none_or(|own| own & 31 == at & 31))
     }
 
     pub fn inhabited_ticks(&self) -> u64 {
@@ -232,12 +184,27 @@ impl<'a> Stored<'a> {
     }
 }
 
-fn read_blocks(section: Tag<'_>) -> Result<Blocks<'_>, Fault> {
-    let (palette, data) = match section.get("block_states") {
-        Some(states) => (states.get("palette"), states.get("data")),
-        None if section.any(&["Blocks", "Blocks16"]).is_some() => return read_numbers(section).map(Blocks::Numbered),
-        None => (section.get("Palette"), section.get("BlockStates")),
-    };
+/// A section with its height. One pass finds all its fields, for most of the map's time here goes on empty sections.
+fn read_section(section: Tag<'_>) -> Result<(Option<i64>, Layer<'_>), Fault> {
+    let (mut y, mut layer, mut palette, mut data, mut has_numbers) = (None, Layer::default(), None, None, false);
+    for field in section.children() {
+        match field.raw_name() {
+            b"Y" => y = field.long(),
+            b"block_states" => (palette, data) = (field.get("palette"), field.get("data")),
+            b"biomes" => layer.biomes = Some(field),
+            b"BlockLight" => layer.light = field.bytes().unwrap_or_default(),
+            b"Palette" => palette = Some(field),
+            b"BlockStates" => data = Some(field),
+            b"Blocks" | b"Blocks16" => has_numbers = true,
+            _ => {}
+        }
+    }
+    layer.blocks =
+        if has_numbers { Blocks::Numbered(Numbers::of_section(section)?) } else { read_named(palette, data)? };
+    Ok((y, layer))
+}
+
+fn read_named<'a>(palette: Option<Tag<'a>>, data: Option<Tag<'a>>) -> Result<Blocks<'a>, Fault> {
     let longs = data.and_then(Tag::longs).filter(|longs| !longs.is_empty());
     match (palette.map(|palette| (palette, palette.children().count())), longs) {
         (None | Some((_, 0)), None) => Ok(Blocks::Air),
@@ -248,28 +215,4 @@ fn read_blocks(section: Tag<'_>) -> Result<Blocks<'_>, Fault> {
             Ok(Blocks::Named { palette, indices: Some(Packed::of_section(longs, CELL_COUNT, len, 4)?) })
         }
     }
-}
-
-fn read_numbers(section: Tag<'_>) -> Result<Numbers<'_>, Fault> {
-    let numbers = Numbers {
-        low: array(section, "Blocks"),
-        add: nibbles(section, "Add", CELL_COUNT)?,
-        data: nibbles(section, "Data", CELL_COUNT)?,
-        wide: array(section, "Blocks16").as_chunks().0,
-        wide_data: array(section, "Data16").as_chunks().0,
-        palette: section.get("Palette").and_then(Tag::ints).unwrap_or_default(),
-        columns: None,
-    };
-    let is_whole = numbers.low.len() == CELL_COUNT || numbers.wide.len() == CELL_COUNT;
-    is_whole.then_some(numbers).ok_or(Fault::WrongLength("Blocks"))
-}
-
-fn array<'a>(compound: Tag<'a>, name: &str) -> &'a [u8] {
-    compound.get(name).and_then(Tag::bytes).unwrap_or_default()
-}
-
-/// An array of `count` nibbles, or an empty one if it was left out.
-fn nibbles<'a>(compound: Tag<'a>, name: &'static str, count: usize) -> Result<&'a [u8], Fault> {
-    let bytes = array(compound, name);
-    (bytes.is_empty() || bytes.len() * 2 == count).then_some(bytes).ok_or(Fault::WrongLength(name))
 }

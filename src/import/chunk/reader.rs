@@ -58,26 +58,6 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.sections().any(|section| self.may_hold(section, |state| !registry[state].is_air()))
     }
 
-    /// All the cells of a section.
-    pub fn cells(&mut self, section: i32) -> Cells<StateId> {
-        let mut cells = [StateId::AIR; CELL_COUNT];
-        match self.view(section) {
-            View::Untouched => return Cells::filled(StateId::AIR),
-            View::Uniform(state) => return Cells::filled(state),
-            View::Indexed { indices, first, len } => {
-                if !indices.unpack(&self.states[first as usize..][..len as usize], &mut cells) {
-                    self.fault.get_or_insert(Fault::OutsidePalette);
-                }
-            }
-            View::Numbered(numbers) => {
-                for (index, cell) in cells.iter_mut().enumerate() {
-                    *cell = self.translator.numbered(numbers.get(index));
-                }
-            }
-        }
-        Cells::from_array(&cells)
-    }
-
     #[inline]
     fn view(&mut self, section: i32) -> View<'a> {
         let layer = section.wrapping_sub(self.stored.bottom) as usize;
@@ -111,12 +91,6 @@ impl<'a, 'r> Reader<'a, 'r> {
         };
         self.views[layer]
     }
-
-    #[cold]
-    fn outside_palette(&mut self) -> StateId {
-        self.fault.get_or_insert(Fault::OutsidePalette);
-        StateId::AIR
-    }
 }
 
 impl Strata for Reader<'_, '_> {
@@ -135,17 +109,19 @@ impl Strata for Reader<'_, '_> {
         }
     }
 
-    #[inline]
-    fn block(&mut self, section: i32, index: usize) -> StateId {
+    fn blocks(&mut self, section: i32) -> Cells<StateId> {
+        let mut cells = [StateId::AIR; CELL_COUNT];
         match self.view(section) {
-            View::Untouched => StateId::AIR,
-            View::Uniform(state) => state,
-            View::Indexed { indices, first, len } => match indices.get(index) {
-                entry if entry < len as usize => self.states[first as usize + entry],
-                _ => self.outside_palette(),
-            },
-            View::Numbered(numbers) => self.translator.numbered(numbers.get(index)),
+            View::Untouched => return Cells::filled(StateId::AIR),
+            View::Uniform(state) => return Cells::filled(state),
+            View::Indexed { indices, first, len } => {
+                if !indices.unpack(&self.states[first as usize..][..len as usize], &mut cells) {
+                    self.fault.get_or_insert(Fault::OutsidePalette);
+                }
+            }
+            View::Numbered(numbers) => numbers.unpack(self.translator, &mut cells),
         }
+        Cells::from_array(&cells)
     }
 
     #[inline]

@@ -179,8 +179,17 @@ fn takes_dust(state: &BlockState, side: Direction) -> bool {
     match state.block.behaviour {
         B::Repeater => facing(state).axis() == side.axis(),
         B::Observer => facing(state) == side,
-        B::Dust | B::RedstoneTorch | B::RedstoneBlock | B::Comparator | B::Lever | B::Button | B::Plate => true,
-        B::WeightedPlate | B::DaylightDetector | B::TripwireHook | B::DetectorRail => true,
+        B::Dust
+        | B::RedstoneTorch
+        | B::RedstoneBlock
+        | B::Comparator
+        | B::Lever
+        | B::Button
+        | B::Plate
+        | B::WeightedPlate
+        | B::DaylightDetector
+        | B::TripwireHook
+        | B::DetectorRail => true,
         _ => state.block.short_name() == "trapped_chest",
     }
 }

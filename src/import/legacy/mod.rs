@@ -12,6 +12,7 @@ pub use forge::ForgeIds;
 pub use implicit::complete;
 pub use items::rename_items;
 pub use properties::{from_old_entry, has_old_properties, is_old_name};
+pub use table::release;
 
 use super::names::Entry;
 

@@ -90,3 +90,10 @@ pub fn biome(id: i32) -> Option<&'static str> {
     });
     BIOMES.get(&id).copied()
 }
+
+/// The release of the game that writes this `DataVersion`, such as `1.19.4`. A snapshot has none.
+pub fn release(data_version: i32) -> Option<&'static str> {
+    rows(include_str!("../../../data/legacy/versions.txt"))
+        .find(|row| number::<i32>(row[0]) == data_version)
+        .map(|row| row[1])
+}

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, Key, NOTHING, Structure};
 use crate::geom::BlockPos;
-use crate::import::Fault;
 use crate::import::chunk::{block_entity, pending_tick};
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::{Entry, FIRST_FLAT_VERSION};
 use crate::import::nbt::Tag;
 use crate::import::packed::{Packed, nibble};
+use crate::import::{Fault, entities};
 use crate::world::Biome;
 
 /// Tells the format by its fields, since extensions are often wrong. `None` if the NBT is no structure.
@@ -25,7 +25,9 @@ pub fn read(root: Tag) -> Result<Option<Structure>, Fault> {
         _ if has("size") && has("blocks") => vanilla,
         _ => return Ok(None),
     };
-    read(root).map(Some)
+    let mut structure = read(root)?;
+    structure.add_entities(BlockPos::ZERO, root);
+    Ok(Some(structure))
 }
 
 /// A structure with the size and the credits that `root` gives.
@@ -76,6 +78,16 @@ impl Structure {
         data.extend(id.map(|id| ("id".to_owned(), id.to_value())));
         if let Some(column) = self.column_at(pos) {
             column.block_entities.push((pos, data.into()));
+        }
+    }
+
+    /// One that hangs on the outside, as a painting does, counts as being in the nearest cell.
+    fn add_entities(&mut self, corner: BlockPos, holder: Tag) {
+        for (id, at) in entities::listed(holder) {
+            let pos = (corner + at).min(self.size - 1).max(BlockPos::ZERO);
+            if let Some(column) = self.column_at(pos) {
+                column.entities.push((id, pos));
+            }
         }
     }
 
@@ -182,8 +194,7 @@ fn mcedit(root: Tag) -> Result<Structure, Fault> {
 
 fn litematic(root: Tag) -> Result<Structure, Fault> {
     let place = |region: Tag| {
-        let vector =
-            |name| region.get(name).and_then(Tag::position).map(|at| at.as_i64vec3()).ok_or(Fault::Missing(name));
+        let vector = |name| region.get(name).and_then(Tag::position).map(IVec3::as_i64vec3).ok_or(Fault::Missing(name));
         // A negative size reaches back from the position, which is still a cell of the region.
         let (position, size) = (vector("Position")?, vector("Size")?);
         Ok::<_, Fault>((position + (size + 1).min(I64Vec3::ZERO), size.abs()))
@@ -212,6 +223,10 @@ fn litematic(root: Tag) -> Result<Structure, Fault> {
         let corner = (corner - min).as_ivec3();
         for (at, entity) in region.each(&["TileEntities"]).filter_map(|entity| Some((entity.position()?, entity))) {
             structure.add_block_entity(at.saturating_add(corner), entity.get("TileNBT").unwrap_or(entity), None);
+        }
+        // Unlike all else in a region, entities are placed from its position.
+        if let Some(position) = region.get("Position").and_then(Tag::position) {
+            structure.add_entities((position.as_i64vec3() - min).as_ivec3(), region);
         }
         structure.add_ticks(corner, region.get("PendingBlockTicks"), false);
         structure.add_ticks(corner, region.get("PendingFluidTicks"), true);

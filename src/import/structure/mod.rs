@@ -69,6 +69,7 @@ struct Column {
     sections: FxHashMap<i32, Cells<Key>>,
     block_entities: Vec<(BlockPos, Arc<Compound>)>,
     ticks: Vec<PendingTick>,
+    entities: Vec<(String, BlockPos)>,
 }
 
 impl Structure {
@@ -184,7 +185,7 @@ impl Structure {
     }
 
     /// The chunks that it has cells in, in order.
-    pub(super) fn chunks(&self) -> Vec<ChunkPos> {
+    fn chunks(&self) -> Vec<ChunkPos> {
         self.columns.keys().copied().sorted().collect()
     }
 

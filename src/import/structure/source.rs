@@ -124,6 +124,19 @@ impl ChunkSource for StructureSource {
         Ok(Some(self.structure.chunk(pos, self.states(registry), registry)))
     }
 
+    fn load_holding(
+        &self,
+        pos: ChunkPos,
+        registry: &Registry,
+        _wanted: &dyn Fn(StateId) -> bool,
+    ) -> Result<Option<Chunk>, DamagedChunk> {
+        if self.structure.columns.contains_key(&pos) { self.load(pos, registry) } else { Ok(None) }
+    }
+
+    fn entities(&self, pos: ChunkPos) -> Vec<(String, BlockPos)> {
+        self.structure.columns.get(&pos).map(|column| column.entities.clone()).unwrap_or_default()
+    }
+
     /// From above a corner, nearer the broad side, with all of it in view.
     fn start(&self, registry: &Registry) -> Pose {
         const HALF_FIELD_OF_VIEW: f64 = 33_f64.to_radians();

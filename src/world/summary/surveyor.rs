@@ -47,13 +47,8 @@ pub trait Strata {
     /// False only if no cell of the section holds a wanted state.
     fn may_hold(&mut self, section: i32, wanted: impl Fn(StateId) -> bool) -> bool;
 
-    /// A cell of one of its sections, by [`cell_index`].
-    fn block(&mut self, section: i32, index: usize) -> StateId;
-
     /// All the cells of one of its sections.
-    fn blocks(&mut self, section: i32) -> Cells<StateId> {
-        Cells::from_array(&std::array::from_fn(|index| self.block(section, index)))
-    }
+    fn blocks(&mut self, section: i32) -> Cells<StateId>;
 
     fn biome(&mut self, x: usize, y: i32, z: usize) -> Biome;
 
@@ -68,10 +63,6 @@ impl Strata for &Chunk {
 
     fn may_hold(&mut self, section: i32, wanted: impl Fn(StateId) -> bool) -> bool {
         self.section(section).is_some_and(|section| section.blocks.uniform().is_none_or(wanted))
-    }
-
-    fn block(&mut self, section: i32, index: usize) -> StateId {
-        self.section(section).map_or(StateId::AIR, |section| section.blocks.get(index))
     }
 
     fn blocks(&mut self, section: i32) -> Cells<StateId> {

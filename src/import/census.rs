@@ -1,0 +1,173 @@
+//! Reads every chunk of a dimension, on all cores, to say what state it is in.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::chunk::{Era, Reader, Stored};
+use super::source::SaveSource;
+use super::{Fault, OpenError, Save, Structure};
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockBox, ChunkPos};
+use crate::world::summary::{RegionPos, Strata};
+use crate::world::{CELL_COUNT, DamagedChunk};
+
+#[derive(Debug, Default)]
+pub struct Census {
+    pub regions: usize,
+    pub bytes: u64,
+    /// Round every stored chunk. Its heights are those of the sections that were read, if any were.
+    pub extent: Option<BlockBox>,
+    pub chunks: u64,
+    pub finished: u64,
+    pub unfinished: u64,
+    /// In order of position.
+    pub damaged: Vec<DamagedChunk>,
+    /// How many chunks each format holds.
+    pub formats: BTreeMap<&'static str, u64>,
+    pub data_versions: BTreeMap<i32, u64>,
+    /// How many cells hold each block that no definition names.
+    pub unknown_blocks: BTreeMap<String, u64>,
+}
+
+/// The census of one dimension, about to be taken.
+pub struct Counter(SaveSource);
+
+impl Save {
+    pub fn counter(&self, dimension: Option<&str>) -> Result<Counter, OpenError> {
+        self.dimension(dimension).map(Counter)
+    }
+}
+
+impl Counter {
+    pub fn dimension(&self) -> &str {
+        &crate::world::ChunkSource::dimension(&self.0).name
+    }
+
+    pub fn regions(&self) -> Vec<RegionPos> {
+        self.0.store.regions()
+    }
+
+    /// Calls `done` after each region. Without a `registry` it reads only their headers.
+    pub fn count(&self, registry: Option<&Registry>, done: impl Fn() + Sync) -> Census {
+        let count = |region| {
+            let census = self.count_region(region, registry);
+            done();
+            census
+        };
+        let mut census = self.regions().into_par_iter().map(count).reduce(Census::default, Census::merged);
+        census.damaged.sort_by_key(|damage| damage.pos);
+        census
+    }
+
+    fn count_region(&self, region: RegionPos, registry: Option<&Registry>) -> Census {
+        let (source, chunks) = (&self.0, self.0.store.chunks(region));
+        let extent =
+            chunks.iter().map(|pos| BlockBox::new(pos.origin(), (pos.origin() + 15).with_y(0))).reduce(BlockBox::union);
+        let bytes = source.store.bytes(region);
+        let listed = Census { regions: 1, bytes, extent, chunks: chunks.len() as u64, ..Census::default() };
+        let Some(registry) = registry else { return listed };
+        let open = source.store.open(region);
+        let count_some = |chunks: &[ChunkPos]| {
+            let mut translator = source.translator(registry);
+            let counts = chunks.iter().map(|&pos| {
+                let counted = source.read(&open, pos, |stored| {
+                    self.count_chunk(stored, pos, &mut Reader::new(stored, &mut translator), registry)
+                });
+                counted.map_or_else(
+                    |damage| Census { damaged: vec![damage], ..Census::default() },
+                    Option::unwrap_or_default,
+                )
+            });
+            counts.fold(Census::default(), Census::merged)
+        };
+        listed.merged(chunks.par_chunks(64).map(count_some).reduce(Census::default, Census::merged))
+    }
+
+    fn count_chunk(
+        &self,
+        stored: &Stored,
+        pos: ChunkPos,
+        reader: &mut Reader,
+        registry: &Registry,
+    ) -> Result<Census, Fault> {
+        let (mut census, sections) = (Census::default(), stored.sections());
+        for section in sections.clone() {
+            let cells = reader.blocks(section);
+            if reader.may_hold(section, |state| !registry[state].block.known) {
+                let each = (CELL_COUNT / cells.values().len()) as u64;
+                for same in cells.values().chunk_by(|one, other| one == other) {
+                    census.note(same[0], each * same.len() as u64, registry);
+                }
+            }
+        }
+        reader.check()?;
+        let format = match stored.era {
+            Era::Columns if self.0.save().is_mccpp() => "MC-CPP",
+            Era::Columns if self.0.store.has_region_files() => "McRegion",
+            Era::Columns => "Alpha",
+            Era::Numbers | Era::Palettes => "Anvil",
+        };
+        let top = pos.section(sections.end - 1).origin() + 15;
+        Ok(Census {
+            extent: (!sections.is_empty()).then(|| BlockBox::new(pos.section(sections.start).origin(), top)),
+            finished: stored.is_finished().into(),
+            unfinished: (!stored.is_finished()).into(),
+            formats: [(format, 1)].into(),
+            data_versions: stored.data_version.map(|version| (version, 1)).into_iter().collect(),
+            ..census
+        })
+    }
+}
+
+impl Census {
+    fn note(&mut self, state: StateId, cells: u64, registry: &Registry) {
+        let block = &registry[state].block;
+        if !block.known {
+            *self.unknown_blocks.entry(block.name.to_string()).or_default() += cells;
+        }
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
+            for (key, count) in more {
+                *counts.entry(key).or_default() += count;
+            }
+        }
+        self.regions += other.regions;
+        self.bytes += other.bytes;
+        self.extent = self.extent.into_iter().chain(other.extent).reduce(BlockBox::union);
+        self.chunks += other.chunks;
+        self.finished += other.finished;
+        self.unfinished += other.unfinished;
+        self.damaged.extend(other.damaged);
+        add(&mut self.formats, other.formats);
+        add(&mut self.data_versions, other.data_versions);
+        add(&mut self.unknown_blocks, other.unknown_blocks);
+        self
+    }
+}
+
+/// What a structure is made of.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// How many cells hold each block but air.
+    pub blocks: BTreeMap<String, u64>,
+    pub block_entities: u64,
+}
+
+impl Structure {
+    pub fn tally(&self, registry: &Registry) -> Tally {
+        let (mut tally, mut cells) = (Tally::default(), vec![0; 1 << 16]);
+        for (_, state, entity) in self.blocks(registry) {
+            cells[state.index()] += 1;
+            tally.block_entities += u64::from(entity.is_some());
+        }
+        for (id, count) in
+            (0..=u16::MAX).map(StateId).zip(cells).filter(|(id, count)| *count > 0 && !registry[*id].is_air())
+        {
+            *tally.blocks.entry(registry[id].name().to_owned()).or_default() += count;
+        }
+        tally
+    }
+}

@@ -1,0 +1,233 @@
+//! Finds the cells that hold a block, nearest first, on all cores.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use glam::{I64Vec2, IVec2, Vec3Swizzles};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::region::slots;
+use crate::block::{BlockError, BlockState, Pattern, Registry, StateCache, StateId};
+use crate::geom::{BlockBox, BlockPos, ChunkPos};
+use crate::world::summary::{RegionPos, region_of};
+use crate::world::{CELL_COUNT, Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
+
+/// How far an endless world is searched, unless the search has an area.
+pub const ENDLESS_RADIUS: i32 = 256;
+/// How many chunks a thread is given at a time.
+const BATCH: usize = 32;
+
+/// The blocks that a user is after.
+pub enum Wanted {
+    /// A block, and values for some of its properties.
+    Block(Pattern),
+    /// The parts of a name between its `*`s.
+    Names(Vec<String>),
+}
+
+impl Wanted {
+    pub fn parse(text: &str, registry: &Registry) -> Result<Self, BlockError> {
+        if !text.contains('*') {
+            return registry.pattern(text).map(Self::Block);
+        }
+        if let Some(at) = text.find('[') {
+            let message = "a name with `*` cannot have properties".to_owned();
+            return Err(BlockError { message, span: at..text.len(), help: None, is_unknown_block: false });
+        }
+        Ok(Self::Names(text.trim().to_lowercase().split('*').map(str::to_owned).collect()))
+    }
+
+    pub fn matches(&self, state: &BlockState) -> bool {
+        match self {
+            Self::Block(pattern) => pattern.matches(state),
+            Self::Names(parts) => [state.name(), state.block.short_name()].iter().any(|name| fits(name, parts)),
+        }
+    }
+}
+
+fn fits(name: &str, parts: &[String]) -> bool {
+    let [first, middle @ .., last] = parts else { return false };
+    let inner = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
+    inner
+        .and_then(|inner| middle.iter().try_fold(inner, |rest, part| Some(rest.split_once(part.as_str())?.1)))
+        .is_some()
+}
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub pos: BlockPos,
+    pub state: StateId,
+    pub block_entity: Option<Arc<Compound>>,
+}
+
+pub enum Report {
+    Found(Match),
+    Damaged(DamagedChunk),
+    /// In the places of chunks, whether or not one is there.
+    Progress {
+        done: u64,
+        total: u64,
+    },
+}
+
+pub struct Search<'a> {
+    pub source: &'a dyn ChunkSource,
+    pub registry: &'a Registry,
+    /// Any of these.
+    pub wanted: &'a [Wanted],
+    /// Chunks that take the place of the source's, because they may have been edited.
+    pub edited: &'a World,
+    /// What distances are measured from.
+    pub from: BlockPos,
+    /// `None` is all that exists, or [`ENDLESS_RADIUS`] each way in an endless world.
+    pub area: Option<BlockBox>,
+}
+
+/// One chunk's matches, the nearest last.
+struct Run {
+    cells: Vec<(BlockPos, StateId)>,
+    /// Only its block entities.
+    entities: Chunk,
+}
+
+impl Search<'_> {
+    /// Reports until `report` breaks or the area is done. It works on the rayon pool that it is called from.
+    pub fn run<B>(&self, mut report: impl FnMut(Report) -> ControlFlow<B>) -> ControlFlow<B> {
+        let area = self.area();
+        let verdicts = StateCache::new();
+        let is_wanted = |id| *verdicts.get(id, || self.wanted.iter().any(|wanted| wanted.matches(&self.registry[id])));
+        let (chunks, total) = self.chunks(area);
+        let (mut chunks, mut done) = (chunks.peekable(), 0);
+        let (mut runs, mut heads) = (Vec::new(), BinaryHeap::new());
+        while chunks.peek().is_some() {
+            let batch = chunks.by_ref().take(BATCH * rayon::current_num_threads()).map(|(_, pos)| pos).collect_vec();
+            for scanned in batch.par_iter().map(|pos| self.scan(*pos, area, &is_wanted)).collect::<Vec<_>>() {
+                match scanned {
+                    Ok(Some(run)) => {
+                        heads.extend(run.cells.last().map(|(pos, _)| Reverse((self.rank(*pos), runs.len()))));
+                        runs.push(Some(Box::new(run)));
+                    }
+                    Ok(None) => {}
+                    Err(damage) => report(Report::Damaged(damage))?,
+                }
+            }
+            // No chunk still to come can hold anything nearer than this.
+            let horizon = chunks.peek().map_or(i64::MAX, |(distance, _)| *distance);
+            while let Some(&Reverse((_, index))) =
+                heads.peek().filter(|Reverse(((distance, _), _))| *distance < horizon)
+            {
+                heads.pop();
+                let mut run = runs[index].take().expect("a head has its run");
+                let (pos, state) = run.cells.pop().expect("a run is not empty");
+                report(Report::Found(Match { pos, state, block_entity: run.entities.block_entity(pos).cloned() }))?;
+                if let Some((next, _)) = run.cells.last() {
+                    heads.push(Reverse((self.rank(*next), index)));
+                    runs[index] = Some(run);
+                }
+            }
+            done += batch.len() as u64;
+            report(Report::Progress { done, total })?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The squared distance, then what settles a tie.
+    fn rank(&self, pos: BlockPos) -> (i64, [i32; 3]) {
+        ((pos - self.from).as_i64vec3().length_squared(), pos.to_array())
+    }
+
+    /// The area given, or the one that stands for none.
+    pub fn area(&self) -> BlockBox {
+        let edited = self.edited.chunks().map(|(pos, _)| BlockBox::new(pos.origin(), pos.origin() + 15));
+        let whole = || match self.source.bounds() {
+            Some(bounds) => Some(edited.fold(bounds, BlockBox::union)),
+            None if self.source.empty_world().is_void() => edited.reduce(BlockBox::union),
+            None => Some(BlockBox::cell(self.from).grown(ENDLESS_RADIUS)),
+        };
+        self.area.unwrap_or_else(|| {
+            let BlockBox { min, max } = whole().unwrap_or(BlockBox::cell(self.from));
+            BlockBox { min: min.with_y(i32::MIN), max: max.with_y(i32::MAX) }
+        })
+    }
+
+    /// The chunks that reach into `area`, each with the least squared distance of its cells, in order of that; and
+    /// how many there are. A region's are listed only when its turn comes.
+    fn chunks(&self, area: BlockBox) -> (impl Iterator<Item = (i64, ChunkPos)>, u64) {
+        let from = self.from.xz().as_i64vec2();
+        let distance = move |corner: IVec2, side: i32| {
+            (from.clamp(corner.as_i64vec2(), (corner + side - 1).as_i64vec2()) - from).length_squared()
+        };
+        let (first, last) = (area.min.xz() >> 4u8, area.max.xz() >> 4u8);
+        let count = |region: &RegionPos| {
+            ((region * 32 + 31).min(last) - (region * 32).max(first) + 1)
+                .as_i64vec2()
+                .max(I64Vec2::ZERO)
+                .element_product()
+        };
+        let regions = self.regions(area).into_iter().filter(|region| count(region) > 0).collect_vec();
+        let total = regions.iter().map(count).sum::<i64>() as u64;
+        let regions = regions.into_iter().map(|region| (distance(region * 512, 512), region.to_array()));
+        let (mut regions, mut ready) = (regions.sorted().peekable(), BinaryHeap::new());
+        let chunks = std::iter::from_fn(move || {
+            while let Some((_, region)) =
+                regions.next_if(|(distance, _)| ready.peek().is_none_or(|Reverse((nearest, _))| distance <= nearest))
+            {
+                let inside =
+                    |pos: &ChunkPos| (first.x..=last.x).contains(&pos.x) && (first.y..=last.y).contains(&pos.z);
+                ready.extend(
+                    slots(region.into()).filter(inside).map(|pos| Reverse((distance(pos.origin().xz(), 16), pos))),
+                );
+            }
+            ready.pop().map(|Reverse(chunk)| chunk)
+        });
+        (chunks, total)
+    }
+
+    fn regions(&self, area: BlockBox) -> FxHashSet<RegionPos> {
+        let covering = |area: BlockBox| {
+            let (first, last) = (area.min.xz() >> 9u8, area.max.xz() >> 9u8);
+            (first.x..=last.x).cartesian_product(first.y..=last.y).map(RegionPos::from).collect_vec()
+        };
+        let stored = match (self.source.archive(), self.source.bounds()) {
+            (Some(archive), _) => archive.regions(),
+            (None, Some(bounds)) => covering(bounds),
+            (None, None) if self.source.empty_world().is_void() => Vec::new(),
+            (None, None) => covering(area),
+        };
+        stored.into_iter().chain(self.edited.chunks().map(|(pos, _)| region_of(pos))).collect()
+    }
+
+    fn scan(
+        &self,
+        pos: ChunkPos,
+        area: BlockBox,
+        is_wanted: &impl Fn(StateId) -> bool,
+    ) -> Result<Option<Run>, DamagedChunk> {
+        let chunk = match self.edited.chunk(pos).filter(|_| self.edited.holds(pos)) {
+            Some(chunk) => Some(chunk.clone()),
+            None => self.source.load_holding(pos, self.registry, is_wanted)?.map(Arc::new),
+        };
+        let Some(chunk) = chunk else { return Ok(None) };
+        let mut run = Run { cells: Vec::new(), entities: Chunk::new(0..0) };
+        for (y, section) in chunk.sections().filter(|(y, _)| (area.min.y >> 4..=area.max.y >> 4).contains(y)) {
+            let (origin, mut start) = (pos.section(y).origin(), 0);
+            for same in section.blocks.values().chunk_by(|one, other| one == other) {
+                let end = if section.blocks.uniform().is_some() { CELL_COUNT } else { start + same.len() };
+                if is_wanted(same[0]) {
+                    let cells = (start..end).map(|index| origin + cell_offset(index)).filter(|at| area.contains(*at));
+                    run.cells.extend(cells.map(|at| (at, same[0])));
+                }
+                start = end;
+            }
+        }
+        run.cells.sort_unstable_by_key(|(at, _)| Reverse(self.rank(*at)));
+        for (at, data) in chunk.block_entities(pos).filter(|(at, _)| is_wanted(chunk.block(*at))) {
+            run.entities.set_block_entity(at, Some(data.clone()));
+        }
+        Ok((!run.cells.is_empty()).then_some(run))
+    }
+}
