@@ -1,12 +1,49 @@
-//! `halfblock explore`.
+//! `halfblock [WORLD]`: the explorer, in this terminal.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 
 use super::Status;
-use super::options::Common;
+use super::options::{CameraArgs, Common};
+use crate::command::{Fallback, Opening, Session};
+use crate::engine::{Engine, Identity};
+use crate::term::{self, ScreenOptions};
+use crate::text::printable;
+use crate::ui::{self, Leaving};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// A save, a server folder, a structure, a .scene, a .hbw file or demo:NAME; a generated world if left out
+    world: Option<PathBuf>,
+    #[command(flatten)]
+    camera: CameraArgs,
+    #[command(flatten)]
+    screen: ScreenOptions,
+}
 
-pub fn run(_args: &Args, _common: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`explore` is not built yet")
+pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
+    let opening = |live| Opening {
+        world: args.world.clone(),
+        seed: common.seed,
+        packs: common.packs.clone(),
+        dimension: common.dimension.clone(),
+        fallback: Fallback::Generated,
+        live,
+    };
+    if let Err(no_terminal) = term::local::check() {
+        // A mistake in the world or a pack is the more useful thing to hear of.
+        Session::open(&opening(false))?;
+        return Err(no_terminal.into());
+    }
+    let session = Session::open(&opening(true))?;
+    let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
+    let screen = term::local::open(args.screen)?;
+    let engine = Engine::start(session, |_| {});
+    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.door(), Identity::local(), options)));
+    if let Some(recovery) = engine.stop(matches!(leaving, Ok(Leaving::Discarding)))? {
+        super::note(format_args!("unsaved edits are in {}", printable(&recovery.to_string_lossy())));
+    }
+    leaving.unwrap_or_else(|panic| resume_unwind(panic));
+    Ok(Status::Done)
 }

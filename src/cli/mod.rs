@@ -117,6 +117,11 @@ fn report(error: &anyhow::Error) {
         None => format!("error: {error:#}"),
     };
     for line in message.lines() {
-        let _ = writeln!(io::stderr(), "{}", printable(line));
+        note(printable(line));
     }
+}
+
+/// Writes a line to standard error, which may be a terminal that has hung up.
+fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

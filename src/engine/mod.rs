@@ -1,1 +1,88 @@
-//! The thread that owns a running world and loads its chunks.
+//! The thread that owns a running world. It ticks, loads chunks round its viewers, carries out their commands and
+//! publishes snapshots, and never waits for any of them.
+
+mod owner;
+mod snapshot;
+mod stream;
+#[cfg(test)]
+pub(crate) mod tests;
+mod viewer;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+
+use arc_swap::ArcSwap;
+use crossbeam_channel::Sender;
+use parking_lot::Mutex;
+
+pub use snapshot::{Snapshot, Visitor};
+pub use viewer::{Identity, Notice, Presence, Viewer};
+
+use self::owner::Owner;
+use self::viewer::{Request, Seats};
+use crate::command::Session;
+use crate::text::Diagnostic;
+
+/// How many commands may wait, from all viewers together.
+const QUEUE: usize = 256;
+
+pub struct Engine {
+    door: Door,
+    thread: JoinHandle<(Session, bool)>,
+}
+
+/// The way in for viewers. Clones can go to any thread.
+#[derive(Clone)]
+pub struct Door(Arc<Shared>);
+
+struct Shared {
+    snapshot: ArcSwap<Snapshot>,
+    seats: Mutex<Seats>,
+    requests: Sender<Request>,
+    is_stopping: AtomicBool,
+}
+
+impl Engine {
+    /// `log` hears every warning, whether or not a viewer does.
+    pub fn start(mut session: Session, log: impl Fn(&Diagnostic) + Send + 'static) -> Self {
+        let (requests, queue) = crossbeam_channel::bounded(QUEUE);
+        let snapshot = ArcSwap::from_pointee(Snapshot::first(&mut session));
+        let shared = Arc::new(Shared { snapshot, seats: Mutex::default(), requests, is_stopping: false.into() });
+        let door = Door(Arc::clone(&shared));
+        let run = move || {
+            // Whatever goes wrong, the session comes back, so that its edits can still be saved.
+            let owner = Owner::new(&mut session, &shared, Box::new(log));
+            let panicked = catch_unwind(AssertUnwindSafe(|| owner.run(&queue))).is_err();
+            shared.is_stopping.store(true, Ordering::Relaxed);
+            shared.seats.lock().wake_all();
+            (session, panicked)
+        };
+        Self {
+            door,
+            thread: thread::Builder::new().name("engine".into()).spawn(run).expect("the system starts threads"),
+        }
+    }
+
+    pub fn door(&self) -> Door {
+        self.door.clone()
+    }
+
+    /// Finishes the commands that wait, and closes the world. Unless `discard` says otherwise, edits that have no file
+    /// go to a recovery file, which the answer names.
+    pub fn stop(self, discard: bool) -> Result<Option<std::path::PathBuf>, Diagnostic> {
+        self.door.0.is_stopping.store(true, Ordering::Relaxed);
+        let (mut session, panicked) =
+            self.thread.join().map_err(|_| Diagnostic::new("the world could not be closed"))?;
+        session.close()?;
+        let recovery = if discard { None } else { session.write_recovery()? };
+        if panicked {
+            let error = Diagnostic::new("the world stopped on an internal error");
+            return Err(recovery
+                .iter()
+                .fold(error, |error, path| error.help(format!("edits are in {}", path.display()))));
+        }
+        Ok(recovery)
+    }
+}

@@ -88,6 +88,10 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
+    pub fn names_file(&self) -> bool {
+        self.0.file.is_some()
+    }
+
     /// The line with the mistake, and the bytes of it that are wrong.
     pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
         self.0.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.span.clone()))

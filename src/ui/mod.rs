@@ -1,3 +1,83 @@
-//! One viewer's screens.
+//! One viewer's screens: the 3D view, the map, the slice, the debugger's panels and the console.
+//!
+//! It reads snapshots and sends commands, and cannot tell a local terminal from an SSH client.
 
-pub mod map;
+pub mod actors;
+mod console;
+mod context;
+mod debugger;
+mod explorer;
+mod field;
+mod finds;
+mod hands;
+mod held;
+mod help;
+mod hotbar;
+pub mod keys;
+mod map;
+mod messages;
+mod overlay;
+mod picker;
+mod screenshot;
+mod slice;
+mod status;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod veil;
+mod walker;
+mod world_view;
+
+use std::time::{Duration, Instant};
+
+use self::explorer::Explorer;
+use crate::engine::{Door, Identity};
+use crate::geom::Pose;
+use crate::term::{Input, Screen};
+
+/// The longest wait for input. Messages and hints expire no later than this.
+const IDLE: Duration = Duration::from_millis(250);
+/// How soon to look again after a frame that turned out to change nothing.
+const GLANCE: Duration = Duration::from_millis(5);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub start: Pose,
+    pub view_distance: u32,
+}
+
+/// How a viewer left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaving {
+    /// Any edits that have no file are still wanted.
+    Keeping,
+    Discarding,
+}
+
+/// Explores the engine's world until the viewer quits, their terminal closes or the engine stops.
+pub fn run(mut screen: Screen, door: &Door, identity: Identity, options: Options) -> Leaving {
+    let waker = screen.waker();
+    let mut explorer = Explorer::new(door.join(identity, move || waker.wake()), screen.display(), options);
+    loop {
+        let mut wait = IDLE;
+        if screen.ready() {
+            explorer.update(screen.display(), screen.stats(), Instant::now());
+            if explorer.next_frame() == Some(Duration::ZERO) {
+                screen.draw(|frame| explorer.draw(frame));
+            }
+        }
+        if screen.ready() {
+            wait = explorer.next_frame().map_or(IDLE, |wait| wait.clamp(GLANCE, IDLE));
+        }
+        for input in screen.wait(wait) {
+            match &input {
+                Input::Key(key) if keys::is_press_of(key, "Ctrl-Z") => screen.suspend(),
+                Input::Key(key) if keys::is_press_of(key, "Ctrl-L") => screen.repaint(),
+                _ => explorer.input(&input, screen.reports_releases()),
+            }
+        }
+        if let Some(leaving) = explorer.leaving() {
+            return leaving;
+        }
+    }
+}

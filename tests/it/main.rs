@@ -1,5 +1,6 @@
 //! Tests of the program as users run it. They are one binary, so that it is linked once.
 
+mod architecture;
 mod blocks;
 mod command;
 mod debug;

@@ -1,0 +1,249 @@
+//! The engine's loop.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, select_biased};
+use glam::DVec3;
+use itertools::Itertools;
+
+use super::stream::{Area, Stream};
+use super::viewer::{Notice, Order, Request};
+use super::{Shared, Visitor};
+use crate::command::{Effect, Outcome, Session};
+use crate::debug::Label;
+use crate::sim::{Action, hands};
+use crate::text::Diagnostic;
+
+/// The longest sleep, and so how soon a viewer's move is noticed.
+const HEARTBEAT: Duration = Duration::from_millis(50);
+/// Snapshots come no faster, however fast ticks or chunks do.
+const PUBLISH_INTERVAL: Duration = Duration::from_millis(25);
+/// How often other programs' files are looked at.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// A world that falls further behind its clock slows down rather than catching up.
+const MOST_LAG: Duration = Duration::from_millis(250);
+
+pub struct Owner<'a> {
+    session: &'a mut Session,
+    shared: &'a Shared,
+    log: Box<dyn Fn(&Diagnostic) + Send>,
+    last_step: Instant,
+    published: Instant,
+    polled: Instant,
+    is_changed: bool,
+    /// The first viewer has yet to hear what round them is not simulated.
+    owes_caveat: bool,
+    /// Those that came up while nobody was there to read them.
+    unread: Vec<Diagnostic>,
+    players: Vec<(Arc<str>, DVec3)>,
+}
+
+impl<'a> Owner<'a> {
+    pub fn new(session: &'a mut Session, shared: &'a Shared, log: Box<dyn Fn(&Diagnostic) + Send>) -> Self {
+        let now = Instant::now();
+        let (unread, players) = Default::default();
+        Self {
+            session,
+            shared,
+            log,
+            last_step: now,
+            published: now,
+            polled: now,
+            is_changed: false,
+            owes_caveat: true,
+            unread,
+            players,
+        }
+    }
+
+    pub fn run(mut self, requests: &Receiver<Request>) {
+        let (mut stream, arrivals) = Stream::new(self.session.epoch());
+        while !self.shared.is_stopping.load(Ordering::Relaxed) {
+            select_biased! {
+                recv(requests) -> request => self.serve(request.into_iter().chain(requests.try_iter())),
+                recv(arrivals) -> arrival => for arrival in arrival.into_iter().chain(arrivals.try_iter()) {
+                    stream.receive(self.session, arrival);
+                    self.is_changed = true;
+                },
+                default(self.sleep()) => {}
+            }
+            let visitors = self.follow_viewers(&mut stream);
+            self.run_due_ticks(&visitors);
+            self.poll_files(&mut stream);
+            self.session.autosave();
+            self.pass_on_news();
+            self.is_changed |= self.differs_from_snapshot(&visitors);
+            if self.is_changed && self.published.elapsed() >= PUBLISH_INTERVAL {
+                self.publish();
+            }
+        }
+        self.serve(requests.try_iter());
+    }
+
+    fn sleep(&self) -> Duration {
+        let until_tick = self.session.tick_interval().map(|interval| interval.saturating_sub(self.last_step.elapsed()));
+        let until_publish = self.is_changed.then(|| PUBLISH_INTERVAL.saturating_sub(self.published.elapsed()));
+        until_tick.into_iter().chain(until_publish).fold(HEARTBEAT, Duration::min)
+    }
+
+    /// Answers go out after the snapshot that shows what was done.
+    fn serve(&mut self, requests: impl Iterator<Item = Request>) {
+        let (began, is_stopping) = (Instant::now(), self.shared.is_stopping.load(Ordering::Relaxed));
+        let served = requests
+            .map(|request| (self.carry_out(&request).unwrap_or_else(|error| vec![Notice::Error(error)]), request))
+            .take_while_inclusive(|_| began.elapsed() < HEARTBEAT || is_stopping)
+            .collect_vec();
+        self.publish();
+        let seats = self.shared.seats.lock();
+        for (notices, request) in served {
+            for notice in notices {
+                let is_for_all = matches!(notice, Notice::Said { .. });
+                let readers = seats.0.iter().filter(|(name, _)| is_for_all || **name == request.caller.name);
+                readers.for_each(|(_, seat)| seat.tell(notice.clone()));
+            }
+        }
+        seats.wake_all();
+    }
+
+    fn carry_out(&mut self, Request { caller, line, order, .. }: &Request) -> Result<Vec<Notice>, Diagnostic> {
+        let name = &caller.name;
+        if let Order::Edit(action) = order {
+            let label = Label { author: Arc::clone(name), text: Arc::clone(line) };
+            self.session.apply(action.clone(), label).map_err(Diagnostic::new)?;
+            self.shared.seats.lock().tell_others(name, line);
+            return Ok(Vec::new());
+        }
+        let mut after = caller.clone();
+        let reply = self.session.execute(&mut after, line)?;
+        if reply.is_shared {
+            self.shared.seats.lock().tell_others(name, line);
+        }
+        let mut notices =
+            Vec::from_iter((after.selection != caller.selection).then_some(Notice::Selected(after.selection)));
+        for effect in reply.effects {
+            match effect {
+                Effect::Dimension(dimension) => self.session.switch_dimension(&dimension)?,
+                Effect::Say(text) => notices.push(Notice::Said { name: Arc::clone(name), text: text.into() }),
+                effect => notices.push(Notice::Effect(effect)),
+            }
+        }
+        let is_wanted = matches!(order, Order::Command) || !matches!(reply.outcome, Outcome::Done);
+        notices.extend((is_wanted && !reply.text.is_empty()).then_some(Notice::Answer(reply.text)));
+        Ok(notices)
+    }
+
+    fn follow_viewers(&mut self, stream: &mut Stream) -> Vec<Visitor> {
+        let (areas, visitors) = {
+            let seats = self.shared.seats.lock();
+            let present = seats.0.values().filter_map(|seat| seat.presence);
+            (present.map(|at| Area { centre: at.focus, radius: at.radius }).collect_vec(), seats.visitors())
+        };
+        stream.follow(self.session, areas.into_iter());
+        if let Some(first) = visitors.first().filter(|_| self.owes_caveat && stream.is_idle()) {
+            self.owes_caveat = false;
+            self.session.warn_of_unsimulated(first.pose);
+        }
+        // A viewer who has not yet seen a new dimension is still standing in the old one.
+        if let [only] = &visitors[..]
+            && self.shared.snapshot.load().epoch == self.session.epoch()
+        {
+            self.session.note_pose(only.pose);
+        }
+        visitors
+    }
+
+    fn run_due_ticks(&mut self, visitors: &[Visitor]) {
+        let began = Instant::now();
+        while let Some(interval) = self.session.tick_interval()
+            && self.last_step.elapsed() >= interval
+            && began.elapsed() < PUBLISH_INTERVAL
+        {
+            let is_late = self.last_step.elapsed() > interval + MOST_LAG;
+            self.last_step = if is_late || interval.is_zero() { Instant::now() } else { self.last_step + interval };
+            self.place_players(visitors);
+            if let Err(runaway) = self.session.step() {
+                self.warn(Diagnostic::warning(runaway));
+            }
+            self.is_changed = true;
+        }
+        if self.session.tick_interval().is_none() {
+            self.last_step = Instant::now();
+        }
+    }
+
+    fn place_players(&mut self, visitors: &[Visitor]) {
+        let bodies = visitors.iter().filter(|visitor| visitor.has_body);
+        let players = bodies.map(|visitor| (Arc::clone(&visitor.name), visitor.pose.feet())).collect_vec();
+        if players != self.players && !self.session.history().is_rewound() {
+            self.players.clone_from(&players);
+            self.session.upkeep(Action::Hands(hands::Act::Players(players)));
+        }
+    }
+
+    fn poll_files(&mut self, stream: &mut Stream) {
+        if self.polled.elapsed() < POLL_INTERVAL {
+            return;
+        }
+        self.polled = Instant::now();
+        if let Some(reloaded) = self.session.reload_if_changed() {
+            self.warn(reloaded.map_or_else(|mistake| mistake, Diagnostic::warning));
+            self.is_changed = true;
+        }
+        let (rewritten, survey) = (self.session.source().take_changes(), self.shared.snapshot.load().survey.clone());
+        if !rewritten.is_empty() {
+            stream.refresh(self.session, &rewritten);
+            survey.invalidate(&rewritten);
+        }
+        for damage in survey.take_damage() {
+            self.warn(Diagnostic::warning(damage));
+        }
+    }
+
+    fn pass_on_news(&mut self) {
+        for warning in self.session.take_notices() {
+            self.warn(warning);
+        }
+        let seats = self.shared.seats.lock();
+        if seats.0.is_empty() {
+            return;
+        }
+        // Warnings name files, which are no business of guests.
+        for warning in self.unread.drain(..) {
+            let editors = seats.0.values().filter(|seat| seat.identity.may_edit);
+            editors.for_each(|seat| seat.tell(Notice::Warning(warning.clone())));
+        }
+        for effect in self.session.take_effects() {
+            seats.0.values().for_each(|seat| seat.tell(Notice::Effect(effect.clone())));
+        }
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        const MOST_UNREAD: usize = 20;
+        (self.log)(&warning);
+        if self.unread.len() < MOST_UNREAD {
+            self.unread.push(warning);
+        }
+    }
+
+    fn differs_from_snapshot(&self, visitors: &[Visitor]) -> bool {
+        let shown = self.shared.snapshot.load();
+        // Someone alone needs no snapshot to know where they are.
+        let is_company = visitors.len() > 1 || shown.visitors.len() > 1;
+        (is_company && shown.visitors != visitors) || shown.has_unsaved_edits != self.session.has_unsaved_edits()
+    }
+
+    fn publish(&mut self) {
+        let visitors = self.shared.seats.lock().visitors();
+        let snapshot = self.shared.snapshot.load().next(self.session, visitors);
+        for pos in self.session.take_changed_chunks() {
+            if let Some(chunk) = self.session.history().latest().world().chunk(pos) {
+                snapshot.survey.note_chunk(pos, chunk);
+            }
+        }
+        self.shared.snapshot.store(Arc::new(snapshot));
+        self.shared.seats.lock().wake_all();
+        (self.published, self.is_changed) = (Instant::now(), false);
+    }
+}

@@ -1,0 +1,220 @@
+//! A viewer's side of the engine: what it can ask, and what it is told.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::{Door, Snapshot, Visitor};
+use crate::command::{Caller, Effect};
+use crate::geom::{BlockBox, ChunkPos, Pose};
+use crate::sim::Action;
+use crate::text::{Diagnostic, printable};
+
+/// How many notices wait for a viewer that is not reading. Later ones are dropped.
+const MAILBOX: usize = 256;
+/// How many of one viewer's commands may wait, so that one viewer cannot fill the queue.
+const REQUESTS_EACH: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub name: Arc<str>,
+    pub may_edit: bool,
+    pub may_use_files: bool,
+    /// The furthest, in chunks, that the world is loaded round this viewer.
+    pub max_radius: i32,
+}
+
+impl Identity {
+    /// The user at this machine's own terminal.
+    pub fn local() -> Self {
+        Self { name: "you".into(), may_edit: true, may_use_files: true, max_radius: 24 }
+    }
+
+    pub fn remote(name: &str, may_edit: bool) -> Self {
+        Self { name: printable(name).into(), may_edit, may_use_files: false, max_radius: 10 }
+    }
+}
+
+/// Where a viewer is, and what it needs loaded.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Presence {
+    pub pose: Pose,
+    pub focus: ChunkPos,
+    /// In chunks.
+    pub radius: i32,
+    pub selection: Option<BlockBox>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// What a command of this viewer printed.
+    Answer(String),
+    /// Why it failed.
+    Error(Diagnostic),
+    Warning(Diagnostic),
+    Effect(Effect),
+    /// The selection that a command left.
+    Selected(Option<BlockBox>),
+    Said {
+        name: Arc<str>,
+        text: Arc<str>,
+    },
+    /// What another viewer did.
+    Deed {
+        name: Arc<str>,
+        text: Arc<str>,
+    },
+}
+
+pub(super) enum Order {
+    /// Run the line.
+    Command,
+    /// The same, and answer only if it went wrong.
+    Quietly,
+    /// Make this edit, which the line describes.
+    Edit(Action),
+}
+
+pub(super) struct Request {
+    pub caller: Caller,
+    pub line: Arc<str>,
+    pub order: Order,
+    /// Counts the viewer's requests that wait.
+    pub _ticket: Arc<()>,
+}
+
+pub(super) struct Seat {
+    pub identity: Identity,
+    pub presence: Option<Presence>,
+    notices: Sender<Notice>,
+    wake: Box<dyn Fn() + Send>,
+}
+
+impl Seat {
+    pub fn tell(&self, notice: Notice) {
+        let _ = self.notices.try_send(notice);
+        (self.wake)();
+    }
+}
+
+/// By name, which is each viewer's own.
+#[derive(Default)]
+pub(super) struct Seats(pub BTreeMap<Arc<str>, Seat>);
+
+impl Seats {
+    pub fn wake_all(&self) {
+        self.0.values().for_each(|seat| (seat.wake)());
+    }
+
+    pub fn tell_others(&self, name: &Arc<str>, text: &Arc<str>) {
+        for seat in self.0.values().filter(|seat| seat.identity.name != *name) {
+            seat.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
+        }
+    }
+
+    pub fn visitors(&self) -> Vec<Visitor> {
+        self.0
+            .iter()
+            .filter_map(|(name, seat)| {
+                Some(Visitor { name: Arc::clone(name), pose: seat.presence?.pose, has_body: seat.identity.may_edit })
+            })
+            .collect()
+    }
+
+    fn free_name(&self, wanted: &Arc<str>) -> Arc<str> {
+        let numbered = (2..=self.0.len() + 1).map(|number| format!("{wanted}{number}").into());
+        let mut names = std::iter::once(Arc::clone(wanted)).chain(numbered);
+        names.find(|name| !self.0.contains_key(name)).expect("there are more names than seats")
+    }
+}
+
+/// One viewer's hold on the engine. Dropping it leaves the world.
+pub struct Viewer {
+    door: Door,
+    identity: Identity,
+    presence: Presence,
+    notices: Receiver<Notice>,
+    ticket: Arc<()>,
+}
+
+impl Door {
+    /// `wake` is called, on the engine's thread, when there is a new snapshot or notice. It must not wait.
+    pub fn join(&self, mut identity: Identity, wake: impl Fn() + Send + 'static) -> Viewer {
+        let (sender, notices) = crossbeam_channel::bounded(MAILBOX);
+        let mut seats = self.0.seats.lock();
+        identity.name = seats.free_name(&identity.name);
+        seats.tell_others(&identity.name, &"joined".into());
+        let seat = Seat { identity: identity.clone(), presence: None, notices: sender, wake: Box::new(wake) };
+        seats.0.insert(Arc::clone(&identity.name), seat);
+        Viewer { door: self.clone(), identity, presence: Presence::default(), notices, ticket: Arc::default() }
+    }
+}
+
+impl Viewer {
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.door.0.snapshot.load_full()
+    }
+
+    /// The notices that wait. Take the snapshot after them, and it shows what they tell of.
+    pub fn notices(&self) -> Vec<Notice> {
+        self.notices.try_iter().collect()
+    }
+
+    pub fn is_engine_gone(&self) -> bool {
+        self.door.0.is_stopping.load(Ordering::Relaxed)
+    }
+
+    /// Whether all that this viewer asked for has been done and shows in the snapshot.
+    pub fn is_answered(&self) -> bool {
+        Arc::strong_count(&self.ticket) == 1
+    }
+
+    pub fn report(&mut self, presence: Presence) {
+        self.presence = presence;
+        if let Some(seat) = self.door.0.seats.lock().0.get_mut(&self.identity.name) {
+            seat.presence = Some(Presence { radius: presence.radius.min(self.identity.max_radius), ..presence });
+        }
+    }
+
+    /// Runs a console line. The answer comes as a notice.
+    pub fn command(&self, line: &str) -> Result<(), Diagnostic> {
+        self.send(line, Order::Command)
+    }
+
+    /// The same, with an answer only if it is refused.
+    pub fn command_quietly(&self, line: &str) -> Result<(), Diagnostic> {
+        self.send(line, Order::Quietly)
+    }
+
+    /// Makes an edit by hand, which `line` describes in the console's language.
+    pub fn act(&self, action: Action, line: &str) -> Result<(), Diagnostic> {
+        if !self.identity.may_edit {
+            return Err(Diagnostic::new("guests can look and move, but change nothing"));
+        }
+        self.send(line, Order::Edit(action))
+    }
+
+    fn send(&self, line: &str, order: Order) -> Result<(), Diagnostic> {
+        let Identity { name, may_edit, may_use_files, .. } = self.identity.clone();
+        let caller =
+            Caller { name, pose: self.presence.pose, selection: self.presence.selection, may_edit, may_use_files };
+        let request = Request { caller, line: line.into(), order, _ticket: Arc::clone(&self.ticket) };
+        let is_sent =
+            Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.door.0.requests.try_send(request).is_ok();
+        is_sent.then_some(()).ok_or_else(|| Diagnostic::new("the world is busy with earlier commands; try again"))
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        let mut seats = self.door.0.seats.lock();
+        seats.0.remove(&self.identity.name);
+        seats.tell_others(&self.identity.name, &"left".into());
+    }
+}

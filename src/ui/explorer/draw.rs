@@ -1,0 +1,198 @@
+//! Lays out a frame.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget};
+
+use super::{Context, Drawn, Explorer, Modal, View, context};
+use crate::command::Surroundings;
+use crate::geom::{BlockBox, cell_of};
+use crate::picture::Rgb;
+use crate::render::Outline;
+use crate::sim::hands::Mode;
+use crate::ui::keys::Action;
+use crate::ui::map::MapView;
+use crate::ui::slice::Slice;
+use crate::ui::status::{self, Status};
+use crate::ui::theme;
+use crate::ui::walker::Lens;
+use crate::ui::world_view::Framing;
+
+const WORLD_HINTS: &[(&[Action], &str)] = &[
+    (&[Action::Forward, Action::Left, Action::Back, Action::Right], "move"),
+    (&[Action::LookLeft, Action::LookUp, Action::LookDown, Action::LookRight], "look"),
+    (&[Action::Fly], "fly"),
+    (&[Action::Map], "map"),
+    (&[Action::Break], "break"),
+    (&[Action::Place], "place"),
+    (&[Action::Help], "help"),
+    (&[Action::Quit], "quit"),
+    (&[Action::Rise], "jump"),
+    (&[Action::Picker], "blocks"),
+    (&[Action::Use], "use"),
+    (&[Action::Inspector], "inspect"),
+    (&[Action::Why], "why"),
+    (&[Action::NextOverlay], "overlays"),
+    (&[Action::Console], "console"),
+];
+/// A lower window gives every row that it can to the view.
+const ROOM_FOR_HINTS: u16 = 10;
+
+impl Explorer {
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let whole = frame.area();
+        let [main, status] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
+        let (subject, framing) = (self.subject(), self.framing());
+        let survey_revision = self.snapshot.survey.revision();
+        let buffer = frame.buffer_mut();
+        let area = self.debugger.draw(&self.snapshot, subject, main, buffer);
+        let (picture, free) = self.draw_views(&framing, area, buffer);
+        theme::plate(vec![self.status().line(status.width)], status, buffer);
+        if self.modal.is_none() {
+            self.draw_notes(if free.is_empty() { main } else { free }, buffer);
+        }
+        self.draw_modal(main, frame);
+        let snapshot = Arc::clone(&self.snapshot);
+        self.drawn = Some(Drawn { at: Instant::now(), snapshot, framing, survey_revision, picture });
+        self.is_dirty = false;
+    }
+
+    pub(super) fn framing(&self) -> Framing {
+        let outline = |area: BlockBox, color| Outline { bounds: area.aabb(), color: Rgb::hex(color) };
+        let pointed = self.visited.or((self.view == View::Slice).then(|| self.slice.cursor()));
+        let watched = self.snapshot.points.watches().iter().map(|pos| outline(BlockBox::cell(*pos), 0x87d787));
+        let marks = [
+            self.selected().map(|area| outline(area, 0x7dc8ff)),
+            pointed.map(|pos| outline(BlockBox::cell(pos), 0xffcc66)),
+        ];
+        Framing {
+            camera: self.walker.camera(),
+            overlay: self.overlay,
+            aimed: self.aim.filter(|_| pointed.is_none()).map(|hit| hit.pos),
+            breaking: self.hands.progress().unwrap_or(0.0),
+            outlines: watched.chain(marks.into_iter().flatten()).collect(),
+        }
+    }
+
+    /// The selection, or the one being marked.
+    fn selected(&self) -> Option<BlockBox> {
+        self.corner.map(|corner| BlockBox::new(corner, self.subject().unwrap_or(corner))).or(self.selection)
+    }
+
+    /// Returns where the 3D view went, and the part of `area` that messages may cover.
+    fn draw_views(&mut self, framing: &Framing, area: Rect, buffer: &mut Buffer) -> (Rect, Rect) {
+        if area.is_empty() {
+            return (Rect::ZERO, Rect::ZERO);
+        }
+        let hint_rows = u16::from(self.view != View::World && area.height >= ROOM_FOR_HINTS);
+        let [area, hints] = Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows)]).areas(area);
+        let hinted = if self.view == View::Map { MapView::HINTS } else { Slice::HINTS };
+        theme::plate(vec![theme::hints(hinted, hints.width)], hints, buffer);
+        let shares = [self.shows_world(), self.shows_slice()].map(|shows| Constraint::Fill(shows.into()));
+        let [picture, slice] = Layout::horizontal(shares).areas(area);
+        if self.view == View::Map {
+            self.map.draw(context!(self), area, buffer);
+            return (Rect::ZERO, area);
+        }
+        if self.shows_world() && !picture.is_empty() {
+            self.world_view.draw(context!(self), framing, picture, buffer);
+        }
+        if self.view == View::World {
+            self.slice.point_at(self.subject().unwrap_or(cell_of(self.walker.pose().feet())));
+        }
+        if self.shows_slice() {
+            let selected = self.selected();
+            self.slice.draw(context!(self), self.overlay, selected, slice, buffer);
+        }
+        (if self.shows_world() { picture } else { Rect::ZERO }, area)
+    }
+
+    /// Hints, the event cursor, the hotbar and messages, stacked from the bottom of `area`.
+    fn draw_notes(&self, mut area: Rect, buffer: &mut Buffer) {
+        let shows_hints = self.view == View::World && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
+        let hints = shows_hints.then(|| theme::hints(WORLD_HINTS, area.width));
+        for line in hints.into_iter().chain(self.debugger.cursor.line(&self.latest)) {
+            if let Some(row) = area.rows().next_back() {
+                theme::plate(vec![line], row, buffer);
+                area.height -= 1;
+            }
+        }
+        if self.view != View::Map && (self.hotbar_until.is_some() || self.hands.mode != Mode::Instant) {
+            self.hands.hotbar.draw(self.snapshot.registry(), area, buffer);
+            area.height = area.height.saturating_sub(1);
+        }
+        self.messages.draw_fresh(area, buffer);
+    }
+
+    fn draw_modal(&mut self, main: Rect, frame: &mut Frame) {
+        let around = self.surroundings();
+        let (registry, viewers) = (self.latest.registry(), self.visitor_names());
+        match &mut self.modal {
+            None => {}
+            Some(Modal::Console) => {
+                let around = Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..around };
+                self.console.draw(&self.messages, registry, around, frame.area(), frame);
+            }
+            Some(Modal::Picker(picker)) => {
+                let count_of = |item| self.hands.count_of(item, &self.latest, &self.viewer.identity().name);
+                picker.draw(registry, |item| count_of(item).filter(|count| *count > 0), main, frame);
+            }
+            Some(Modal::Help(help)) => help.draw(frame.area(), frame.buffer_mut()),
+            Some(Modal::Quit) => draw_quit_question(frame.area(), frame.buffer_mut()),
+        }
+    }
+
+    fn status(&self) -> Status {
+        let (snapshot, mut status) = (&*self.snapshot, Status::default());
+        match self.view {
+            View::Map => status.place(self.map.status(context!(self))),
+            View::Slice => status.cell(self.slice.cursor(), snapshot, true),
+            View::World => {
+                status.place(status::position(self.walker.pose()));
+                if let Some(pos) = self.subject() {
+                    status.cell(pos, snapshot, false);
+                }
+            }
+        }
+        status.clock(&self.latest);
+        let body = self.walker.body();
+        let modes = [
+            (self.walker.lens() != Lens::FirstPerson).then(|| self.walker.lens().to_string()),
+            self.world_view.veil.description(),
+            body.flying.then(|| if body.noclip { "ghost" } else { "flying" }.to_owned()),
+            self.walker.sprint.then(|| "fast".to_owned()),
+            self.world_view.is_bright.then(|| "lit".to_owned()),
+            (self.hands.mode != Mode::Instant).then(|| self.hands.mode.to_string()),
+        ];
+        modes.into_iter().flatten().filter(|_| self.shows_world()).for_each(|mode| status.mode(&mode));
+        self.finds.progress().into_iter().for_each(|progress| status.alert(&progress));
+        self.stats.iter().for_each(|(stats, _)| status.alert(&stats.to_string()));
+        if !self.viewer.identity().may_edit {
+            status.mode("guest");
+        } else if self.view != View::Map {
+            let held = self.hands.hotbar.held();
+            status.held(held, self.hands.count_of(held, snapshot, &self.viewer.identity().name), snapshot.registry());
+        }
+        status
+    }
+}
+
+fn draw_quit_question(area: Rect, buffer: &mut Buffer) {
+    let choices = [
+        ("s", "save them first"),
+        ("y", "quit, and lose them"),
+        ("q", "quit, keeping a recovery file"),
+        ("Esc", "stay"),
+    ];
+    let lines: Vec<Line> =
+        choices.iter().map(|(key, does)| theme::hint(&format!("{key:>3}"), does).into_iter().collect()).collect();
+    let Size { width, height } = theme::size_of(&lines);
+    let area = theme::centred(area, Size::new(width + 4, height + 2));
+    let inside = theme::panel("Quit with unsaved edits?", Line::default(), area, buffer);
+    Paragraph::new(lines).render(inside, buffer);
+}

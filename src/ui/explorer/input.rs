@@ -1,0 +1,188 @@
+//! Sends keys, clicks and pastes to whatever is open.
+
+use std::time::Instant;
+
+use ratatui::layout::Position;
+
+use super::{Context, Drag, Explorer, Modal, View, context};
+use crate::command::Surroundings;
+use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use crate::ui::Leaving;
+use crate::ui::debugger::{Handled, Visit};
+use crate::ui::hands::Site;
+use crate::ui::keys::{self, Action};
+
+/// Degrees turned by a drag across the whole 3D view.
+const DRAG_SWEEP: f64 = 200.0;
+
+impl Explorer {
+    pub fn input(&mut self, input: &Input, reports_releases: bool) {
+        self.is_dirty = true;
+        match input {
+            Input::Key(key) => self.key(key, reports_releases),
+            Input::Mouse(mouse) if self.modal.is_none() => self.mouse(*mouse),
+            Input::Mouse(mouse) => match mouse.kind {
+                MouseEventKind::ScrollUp => self.scroll_modal("Up", "PgUp"),
+                MouseEventKind::ScrollDown => self.scroll_modal("Down", "PgDn"),
+                _ => {}
+            },
+            Input::Paste(text) => self.paste(text),
+            Input::FocusLost => self.walker.keys.clear(),
+            Input::Resize | Input::Redraw => {}
+            Input::Closed => self.leaving = Some(Leaving::Keeping),
+        }
+    }
+
+    fn key(&mut self, key: &KeyEvent, reports_releases: bool) {
+        let Some(name) = keys::name(key) else { return };
+        let action = Action::of_key(&name);
+        if key.kind == KeyEventKind::Release {
+            // Shift may have come or gone since the press.
+            return Action::of_key(&name.to_lowercase())
+                .or(action)
+                .into_iter()
+                .for_each(|action| self.walker.keys.release(action));
+        }
+        if self.modal.is_some() {
+            return self.modal_key(&name);
+        }
+        let Some(action) = action else { return };
+        match self.debugger.act(&name, action, &self.latest) {
+            Handled::Yes => {}
+            Handled::Show(visit) => self.visit(visit),
+            Handled::No if self.view == View::World && action.is_held() => {
+                self.walker.auto_walk &= !matches!(action, Action::Forward | Action::Back);
+                self.walker.keys.press(action, reports_releases, Instant::now());
+                self.visited = None;
+            }
+            Handled::No => self.act(action),
+        }
+    }
+
+    pub(super) fn open(&mut self, modal: Modal) {
+        self.walker.keys.clear();
+        self.modal = Some(modal);
+    }
+
+    fn scroll_modal(&mut self, by_line: &str, by_page: &str) {
+        self.modal_key(if matches!(self.modal, Some(Modal::Console)) { by_page } else { by_line });
+    }
+
+    fn modal_key(&mut self, name: &str) {
+        let Some(modal) = self.modal.take() else { return };
+        match (modal, name) {
+            (Modal::Quit, "y" | "Y") => self.leaving = Some(Leaving::Discarding),
+            (Modal::Quit, "q" | "Ctrl-C") => self.leaving = Some(Leaving::Keeping),
+            (Modal::Quit, "s" | "S") => self.open_console("save "),
+            (_, "Ctrl-C") => self.quit(),
+            (_, "Esc") | (Modal::Quit, "n" | "N") => {}
+            (Modal::Quit, _) => self.modal = Some(Modal::Quit),
+            (Modal::Console, _) => {
+                let viewers = self.visitor_names();
+                let around =
+                    Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..self.surroundings() };
+                match self.console.key(name, self.latest.registry(), around, &self.messages) {
+                    Some(line) => self.enter(&line),
+                    None => self.modal = Some(Modal::Console),
+                }
+            }
+            (Modal::Picker(mut picker), _) => match picker.key(name, self.latest.registry()) {
+                Some(item) => self.hold(item),
+                None => self.modal = Some(Modal::Picker(picker)),
+            },
+            (Modal::Help(mut help), _) => match Action::of_key(name) {
+                _ if help.key(name) => self.modal = Some(Modal::Help(help)),
+                Some(action @ (Action::Quit | Action::Console | Action::Map)) => self.act(action),
+                _ => {}
+            },
+        }
+    }
+
+    pub(super) fn visitor_names(&self) -> Vec<String> {
+        self.latest.visitors.iter().map(|visitor| visitor.name.to_string()).collect()
+    }
+
+    pub(super) fn surroundings(&self) -> Surroundings<'static> {
+        Surroundings {
+            aimed: self.subject(),
+            may_use_files: self.viewer.identity().may_use_files,
+            ..Surroundings::default()
+        }
+    }
+
+    pub(super) fn open_console(&mut self, text: &str) {
+        self.console.open(text);
+        self.open(Modal::Console);
+    }
+
+    fn enter(&mut self, line: &str) {
+        if !line.is_empty() {
+            self.messages.dismiss();
+            self.report_presence();
+            self.command(line);
+        }
+    }
+
+    /// Text pasted anywhere else is dropped, since it would act as keys.
+    fn paste(&mut self, text: &str) {
+        match &mut self.modal {
+            Some(Modal::Console) => self.console.paste(text).iter().for_each(|line| self.enter(line)),
+            Some(Modal::Picker(picker)) => picker.paste(text, self.latest.registry()),
+            _ => {}
+        }
+    }
+
+    fn mouse(&mut self, mouse: MouseEvent) {
+        use MouseEventKind::{Down, Drag as Dragged, ScrollDown, ScrollUp};
+        let at = Position::new(mouse.column, mouse.row);
+        let is_left = matches!(mouse.kind, Down(MouseButton::Left) | Dragged(MouseButton::Left));
+        let cell = self.slice.cell_at(at).filter(|_| self.shows_slice() && self.drag.is_none());
+        if let Some(tick) = self.debugger.tick_at(at, &self.latest).filter(|_| is_left) {
+            self.visit(Visit { tick, pos: None, event: None });
+        } else if self.view == View::Map {
+            self.map.mouse(mouse, context!(self));
+        } else if let Some(cell) = cell {
+            self.view = View::Slice;
+            match mouse.kind {
+                _ if is_left => self.slice.point_at(cell),
+                Down(_) => {
+                    self.slice.point_at(cell);
+                    self.act(Action::Confirm);
+                }
+                ScrollUp => self.slice.act(Action::Rise),
+                ScrollDown => self.slice.act(Action::Sink),
+                _ => {}
+            }
+        } else {
+            self.mouse_in_world(mouse.kind, at);
+        }
+    }
+
+    fn mouse_in_world(&mut self, kind: MouseEventKind, at: Position) {
+        let picture = self.drawn.as_ref().map(|drawn| drawn.picture).unwrap_or_default();
+        match (kind, self.drag) {
+            (MouseEventKind::Drag(_), Some(drag)) => {
+                let degrees = DRAG_SWEEP / f64::from(picture.width.max(1));
+                let moved = |to: u16, from: u16| (f64::from(to) - f64::from(from)) * degrees;
+                // A cell is twice as high as wide.
+                self.walker.turn(moved(at.x, drag.at.x), 2.0 * moved(at.y, drag.at.y));
+                (self.drag, self.visited) = (Some(Drag { at, has_moved: true }), None);
+            }
+            (MouseEventKind::Up(button), Some(drag)) => {
+                self.drag = None;
+                if !drag.has_moved && matches!(self.site(), Some(Site::Against(_))) {
+                    self.act(match button {
+                        MouseButton::Left => Action::Break,
+                        MouseButton::Middle => Action::Grab,
+                        MouseButton::Right => Action::Confirm,
+                    });
+                }
+            }
+            _ if !picture.contains(at) => {}
+            (MouseEventKind::Down(_), _) => (self.view, self.drag) = (View::World, Some(Drag { at, has_moved: false })),
+            (MouseEventKind::ScrollUp, _) => self.wheel(1),
+            (MouseEventKind::ScrollDown, _) => self.wheel(-1),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,362 @@
+//! All that one viewer has open, and how it follows the world.
+
+mod act;
+mod draw;
+mod input;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ratatui::layout::{Position, Rect};
+
+use super::console::Console;
+use super::context::Context;
+use super::debugger::Debugger;
+use super::finds::Finds;
+use super::hands::{Hands, Site};
+use super::help::Help;
+use super::hotbar::Hotbar;
+use super::map::MapView;
+use super::messages::Messages;
+use super::overlay::Overlay;
+use super::picker::Picker;
+use super::slice::Slice;
+use super::walker::Walker;
+use super::world_view::{Framing, WorldView};
+use super::{Leaving, Options, theme};
+use crate::command::Effect;
+use crate::engine::{Notice, Presence, Snapshot, Viewer};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
+use crate::sim::hands::Mode;
+use crate::term::{Display, Stats};
+use crate::text::Diagnostic;
+use crate::world::Hit;
+
+/// How long the 3D view shows its key hints, and its hotbar after a change.
+const HINTS_TIME: Duration = Duration::from_secs(25);
+const HOTBAR_TIME: Duration = Duration::from_secs(3);
+const STATS_INTERVAL: Duration = Duration::from_secs(1);
+/// How often the map is drawn while it fills in or the world runs.
+const MAP_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum View {
+    World,
+    Map,
+    Slice,
+}
+
+/// What takes all keys for as long as it is open.
+enum Modal {
+    Console,
+    Picker(Picker),
+    Help(Help),
+    Quit,
+}
+
+/// A press of the left button that is not yet released.
+#[derive(Clone, Copy)]
+struct Drag {
+    at: Position,
+    has_moved: bool,
+}
+
+/// What of the last frame decides whether another is needed.
+struct Drawn {
+    at: Instant,
+    snapshot: Arc<Snapshot>,
+    framing: Framing,
+    survey_revision: u64,
+    /// Where the 3D view was.
+    picture: Rect,
+}
+
+#[expect(clippy::struct_excessive_bools, reason = "independent switches, not the states of one thing")]
+pub struct Explorer {
+    viewer: Viewer,
+    display: Display,
+    /// As the engine published it.
+    latest: Arc<Snapshot>,
+    /// The same, at the event cursor.
+    snapshot: Arc<Snapshot>,
+
+    walker: Walker,
+    hands: Hands,
+    aim: Option<Hit>,
+    selection: Option<BlockBox>,
+    /// A selection's first corner, until the second is marked.
+    corner: Option<BlockPos>,
+    /// The cell that the debugger or a find last went to, until the viewer looks elsewhere.
+    visited: Option<BlockPos>,
+    finds: Finds,
+
+    view: View,
+    is_split: bool,
+    overlay: Overlay,
+    world_view: WorldView,
+    map: MapView,
+    slice: Slice,
+    debugger: Debugger,
+    modal: Option<Modal>,
+    console: Console,
+    messages: Messages,
+    hints_until: Option<Instant>,
+    hotbar_until: Option<Instant>,
+    stats: Option<(Stats, Instant)>,
+    drag: Option<Drag>,
+
+    is_dirty: bool,
+    drawn: Option<Drawn>,
+    leaving: Option<Leaving>,
+}
+
+/// The [`Context`] of an explorer. It borrows only the fields that it needs, which a method could not.
+macro_rules! context {
+    ($explorer:ident) => {
+        &Context {
+            snapshot: &$explorer.snapshot,
+            display: $explorer.display,
+            name: &$explorer.viewer.identity().name,
+            pose: $explorer.walker.pose(),
+            found: $explorer.finds.places(),
+        }
+    };
+}
+use context;
+
+impl Explorer {
+    pub fn new(viewer: Viewer, display: Display, options: Options) -> Self {
+        let (snapshot, now) = (viewer.snapshot(), Instant::now());
+        Self {
+            viewer,
+            display,
+            walker: Walker::new(options.start, now),
+            hands: Hands::new(Hotbar::new(snapshot.registry())),
+            aim: None,
+            selection: None,
+            corner: None,
+            visited: None,
+            finds: Finds::default(),
+            view: View::World,
+            is_split: false,
+            overlay: Overlay::None,
+            world_view: WorldView::new(options.view_distance),
+            map: MapView::default(),
+            slice: Slice::default(),
+            debugger: Debugger::default(),
+            modal: None,
+            console: Console::default(),
+            messages: Messages::default(),
+            hints_until: Some(now + HINTS_TIME),
+            hotbar_until: None,
+            stats: None,
+            drag: None,
+            is_dirty: true,
+            drawn: None,
+            leaving: None,
+            latest: Arc::clone(&snapshot),
+            snapshot,
+        }
+    }
+
+    pub fn leaving(&self) -> Option<Leaving> {
+        self.leaving.or(self.viewer.is_engine_gone().then_some(Leaving::Keeping))
+    }
+
+    /// Catches up with the world and the clock.
+    pub fn update(&mut self, display: Display, stats: Stats, now: Instant) {
+        self.display = display;
+        let notices = self.viewer.notices();
+        self.follow(self.viewer.snapshot());
+        for notice in notices {
+            self.hear(notice);
+        }
+        self.walker.advance(&self.snapshot, now);
+        self.take_aim();
+        let mined = self.hands.keep_mining(self.site().map(Site::pointed), &self.viewer);
+        self.report(mined);
+        self.report_presence();
+        if let Some(news) = self.finds.poll() {
+            self.messages.answer(&news);
+        }
+        if let Some(shown) = self.stats.as_mut().filter(|(_, at)| now - *at >= STATS_INTERVAL) {
+            (self.is_dirty, *shown) = (true, (stats, now));
+        }
+        let expired = [&mut self.hints_until, &mut self.hotbar_until].map(|until| until.take_if(|until| *until <= now));
+        self.is_dirty |= self.messages.expire(now) | self.finds.take_news() | expired.iter().any(Option::is_some);
+    }
+
+    fn follow(&mut self, latest: Arc<Snapshot>) {
+        let old = std::mem::replace(&mut self.latest, latest);
+        if Arc::ptr_eq(&old, &self.latest) {
+            return;
+        }
+        self.apply_event_cursor();
+        if old.source.dimension() != self.latest.source.dimension() {
+            self.messages.flash(&self.latest.source.dimension().name);
+            (self.finds, self.selection, self.map) = Default::default();
+            self.world_view.veil.lift();
+            self.teleport(self.latest.start);
+        }
+        if !Arc::ptr_eq(old.registry(), self.latest.registry()) {
+            self.world_view.veil.rebuild(self.latest.registry());
+        }
+        self.is_dirty |= old.epoch != self.latest.epoch
+            || old.clock != self.latest.clock
+            || old.has_unsaved_edits != self.latest.has_unsaved_edits
+            || old.visitors != self.latest.visitors
+            || (self.latest.clock.frozen && old.sim.tick() != self.latest.sim.tick());
+    }
+
+    fn apply_event_cursor(&mut self) {
+        let cursor = self.debugger.cursor;
+        self.snapshot = cursor.rewind(&self.latest).map_or_else(|| Arc::clone(&self.latest), Arc::new);
+        if let Some((_, event)) = cursor.locate(&self.latest).filter(|(_, event)| self.visited != Some(event.pos)) {
+            self.show_cell(event.pos);
+        }
+    }
+
+    fn hear(&mut self, notice: Notice) {
+        self.is_dirty = true;
+        match notice {
+            Notice::Answer(text) => self.messages.answer(&text),
+            Notice::Error(error) => self.messages.error(&error),
+            Notice::Warning(warning) => self.messages.warning(&warning),
+            Notice::Deed { name, text } => self.messages.spoken(&name, &text, theme::DIM),
+            Notice::Said { name, text } => self.messages.spoken(&format!("<{name}>"), &text, theme::TEXT),
+            Notice::Selected(selection) => self.selection = selection,
+            Notice::Effect(effect) => self.obey(effect),
+        }
+    }
+
+    fn obey(&mut self, effect: Effect) {
+        match effect {
+            Effect::Teleport(pose) => self.teleport(pose),
+            Effect::GoTo(name) => self.go_to_visitor(&name),
+            Effect::Say(text) => self.messages.answer(&text),
+            Effect::GameMode(mode) => {
+                self.hands.mode = mode;
+                self.walker.set_flying(self.walker.body().flying && mode == Mode::Instant);
+                self.messages.flash(format!("{mode} mode"));
+            }
+            Effect::Find(pattern) => {
+                self.finds = Finds::start(pattern, &self.latest, cell_of(self.walker.pose().feet()))
+            }
+            Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
+            Effect::Quit => self.quit(),
+            // The engine has switched, for every viewer.
+            Effect::Dimension(_) => {}
+        }
+    }
+
+    fn go_to_visitor(&mut self, name: &str) {
+        let visitors = &self.latest.visitors;
+        if let Some(other) = visitors.iter().find(|visitor| visitor.name.eq_ignore_ascii_case(name)) {
+            let facing_them = other.pose.eye + other.pose.level_forward() * 3.0;
+            let has_room = self.latest.state(cell_of(facing_them)).is_none_or(|state| state.shape.colliders.is_empty());
+            self.teleport(if has_room { Pose::looking_at(facing_them, other.pose.eye) } else { other.pose });
+        } else {
+            let names = visitors.iter().map(|visitor| &*visitor.name);
+            self.messages.error(&Diagnostic::new(format!("nobody here is called `{name}`")).suggest(name, names));
+        }
+    }
+
+    fn teleport(&mut self, pose: Pose) {
+        self.walker.teleport(pose);
+        self.map.centre_on(pose.feet(), context!(self));
+        self.slice.centre_on(cell_of(pose.feet()));
+        self.visited = None;
+    }
+
+    /// Points every view at a cell.
+    fn show_cell(&mut self, pos: BlockPos) {
+        self.visited = Some(pos);
+        self.slice.point_at(pos);
+        self.walker.face(pos);
+        if self.view == View::Map {
+            self.map.centre_on(pos.as_dvec3(), context!(self));
+        }
+    }
+
+    fn take_aim(&mut self) {
+        let ((from, extra), veil) = (self.walker.line_of_sight(), &self.world_view.veil);
+        let reach = self.hands.reach() + extra;
+        self.aim = self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !veil.hides(pos, state));
+    }
+
+    /// What the hands act on.
+    fn site(&self) -> Option<Site> {
+        match self.view {
+            View::World => self.visited.map(Site::Cell).or(self.aim.map(Site::Against)),
+            View::Slice => Some(Site::Cell(self.slice.cursor())),
+            View::Map => None,
+        }
+    }
+
+    /// The cell that the status line and the debugger speak of.
+    fn subject(&self) -> Option<BlockPos> {
+        match self.view {
+            View::Map => self.map.cursor(context!(self)),
+            _ => self.site().map(Site::pointed),
+        }
+    }
+
+    fn report_presence(&mut self) {
+        let focus = match self.view {
+            View::Slice => self.slice.cursor(),
+            // Only the debugger needs the map's chunks themselves.
+            View::Map if self.debugger.is_open(&self.latest) || self.overlay != Overlay::None => {
+                self.subject().unwrap_or(cell_of(self.walker.pose().eye))
+            }
+            _ => cell_of(self.walker.camera().focus),
+        };
+        let (focus, radius) = (ChunkPos::of(focus), self.world_view.radius());
+        self.viewer.report(Presence { pose: self.walker.pose(), focus, radius, selection: self.selection });
+    }
+
+    fn command(&mut self, line: &str) {
+        self.report(self.viewer.command(line));
+    }
+
+    fn report(&mut self, result: Result<(), Diagnostic>) {
+        if let Err(error) = result {
+            self.messages.error(&error);
+            self.is_dirty = true;
+        }
+    }
+
+    fn quit(&mut self) {
+        // A server keeps its edits when a viewer leaves.
+        if self.latest.has_unsaved_edits && self.viewer.identity().may_use_files {
+            self.modal = Some(Modal::Quit);
+        } else {
+            self.leaving = Some(Leaving::Keeping);
+        }
+    }
+
+    /// How long until a frame is worth drawing, if the viewer does nothing.
+    pub fn next_frame(&self) -> Option<Duration> {
+        let Some(drawn) = self.drawn.as_ref().filter(|_| !self.is_dirty) else { return Some(Duration::ZERO) };
+        let is_stale = !Arc::ptr_eq(&drawn.snapshot, &self.snapshot);
+        let is_resurveyed = drawn.survey_revision != self.snapshot.survey.revision();
+        let is_moving = self.walker.is_moving(Instant::now()) || self.hands.progress().is_some();
+        let follows_ticks =
+            self.shows_slice() || self.debugger.is_open(&self.snapshot) || self.overlay != Overlay::None;
+        if is_moving || (is_stale && follows_ticks) || (self.shows_world() && drawn.framing != self.framing()) {
+            Some(Duration::ZERO)
+        } else if self.shows_world() {
+            self.world_view.next_frame(context!(self), &drawn.framing.camera, is_stale || is_resurveyed)
+        } else {
+            let is_filling = self.view == View::Map && (is_resurveyed || !self.snapshot.survey.is_idle());
+            is_filling.then(|| MAP_INTERVAL.saturating_sub(drawn.at.elapsed()))
+        }
+    }
+
+    fn shows_world(&self) -> bool {
+        self.view == View::World || (self.is_split && self.view == View::Slice)
+    }
+
+    fn shows_slice(&self) -> bool {
+        self.view == View::Slice || (self.is_split && self.view == View::World)
+    }
+}

@@ -1,0 +1,178 @@
+//! Draws the full map: the picture, then the grid, the markers, the cursor and the legend over it.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, UVec2};
+use itertools::{Itertools, iproduct};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::widgets::Widget;
+
+use super::markers::{Page, pins};
+use super::{Film, MapView};
+use crate::block::Registry;
+use crate::geom::BlockPos;
+use crate::picture::{Picture, Rgb};
+use crate::render::map::{Chart, Layer, Spot, Style, Viewport};
+use crate::ui::context::Context;
+use crate::ui::overlay::{Overlay, Painter};
+use crate::ui::theme;
+
+/// The width in blocks of chunks and of regions, and the colour and strength of the lines between them.
+const GRID_LINES: [(i32, Rgb, f32); 2] = [(16, Rgb::BLACK, 0.3), (512, Rgb::WHITE, 0.7)];
+
+/// Lines closer together than this many cells would hide the map.
+const CLOSEST_LINES: f64 = 4.0;
+
+/// A region this many cells wide has room for its name.
+const NAMED_REGION: f64 = 16.0;
+
+/// A smaller view has no room for a legend.
+const LEGEND_NEEDS: (u16, u16) = (48, 10);
+
+/// The last picture, kept while all that it follows from stays the same.
+pub struct Drawn {
+    pub chart: Chart,
+    picture: Picture,
+    legend: Vec<(Rgb, String)>,
+    basis: Basis,
+    registry: Arc<Registry>,
+}
+
+#[derive(PartialEq)]
+struct Basis {
+    epoch: u64,
+    revision: u64,
+    viewport: Viewport,
+    style: Style,
+    film: Film,
+    shows_grid: bool,
+}
+
+impl MapView {
+    pub fn draw(&mut self, cx: &Context, area: Rect, buffer: &mut Buffer) {
+        self.frame.area = area;
+        if area.is_empty() {
+            return;
+        }
+        let basis = self.basis(cx);
+        // The debugger's overlays read the simulation, which has no revision.
+        let kept = self.drawn.take().filter(|drawn| {
+            matches!(self.film, Film::Own(_))
+                && drawn.basis == basis
+                && Arc::ptr_eq(&drawn.registry, cx.snapshot.registry())
+        });
+        let drawn = kept.unwrap_or_else(|| self.paint(basis, cx));
+        cx.display.picture(&drawn.picture).render(area, buffer);
+        self.annotate(cx, buffer);
+        if self.shows_legend && area.width >= LEGEND_NEEDS.0 && area.height >= LEGEND_NEEDS.1 {
+            let lines = drawn.legend.iter().take(usize::from(area.height / 2 - 2)).cloned();
+            theme::legend(&self.title(), lines, area, buffer);
+        }
+        self.drawn = Some(drawn);
+    }
+
+    pub(super) fn title(&self) -> String {
+        match self.film {
+            Film::Own(Layer::Terrain) => format!("{} palette", self.palette),
+            Film::Own(Layer::Light) => "block light".to_owned(),
+            Film::Own(layer) => layer.to_string(),
+            Film::Debugger(overlay) => overlay.to_string(),
+        }
+    }
+
+    fn basis(&self, cx: &Context) -> Basis {
+        let layer = if let Film::Own(layer) = self.film { layer } else { Layer::Terrain };
+        Basis {
+            epoch: cx.snapshot.epoch,
+            revision: cx.snapshot.survey.revision(),
+            viewport: self.frame.viewport(cx.display),
+            style: Style { dims_cut: true, ..Style::with_layer(self.lens(), layer) },
+            film: self.film,
+            shows_grid: self.shows_grid,
+        }
+    }
+
+    fn paint(&self, basis: Basis, cx: &Context) -> Drawn {
+        let (viewport, registry) = (&basis.viewport, Arc::clone(cx.snapshot.registry()));
+        let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(self.frame.scale()), basis.style);
+        let (mut picture, legend) = if let Film::Debugger(overlay) = self.film {
+            debugger_picture(&chart, viewport, overlay, cx)
+        } else {
+            let lines = chart
+                .legend(&registry)
+                .into_iter()
+                .map(|line| (line.color, format!("{} {}", percent(line.share), line.label)));
+            (chart.picture(viewport, &registry, |_| None), lines.collect())
+        };
+        if self.shows_grid {
+            rule(&mut picture, viewport, self.frame.cell().x);
+        }
+        Drawn { chart, picture, legend, basis, registry }
+    }
+
+    fn annotate(&self, cx: &Context, buffer: &mut Buffer) {
+        let pins = pins(self.frame, &self.landmarks, cx);
+        let mut page = Page::new(self.frame, buffer);
+        page.pin(&pins);
+        // Brackets, so that what the cursor is on stays in view.
+        if let Some(Position { x, y }) = self.frame.position_of(self.cursor_point()) {
+            page.write(Position::new(x.saturating_sub(1), y), "[", theme::ACCENT);
+            page.write(Position::new(x + 1, y), "]", theme::ACCENT);
+        }
+        page.label(&pins);
+        if self.shows_grid && 512.0 / self.frame.cell().x >= NAMED_REGION {
+            let Rect { x, y, width, height } = self.frame.area;
+            let region = |x, y| self.frame.point_at(Position::new(x, y)).floor().as_ivec2() >> 9u8;
+            let (first, last) = (region(x, y), region(x + width, y + height));
+            for (z, x) in iproduct!(first.y..=last.y, first.x..=last.x) {
+                let inside = IVec2::new(x, z).as_dvec2() * 512.0 + self.frame.cell();
+                self.frame.position_of(inside).map(|at| page.write(at, &format!("r.{x}.{z}"), theme::DIM));
+            }
+        }
+    }
+}
+
+/// Whatever the overlay says nothing of is grey.
+fn debugger_picture(
+    chart: &Chart,
+    viewport: &Viewport,
+    overlay: Overlay,
+    cx: &Context,
+) -> (Picture, Vec<(Rgb, String)>) {
+    let (painter, registry) = (Painter::new(overlay, cx.snapshot), cx.snapshot.registry());
+    let mut seen = Vec::new();
+    let picture = chart.picture(viewport, registry, |Spot { block, column, .. }| {
+        let pos = BlockPos::new(block.x, column.y.into(), block.y);
+        // Dust, torches and the like lie on the column's top without showing on a map.
+        let lying = cx.snapshot.state(pos + BlockPos::Y).filter(|state| !state.is_air());
+        let lying = lying.and_then(|state| painter.color(pos + BlockPos::Y, state.id, pos + BlockPos::Y));
+        let color =
+            lying.or_else(|| painter.color(pos, cx.snapshot.world.block(pos).unwrap_or(column.top), pos + BlockPos::Y));
+        seen.extend(color);
+        let grey = 40 + registry[column.top].colors.material.rgb.luma() / 4;
+        Some(color.unwrap_or(Rgb::new(grey, grey, grey)))
+    });
+    let commonest =
+        seen.into_iter().counts().into_iter().sorted_by_key(|(color, count)| (usize::MAX - count, color.to_array()));
+    (picture, painter.legend(&commonest.map(|(color, _)| color).collect_vec()))
+}
+
+/// Draws the lines between chunks and between regions, on the first pixels inside each.
+fn rule(picture: &mut Picture, viewport: &Viewport, cell_width: f64) {
+    for (blocks, color, strength) in GRID_LINES {
+        if f64::from(blocks) / cell_width < CLOSEST_LINES {
+            continue;
+        }
+        let square = |pixel: IVec2| (viewport.block_at(pixel).as_dvec2() / DVec2::splat(blocks.into())).floor();
+        for pixel in iproduct!(0..viewport.size.y, 0..viewport.size.x).map(|(y, x)| UVec2::new(x, y)) {
+            if square(pixel.as_ivec2()) != square(pixel.as_ivec2() - 1) {
+                picture[pixel] = picture[pixel].mix(color, strength);
+            }
+        }
+    }
+}
+
+fn percent(share: f32) -> String {
+    if share < 0.005 { " <1%".to_owned() } else { format!("{:3.0}%", share * 100.0) }
+}

@@ -1,0 +1,62 @@
+//! The small map in a corner of the 3D view.
+
+use glam::Vec3Swizzles;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Clear, Widget};
+
+use super::Frame;
+use super::markers::{Page, pins};
+use crate::geom::cell_of;
+use crate::render::map::{Chart, Style};
+use crate::ui::context::Context;
+use crate::ui::theme;
+use crate::world::Sky;
+use crate::world::summary::{Lens, Sight};
+
+/// In a smaller view it would hide too much.
+const SMALLEST_VIEW: (u16, u16) = (56, 16);
+
+#[derive(Default)]
+pub struct Minimap {
+    /// Out of the daylight it shows the caves or rooms at this height.
+    ceiling: Option<i32>,
+}
+
+impl Minimap {
+    /// Takes the top right corner of `area`.
+    pub fn draw(&mut self, cx: &Context, area: Rect, buffer: &mut Buffer) {
+        if area.width < SMALLEST_VIEW.0 || area.height < SMALLEST_VIEW.1 {
+            return;
+        }
+        // Odd inside, so that the viewer is in the very middle.
+        let height = (area.height / 4).min(area.width / 11).min(15) | 1;
+        let outer = Rect::new(area.right() - (2 * height + 1), area.y, 2 * height + 1, height + 2);
+        let north = Line::from(theme::text("N", theme::ACCENT)).centered();
+        let border =
+            Block::bordered().border_type(BorderType::Rounded).style(theme::TEXT).border_style(theme::DIM).title(north);
+        let inner = border.inner(outer);
+        Clear.render(outer, buffer);
+        border.render(outer, buffer);
+
+        self.follow(cx);
+        let is_close = self.ceiling.is_some() || cx.snapshot.world.is_void();
+        let zoom = if is_close { 0 } else { 2 + i32::from(height < 9) };
+        let frame = Frame { centre: cx.pose.eye.xz(), zoom, area: inner };
+        let style = Style { dims_cut: true, ..Style::new(Lens { sight: Sight::Material, ceiling: self.ceiling }) };
+        let viewport = frame.viewport(cx.display);
+        let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(frame.scale()), style);
+        cx.display.picture(&chart.picture(&viewport, cx.snapshot.registry(), |_| None)).render(inner, buffer);
+        Page::new(frame, buffer).pin(&pins(frame, &[], cx));
+    }
+
+    /// Each new ceiling surveys the ground again, so a jump or a step does not move it.
+    fn follow(&mut self, cx: &Context) {
+        let eye = cell_of(cx.pose.eye);
+        let is_underground = cx.snapshot.world.light(eye).is_some_and(|light| light.sky() == 0)
+            && cx.snapshot.source.dimension().sky != Sky::End;
+        let kept = self.ceiling.filter(|ceiling| (eye.y - ceiling).abs() <= 1);
+        self.ceiling = is_underground.then(|| kept.unwrap_or(eye.y));
+    }
+}

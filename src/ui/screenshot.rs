@@ -1,0 +1,27 @@
+//! Saves the 3D view as a PNG.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
+
+use glam::UVec2;
+
+use crate::picture::Picture;
+use crate::store;
+use crate::term::Display;
+
+/// The pixels of one cell in the file. Every kind of glyph divides it evenly.
+const CELL: UVec2 = UVec2::new(6, 12);
+
+/// Writes into the user's data folder, since the working folder may be someone's save.
+pub fn save(picture: &Picture, display: Display) -> io::Result<PathBuf> {
+    let folder = store::generated_world_path(0)
+        .map(|path| path.with_file_name("screenshots"))
+        .ok_or_else(|| io::Error::other("there is no home folder"))?;
+    fs::create_dir_all(&folder)?;
+    let path = folder.join(format!("{}.png", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%S%3f")));
+    let scale = CELL / display.cell_size();
+    Picture::from_fn(picture.size() * scale, |at| picture[at / scale])
+        .write_png(BufWriter::new(File::create_new(&path)?))?;
+    Ok(path)
+}

@@ -1,0 +1,299 @@
+//! One layer of the world, in characters, with a cursor for editing.
+
+mod glyph;
+
+use glam::IVec2;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use self::glyph::Glyph;
+use super::context::Context;
+use super::keys::Action;
+use super::overlay::{Overlay, Painter};
+use super::theme;
+use crate::block::BlockState;
+use crate::geom::{Axis, BlockBox, BlockPos, Direction, WORLD_LIMIT, cell_of};
+use crate::picture::Rgb;
+use crate::term::ColorMode;
+
+const CELL_WIDTH: u16 = 3;
+/// The view scrolls when the cursor comes this near its edge.
+const MARGIN: i32 = 3;
+const GROUND: Rgb = Rgb::hex(0x161921);
+
+/// How a layer lies on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Plane {
+    right: Direction,
+    down: Direction,
+    /// Out of the screen.
+    toward: Direction,
+}
+
+impl Plane {
+    /// Seen from above with north up, or from the south, or from the west.
+    fn across(axis: Axis) -> Self {
+        match axis {
+            Axis::Y => Self { right: Direction::East, down: Direction::South, toward: Direction::Up },
+            Axis::Z => Self { right: Direction::East, down: Direction::Down, toward: Direction::South },
+            Axis::X => Self { right: Direction::South, down: Direction::Down, toward: Direction::West },
+        }
+    }
+
+    fn arrow(self, direction: Direction) -> char {
+        let pairs = [(self.right, '→', '←'), (self.down, '↓', '↑'), (self.toward, '⊙', '⊗')];
+        let along = pairs.into_iter().find(|(side, ..)| side.axis() == direction.axis());
+        along.map_or(' ', |(side, with, against)| if side == direction { with } else { against })
+    }
+
+    fn flatten(self, pos: BlockPos) -> IVec2 {
+        IVec2::new(pos.dot(self.right.offset()), pos.dot(self.down.offset()))
+    }
+
+    /// The cell at `place` in the layer that holds `layer`.
+    fn raise(self, place: IVec2, layer: BlockPos) -> BlockPos {
+        let shift = place - self.flatten(layer);
+        layer + self.right.offset() * shift.x + self.down.offset() * shift.y
+    }
+}
+
+pub struct Slice {
+    plane: Plane,
+    cursor: BlockPos,
+    heading: Direction,
+    /// The place at the top left of the grid, unless the next frame is to centre on the cursor.
+    corner: Option<IVec2>,
+    grid: Rect,
+    shows_legend: bool,
+}
+
+impl Default for Slice {
+    fn default() -> Self {
+        Self {
+            plane: Plane::across(Axis::Y),
+            cursor: BlockPos::ZERO,
+            heading: Direction::North,
+            corner: None,
+            grid: Rect::ZERO,
+            shows_legend: true,
+        }
+    }
+}
+
+impl Slice {
+    pub const HINTS: &[(&[Action], &str)] = &[
+        (&[Action::Forward, Action::Left, Action::Back, Action::Right], "cursor"),
+        (&[Action::Rise], "up"),
+        (&[Action::Sink], "down"),
+        (&[Action::Variant], "axis"),
+        (&[Action::Use], "use"),
+        (&[Action::Why], "why"),
+        (&[Action::Inspector], "inspect"),
+        (&[Action::Help], "help"),
+        (&[Action::Step], "step"),
+        (&[Action::Break], "break"),
+        (&[Action::Place], "place"),
+    ];
+
+    pub fn cursor(&self) -> BlockPos {
+        self.cursor
+    }
+
+    pub fn centre_on(&mut self, pos: BlockPos) {
+        (self.cursor, self.corner) = (pos, None);
+    }
+
+    /// Scrolls no more than it must.
+    pub fn point_at(&mut self, pos: BlockPos) {
+        self.cursor = pos.clamp(BlockPos::splat(-WORLD_LIMIT), BlockPos::splat(WORLD_LIMIT));
+    }
+
+    /// The way that the cursor last went within its layer.
+    pub fn heading(&self) -> Direction {
+        self.heading
+    }
+
+    /// The side that the layer is seen from.
+    pub fn toward(&self) -> Direction {
+        self.plane.toward
+    }
+
+    fn go(&mut self, direction: Direction) {
+        self.heading = direction;
+        self.point_at(self.cursor + direction);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        let Plane { right, down, toward } = self.plane;
+        match action {
+            Action::Right | Action::LookRight => self.go(right),
+            Action::Left | Action::LookLeft => self.go(right.opposite()),
+            Action::Back | Action::LookDown => self.go(down),
+            Action::Forward | Action::LookUp => self.go(down.opposite()),
+            Action::Rise | Action::ZoomOut => self.point_at(self.cursor + toward),
+            Action::Sink | Action::ZoomIn => self.point_at(self.cursor - toward),
+            Action::Variant => {
+                (self.plane, self.corner) = (Plane::across(Axis::ALL[(toward.axis() as usize + 1) % 3]), None);
+            }
+            Action::Inset => self.shows_legend = !self.shows_legend,
+            _ => {}
+        }
+    }
+
+    /// The cell under a place on the screen, if the last frame drew one there.
+    pub fn cell_at(&self, at: Position) -> Option<BlockPos> {
+        let corner = self.corner.filter(|_| self.grid.contains(at))?;
+        let offset = IVec2::new(((at.x - self.grid.x) / CELL_WIDTH).into(), (at.y - self.grid.y).into());
+        Some(self.plane.raise(corner + offset, self.cursor))
+    }
+
+    pub fn draw(
+        &mut self,
+        cx: &Context,
+        overlay: Overlay,
+        selection: Option<BlockBox>,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
+        let legend_rows = if self.shows_legend { area.height / 10 } else { 0 };
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(legend_rows)];
+        let [title, grid, legend] = Layout::vertical(rows).areas(area);
+        theme::plate(Vec::new(), area, buffer);
+        theme::plate(vec![self.title(overlay)], title, buffer);
+        let size = IVec2::new((grid.width / CELL_WIDTH).into(), grid.height.into());
+        let corner = self.scroll(size);
+        self.grid = grid;
+
+        let mut look = Look::new(cx, overlay, selection, self.plane);
+        for (y, x) in (0..size.y).cartesian_product(0..size.x) {
+            let pos = self.plane.raise(corner + IVec2::new(x, y), self.cursor);
+            let (mut text, mut style) = look.cell(pos);
+            if pos == self.cursor {
+                (text, style) = (text.map(|glyph| if glyph == '█' { '▒' } else { glyph }), theme::SELECTED);
+            }
+            buffer.set_string(grid.x + x as u16 * CELL_WIDTH, grid.y + y as u16, String::from_iter(text), style);
+        }
+        theme::plate(look.legend(legend.width), legend, buffer);
+    }
+
+    fn scroll(&mut self, size: IVec2) -> IVec2 {
+        let cursor = self.plane.flatten(self.cursor);
+        let margin = ((size - 1) / 2).clamp(IVec2::ZERO, IVec2::splat(MARGIN));
+        let corner = self.corner.unwrap_or(cursor - size / 2).max(cursor + margin + 1 - size).min(cursor - margin);
+        *self.corner.insert(corner)
+    }
+
+    fn title(&self, overlay: Overlay) -> Line<'static> {
+        let Plane { right, down, toward } = self.plane;
+        let layer = format!(" slice {}={} ", toward.axis(), self.cursor[toward.axis() as usize]);
+        let compass = format!(" → {right}  ↑ {}  ⊙ {toward}  ⊗ {}", down.opposite(), toward.opposite());
+        let overlay = (overlay != Overlay::None).then(|| theme::text(format!(" {overlay} "), theme::PLACE));
+        [theme::text(layer, theme::ACCENT)]
+            .into_iter()
+            .chain(overlay)
+            .chain([theme::text(compass, theme::DIM)])
+            .collect()
+    }
+}
+
+/// Styles the cells of one frame, and gathers what its legend must explain.
+struct Look<'a> {
+    cx: &'a Context<'a>,
+    painter: Option<Painter<'a>>,
+    selection: Option<BlockBox>,
+    plane: Plane,
+    /// A sample of each kind of block drawn.
+    blocks: IndexMap<&'a str, (Glyph, Style)>,
+    /// The overlay's colours, in the order that gives each its letter.
+    painted: Vec<Rgb>,
+}
+
+impl<'a> Look<'a> {
+    fn new(cx: &'a Context<'a>, overlay: Overlay, selection: Option<BlockBox>, plane: Plane) -> Self {
+        let painter = (overlay != Overlay::None).then(|| Painter::new(overlay, cx.snapshot));
+        let painted = painter.iter().flat_map(|painter| painter.legend(&[])).map(|(color, _)| color).collect();
+        Self { cx, painter, selection, plane, blocks: IndexMap::new(), painted }
+    }
+
+    fn cell(&mut self, pos: BlockPos) -> ([char; 3], Style) {
+        let Some(state) = self.cx.snapshot.state(pos) else { return ([' '; 3], Style::new()) };
+        let mut glyph = Glyph::of(state, pos, &self.cx.snapshot.sim, self.plane);
+        let mut style = self.style(state, glyph, pos);
+        if !state.is_air() {
+            self.blocks.entry(state.block.short_name()).or_insert((glyph, style));
+        } else if cell_of(self.cx.pose.feet()) == pos {
+            (glyph.text[1], style) = ('@', style.patch(theme::PLACE));
+        }
+        if let Some(painter) = &self.painter {
+            let color = painter.color(pos, state.id, pos);
+            let grey = theme::DIM.fg(theme::color(GROUND.mix(Rgb::WHITE, if glyph.is_solid { 0.2 } else { 0.45 })));
+            style = color.map_or(grey, |color| self.paint(color, &mut glyph));
+        }
+        if self.selection.is_some_and(|selection| selection.contains(pos)) {
+            style = style.underlined();
+        }
+        (glyph.text, style)
+    }
+
+    fn style(&self, state: &BlockState, glyph: Glyph, pos: BlockPos) -> Style {
+        let own = state.colors.side;
+        if glyph.is_solid {
+            // A chequer, so that neighbours of one kind can be counted.
+            return Style::new().fg(theme::color(own.mix(GROUND, if pos.element_sum() % 2 == 0 { 0.2 } else { 0.3 })));
+        }
+        // What lies behind shows faintly, so that a floor or a wall has its shape.
+        let behind = self.cx.snapshot.state(pos - self.plane.toward).filter(|behind| !behind.is_air());
+        let ground = behind.map_or(GROUND, |behind| GROUND.mix(behind.colors.side, 0.16));
+        let style = Style::new().bg(theme::color(ground));
+        match (state.is_air(), glyph.is_active) {
+            (true, _) => style.fg(theme::color(ground.mix(Rgb::WHITE, 0.2))),
+            (_, true) => style.fg(theme::color(Rgb::hex(0xff6450))).bold(),
+            _ if state.material.liquid => {
+                style.fg(theme::color(own.mix(Rgb::WHITE, 0.5))).bg(theme::color(own.mix(GROUND, 0.5)))
+            }
+            _ => style.fg(theme::color(own.mix(Rgb::WHITE, 0.55))),
+        }
+    }
+
+    /// Without colour, a letter stands for each class.
+    fn paint(&mut self, color: Rgb, glyph: &mut Glyph) -> Style {
+        if !self.painted.contains(&color) {
+            self.painted.push(color);
+        }
+        if self.cx.display.color == ColorMode::None {
+            glyph.text[2] = self.letter(color);
+        }
+        let ink = if color.luma() > 110 { Rgb::BLACK } else { Rgb::WHITE };
+        Style::new().fg(theme::color(if glyph.is_solid { color } else { ink })).bg(theme::color(color))
+    }
+
+    fn letter(&self, color: Rgb) -> char {
+        let index = self.painted.iter().position(|painted| *painted == color);
+        index.and_then(|index| ('A'..='Z').chain('a'..='z').nth(index)).unwrap_or('?')
+    }
+
+    fn legend(&self, width: u16) -> Vec<Line<'static>> {
+        let entries: Vec<(Span, String)> = if let Some(painter) = &self.painter {
+            let is_plain = self.cx.display.color == ColorMode::None;
+            let sign = |color| if is_plain { Span::raw(self.letter(color).to_string()) } else { theme::swatch(color) };
+            painter.legend(&self.painted).into_iter().map(|(color, label)| (sign(color), label)).collect()
+        } else {
+            let coded_first = self.blocks.iter().sorted_by_key(|(name, (glyph, _))| (glyph.is_solid, **name));
+            let sign = |glyph: &Glyph, style| Span::styled(String::from_iter(glyph.text).trim().to_owned(), style);
+            coded_first.map(|(name, (glyph, style))| (sign(glyph, *style), (*name).to_owned())).collect()
+        };
+        let mut lines = vec![Line::default()];
+        for (sign, label) in entries {
+            let entry = Line::from_iter([" ".into(), sign, theme::text(format!(" {label} "), theme::DIM)]);
+            match lines.last_mut().filter(|line| line.width() + entry.width() <= usize::from(width)) {
+                Some(line) => line.extend(entry),
+                None => lines.push(entry),
+            }
+        }
+        lines
+    }
+}

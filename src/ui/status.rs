@@ -1,0 +1,119 @@
+//! The bottom row. Its parts have ranks, and a narrow window drops the lowest.
+
+use itertools::Itertools;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::hotbar::Item;
+use super::keys::Action;
+use super::theme;
+use crate::block::Registry;
+use crate::command::Clock;
+use crate::engine::Snapshot;
+use crate::geom::{BlockPos, Pose, cell_of, spaced};
+
+/// From the first to go to the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Detail,
+    Held,
+    Mode,
+    Material,
+    Alert,
+    Block,
+    Help,
+    Place,
+}
+
+struct Part {
+    rank: Rank,
+    is_right: bool,
+    line: Line<'static>,
+}
+
+#[derive(Default)]
+pub struct Status(Vec<Part>);
+
+impl Status {
+    fn add(&mut self, rank: Rank, is_right: bool, spans: impl IntoIterator<Item = Span<'static>>) {
+        self.0.push(Part { rank, is_right, line: spans.into_iter().collect() });
+    }
+
+    pub fn place(&mut self, line: Line<'static>) {
+        self.add(Rank::Place, false, line);
+    }
+
+    /// A cell with its block and material. `is_place` if no other position is shown.
+    pub fn cell(&mut self, pos: BlockPos, snapshot: &Snapshot, is_place: bool) {
+        if is_place {
+            self.place(theme::text(format!(" {}", spaced(pos)), theme::PLACE).into());
+        }
+        let Some(state) = snapshot.state(pos) else {
+            return self.add(Rank::Block, false, [theme::text("  no chunk", theme::DIM)]);
+        };
+        self.add(Rank::Block, false, [theme::text(format!("  {}", state.block.short_name()), Style::new()).bold()]);
+        let properties = state.properties().map(|(key, value)| format!("{key}={value}")).join(",");
+        if !properties.is_empty() {
+            self.add(Rank::Detail, false, [theme::text(format!("[{properties}]"), theme::DIM)]);
+        }
+        self.add(Rank::Material, false, [theme::text(format!(" ({})", state.material.name), theme::GOOD)]);
+        if state.block.coverage() != "simulated" {
+            self.add(Rank::Mode, false, [theme::text(format!(" {}", state.block.coverage()), theme::ACCENT)]);
+        }
+        if !is_place {
+            self.add(Rank::Detail, false, [theme::text(format!(" at {}", spaced(pos)), theme::DIM)]);
+        }
+    }
+
+    /// Says nothing while time runs as usual, so that the row does not change with every tick.
+    pub fn clock(&mut self, snapshot: &Snapshot) {
+        let (Clock { frozen, rate, .. }, tick) = (snapshot.clock, snapshot.sim.tick());
+        match (frozen, snapshot.is_rewound()) {
+            (_, true) => self.alert(&format!("rewound to {tick}/{}", snapshot.span.end())),
+            (true, false) => self.alert(&format!("frozen at {tick}")),
+            (false, false) => {}
+        }
+        if rate.total_cmp(&Clock::NORMAL_RATE).is_ne() {
+            self.alert(&format!("{rate} ticks/s"));
+        }
+        if snapshot.has_unsaved_edits {
+            self.mode("unsaved");
+        }
+    }
+
+    pub fn alert(&mut self, text: &str) {
+        self.add(Rank::Alert, true, [theme::text(format!("  {text}"), theme::ACCENT)]);
+    }
+
+    pub fn mode(&mut self, text: &str) {
+        self.add(Rank::Mode, true, [theme::text(format!("  {text}"), theme::PLACE)]);
+    }
+
+    pub fn held(&mut self, item: Item, count: Option<u32>, registry: &Registry) {
+        let count = count.map(|count| format!(" x{count}")).unwrap_or_default();
+        let name = theme::text(format!(" {}{count}", item.name(registry)), Style::new());
+        self.add(Rank::Held, true, ["  ".into(), item.icon(registry), name]);
+    }
+
+    pub fn line(mut self, width: u16) -> Line<'static> {
+        self.add(Rank::Help, true, [" ".into()].into_iter().chain(theme::hint(Action::Help.key(), "help")));
+        let used = |parts: &[Part]| parts.iter().map(|part| part.line.width()).sum::<usize>();
+        while used(&self.0) > width.into()
+            && let Some(lowest) = self.0.iter().position_min_by_key(|part| part.rank).filter(|_| self.0.len() > 1)
+        {
+            self.0.remove(lowest);
+        }
+        let gap = " ".repeat(usize::from(width).saturating_sub(used(&self.0)));
+        let (right, left): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|part| part.is_right);
+        let spans = |parts: Vec<Part>| parts.into_iter().flat_map(|part| part.line);
+        spans(left).chain([gap.into()]).chain(spans(right)).collect()
+    }
+}
+
+/// The cell of the viewer's feet, and the point of the compass ahead.
+pub fn position(pose: Pose) -> Line<'static> {
+    const POINTS: [&str; 8] = ["S ", "SW", "W ", "NW", "N ", "NE", "E ", "SE"];
+    let point = POINTS[(pose.yaw / 45.0).round().rem_euclid(8.0) as usize];
+    let feet = theme::text(format!(" {}", spaced(cell_of(pose.feet()))), theme::PLACE);
+    Line::from_iter([feet, theme::text(format!(" {point}"), theme::DIM)])
+}

@@ -1,0 +1,65 @@
+//! What the 3D view leaves out, to show what is buried.
+
+use std::sync::Arc;
+
+use crate::block::{Pattern, Registry, StateCache, StateId};
+use crate::geom::{BlockPos, Direction};
+use crate::render::Hidden;
+
+#[derive(Default)]
+pub struct Veil {
+    /// Everything beyond this cell on this side is cut away.
+    cut: Option<(BlockPos, Direction)>,
+    only: Vec<Pattern>,
+    hidden: Option<Arc<Hidden>>,
+}
+
+impl Veil {
+    pub fn cut_beyond(&mut self, pos: BlockPos, side: Direction, registry: &Arc<Registry>) {
+        self.cut = Some((pos, side));
+        self.rebuild(registry);
+    }
+
+    /// Cuts away the layer of a cell that is seen on `face`, or the next layer if there is a cut already.
+    pub fn peel(&mut self, pos: BlockPos, face: Direction, registry: &Arc<Registry>) {
+        let (pos, side) = self.cut.unwrap_or((pos, face));
+        self.cut_beyond(pos - side, side, registry);
+    }
+
+    /// With no patterns, all blocks show again.
+    pub fn show_only(&mut self, patterns: Vec<Pattern>, registry: &Arc<Registry>) {
+        self.only = patterns;
+        self.rebuild(registry);
+    }
+
+    /// Whether anything was hidden.
+    pub fn lift(&mut self) -> bool {
+        std::mem::take(self).hidden.is_some()
+    }
+
+    pub fn rebuild(&mut self, registry: &Arc<Registry>) {
+        let (cut, only, registry) = (self.cut, self.only.clone(), Arc::clone(registry));
+        let is_wanted = StateCache::new();
+        self.hidden = (cut.is_some() || !only.is_empty()).then(|| -> Arc<Hidden> {
+            Arc::new(move |pos, state| {
+                let matches = || only.iter().any(|pattern| pattern.matches(&registry[state]));
+                cut.is_some_and(|(last, side)| (pos - last).dot(side.offset()) > 0)
+                    || !(only.is_empty() || *is_wanted.get(state, matches))
+            })
+        });
+    }
+
+    pub fn hidden(&self) -> Option<Arc<Hidden>> {
+        self.hidden.clone()
+    }
+
+    pub fn hides(&self, pos: BlockPos, state: StateId) -> bool {
+        self.hidden.as_ref().is_some_and(|hidden| hidden(pos, state))
+    }
+
+    /// For the status line.
+    pub fn description(&self) -> Option<String> {
+        let cut = self.cut.map(|(pos, side)| format!("cut at {}={}", side.axis(), pos[side.axis() as usize]));
+        cut.or_else(|| (!self.only.is_empty()).then(|| "filtered".to_owned()))
+    }
+}
