@@ -60,6 +60,7 @@ impl Click<'_> {
             "face" | "attachment" if face == Direction::Down => word("ceiling"),
             "face" => word("wall"),
             "attachment" => word("single_wall"),
+            "type" if behaviour == Behaviour::Chest => word(self.chest_half()),
             "half" | "type" if self.state.get(key) != Some("double") => word(if is_high { "top" } else { "bottom" }),
             "hanging" => Some((face == Direction::Down).to_string()),
             "hinge" => word(self.hinge()),
@@ -78,6 +79,11 @@ impl Click<'_> {
     }
 
     fn facing(&self) -> Direction {
+        let is_fixed = self.placement.fixed.iter().any(|key| key == "facing");
+        facing(&self.sim.registry[self.placement.state]).filter(|_| is_fixed).unwrap_or_else(|| self.natural_facing())
+    }
+
+    fn natural_facing(&self) -> Direction {
         let (face, ahead, block) = (self.face, self.placement.look.facing(), &self.state.block);
         let aim = Direction::nearest(self.placement.look.forward());
         let can_point_up = block.property("facing").is_some_and(|facing| facing.values.len() == 6);
@@ -100,12 +106,23 @@ impl Click<'_> {
 
     /// Away from a door beside it, so that the two make a pair, and else towards a wall.
     fn hinge(&self) -> &'static str {
-        let ahead = self.placement.look.facing();
+        let ahead = self.facing();
         let [left, right] =
             [ahead.counter_clockwise(), ahead.clockwise()].map(|side| self.sim.state(self.placement.pos + side));
         let is_door = |state: &BlockState| state.block.behaviour == Behaviour::Door && facing(state) == Some(ahead);
         let leans_right = right.shape.is_full() && !left.shape.is_full();
         if is_door(left) || (leans_right && !is_door(right)) { "right" } else { "left" }
+    }
+
+    /// A chest pairs with a single one beside it that faces the same way.
+    fn chest_half(&self) -> &'static str {
+        let front = self.facing();
+        let pairs = |side: Direction| {
+            let other = self.sim.state(self.placement.pos + side);
+            other.name() == self.state.name() && other.get("type") == Some("single") && facing(other) == Some(front)
+        };
+        let halves = [(front.clockwise(), "left"), (front.counter_clockwise(), "right")];
+        halves.into_iter().find(|(side, _)| pairs(*side)).map_or("single", |(_, half)| half)
     }
 
     fn clinging_side(&self) -> Option<Direction> {

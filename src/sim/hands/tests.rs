@@ -105,6 +105,18 @@ fn a_second_door_pairs_with_the_first() {
 }
 
 #[test]
+fn two_chests_pair_and_part() {
+    let mut lab = Lab::new();
+    for x in 0..3 {
+        lab.place([x, 0, 0], "chest").unwrap();
+    }
+    lab.expect([0, 0, 0], "chest[type=left]")
+        .expect([1, 0, 0], "chest[type=right]")
+        .expect([2, 0, 0], "chest[type=single]");
+    lab.set([1, 0, 0], "air").expect([0, 0, 0], "chest[type=single]");
+}
+
+#[test]
 fn refusals_name_the_deciding_fact() {
     let mut lab = Lab::new();
     lab.set([0, 0, 0], "glass").act(Act::Players(vec![("ann".into(), DVec3::new(5.5, 0.0, 0.5))])).unwrap();

@@ -1,4 +1,4 @@
-//! Fences, panes and walls join their neighbours, and stairs turn corners.
+//! Fences, panes and walls join their neighbours, stairs turn corners, and chests pair up.
 
 use glam::DVec2;
 
@@ -25,6 +25,29 @@ pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId, toward: Dire
         _ => "does not join the {block} at {pos}",
     };
     Some((shaped, CONNECT.because(words).at(pos + toward).block(other.id)))
+}
+
+/// A single chest becomes the other half of one that points at it, and is single again when that goes.
+pub(super) fn pair_chest(sim: &Simulation, pos: BlockPos, id: StateId, toward: Direction) -> Option<(StateId, Reason)> {
+    let (chest, other) = (&sim.registry[id], sim.state(pos + toward));
+    let is_alike = other.name() == chest.name();
+    let is_asked = is_alike && facing(other) == facing(chest) && partner_side(other) == Some(toward.opposite());
+    let (half, words) = match partner_side(chest) {
+        None if is_asked => {
+            (if other.get("type") == Some("left") { "right" } else { "left" }, "paired with the {block} at {pos}")
+        }
+        Some(side) if side == toward && !is_alike => ("single", "lost its other half at {pos}"),
+        _ => return None,
+    };
+    Some((sim.registry.with(id, "type", half), CONNECT.because(words).at(pos + toward).block(other.id)))
+}
+
+fn partner_side(chest: &BlockState) -> Option<Direction> {
+    match chest.get("type")? {
+        "left" => facing(chest).map(Direction::clockwise),
+        "right" => facing(chest).map(Direction::counter_clockwise),
+        _ => None,
+    }
 }
 
 fn joins(sim: &Simulation, state: &BlockState, next: BlockPos, toward: Direction) -> bool {

@@ -188,13 +188,14 @@ impl Flame {
     }
 
     fn leap(&mut self, sim: &mut Simulation, pos: BlockPos) {
-        if !sim.state(pos).is_air() {
+        let score = |odds: u8| (u32::from(odds) + EAGERNESS) / (u32::from(self.age) + 30);
+        let roll = self.chance.below(100 * (pos.y - self.pos.y).max(1) as u32);
+        // Most rolls would fail beside any fuel, which spares looking for it.
+        if roll > score(u8::MAX) || !sim.state(pos).is_air() {
             return;
         }
         let Some((fuel, odds)) = best_fuel(sim, pos) else { return };
-        let score = (u32::from(odds) + EAGERNESS) / (u32::from(self.age) + 30);
-        let out_of = 100 * (pos.y - self.pos.y).max(1) as u32;
-        if score > 0 && self.chance.below(out_of) <= score && !is_rained_on(sim, pos) {
+        if roll <= score(odds) && !is_rained_on(sim, pos) {
             let reason = FIRE.because("spread beside the {block} at {pos}, which has flame odds {number}");
             let fire = self.offspring(sim);
             light(sim, pos, fire, reason.at(fuel).block(sim.get(fuel)).number(odds));

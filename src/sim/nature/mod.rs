@@ -118,8 +118,8 @@ pub(super) fn hooks(state: &BlockState) -> Hooks {
 }
 
 fn reshapes(state: &BlockState) -> bool {
-    use Behaviour::{ConcretePowder, Falling, Fence, Fire, Pane, Soil, Stairs, Wall};
-    matches!(state.block.behaviour, Fire | Falling | ConcretePowder | Soil | Fence | Pane | Wall | Stairs)
+    use Behaviour::{Chest, ConcretePowder, Falling, Fence, Fire, Pane, Soil, Stairs, Wall};
+    matches!(state.block.behaviour, Fire | Falling | ConcretePowder | Soil | Fence | Pane | Wall | Stairs | Chest)
 }
 
 fn shape(
@@ -148,6 +148,7 @@ fn shape(
         Behaviour::Fence | Behaviour::Pane | Behaviour::Wall | Behaviour::Stairs => {
             connect::reshape(sim, pos, id, toward)
         }
+        Behaviour::Chest => connect::pair_chest(sim, pos, id, toward),
         _ => grass::whiten(sim, pos, id, toward),
     }?;
     (state != id).then_some((state, reason))
