@@ -6,7 +6,7 @@ use crate::geom::{BlockPos, Direction};
 
 type Act = fn(&mut Simulation, BlockPos, StateId);
 type React = fn(&mut Simulation, BlockPos, StateId, StateId);
-type Reshape = fn(&mut Simulation, BlockPos, StateId, Direction, StateId) -> Option<(StateId, Reason)>;
+pub(super) type Reshape = fn(&mut Simulation, BlockPos, StateId, Direction, StateId) -> Option<(StateId, Reason)>;
 type Answer = fn(&mut Simulation, BlockPos, StateId) -> bool;
 
 /// Every hook is given the cell and its state first.

@@ -70,7 +70,7 @@ impl Simulation {
         InFlight {
             tick: self.tick,
             time: self.time,
-            weather: self.weather.clone(),
+            weather: self.weather,
             rules: self.rules,
             ticks: ticks.collect(),
             pistons: self.pistons.save(&self.registry),

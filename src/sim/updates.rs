@@ -3,6 +3,7 @@
 //! An update sent from outside any other runs at once, with all that follows from it. One sent from inside another
 //! waits until that one returns, and then runs before any that were already waiting. This is the game's order.
 
+use super::hooks::Reshape;
 use super::{EventId, Flags, Reason, Simulation, nature};
 use crate::block::StateId;
 use crate::geom::Direction::{self, Down, East, North, South, Up, West};
@@ -170,9 +171,8 @@ impl Simulation {
         neighbor: StateId,
     ) -> Option<(StateId, Reason)> {
         let [first, second] = self.hooks(state, |hooks| hooks.shape);
-        let mut ask = |hook: Option<fn(&mut Self, _, _, _, _) -> Option<(StateId, Reason)>>| {
-            hook?(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state)
-        };
+        let mut ask =
+            |hook: Option<Reshape>| hook?(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state);
         ask(first).or_else(|| ask(second))
     }
 }

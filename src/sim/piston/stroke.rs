@@ -7,7 +7,7 @@ use crate::geom::{BlockPos, Direction};
 use crate::sim::redstone::{in_hash_order, reshape_diagonals};
 use crate::sim::{EventId, Flags, Part, Reason, Simulation, nature};
 
-/// A cell that a stroke emptied, what it held, and the event that emptied it.
+/// A cell that a stroke emptied, what it load, and the event that emptied it.
 type Cleared = (BlockPos, StateId, Option<EventId>);
 
 pub fn extend(sim: &mut Simulation, pos: BlockPos, state: StateId, reason: Reason) {
@@ -45,14 +45,14 @@ fn drawn_in(piston: BlockPos) -> Reason {
 
 /// Whether it has dealt with the head's cell.
 fn pull(sim: &mut Simulation, pos: BlockPos, piston: Part, may_pull: bool) -> bool {
-    let (head, held) = (pos + piston.facing, pos + piston.facing + piston.facing);
-    let left_behind = RULE.because("the pulse was too short, so the block at {pos} is left behind").at(held);
-    if sim.pistons.moving.get(held).is_some_and(|block| block.extending && block.facing == piston.facing) {
+    let (head, load) = (pos + piston.facing, pos + piston.facing + piston.facing);
+    let left_behind = RULE.because("the pulse was too short, so the block at {pos} is left behind").at(load);
+    if sim.pistons.moving.get(load).is_some_and(|block| block.extending && block.facing == piston.facing) {
         sim.refuse(pos, left_behind);
-        moving::cut_short(sim, held);
+        moving::cut_short(sim, load);
         return true;
     }
-    if sim.state(held).is_air() {
+    if sim.state(load).is_air() {
         return false;
     }
     if !may_pull {

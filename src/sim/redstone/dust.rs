@@ -110,7 +110,9 @@ fn update_around_other_dust(sim: &mut Simulation, pos: BlockPos, state: StateId)
     let update = |sim: &mut Simulation, other: BlockPos| {
         if sim.part_at(other).behaviour == Behaviour::Dust {
             sim.update_neighbors(other, state);
-            SIDES.into_iter().for_each(|side| sim.update_neighbors(other + side, state));
+            for side in SIDES {
+                sim.update_neighbors(other + side, state);
+            }
         }
     };
     for side in Direction::HORIZONTAL {

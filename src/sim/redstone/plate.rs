@@ -40,7 +40,7 @@ fn weigh(sim: &mut Simulation, pos: BlockPos, state: StateId) {
     let is_weighted = block.behaviour == Behaviour::WeightedPlate;
     let load = if is_weighted || block.has(Tag::Wooden) { all } else { living };
     let (new, delay) = if is_weighted {
-        let strength = load.div_ceil(if block.short_name().starts_with("heavy") { 10 } else { 1 }).min(FULL.into());
+        let strength = load.div_ceil(if block.has(Tag::Heavy) { 10 } else { 1 }).min(FULL.into());
         (sim.with_number(state, "power", strength as u8), 10)
     } else {
         (sim.with_flag(state, "powered", load > 0), 20)

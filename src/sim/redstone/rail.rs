@@ -47,7 +47,7 @@ fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, source: StateId
     match sim.part(state).behaviour {
         Behaviour::PoweredRail | Behaviour::ActivatorRail => powered_rail::refresh(sim, pos, state),
         Behaviour::Rail if sim.part(source).output.is_source && track::is_junction(sim, pos) => {
-            track::lay(sim, pos, false)
+            track::lay(sim, pos, false);
         }
         _ => {}
     }

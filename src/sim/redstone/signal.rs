@@ -1,7 +1,7 @@
 //! What each block gives out, and what a cell therefore receives.
 
 use super::{comparator, lever, wire};
-use crate::block::{Behaviour, BlockState};
+use crate::block::{Behaviour, BlockState, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::updates::SIDES;
 use crate::sim::{Part, Reason, Rule, Simulation};
@@ -65,7 +65,7 @@ impl Output {
             Behaviour::RedstoneBlock | Behaviour::Target | Behaviour::DaylightDetector => (all, None),
             Behaviour::Dust => (all ^ 1 << Direction::Up as u8, None),
             Behaviour::Jukebox => return Self { is_source: true, ..Self::default() },
-            _ => return Self::default(),
+            _ => return Self { is_source: state.block.has(Tag::SignalSource), ..Self::default() },
         };
         let is_on = on || state.block.behaviour == Behaviour::RedstoneBlock;
         Self {
