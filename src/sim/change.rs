@@ -35,7 +35,7 @@ impl Simulation {
     /// Writes a cell, records why, and tells whom `flags` says. `None` if the cell had that state or does not exist.
     pub(super) fn set(&mut self, pos: BlockPos, state: StateId, flags: Flags, reason: Reason) -> Option<EventId> {
         let old = self.try_get(pos).filter(|&old| old != state)?;
-        self.world.set_block(pos, state);
+        self.nearby.write(&mut self.world, pos, state);
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
         self.caused_by(Some(event), |sim| {
             sim.keep_books(pos, old, state, flags);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::nearby::Nearby;
 use super::{Simulation, inventory, piston};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{Chunk, World};
@@ -94,6 +95,7 @@ impl Simulation {
     pub(super) fn insert_chunk(&mut self, pos: ChunkPos, chunk: Arc<Chunk>) {
         self.flush_light();
         self.world.insert(pos, chunk);
+        self.nearby = Nearby::default();
         crate::light::join(&mut self.world, &self.registry, pos);
         self.adopt(pos);
     }
@@ -101,6 +103,7 @@ impl Simulation {
     pub(super) fn drop_chunk(&mut self, pos: ChunkPos) {
         self.flush_light();
         self.world.remove(pos);
+        self.nearby = Nearby::default();
         self.chunks.is_stale = true;
         self.random.forget(pos);
     }

@@ -14,6 +14,7 @@ mod inspect;
 mod inventory;
 mod loading;
 pub mod nature;
+mod nearby;
 mod part;
 mod piston;
 mod random;
@@ -46,8 +47,8 @@ use self::change::Flags;
 use self::hooks::Hooks;
 use self::part::{Part, Traits};
 use crate::block::{BlockState, Registry, StateCache, StateId};
-use crate::geom::{BlockPos, ChunkPos};
-use crate::world::{Dimension, Sky, World};
+use crate::geom::{BlockPos, SectionPos};
+use crate::world::{Dimension, Sky, World, cell_index};
 
 const NOON: u64 = 6000;
 
@@ -59,7 +60,9 @@ pub fn rules() -> impl Iterator<Item = Rule> {
 /// A world and everything under way in it. A clone shares its cells, and so is a cheap keyframe.
 #[derive(Clone)]
 pub struct Simulation {
+    /// Its blocks are written by [`set`](Self::set) alone.
     world: World,
+    nearby: nearby::Nearby,
     registry: Arc<Registry>,
     traits: Arc<StateCache<Traits>>,
     seed: u64,
@@ -109,6 +112,7 @@ impl Simulation {
     pub fn new(world: World, registry: Arc<Registry>, seed: u64) -> Self {
         let mut sim = Self {
             world,
+            nearby: nearby::Nearby::default(),
             registry,
             traits: Arc::default(),
             seed,
@@ -178,13 +182,12 @@ impl Simulation {
     /// The cell's state, or air where there is no cell. Nothing can be written there.
     #[inline]
     fn get(&self, pos: BlockPos) -> StateId {
-        self.world.block(pos).unwrap_or(StateId::AIR)
+        self.nearby.get(pos).or_else(|| self.world.block(pos)).unwrap_or(StateId::AIR)
     }
 
     /// `None` in an absent chunk, and above and below a chunk.
     fn try_get(&self, pos: BlockPos) -> Option<StateId> {
-        let chunk = self.world.chunk(ChunkPos::of(pos))?;
-        chunk.height_range().contains(&pos.y).then(|| chunk.block(pos))
+        self.nearby.get(pos).or_else(|| Some(self.world.section(SectionPos::of(pos))?.blocks.get(cell_index(pos))))
     }
 
     fn state(&self, pos: BlockPos) -> &BlockState {

@@ -117,6 +117,7 @@ impl Simulation {
                 break;
             }
             self.log.cause = update.cause;
+            self.nearby.fetch(&self.world, update.from);
             let depth = self.updates.waiting.len();
             while update.sides != 0 && self.updates.waiting.len() == depth {
                 let side = update.kind.order()[update.sides.trailing_zeros() as usize];
