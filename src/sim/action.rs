@@ -81,7 +81,8 @@ impl Refusal {
 impl Simulation {
     pub fn apply(&mut self, action: Action) -> Result<(), Refusal> {
         let result = self.perform(action);
-        self.updates.runaway.take().map_or(result, |runaway| Err(runaway.into()))
+        self.updates.finish()?;
+        result
     }
 
     fn perform(&mut self, action: Action) -> Result<(), Refusal> {

@@ -128,6 +128,13 @@ impl Default for Log {
     }
 }
 
+impl Log {
+    /// Grows with every event.
+    pub fn count(&self) -> u64 {
+        self.next.get()
+    }
+}
+
 impl Simulation {
     /// The events since the last call, in order. They pile up until taken.
     pub fn take_events(&mut self) -> Vec<Event> {

@@ -25,7 +25,7 @@ impl Simulation {
         bodies::tick(self);
         self.run_machines();
         piston::advance(self);
-        self.updates.runaway.take().map_or(Ok(()), Err)
+        self.updates.finish()
     }
 
     /// A machine that an earlier one wakes still has its turn in this tick, so sleeping changes nothing.

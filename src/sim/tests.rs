@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::rig::{At, Rig};
 use super::*;
-use crate::geom::BlockBox;
+use crate::geom::{BlockBox, ChunkPos};
 use crate::testing::seeded;
 use crate::world::{Chunk, PendingTick};
 

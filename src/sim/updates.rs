@@ -61,9 +61,26 @@ pub(super) struct Stack {
     waiting: Vec<Update>,
     running: bool,
     pub runaway: Option<Runaway>,
+    /// Some of the cells lately asked about, each with the count of events at that time.
+    asked: [Option<(BlockPos, u64)>; 32],
+}
+
+impl Stack {
+    /// Ends an action or a step.
+    pub fn finish(&mut self) -> Result<(), Runaway> {
+        self.asked = [None; _];
+        self.runaway.take().map_or(Ok(()), Err)
+    }
 }
 
 impl Simulation {
+    /// True only if this was asked of the same cell earlier in this action or step, with no event since.
+    pub(super) fn is_repeat(&mut self, pos: BlockPos) -> bool {
+        let now = (pos, self.log.count());
+        let slot = pos.x.wrapping_add(pos.y.wrapping_mul(3)).wrapping_add(pos.z.wrapping_mul(9)) & 31;
+        self.updates.asked[slot as usize].replace(now) == Some(now)
+    }
+
     pub(super) fn update_neighbors(&mut self, pos: BlockPos, source: StateId) {
         self.send(Kind::Neighbor, pos, source, ALL_SIDES);
     }

@@ -7,7 +7,7 @@ use crate::geom::BlockPos;
 use crate::geom::Direction::{self, Down, Up};
 use crate::sim::action::USE;
 use crate::sim::updates::SIDES;
-use crate::sim::{EventId, Flags, Hooks, Rule, Simulation};
+use crate::sim::{EventId, Flags, Hooks, Part, Rule, Simulation};
 
 pub const RULE: Rule = Rule("dust");
 
@@ -41,8 +41,9 @@ fn removed(sim: &mut Simulation, pos: BlockPos, state: StateId, moved: bool) {
     }
 }
 
+/// Dust is sent the same update many times over, and while nothing happens the answer stays the same.
 fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    if !falls_without(sim, pos, pos + Down) {
+    if !sim.is_repeat(pos) && !falls_without(sim, pos, pos + Down) {
         refresh(sim, pos, state);
     }
 }
@@ -90,16 +91,16 @@ fn feed(sim: &Simulation, pos: BlockPos) -> Signal {
     }
     let is_covered = sim.part_at(pos + Up).conducts();
     for side in Direction::HORIZONTAL {
-        let step = match sim.part_at(pos + side).conducts() {
-            true if is_covered => None,
-            true => Some(pos + side + Up),
-            false => Some(pos + side + Down),
-        };
-        for source in [pos + side].into_iter().chain(step) {
-            let part = sim.part_at(source);
+        let mut draw_from = |source, part: Part| {
             if part.behaviour == Behaviour::Dust {
                 best = best.max(Signal { strength: part.output.strength.saturating_sub(1), source });
             }
+        };
+        let beside = sim.part_at(pos + side);
+        draw_from(pos + side, beside);
+        if !(beside.conducts() && is_covered) {
+            let step = pos + side + if beside.conducts() { Up } else { Down };
+            draw_from(step, sim.part_at(step));
         }
     }
     best
