@@ -23,6 +23,7 @@ mod texture;
 
 pub use behaviour::{Behaviour, Drops, Support, Tag, Tags, Tier, Tint, Tool};
 pub use cache::StateCache;
+pub use glob::Glob;
 pub use query::{BlockError, Pattern};
 pub use registry::Registry;
 pub use state::{Block, BlockState, Colors, Fluid, Place, Property, Quad, Shape, StateId};

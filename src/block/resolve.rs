@@ -136,6 +136,10 @@ impl Registry {
                 None => quads.push(front),
             }
         }
+        if traits.light > 0 && !geometry.flags.cube {
+            // A flame has no dark side.
+            quads.iter_mut().for_each(|quad| quad.shade = quad.shade.max(0.9));
+        }
         quads.retain(|quad| geometry.flags.cube || !self.texture(quad.texture).is_invisible());
         Shape {
             model: traits.model,

@@ -136,7 +136,11 @@ impl Pack {
             match role {
                 Role::Marker => {}
                 Role::Texture { name, .. } => batch.push((name, file, bytes)),
-                role => pack.texts.push((role, file.clone(), text::read_from(&bytes[..], &file)?)),
+                role => {
+                    // With lone CRs for line ends, a first comment would swallow the whole file.
+                    let text = text::read_from(&bytes[..], &file)?.replace("\r\n", "\n").replace('\r', "\n");
+                    pack.texts.push((role, file, text));
+                }
             }
             if batch_bytes > BATCH_BYTES {
                 pack.decode(&std::mem::take(&mut batch))?;

@@ -48,7 +48,7 @@ fn each_texture_keyword_has_its_faces() {
 #[test]
 fn comments_continued_lines_and_loose_spelling_change_nothing() {
     let registry = define(
-        "# crates\r\n\r\n85:name \"Crate #1, Big\" , # a note\r\n\r\n  # more\r\n\tMODEL\tModels.Slab,\r\n  Texture.Sides Dirt,\r\n\
+        "# crates\r\r85:name \"Crate #1, Big\" , # a note\r\n\r\n  # more\r\n\tMODEL\tModels.Slab,\r\n  Texture.Sides Dirt,\r\n\
          86 : sameas 85,name \"Other\",\r\n",
     )
     .unwrap();
