@@ -6,7 +6,7 @@ use super::Refusal;
 use crate::text::{nearest, printable};
 
 /// At this speed every cell of a section is rolled once a tick, on average.
-const FASTEST_RANDOM_TICKS: u32 = 4096;
+pub(super) const FASTEST_RANDOM_TICKS: u32 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::game_rules::FASTEST_RANDOM_TICKS;
 use super::part::Is;
 use super::{Chance, Rank, Simulation};
 use crate::geom::{BlockPos, ChunkPos};
@@ -54,7 +55,8 @@ fn set_bit(sections: &mut Sections, pos: BlockPos, value: bool) {
 impl Simulation {
     pub(super) fn run_random_ticks(&mut self) {
         self.survey();
-        if self.rules.random_tick_speed == 0 {
+        let speed = self.rules.random_tick_speed.min(FASTEST_RANDOM_TICKS);
+        if speed == 0 {
             return;
         }
         let dice = Chance::new(self.seed, self.tick, "random tick");
@@ -63,7 +65,7 @@ impl Simulation {
             for (y, bits) in sections.iter() {
                 let origin = chunk.section(*y).origin();
                 let mut chance = dice.at(origin);
-                let rolls = (0..self.rules.random_tick_speed).map(|_| chance.below(CELL_COUNT as u32) as usize);
+                let rolls = (0..speed).map(|_| chance.below(CELL_COUNT as u32) as usize);
                 let found = rolls.filter(|cell| bits[cell / 64] >> (cell % 64) & 1 == 1);
                 hits.extend(found.map(|cell| origin + cell_offset(cell)));
             }

@@ -110,6 +110,25 @@ proptest! {
 }
 
 #[test]
+fn no_block_minds_odd_properties_or_odd_data() {
+    let registry = Arc::new(Registry::load(&[]).unwrap());
+    let data = "{OutputSignal:999,TransferCooldown:-5,Items:7,RecordItem:{},blockState:{Name:\"?\"},facing:9}";
+    let nbt = Some(Arc::new(fastsnbt::from_str::<crate::world::Compound>(data).unwrap()));
+    let yard = Rig::with(Arc::clone(&registry));
+    for block in registry.blocks().unique_by(|block| block.behaviour) {
+        for value in ["255", "sideways"] {
+            let properties = block.properties.iter().map(|property| (&*property.name, value)).collect_vec();
+            let (state, mut rig) = (registry.intern(&block.name, &properties), yard.clone());
+            rig.apply(Action::Set { pos: BlockPos::ZERO, state, nbt: nbt.clone(), strict: true });
+            rig.row([1, 0, 0], &["comparator[facing=west]", "redstone_wire"]).set([0, 1, 0], "hopper");
+            let _ = rig.sim.apply(Action::Use(BlockPos::ZERO));
+            rig.set([-1, 0, 0], "redstone_block").step(6).set([-1, 0, 0], "air").step(6);
+            assert!(rig.sim.power(BlockPos::new(2, 0, 0)) <= 15, "{}", block.name);
+        }
+    }
+}
+
+#[test]
 fn the_hash_goes_by_names_on_any_thread() {
     let run = |spoilers: &[&str]| {
         let registry = Arc::new(Registry::load(&[]).unwrap());

@@ -81,31 +81,26 @@ fn shift(sim: &mut Simulation, pos: BlockPos, piston: Part, push: &Push, extendi
     let load: Vec<_> = push.moved.iter().map(|&cell| (cell, sim.get(cell))).collect();
     let broken: Vec<_> = push.broken.iter().rev().map(|&cell| crush(sim, cell, pos)).collect();
 
+    let (plain_shell, mut changes) = (shell(sim, facing, "normal"), Vec::new());
     let text = if extending {
         "{block} pushed here by the piston at {pos}"
     } else {
         "{block} pulled here by the piston at {pos}"
     };
-    let plain_shell = shell(sim, facing, "normal");
     for &(cell, state) in load.iter().rev() {
         let block = MovingBlock { is_piston: false, ..MovingBlock::own(state, pos, facing, extending) };
-        moving::launch(sim, cell + toward, plain_shell, block, Flags::MOVED, RULE.because(text).block(state).at(pos));
+        let (cell, reason) = (cell + toward, RULE.because(text).block(state).at(pos));
+        changes.push((cell, moving::launch(sim, cell, plain_shell, block, Flags::MOVED, reason)));
     }
     let head_state = extending.then(|| head::of(sim, piston));
     if let Some(state) = head_state {
         let (block, shell) = (MovingBlock::own(state, pos, facing, true), shell(sim, facing, head::kind(piston)));
-        moving::launch(
-            sim,
-            head,
-            shell,
-            block,
-            Flags::MOVED,
-            RULE.because("the piston at {pos} put its head out").at(pos),
-        );
+        let reason = RULE.because("the piston at {pos} put its head out").at(pos);
+        changes.push((head, moving::launch(sim, head, shell, block, Flags::MOVED, reason)));
     }
 
-    let is_refilled = |cell: BlockPos| extending && cell == head || push.moved.contains(&(cell - toward));
-    vacate(sim, load.iter().copied().filter(|&(cell, _)| !is_refilled(cell)).collect(), pos);
+    let left = load.iter().copied().filter(|(cell, _)| changes.iter().all(|(filled, _)| filled != cell)).collect();
+    changes.extend(vacate(sim, left, pos).into_iter().map(|(cell, _, change)| (cell, change)));
     for (cell, state, change) in broken {
         sim.caused_by(change, |sim| {
             sim.announce_removal(cell, state, false);
@@ -114,7 +109,8 @@ fn shift(sim: &mut Simulation, pos: BlockPos, piston: Part, push: &Push, extendi
         });
     }
     for (cell, state) in load.into_iter().rev().chain(head_state.map(|state| (head, state))) {
-        sim.update_neighbors(cell, state);
+        let change = changes.iter().find(|(changed, _)| *changed == cell).and_then(|(_, change)| *change);
+        sim.caused_by(change, |sim| sim.update_neighbors(cell, state));
     }
 }
 
@@ -126,16 +122,17 @@ fn crush(sim: &mut Simulation, cell: BlockPos, piston: BlockPos) -> Cleared {
 }
 
 /// Empties the cells that nothing moves into. All are written before any neighbour hears.
-fn vacate(sim: &mut Simulation, mut cells: Vec<(BlockPos, StateId)>, piston: BlockPos) {
+fn vacate(sim: &mut Simulation, mut cells: Vec<(BlockPos, StateId)>, piston: BlockPos) -> Vec<Cleared> {
     in_hash_order(&mut cells, |(cell, _)| *cell);
     let reason = RULE.because("{block} moved away by the piston at {pos}").at(piston);
     let clear =
         |(cell, state)| (cell, state, sim.set(cell, StateId::AIR, Flags::QUIET | Flags::MOVED, reason.block(state)));
     let cleared: Vec<Cleared> = cells.into_iter().map(clear).collect();
-    for (cell, state, change) in cleared {
+    for &(cell, state, change) in &cleared {
         sim.caused_by(change, |sim| {
             reshape_diagonals(sim, cell, state);
             sim.update_shapes(cell, StateId::AIR);
         });
     }
+    cleared
 }

@@ -165,3 +165,19 @@ fn a_flying_machine_crosses_chunk_borders() {
     let reached = rig.events.iter().map(|event| event.pos.x).max().unwrap();
     assert!(reached > 48, "it got as far as x {reached}");
 }
+
+#[test]
+fn what_a_moved_block_had_powered_names_its_going() {
+    let mut rig = facing("piston", &["stone", "redstone_block"]);
+    rig.set([2, 0, 1], "stone").set([2, 1, 1], "redstone_wire").set(POWER, "redstone_block").step(1);
+    assert_eq!(rig.why([2, 1, 1])[..2], ["1: no longer powered", "1: stone pushed here by the piston at 0 1 0"]);
+}
+
+#[test]
+fn dust_survives_on_a_piston_that_retracts_downward_only() {
+    for (side, left) in [("down", "redstone_wire"), ("east", "air")] {
+        let mut rig = Rig::new();
+        rig.set(PISTON, &format!("piston[facing={side}]")).set(POWER, "redstone_block").step(3);
+        rig.strict([0, 2, 0], "redstone_wire").set(POWER, "air").step(3).expect([0, 2, 0], left);
+    }
+}

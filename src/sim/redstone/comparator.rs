@@ -20,7 +20,7 @@ pub fn hooks() -> Hooks {
 
 /// The strength that it gives while powered.
 pub fn output(sim: &Simulation, pos: BlockPos) -> u8 {
-    sim.block_number(pos, OUTPUT).map_or(0, |strength| strength.clamp(0, u8::MAX.into()) as u8)
+    sim.block_number(pos, OUTPUT).map_or(0, |strength| strength.clamp(0, FULL.into()) as u8)
 }
 
 /// Updates the comparators that may be reading `pos`.
@@ -38,7 +38,7 @@ fn subtracts(sim: &Simulation, state: StateId) -> bool {
 }
 
 fn rear_input(sim: &Simulation, pos: BlockPos, facing: Direction) -> Signal {
-    let read = |source| measure(sim, source).map(|strength| Signal { strength, source });
+    let read = |source| measure(sim, source).map(|strength| Signal { strength: strength.min(FULL), source });
     read(pos + facing).unwrap_or_else(|| {
         let power = diode::input(sim, pos, facing);
         let sees_through = power.strength < FULL && sim.part_at(pos + facing).conducts();

@@ -110,6 +110,8 @@ fn a_comparator_reads_blocks_also_through_a_conductor() {
         ("cake[bites=2]", 10),
         ("copper_bulb[lit=true]", 15),
         ("barrel", 0),
+        ("barrel{Items:[{Slot:0b,id:\"shears\",count:99}]}", 15),
+        ("barrel{Items:[{Slot:90b,id:\"stone\"},{Slot:-1b,id:\"stone\"},{id:[]},{id:\"stone\",count:-3}]}", 0),
         ("barrel{Items:[{Slot:3b,id:\"minecraft:stone\",Count:1b}]}", 1),
         ("dropper{Items:[{Slot:0b,id:\"iron_sword\",count:1},{Slot:1b,id:\"snowball\",count:16}]}", 4),
         ("jukebox{RecordItem:{id:\"minecraft:music_disc_ward\",count:1}}", 10),
