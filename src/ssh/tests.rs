@@ -10,7 +10,7 @@ use tokio::io::AsyncReadExt;
 use super::*;
 use crate::term::{Input, KeyCode};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 const BRIEF: Duration = Duration::from_millis(200);
 const USUAL: Limits = Limits { viewers: 4, handshake: PATIENCE, idle: None };
 

@@ -16,6 +16,10 @@ impl Mask {
     pub const EMPTY: Self = Self(0);
     pub const TOP: Self = Self(0x03F);
     pub const FULL: Self = Self(0xFFF);
+    /// The shade glyphs, as patterns that no other glyph has.
+    pub const LIGHT: Self = Self(0x111);
+    pub const MEDIUM: Self = Self(0x999);
+    pub const DARK: Self = Self(0xDDD);
     /// The area of a whole cell.
     pub const AREA: u32 = 12;
 
@@ -35,6 +39,9 @@ impl Mask {
                 let parts = index + 1 + u32::from(index + 1 >= LEFT_SEXTANTS) + u32::from(index + 2 >= RIGHT_SEXTANTS);
                 Some(Self::from_parts(parts, 3))
             }
+            _ if glyph == '░' => Some(Self::LIGHT),
+            _ if glyph == '▒' => Some(Self::MEDIUM),
+            _ if glyph == '▓' => Some(Self::DARK),
             _ => (1..15).find(|&parts| QUADRANTS[parts] == glyph).map(|parts| Self::from_parts(parts as u32, 2)),
         }
     }
@@ -43,6 +50,9 @@ impl Mask {
     pub fn glyph(self) -> char {
         match self {
             Self::TOP => '▀',
+            Self::LIGHT => '░',
+            Self::MEDIUM => '▒',
+            Self::DARK => '▓',
             _ if self == !Self::TOP => '▄',
             _ if self == Self::from_parts(self.parts(2), 2) => QUADRANTS[self.parts(2) as usize],
             _ => {
@@ -51,6 +61,12 @@ impl Mask {
                 char::from_u32(FIRST_SEXTANT + index).unwrap_or(' ')
             }
         }
+    }
+
+    /// Fonts do not make the shades each other's opposites, so a shade is never inverted.
+    #[inline]
+    pub fn is_shade(self) -> bool {
+        matches!(self, Self::LIGHT | Self::MEDIUM | Self::DARK)
     }
 
     #[inline]

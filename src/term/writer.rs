@@ -97,7 +97,7 @@ impl Writer {
         let invert = if patch.mask == Mask::EMPTY {
             patch.bg != bg && patch.bg == fg
         } else {
-            patch.fg != fg && patch.bg != bg && (patch.fg == bg || patch.bg == fg)
+            patch.fg != fg && patch.bg != bg && (patch.fg == bg || patch.bg == fg) && !patch.mask.is_shade()
         };
         if invert { patch.inverted() } else { patch }
     }

@@ -3,6 +3,8 @@
 mod letters;
 mod palette;
 mod split;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Write};
 
@@ -12,7 +14,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
-use super::cell;
+use super::cell::{self, Patch};
 use super::ink::{ColorMode, Ink};
 use super::mask::Mask;
 use super::writer::Writer;
@@ -102,29 +104,21 @@ impl Display {
     }
 
     #[inline]
-    fn draw(self, picture: &Picture, at: UVec2) -> Drawn {
-        let (mask, inside, outside) = match self.shown_glyphs() {
-            Glyphs::Ascii => return letters::draw(pixels::<2>(picture, at, 1), at, self.color),
-            Glyphs::Half => {
-                let [top, bottom] = pixels(picture, at, 1);
-                (Mask::TOP, top, bottom)
-            }
-            Glyphs::Quadrant => split::best(pixels::<4>(picture, at, 2)),
-            Glyphs::Sextant => split::best(pixels::<6>(picture, at, 2)),
+    fn blocks(self, (mask, inside, outside): (Mask, Rgb, Rgb)) -> Drawn {
+        let Patch { mask, fg, bg } = match self.color {
+            ColorMode::Ansi256 => palette::EXTENDED.patch(mask, inside, outside),
+            ColorMode::Ansi16 => palette::BASIC.patch(mask, inside, outside),
+            _ => Patch { mask, fg: Ink::from_rgb(inside.to_array()), bg: Ink::from_rgb(outside.to_array()) },
         };
-        let place = at * UVec2::new(1, 2);
-        let fg = palette::ink(inside, place, self.color);
-        Drawn { glyph: mask.glyph(), fg, bg: palette::ink(outside, place + UVec2::Y, self.color) }
+        Drawn { glyph: mask.glyph(), fg, bg }
     }
 }
 
 /// The pixels of a cell `across` pixels wide, in reading order. The picture's last row and column fill any gap.
 #[inline]
 fn pixels<const N: usize>(picture: &Picture, cell: UVec2, across: u32) -> [Rgb; N] {
-    let corner = cell * UVec2::new(across, N as u32 / across);
-    std::array::from_fn(|part| {
-        picture[(corner + UVec2::new(part as u32 % across, part as u32 / across)).min(picture.size() - 1)]
-    })
+    let (corner, last) = (cell * UVec2::new(across, N as u32 / across), picture.size() - 1);
+    std::array::from_fn(|part| picture[(corner + UVec2::new(part as u32 % across, part as u32 / across)).min(last)])
 }
 
 struct Shown<'a> {
@@ -134,18 +128,34 @@ struct Shown<'a> {
 
 impl Widget for Shown<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Size { width, height } = self.display.cells_for(self.picture);
-        let visible = Rect::new(area.x, area.y, width, height).intersection(area).intersection(buffer.area);
-        for row in visible.rows().filter(|row| row.width > 0) {
-            let start = buffer.index_of(row.x, row.y);
-            for (x, cell) in (row.x..row.right()).zip(&mut buffer.content[start..]) {
-                let drawn = self.display.draw(self.picture, UVec2::new((x - area.x).into(), (row.y - area.y).into()));
-                *cell = const { ratatui::buffer::Cell::new("▀") };
-                if drawn.glyph != '▀' {
-                    cell.set_char(drawn.glyph);
-                }
-                (cell.fg, cell.bg) = (drawn.fg.into(), drawn.bg.into());
+        let Self { display, picture } = self;
+        let Size { width, height } = display.cells_for(picture);
+        let area = Rect::new(area.x, area.y, width, height).intersection(area);
+        match display.shown_glyphs() {
+            Glyphs::Half => fill(area, buffer, |cell| {
+                let [top, bottom] = pixels(picture, cell, 1);
+                display.blocks((Mask::TOP, top, bottom))
+            }),
+            Glyphs::Quadrant => fill(area, buffer, |cell| display.blocks(split::best(pixels::<4>(picture, cell, 2)))),
+            Glyphs::Sextant => fill(area, buffer, |cell| display.blocks(split::best(pixels::<6>(picture, cell, 2)))),
+            Glyphs::Ascii => {
+                let letters = letters::Letters::new(picture);
+                fill(area, buffer, |cell| letters.draw(pixels(picture, cell, 1), cell, display.color));
             }
+        }
+    }
+}
+
+fn fill(area: Rect, buffer: &mut Buffer, draw: impl Fn(UVec2) -> Drawn) {
+    for row in area.intersection(buffer.area).rows().filter(|row| row.width > 0) {
+        let start = buffer.index_of(row.x, row.y);
+        for (x, cell) in (row.x..row.right()).zip(&mut buffer.content[start..]) {
+            let drawn = draw(UVec2::new((x - area.x).into(), (row.y - area.y).into()));
+            *cell = const { ratatui::buffer::Cell::new("▀") };
+            if drawn.glyph != '▀' {
+                cell.set_char(drawn.glyph);
+            }
+            (cell.fg, cell.bg) = (drawn.fg.into(), drawn.bg.into());
         }
     }
 }

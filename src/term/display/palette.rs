@@ -1,11 +1,118 @@
 //! A picture's colours in a palette of 256 or 16.
+//!
+//! The nearest entry alone bands the sky and turns shaded grass grey. So a colour is matched by hue before
+//! brightness, and a cell without a clear edge mixes two entries with a shade glyph. Unlike dithering, that needs no
+//! neighbours: it does not crawl as the camera moves, and its grain is finer than a pixel.
 
-use glam::UVec2;
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::Vec3A;
+use itertools::Itertools;
 
 use crate::picture::Rgb;
-use crate::term::ink::{ColorMode, Ink};
+use crate::term::cell::Patch;
+use crate::term::ink::Ink;
+use crate::term::mask::Mask;
 
-#[inline]
-pub fn ink(color: Rgb, _place: UVec2, mode: ColorMode) -> Ink {
-    Ink::nearest(color.to_array(), mode)
+/// Matches are worked out for this many bits of each channel.
+const BITS: u32 = 6;
+/// A mix is one of the few nearest entries, and one of a wider choice.
+const NEAREST: usize = 4;
+const PARTNERS: usize = 32;
+const SHADES: [Mask; 4] = [Mask::EMPTY, Mask::LIGHT, Mask::MEDIUM, Mask::DARK];
+
+pub struct Palette {
+    entries: RangeInclusive<u8>,
+    /// How much the grain of a mix counts against it.
+    grain: f32,
+    /// Applied to the picture's colours first: few colours read better brighter and bolder.
+    gamma: f32,
+    saturation: f32,
+    /// How much hue counts beside brightness.
+    chroma: f32,
+    /// The squared difference between a cell's two colours from which they are shown apart.
+    edge: f32,
+    /// For each colour met so far: its nearest entry, the two entries of its mix, and one more than its shade.
+    matches: &'static Matches,
+}
+
+type Matches = [AtomicU32; 1 << (3 * BITS)];
+
+// Statics of their own, which being all zeros take no room in the program.
+static EXTENDED_MATCHES: Matches = [const { AtomicU32::new(0) }; _];
+static BASIC_MATCHES: Matches = [const { AtomicU32::new(0) }; _];
+
+pub static EXTENDED: Palette = Palette {
+    entries: 16..=255,
+    grain: 0.1,
+    gamma: 0.9,
+    saturation: 1.2,
+    chroma: 1.0,
+    edge: 0.02,
+    matches: &EXTENDED_MATCHES,
+};
+pub static BASIC: Palette = Palette {
+    entries: 0..=15,
+    grain: 0.03,
+    gamma: 0.85,
+    saturation: 1.55,
+    chroma: 0.7,
+    edge: 0.25,
+    matches: &BASIC_MATCHES,
+};
+
+impl Palette {
+    pub fn patch(&self, mask: Mask, inside: Rgb, outside: Rgb) -> Patch {
+        let solid = |color| Ink::indexed(self.matched(color)[0]);
+        let (fg, bg) = (solid(inside), solid(outside));
+        if fg != bg && inside.to_vec3().distance_squared(outside.to_vec3()) > self.edge {
+            return Patch { mask, fg, bg };
+        }
+        let [_, fg, bg, shade] = self.matched(outside.mix(inside, mask.area() as f32 / Mask::AREA as f32));
+        let (fg, bg) = (Ink::indexed(fg), Ink::indexed(bg));
+        if shade == 1 {
+            Patch { mask: Mask::TOP, fg: bg, bg }
+        } else {
+            Patch { mask: SHADES[usize::from(shade - 1)], fg, bg }
+        }
+    }
+
+    fn matched(&self, color: Rgb) -> [u8; 4] {
+        let levels = color.to_array().map(|value| value >> (8 - BITS));
+        let slot = &self.matches[levels.iter().fold(0, |key, &level| key << BITS | usize::from(level))];
+        if slot.load(Ordering::Relaxed) == 0 {
+            let color = Vec3A::from_array(levels.map(f32::from)) / ((1 << BITS) - 1) as f32;
+            slot.store(u32::from_le_bytes(self.search(color)), Ordering::Relaxed);
+        }
+        slot.load(Ordering::Relaxed).to_le_bytes()
+    }
+
+    fn search(&self, color: Vec3A) -> [u8; 4] {
+        let wanted = self.seen(color.powf(self.gamma)) * Vec3A::new(1.0, self.saturation, self.saturation);
+        let entries = self.entries.clone().map(|index| (index, self.seen(Ink::indexed(index).vector() / 255.0)));
+        let entries =
+            entries.k_smallest_by_key(PARTNERS, |(_, entry)| entry.distance_squared(wanted).to_bits()).collect_vec();
+        let nearest = entries[0].0;
+        let mut best = (entries[0].1.distance_squared(wanted), [nearest, nearest, nearest, 1]);
+        for (a, b) in entries[..NEAREST].iter().cartesian_product(&entries) {
+            // The darker entry is the background, which also shows between the lines of some fonts.
+            let (dark, light) = if a.1.x < b.1.x { (a, b) } else { (b, a) };
+            for quarters in 1..4_u8 {
+                let share = f32::from(quarters) / 4.0;
+                let grain = self.grain * share * (1.0 - share) * dark.1.distance_squared(light.1);
+                let cost = dark.1.lerp(light.1, share).distance_squared(wanted) + grain;
+                if cost < best.0 {
+                    best = (cost, [nearest, light.0, dark.0, quarters + 1]);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// Brightness, red against green, and blue against yellow, scaled by how much a change in each shows.
+    fn seen(&self, color: Vec3A) -> Vec3A {
+        let luma = color.dot(Vec3A::new(0.3, 0.59, 0.11));
+        Vec3A::new(luma, (color.x - color.y) * self.chroma, (color.z - color.x.midpoint(color.y)) * self.chroma * 0.7)
+    }
 }

@@ -5,13 +5,17 @@ use glam::Vec3A;
 use crate::picture::Rgb;
 use crate::term::mask::Mask;
 
+/// A cell whose pixels all lie this near their mean, where a channel runs to 1, is not worth splitting.
+const FLAT: f32 = 0.01;
+
 /// The shape, and the colours inside and outside it, with the least squared error.
 pub fn best<const N: usize>(pixels: [Rgb; N]) -> (Mask, Rgb, Rgb) {
-    if pixels.iter().all(|&pixel| pixel == pixels[0]) {
-        return (Mask::TOP, pixels[0], pixels[0]);
-    }
     let colors = pixels.map(|pixel| Vec3A::from(pixel.to_vec3()));
     let mean = colors.iter().sum::<Vec3A>() / N as f32;
+    let color = |deviation: Vec3A| Rgb::from_vec3((mean + deviation).into());
+    if colors.iter().all(|color| color.distance_squared(mean) <= FLAT * FLAT) {
+        return (Mask::TOP, color(Vec3A::ZERO), color(Vec3A::ZERO));
+    }
     // The last pixel is always outside, which loses no split. `sums` holds each subset's deviation from the mean.
     let mut sums = [Vec3A::ZERO; 32];
     let (mut best, mut best_gain) = (1, 0.0);
@@ -24,6 +28,5 @@ pub fn best<const N: usize>(pixels: [Rgb; N]) -> (Mask, Rgb, Rgb) {
         }
     }
     let inside = best.count_ones() as f32;
-    let color = |deviation: Vec3A| Rgb::from_vec3((mean + deviation).into());
     (Mask::from_parts(best as u32, N as u32 / 2), color(sums[best] / inside), color(-sums[best] / (N as f32 - inside)))
 }

@@ -177,7 +177,8 @@ impl Aim {
         };
         let mut best = (Glyph::Blank, self.spread + pen[BG].error(self.mean) + price * BLANK_BYTES);
         let full = self.spread + pen[FG].error(self.mean);
-        for (glyph, error) in [(Glyph::Full, full), (Glyph::Same, split(FG, BG)), (Glyph::Inverse, split(BG, FG))] {
+        let inverse = if self.mask.is_shade() { f32::INFINITY } else { split(BG, FG) };
+        for (glyph, error) in [(Glyph::Full, full), (Glyph::Same, split(FG, BG)), (Glyph::Inverse, inverse)] {
             let cost = error + price * GLYPH_BYTES;
             if cost < best.1 {
                 best = (glyph, cost);

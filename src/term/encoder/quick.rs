@@ -27,6 +27,9 @@ pub fn plan(row: Row, mut pen: Pen, tolerance: u32) -> Strokes {
 fn stroke(wanted: Patch, pen: Pen, tolerance: u32) -> Patch {
     let near = |held: Ink, ink: Ink| held != Ink::DEFAULT && held.error(ink) <= tolerance;
     let kept = |mask| Patch { mask, fg: pen.fg, bg: pen.bg };
+    if wanted.mask.is_shade() {
+        return wanted;
+    }
     // Whether the pen can stand in for each colour as it is, and then with the glyph inverted.
     match (near(pen.fg, wanted.fg), near(pen.bg, wanted.bg), near(pen.bg, wanted.fg), near(pen.fg, wanted.bg)) {
         (_, true, true, _) => kept(Mask::EMPTY),

@@ -10,11 +10,11 @@ use crate::term::cell::Cell;
 /// Cells that share an offset.
 const STRETCH: usize = 16;
 /// The mismatch at which a cell may as well be painted afresh.
-const REPAINT: i16 = 64;
+const REPAINT: i16 = 36;
 /// What an edit's bytes are worth in mismatch.
 const EDIT: u32 = 160;
 /// What each inserted blank adds to that.
-const INSERTED: u32 = 24;
+const INSERTED: u32 = 8;
 /// A feature value that nothing matches.
 const NOTHING: i16 = -1000;
 

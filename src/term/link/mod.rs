@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 /// The shortest time between frames: a little over 30 a second.
 const FRAME_GAP: Duration = Duration::from_millis(28);
 /// On a slow link, frames shrink until this many fit in a second.
-const LEAST_FRAME_RATE: f64 = 9.5;
+const LEAST_FRAME_RATE: f64 = 10.5;
 /// Frames a second are given up to keep this many bytes a cell.
 const FAIR_BYTES_PER_CELL: f64 = 3.0;
 /// A bound on the work that one frame asks of the terminal.

@@ -8,7 +8,7 @@ use termina::event::KeyCode;
 use super::*;
 use crate::picture::{Picture, Rgb};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// Keeps what is written, and answers queries if it is told to.
 #[derive(Clone)]
