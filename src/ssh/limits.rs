@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -21,6 +22,11 @@ const WINDOW: Size = Size::new(500, 150);
 const INPUT_RATE: f64 = 32_768.0;
 /// Leaves room for a long paste.
 const INPUT_BURST: f64 = 262_144.0;
+
+/// A core's time set aside for one frame.
+const TURN: Duration = Duration::from_millis(10);
+/// However many viewers there are, each may draw 13 frames a second.
+const LONGEST_TURN: Duration = Duration::from_millis(75);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -95,6 +101,27 @@ impl Drop for Handshake {
     }
 }
 
+/// Shares the processor among the viewers who are drawing. Left alone they would take all of it, and starve loading.
+pub struct Turns {
+    /// When each viewer's thread last drew.
+    drawing: Mutex<HashMap<ThreadId, Instant>>,
+    cores: u32,
+}
+
+impl Turns {
+    pub fn new() -> Self {
+        Self { drawing: Mutex::default(), cores: thread::available_parallelism().map_or(1, |cores| cores.get() as u32) }
+    }
+
+    /// Counts a frame of this thread's viewer, and gives the least time until its next.
+    pub fn take(&self, now: Instant) -> Duration {
+        let mut drawing = self.drawing.lock();
+        drawing.retain(|_, &mut drawn| now < drawn + 2 * LONGEST_TURN);
+        drawing.insert(thread::current().id(), now);
+        (TURN * drawing.len() as u32 / self.cores).min(LONGEST_TURN)
+    }
+}
+
 /// A token bucket for one client's input.
 pub struct Allowance {
     bytes: f64,
@@ -140,6 +167,15 @@ mod tests {
         assert!(doors.knock(other).is_some());
         drop(held);
         assert!(doors.handshakes.lock().is_empty());
+    }
+
+    #[test]
+    fn only_viewers_who_are_drawing_slow_the_others() {
+        let (turns, now) = (Turns { cores: 2, ..Turns::new() }, Instant::now());
+        let gaps: Vec<_> =
+            (0..20).map(|_| thread::scope(|scope| scope.spawn(|| turns.take(now)).join().unwrap())).collect();
+        assert_eq!([gaps[0], gaps[7], gaps[19]], [TURN / 2, TURN * 4, LONGEST_TURN]);
+        assert_eq!(turns.take(now + Duration::from_secs(1)), TURN / 2);
     }
 
     #[test]

@@ -34,7 +34,7 @@ const FAREWELL: Duration = Duration::from_secs(5);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// What a viewer does. It runs on the viewer's own thread, and must return after `Input::Closed`.
-pub type Visit = dyn Fn(Screen, &Login) -> anyhow::Result<()> + Send + Sync;
+pub type Visit = dyn Fn(Screen, &Login) + Send + Sync;
 
 pub struct Server {
     pub host_key: PrivateKey,
@@ -48,6 +48,7 @@ struct Shared {
     server: Server,
     config: Arc<Config>,
     doors: limits::Doors,
+    turns: limits::Turns,
     stopping: watch::Sender<bool>,
 }
 
@@ -66,7 +67,13 @@ impl Server {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let (config, doors) = (Arc::new(self.config()), limits::Doors::new(self.limits));
-        let shared = Arc::new(Shared { server: self, config, doors, stopping: watch::Sender::new(false) });
+        let shared = Arc::new(Shared {
+            server: self,
+            config,
+            doors,
+            turns: limits::Turns::new(),
+            stopping: watch::Sender::new(false),
+        });
         let mut connections = JoinSet::new();
         tokio::pin!(stop);
         loop {
@@ -121,6 +128,6 @@ fn stop_signal() -> io::Result<impl Future> {
 }
 
 /// One line on standard error. Clients choose parts of it, so it is made printable.
-fn log(message: impl Display) {
+pub fn log(message: impl Display) {
     writeln!(io::stderr(), "{:.0} {}", jiff::Timestamp::now(), printable(&message.to_string())).ok();
 }

@@ -15,7 +15,7 @@ const BRIEF: Duration = Duration::from_millis(200);
 const USUAL: Limits = Limits { viewers: 4, handshake: PATIENCE, idle: None };
 
 /// Shows the window's size until it is closed, and panics at `p`.
-fn visit(mut screen: Screen) {
+fn visit(mut screen: Screen, _: &Login) {
     loop {
         screen.draw(|frame| frame.render_widget(frame.area().as_size().to_string(), frame.area()));
         let inputs = screen.wait(PATIENCE);
@@ -33,10 +33,7 @@ fn serve(limits: Limits) -> SocketAddr {
         host_key: Ed25519Keypair::from_seed(&[7; 32]).into(),
         access: Access { key_files: Vec::new(), guests: true },
         limits,
-        visit: Box::new(|screen, _| {
-            visit(screen);
-            Ok(())
-        }),
+        visit: Box::new(visit),
     };
     tokio::spawn(server.run_until(listener, std::future::pending::<()>()));
     address

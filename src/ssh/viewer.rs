@@ -31,12 +31,17 @@ pub struct Viewer {
 struct ChannelWire {
     queue: mpsc::UnboundedSender<Vec<u8>>,
     queued: Arc<AtomicUsize>,
+    shared: Arc<Shared>,
 }
 
 impl Wire for ChannelWire {
     fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
         self.queued.fetch_add(1, Ordering::AcqRel);
         self.queue.send(bytes).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn take_turn(&mut self) -> Duration {
+        self.shared.turns.take(std::time::Instant::now())
     }
 
     fn is_blocked(&self) -> bool {
@@ -53,7 +58,7 @@ pub async fn run(
     let waker = viewer.terminal.inbox.waker();
     let (queue, mut outgoing) = mpsc::unbounded_channel();
     let queued = Arc::<AtomicUsize>::default();
-    let succeeded = spawn(viewer, ChannelWire { queue, queued: queued.clone() }, shared.clone())?;
+    let succeeded = spawn(viewer, ChannelWire { queue, queued: queued.clone(), shared: shared.clone() })?;
     let send = async {
         while let Some(bytes) = outgoing.recv().await
             && channel.data_bytes(bytes).await.is_ok()
@@ -62,7 +67,7 @@ pub async fn run(
             waker.try_send(Signal::Wake);
         }
         drop(outgoing);
-        succeeded.await == Ok(true)
+        succeeded.await.is_ok()
     };
     let mut reason = None;
     let dismiss = async {
@@ -78,19 +83,18 @@ pub async fn run(
     Ok(if succeeded { (0, reason) } else { (1, Some("the explorer failed; the server's log says why")) })
 }
 
-fn spawn(viewer: Viewer, wire: ChannelWire, shared: Arc<Shared>) -> io::Result<oneshot::Receiver<bool>> {
+/// The receiver fails if the thread panics.
+fn spawn(viewer: Viewer, wire: ChannelWire) -> io::Result<oneshot::Receiver<()>> {
+    let shared = wire.shared.clone();
     let (done, succeeded) = oneshot::channel();
     let Viewer { who, login, terminal: Terminal { inbox, size, environment, options }, seat } = viewer;
     thread::Builder::new().name("viewer".into()).spawn(move || {
         let _seat = seat;
         log(format_args!("{who} logged in"));
         let screen = Screen::new(Peer { wire: Box::new(wire), inbox, size, environment, remote: true }, options);
-        let result = (shared.server.visit)(screen, &login);
-        match &result {
-            Ok(()) => log(format_args!("{who} left")),
-            Err(error) => log(format_args!("{who} left: {error:#}")),
-        }
-        done.send(result.is_ok()).ok();
+        (shared.server.visit)(screen, &login);
+        log(format_args!("{who} left"));
+        done.send(()).ok();
     })?;
     Ok(succeeded)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use ratatui::layout::Size;
@@ -18,6 +18,11 @@ pub trait Wire: Send {
     /// Whether earlier writes are still waiting. A wire that says so wakes the screen when they have gone.
     fn is_blocked(&self) -> bool {
         false
+    }
+
+    /// Called for each frame, and gives the least time until the next: the wire may share a machine with others.
+    fn take_turn(&mut self) -> Duration {
+        Duration::ZERO
     }
 
     /// Whether there is a shell to return to.

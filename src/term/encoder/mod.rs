@@ -20,10 +20,8 @@ use super::writer::{Shortcuts, Writer};
 
 /// A change of a cell by less than this squared error is drift, not motion.
 const NOTICEABLE: u32 = 12;
-/// About what an exact patch costs.
-const EXACT_BYTES: usize = 24;
-/// The picture is moving, however quick the link, once one cell in this many changes.
-const MOVING_SHARE: usize = 8;
+/// What an exact patch can cost, with the move to it. The picture is moving when its changes cost too much.
+const EXACT_BYTES: usize = 48;
 
 /// One row of the screen, as a planner sees it.
 #[derive(Clone, Copy)]
@@ -100,7 +98,7 @@ impl Encoder {
         let mut writer = Writer::new(self.width, self.shortcuts);
         self.write_text(&mut writer, 0..self.wanted.len());
         let left = budget.saturating_sub(writer.len()).max(budget / 4);
-        if self.moved > (left / EXACT_BYTES).min(self.wanted.len() / MOVING_SHARE) {
+        if self.moved * EXACT_BYTES > left {
             self.approximate(&mut writer, left);
         } else {
             self.refine(&mut writer, left);

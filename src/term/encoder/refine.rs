@@ -6,21 +6,19 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Encoder;
+use super::{EXACT_BYTES, Encoder};
 use crate::term::cell::Cell;
 use crate::term::writer::Writer;
 
 /// Cells are ranked in spans this long, so that little goes to moving the cursor.
 const SPAN: usize = 25;
-/// The most that one patch can take.
-const PATCH_BYTES: usize = 48;
 
 impl Encoder {
     pub(super) fn refine(&mut self, writer: &mut Writer, budget: usize) {
         let mut spans: Vec<_> = self.spans().filter_map(|span| Some((self.urgency(span.clone())?, span))).collect();
         let wrong: usize = spans.iter().map(|(urgency, _)| urgency.wrong).sum();
         // When everything fits, reading order is the shortest.
-        if wrong * PATCH_BYTES > budget {
+        if wrong * EXACT_BYTES > budget {
             spans.sort_by_key(|(urgency, _)| Reverse((urgency.covers_text, urgency.error / urgency.wrong as u64)));
         }
         let end = writer.len() + budget;

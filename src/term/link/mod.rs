@@ -63,6 +63,7 @@ pub struct Link {
     cap: Option<f64>,
     /// When the frame rate and any fixed byte rate allow the next frame.
     next_slot: Instant,
+    frame_gap: Duration,
     /// A frame came very late, which is either a slower link or a longer route. A bare query will tell.
     must_sound: bool,
     last_sounding: Instant,
@@ -82,6 +83,7 @@ impl Link {
             delay: None,
             cap,
             next_slot: now + GREETING_WAIT,
+            frame_gap: FRAME_GAP,
             must_sound: false,
             last_sounding: now,
         }
@@ -108,7 +110,8 @@ impl Link {
     /// The bytes for the next frame of a screen with this many cells.
     pub fn budget(&self, cells: usize) -> usize {
         let (rate, cells) = (self.rate(), cells as f64);
-        let budget = (cells * FAIR_BYTES_PER_CELL).clamp(rate * FRAME_GAP.as_secs_f64(), rate / LEAST_FRAME_RATE);
+        let budget =
+            (cells * FAIR_BYTES_PER_CELL).max(rate * self.frame_gap.as_secs_f64()).min(rate / LEAST_FRAME_RATE);
         budget.min(cells * MOST_BYTES_PER_CELL).max(LEAST_BUDGET) as usize
     }
 
@@ -132,10 +135,15 @@ impl Link {
         Duration::from_secs_f64(bytes / self.measured_rate())
     }
 
+    /// Keeps frames at least this far apart, where that is more than usual.
+    pub fn slow_to(&mut self, gap: Duration) {
+        self.frame_gap = gap.max(FRAME_GAP);
+    }
+
     /// Counts a frame, which ended with a query if the terminal is answering and it has any bytes.
     pub fn sent(&mut self, bytes: usize, now: Instant) {
         let fixed_rate = if self.is_answering() { self.cap } else { Some(self.rate()) };
-        let gap = fixed_rate.map_or(FRAME_GAP, |rate| FRAME_GAP.max(Duration::from_secs_f64(bytes as f64 / rate)));
+        let gap = self.frame_gap.max(Duration::from_secs_f64(fixed_rate.map_or(0.0, |rate| bytes as f64 / rate)));
         // Counting from the slot rather than from now keeps the time spent drawing out of the frame rate.
         self.next_slot = self.next_slot.max(now.checked_sub(LEAD).unwrap_or(now)) + gap;
         if self.is_answering() && bytes > 0 {
@@ -152,6 +160,10 @@ impl Link {
             self.next_slot = self.next_slot.min(now);
         } else if let Some(flight) = self.flights.pop_front() {
             self.measure(flight, now);
+            if self.flights.is_empty() {
+                // Nothing was lost, so any fence has nothing to add.
+                self.state = State::Answering;
+            }
         }
         self.last_answer = now;
     }

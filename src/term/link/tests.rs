@@ -110,3 +110,14 @@ fn a_stall_stops_frames_until_the_fence_returns_or_a_key_shows_life() {
     link.fence_answered();
     assert!(link.ready_at().is_some() && link.is_answering());
 }
+
+#[test]
+fn late_answers_end_a_stall_though_the_fence_is_never_answered() {
+    let now = Instant::now();
+    let mut link = Link::new(now, 125_000.0, None);
+    link.answered(now);
+    link.sent(100, now);
+    link.fence_sent(now + STALL);
+    link.answered(now + STALL * 2);
+    assert!(link.ready_at().is_some());
+}

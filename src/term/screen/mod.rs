@@ -209,6 +209,7 @@ impl Screen {
         let budget = self.link.budget(size.area() as usize);
         let cells = if self.encoder.is_exact() { Vec::new() } else { self.encoder.encode(budget) };
         self.announced = false;
+        self.link.slow_to(self.peer.wire.take_turn());
         if cells.is_empty() && cursor == self.shown_cursor && !self.must_clear {
             return self.link.sent(0, Instant::now());
         }
