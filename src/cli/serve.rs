@@ -1,12 +1,132 @@
-//! `halfblock serve`.
+//! `halfblock serve`: the explorer for SSH clients, who share one world.
 
-use super::Status;
-use super::options::Common;
+use std::io::{self, Write};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use russh::keys::{HashAlg, PrivateKey};
+
+use super::options::{CameraArgs, Common};
+use super::{Status, note};
+use crate::command::{Fallback, Opening, Session};
+use crate::engine::{Engine, Identity};
+use crate::ssh::{self, Access, Limits, Login, Server};
+use crate::text::printable;
+use crate::{store, ui};
+
+const HANDSHAKE: Duration = Duration::from_mins(1);
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// A save, a server folder, a structure, a .scene, a .hbw file or demo:NAME; a generated world if left out
+    world: Option<PathBuf>,
+    /// Where to listen; 0.0.0.0:2222 lets other machines connect
+    #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:2222", value_parser = address)]
+    listen: SocketAddr,
+    #[arg(
+        long,
+        value_name = "FILE",
+        help = "The keys to admit [default: ~/.ssh/authorized_keys, or else ~/.ssh/id_*.pub]"
+    )]
+    authorized_keys: Option<PathBuf>,
+    /// The server's private key, made if it is missing; by default, in the data folder
+    #[arg(long, value_name = "FILE")]
+    host_key: Option<PathBuf>,
+    /// Let anyone else in too, to look, move and chat but change nothing
+    #[arg(long)]
+    guests: bool,
+    /// How many viewers at once
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..))]
+    max_viewers: u16,
+    /// Close a viewer who has pressed nothing for this long; 0 for never
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    idle_minutes: u32,
+    #[command(flatten)]
+    camera: CameraArgs,
+}
 
-pub fn run(_args: &Args, _common: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`serve` is not built yet")
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found = text.trim().to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
+    found.ok_or("expected an address and a port, such as 0.0.0.0:2222 or [::1]:2222")
+}
+
+pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
+    let (access, keys) = access(args)?;
+    let listener = TcpListener::bind(args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
+    let host_key = host_key(args)?;
+    let greeting = greeting(listener.local_addr()?, &host_key, &access, keys, common.json);
+    let session = Session::open(&Opening {
+        world: args.world.clone(),
+        seed: common.seed,
+        packs: common.packs.clone(),
+        dimension: common.dimension.clone(),
+        fallback: Fallback::Generated,
+        live: true,
+    })?;
+    let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
+    let engine = Engine::start(session, |warning| ssh::log(warning.summary()));
+    let door = engine.door();
+    let visit = Box::new(move |screen, login: &Login| {
+        ui::run(screen, &door, Identity::remote(&login.name, !login.is_guest()), options);
+    });
+    let idle = (args.idle_minutes > 0).then(|| Duration::from_mins(args.idle_minutes.into()));
+    let server =
+        Server { host_key, access, limits: Limits { viewers: args.max_viewers, handshake: HANDSHAKE, idle }, visit };
+    let outcome = server.run(listener, || _ = writeln!(io::stdout(), "{greeting}"));
+    if let Some(recovery) = engine.stop(false)? {
+        note(format_args!("unsaved edits are in {}", printable(&recovery.to_string_lossy())));
+    }
+    outcome?;
+    Ok(Status::Done)
+}
+
+/// Who may come in, and how many keys that is.
+fn access(args: &Args) -> anyhow::Result<(Access, usize)> {
+    let key_files = match &args.authorized_keys {
+        Some(file) => vec![file.clone()],
+        None => std::env::home_dir().map(|home| Access::default_key_files(&home)).unwrap_or_default(),
+    };
+    let access = Access { key_files, guests: args.guests };
+    let keys = access.keys()?;
+    for warning in &keys.warnings {
+        writeln!(io::stderr(), "warning: {}", printable(warning.message()))?;
+    }
+    ensure!(
+        keys.count() > 0 || args.guests,
+        "nobody could log in: there is no key to admit in {}\n\
+         Name a file of public keys with --authorized-keys, or let anyone look with --guests.",
+        if access.key_files.is_empty() { "~/.ssh".into() } else { listed(&access.key_files) }
+    );
+    Ok((access, keys.count()))
+}
+
+fn listed(files: &[PathBuf]) -> String {
+    printable(&files.iter().map(|file| file.display()).join(" and ")).into_owned()
+}
+
+fn host_key(args: &Args) -> anyhow::Result<PrivateKey> {
+    let path = args.host_key.clone().or_else(|| store::data_folder("ssh_host_ed25519_key"));
+    ssh::host_key::load_or_make(&path.context("there is no home folder for the host key; name a file with --host-key")?)
+}
+
+fn greeting(address: SocketAddr, host_key: &PrivateKey, access: &Access, keys: usize, json: bool) -> String {
+    let (fingerprint, port, guests) =
+        (host_key.fingerprint(HashAlg::Sha256).to_string(), address.port(), access.guests);
+    if json {
+        return serde_json::json!({ "address": address.ip(), "port": port, "fingerprint": fingerprint, "keys": keys, "guests": guests })
+            .to_string();
+    }
+    let holders = (keys > 0)
+        .then(|| format!("{keys} key{} from {}", if keys == 1 { "" } else { "s" }, listed(&access.key_files)));
+    let admitted = holders.into_iter().chain(guests.then(|| "anyone as a guest".into())).join(", and ");
+    let host = if address.ip().is_unspecified() { "THIS-HOST".into() } else { address.ip().to_string() };
+    let reach = if address.ip().is_loopback() { " (this machine only; see --listen)" } else { "" };
+    format!(
+        "Listening on {address}{reach}\nHost key:    {} {fingerprint}\nAdmitting:   {admitted}\nConnect with ssh -p {port} {host}",
+        host_key.algorithm()
+    )
 }
