@@ -1,0 +1,235 @@
+#!/usr/bin/env python3
+"""Take the figures of docs/ssh.md in one run, on a quiet machine.
+
+    cargo build --release && benches/ssh_figures.py [links] [rest] [load]
+
+links: frames and latency over three simulated links, beside termcraft-3d if it is installed.
+rest:  how soon the picture is exact once the camera stops, and what a still screen costs.
+load:  the built-in server with many OpenSSH clients on loopback.
+
+Needs Linux, OpenSSH's client, and the samples and `slowlink` of the shared folder. Prints one JSON object a figure.
+"""
+
+import argparse
+import fcntl
+import json
+import os
+import pty
+import re
+import select
+import shutil
+import signal
+import socket
+import statistics
+import struct
+import subprocess
+import tempfile
+import termios
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LINKS = [(10_000, 20, "200x50"), (1000, 50, "200x50"), (256, 150, "80x24")]
+FRAME_END, QUERY, ANSWER, TURN = b"\x1b[?2026l", b"\x1b[6n", b"\x1b[1;1R", b"\x1b[D"
+ESCAPE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+KEY_REPEAT_S = 1 / 30
+WARMUP_S = 8
+VIEWERS, CHURN = 16, 200
+
+
+def report(figure: str, **values: object) -> None:
+    print(json.dumps({"figure": figure, **values}), flush=True)
+
+
+class Client:
+    """A program in a pseudo-terminal, at the far end of a link, with a terminal that answers its queries."""
+
+    def __init__(self, command: list[str], size: str, kbit: float = 1e9, rtt_ms: float = 0) -> None:
+        columns, rows = map(int, size.split("x"))
+        self.pid, self.fd = pty.fork()
+        if self.pid == 0:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+            os.execvpe(command[0], command, os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"})
+        self.bytes_per_s, self.one_way_s = kbit * 125, rtt_ms / 2000
+        self.down: deque[tuple[float, bytes]] = deque()
+        self.up: deque[tuple[float, bytes]] = deque()
+        self.free_at = self.last_arrival = 0.0
+        self.frames = self.received = 0
+        self.tail = b""
+        self.kept: bytearray | None = None
+
+    def type(self, keys: bytes) -> None:
+        self.up.append((time.monotonic() + self.one_way_s, keys))
+
+    def read(self, now: float) -> None:
+        data = os.read(self.fd, 1 << 16)
+        self.free_at = max(self.free_at, now) + len(data) / self.bytes_per_s
+        self.down.append((self.free_at + self.one_way_s, data))
+
+    def deliver(self, now: float) -> None:
+        while self.down and self.down[0][0] <= now:
+            self.last_arrival, data = self.down.popleft()
+            self.received += len(data)
+            self.frames += (self.tail[1 - len(FRAME_END) :] + data).count(FRAME_END)
+            for _ in range((self.tail[1 - len(QUERY) :] + data).count(QUERY)):
+                self.type(ANSWER)
+            self.tail = (self.tail + data[-16:])[-16:]
+            if self.kept is not None:
+                self.kept += data
+        while self.up and self.up[0][0] <= now:
+            os.write(self.fd, self.up.popleft()[1])
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)
+        os.close(self.fd)
+
+
+def play(clients: list[Client], seconds: float, held: bytes = b"") -> None:
+    """Let the clients run, each holding a key, with their counts starting from zero."""
+    by_fd = {client.fd: client for client in clients}
+    for client in clients:
+        client.frames = client.received = 0
+    next_key = time.monotonic()
+    end = next_key + seconds
+    while (now := time.monotonic()) < end:
+        if held and now >= next_key:
+            next_key = now + KEY_REPEAT_S
+            for client in clients:
+                client.type(held)
+        for fd in select.select(list(by_fd), [], [], 0.002)[0]:
+            by_fd[fd].read(time.monotonic())
+        for client in clients:
+            client.deliver(time.monotonic())
+
+
+def links(args: argparse.Namespace) -> None:
+    def slowlink(*words: str) -> dict[str, object]:
+        command = [str(args.shared / "tools/slowlink"), "--hold", "left", "--warmup", str(WARMUP_S), *words]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    for kbit, rtt_ms, size in LINKS:
+        link = ["--kbit", str(kbit), "--rtt", str(rtt_ms), "--size", size]
+        name = f"{kbit} kbit/s, {rtt_ms} ms, {size}"
+        report(f"turning, {name}", **slowlink(*link, "--", args.program, args.world))
+        report(f"typing, {name}", **slowlink(*link, "--seconds", "20", "--echo", ":", "--", args.program, args.world))
+        if peer := shutil.which("termcraft"):
+            report(f"termcraft-3d, {name}", **slowlink(*link, "--frame-end", "?25l", "--", peer, "--solo", "--seed", "42"))
+
+
+def rest(args: argparse.Namespace) -> None:
+    with Client([args.program, args.world], "200x50", kbit=1000, rtt_ms=50) as client:
+        play([client], WARMUP_S)
+        times = []
+        for _ in range(5):
+            play([client], 1.3, TURN)
+            stopped = time.monotonic()
+            play([client], 6)
+            times.append(round(client.last_arrival - stopped, 2))
+        report("from the last key to the exact picture, 1000 kbit/s, 50 ms, 200x50", seconds=times)
+        play([client], 10)
+        report("still and frozen", bytes_in_10_s=client.received)
+
+
+def usage(pid: int) -> dict[str, int]:
+    status = Path(f"/proc/{pid}/status").read_text()
+    field = {name: int(value) for name, value in re.findall(r"(\w+):\s+(\d+)", status)}
+    return {"rss_mb": field["VmRSS"] // 1024, "peak_rss_mb": field["VmHWM"] // 1024, "threads": field["Threads"]}
+
+
+@contextmanager
+def server(args: argparse.Namespace, home: Path) -> Iterator[tuple[int, int, list[str]]]:
+    """The server's process id, its port, and the command that connects to it."""
+    key = home / "key"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    command = [args.program, "serve", args.world, "--listen", "127.0.0.1:0", "--authorized-keys", f"{key}.pub", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        try:
+            port = json.loads(process.stdout.readline())["port"]
+            options = [f"UserKnownHostsFile={home}/hosts", "StrictHostKeyChecking=accept-new", "IdentitiesOnly=yes"]
+            options += ["IdentityAgent=none", "BatchMode=yes", "SendEnv=COLORTERM"]
+            ssh = ["ssh", "-F", os.devnull, *(f"-o{option}" for option in options), "-i", str(key), "-p", str(port)]
+            yield process.pid, port, [*ssh, "127.0.0.1"]
+        finally:
+            process.terminate()
+
+
+def console(client: Client, line: str, others: list[Client]) -> str:
+    """Run a console command, and give the text of the screen after it."""
+    client.type(f":{line}\r".encode())
+    play([client, *others], 1)
+    client.kept = bytearray()
+    client.type(b"\x0c")
+    play([client, *others], 1)
+    text, client.kept = ESCAPE.sub(b" ", client.kept).decode(errors="replace"), None
+    return text
+
+
+def frame_rates(clients: list[Client], seconds: float) -> dict[str, float]:
+    play(clients, seconds, TURN)
+    rates = [client.frames / seconds for client in clients]
+    return {"least_frames_per_s": round(min(rates), 1), "median_frames_per_s": round(statistics.median(rates), 1)}
+
+
+def tick(client: Client, others: list[Client]) -> tuple[float, int]:
+    """The time of asking, and the world's tick."""
+    asked = time.monotonic()
+    found = re.search(r"tick +(\d+),", console(client, "tick query", others))
+    assert found, "the console did not give the tick"
+    return asked, int(found[1])
+
+
+def load(args: argparse.Namespace) -> None:
+    with server(args, args.home) as (pid, port, ssh):
+        with ExitStack() as stack:
+            first, *others = clients = [stack.enter_context(Client(ssh, "120x40")) for _ in range(VIEWERS)]
+            play(clients, WARMUP_S)
+            console(first, "tick unfreeze", others)
+            for client in clients:
+                client.type(b"r")  # keep going forward, so that with the turn key each walks in a circle
+            play(clients, WARMUP_S, TURN)
+            began, first_tick = tick(first, others)
+            rates = frame_rates(clients, 20)
+            ended, last_tick = tick(first, others)
+            ticks_per_s = round((last_tick - first_tick) / (ended - began), 1)
+            report(f"{VIEWERS} moving viewers at 120x40", **rates, ticks_per_s=ticks_per_s, **usage(pid))
+            report("the same while one has stopped reading", **frame_rates(others, 20), **usage(pid))
+        time.sleep(5)
+        report(f"before {CHURN} logins and {CHURN} bare connections", **usage(pid))
+        for _ in range(CHURN):
+            socket.create_connection(("127.0.0.1", port)).close()
+            with Client(ssh, "120x40") as client:
+                deadline = time.monotonic() + 10
+                while not client.frames and time.monotonic() < deadline:
+                    play([client], 0.02)
+        time.sleep(5)
+        report("after them", **usage(pid))
+
+
+def main() -> None:
+    parts = {"links": links, "rest": rest, "load": load}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", help="links, rest or load; all by default")
+    parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
+    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
+    parser.add_argument("--world", help="the v1.19 sample by default")
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    args.world = args.world or str(args.shared / "samples/worlds/v1.19")
+    with tempfile.TemporaryDirectory() as home:
+        args.home = Path(home)
+        os.environ.update(HOME=home, XDG_DATA_HOME=f"{home}/data", XDG_CACHE_HOME=f"{home}/cache")
+        for name in args.parts or parts:
+            parts[name](args)
+
+
+if __name__ == "__main__":
+    main()
