@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::region::slots;
-use crate::block::{BlockError, BlockState, Pattern, Registry, StateCache, StateId};
+use crate::block::{Block, BlockError, BlockState, Pattern, Registry, StateCache, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::world::summary::{RegionPos, region_of};
 use crate::world::{CELL_COUNT, Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
@@ -34,18 +34,30 @@ impl Wanted {
         if !text.contains('*') {
             return registry.pattern(text).map(Self::Block);
         }
+        let error =
+            |message: &str, span| BlockError { message: message.to_owned(), span, help: None, is_unknown_block: false };
         if let Some(at) = text.find('[') {
-            let message = "a name with `*` cannot have properties".to_owned();
-            return Err(BlockError { message, span: at..text.len(), help: None, is_unknown_block: false });
+            return Err(error("a name with `*` cannot have properties", at..text.len()));
         }
-        Ok(Self::Names(text.trim().to_lowercase().split('*').map(str::to_owned).collect()))
+        let names = Self::Names(text.trim().to_lowercase().split('*').map(str::to_owned).collect());
+        // A misspelling would otherwise cost a search of the whole world. Only the world knows a mod's names.
+        if text.contains(':') || registry.blocks().any(|block| names.fits(block)) {
+            return Ok(names);
+        }
+        let help = Some(format!("to look among the blocks of mods, write `*:{}`", text.trim()));
+        Err(BlockError { help, ..error("no block has a name like this", 0..text.len()) })
     }
 
     pub fn matches(&self, state: &BlockState) -> bool {
         match self {
             Self::Block(pattern) => pattern.matches(state),
-            Self::Names(parts) => [state.name(), state.block.short_name()].iter().any(|name| fits(name, parts)),
+            Self::Names(_) => self.fits(&state.block),
         }
+    }
+
+    fn fits(&self, block: &Block) -> bool {
+        let bare = block.name.rsplit(':').next().unwrap_or_default();
+        matches!(self, Self::Names(parts) if fits(&block.name, parts) || fits(bare, parts))
     }
 }
 
