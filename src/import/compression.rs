@@ -16,6 +16,7 @@ const USUAL_BYTES: usize = 1 << 20;
 
 const LZ4_MAGIC: &[u8] = b"LZ4Block";
 const LZ4_STORED: u8 = 0x10;
+const LZ4_MAX_RATIO: usize = 255;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -90,6 +91,9 @@ fn unpack_lz4(mut packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -> Result<u
         }
         if end > limit {
             return Err(Fault::TooLarge(limit));
+        }
+        if end - len > LZ4_MAX_RATIO * block.len() {
+            return Err(Fault::BadCompression);
         }
         buffer.resize(buffer.len().max(end), 0);
         let out = &mut buffer[len..end];

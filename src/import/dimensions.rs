@@ -78,7 +78,7 @@ pub fn folders_at(files: &Files, folder: &Path) -> Option<Folders> {
 }
 
 pub fn holds_regions(files: &Files, folder: &Path) -> bool {
-    files.names(folder).iter().any(|name| region_named(name).is_some() && files.is_file(&folder.join(name)))
+    files.scan(folder).any(|name| region_named(&name).is_some() && files.is_file(&folder.join(name)))
 }
 
 /// Whether a folder is named as Forge and the game name them: `DIM7`.

@@ -8,6 +8,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::{Either, Itertools};
 use lru::LruCache;
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
@@ -119,20 +120,22 @@ impl Files {
         }
     }
 
-    /// The names in a folder, sorted. A folder that cannot be read has none.
-    pub fn names(&self, folder: &Path) -> Vec<String> {
-        let mut names: Vec<String> = match self {
+    /// The names in a folder, in no order; a folder in a zip comes once for each file in it. A folder that cannot be read has none.
+    pub fn scan<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = String> + 'a {
+        match self {
             Self::Disk => {
                 let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-                entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+                Either::Left(entries.map(|entry| entry.file_name().to_string_lossy().into_owned()))
             }
-            Self::Zip(zip) => {
-                zip.under(folder).filter_map(|rest| Some(rest.iter().next()?.to_string_lossy().into_owned())).collect()
-            }
-        };
-        names.sort_unstable();
-        names.dedup();
-        names
+            Self::Zip(zip) => Either::Right(
+                zip.under(folder).filter_map(|rest| Some(rest.iter().next()?.to_string_lossy().into_owned())),
+            ),
+        }
+    }
+
+    /// The names in a folder, sorted.
+    pub fn names(&self, folder: &Path) -> Vec<String> {
+        self.scan(folder).dedup().sorted_unstable().collect()
     }
 
     pub fn open(&self, path: &Path) -> Result<Blob, Fault> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::region::slots;
-use crate::block::{Block, BlockError, BlockState, Pattern, Registry, StateCache, StateId};
+use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::world::summary::{RegionPos, region_of};
 use crate::world::{CELL_COUNT, Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
@@ -25,24 +25,21 @@ const BATCH: usize = 32;
 pub enum Wanted {
     /// A block, and values for some of its properties.
     Block(Pattern),
-    /// The parts of a name between its `*`s.
-    Names(Vec<String>),
+    /// Any block whose name fits, with or without its namespace.
+    Names(Glob),
 }
 
 impl Wanted {
     pub fn parse(text: &str, registry: &Registry) -> Result<Self, BlockError> {
-        if !text.contains('*') {
-            return registry.pattern(text).map(Self::Block);
-        }
+        let Some(glob) = Glob::new(&text.trim().to_lowercase()) else { return registry.pattern(text).map(Self::Block) };
         let error =
             |message: &str, span| BlockError { message: message.to_owned(), span, help: None, is_unknown_block: false };
         if let Some(at) = text.find('[') {
             return Err(error("a name with `*` cannot have properties", at..text.len()));
         }
-        let names = Self::Names(text.trim().to_lowercase().split('*').map(str::to_owned).collect());
         // A misspelling would otherwise cost a search of the whole world. Only the world knows a mod's names.
-        if text.contains(':') || registry.blocks().any(|block| names.fits(block)) {
-            return Ok(names);
+        if text.contains(':') || registry.blocks().any(|block| fits(&glob, block)) {
+            return Ok(Self::Names(glob));
         }
         let help = Some(format!("to look among the blocks of mods, write `*:{}`", text.trim()));
         Err(BlockError { help, ..error("no block has a name like this", 0..text.len()) })
@@ -51,22 +48,14 @@ impl Wanted {
     pub fn matches(&self, state: &BlockState) -> bool {
         match self {
             Self::Block(pattern) => pattern.matches(state),
-            Self::Names(_) => self.fits(&state.block),
+            Self::Names(glob) => fits(glob, &state.block),
         }
-    }
-
-    fn fits(&self, block: &Block) -> bool {
-        let bare = block.name.rsplit(':').next().unwrap_or_default();
-        matches!(self, Self::Names(parts) if fits(&block.name, parts) || fits(bare, parts))
     }
 }
 
-fn fits(name: &str, parts: &[String]) -> bool {
-    let [first, middle @ .., last] = parts else { return false };
-    let inner = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
-    inner
-        .and_then(|inner| middle.iter().try_fold(inner, |rest, part| Some(rest.split_once(part.as_str())?.1)))
-        .is_some()
+fn fits(glob: &Glob, block: &Block) -> bool {
+    let bare = block.name.rsplit(':').next().unwrap_or_default();
+    glob.capture(&block.name).or(glob.capture(bare)).is_some()
 }
 
 #[derive(Clone, Debug)]

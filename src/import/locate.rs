@@ -200,6 +200,10 @@ fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
 
 /// What kind of save this is, and what to do about it, if it is one that cannot be read.
 fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'static str)> {
+    // A converted world may keep the files of its former self.
+    if holds_regions(files, folder) || folders_at(files, folder).is_some() {
+        return None;
+    }
     let names = files.names(folder).iter().map(|name| name.to_lowercase()).collect_vec();
     let has = |wanted: &str| names.iter().any(|name| name == wanted);
     let has_linear = |folder: &Path| files.names(folder).iter().any(|name| name.rsplit('.').next() == Some("linear"));
@@ -210,23 +214,18 @@ fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'s
         || (has("current") && folder.ends_with("db"))
         // Bedrock puts a little-endian version and length before the NBT.
         || matches!(level[..], [_, 0, 0, 0, _, _, _, 0, 10]);
-    let found = if is_bedrock {
-        (BEDROCK, CONVERT)
-    } else if files
-        .names(folder)
-        .iter()
-        .any(|name| is_console_name(&name.to_lowercase()) && files.is_file(&folder.join(name)))
+    if is_bedrock {
+        Some((BEDROCK, CONVERT))
+    } else if files.scan(folder).any(|name| is_console_name(&name.to_lowercase()) && files.is_file(&folder.join(name)))
     {
-        (CONSOLE, CONVERT)
+        Some((CONSOLE, CONVERT))
     } else if has("region3d") {
-        ("a Cubic Chunks save", "convert it to Anvil first")
+        Some(("a Cubic Chunks save", "convert it to Anvil first"))
     } else if has_linear(&folder.join("region")) || has_linear(folder) {
-        ("a save in the Linear region format", "convert it to Anvil first")
+        Some(("a save in the Linear region format", "convert it to Anvil first"))
     } else {
-        return None;
-    };
-    // A converted world may keep the files of its former self.
-    (folders_at(files, folder).is_none() && !holds_regions(files, folder)).then_some(found)
+        None
+    }
 }
 
 fn is_console_name(name: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Other programs' files: Minecraft Java saves of every age, MC-CPP saves and structures. Nothing here writes to them.
 
+mod archive;
 mod census;
 mod chunk;
 mod compression;

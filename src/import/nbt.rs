@@ -47,6 +47,8 @@ impl Index {
     /// Checks `bytes` and returns the root compound.
     pub fn parse<'a>(&'a mut self, bytes: &'a [u8]) -> Result<Tag<'a>, Fault> {
         self.0.clear();
+        // One huge chunk must not cost its memory for ever.
+        self.0.shrink_to(1 << 16);
         if bytes.first() != Some(&COMPOUND) {
             return Err(Fault::NotNbt);
         }

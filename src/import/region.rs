@@ -167,7 +167,7 @@ impl Store {
         if let Some((region, _)) = self.folders.only {
             return vec![region];
         }
-        let names = self.folders.regions.iter().flat_map(|folder| self.files.names(folder));
+        let names = self.folders.regions.iter().flat_map(|folder| self.files.scan(folder));
         let in_files = names.filter_map(|name| Some(region_named(&name)?.to_array()));
         in_files.chain(self.loose().keys().copied()).sorted_unstable().dedup().map(RegionPos::from).collect()
     }
@@ -273,6 +273,10 @@ impl Region<'_> {
     /// The root tag of a chunk, or `None` if there is no such chunk.
     pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
         let Buffers { packed, unpacked, index } = buffers;
+        // One huge chunk must not cost its memory for ever.
+        if packed.capacity() > 256 * SECTOR {
+            *packed = Vec::new();
+        }
         let found = match &self.file {
             Some(file) => self.read_packed(file, pos, packed)?,
             None => self.read_loose(pos, packed)?,

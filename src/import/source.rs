@@ -8,17 +8,17 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::chunk::{Era, Reader, Stored, block_entity, within};
+use super::chunk::{Era, Reader, Stored, within};
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
 use super::names::Translator;
 use super::region::{Buffers, Region, Store};
 use super::watch::Watch;
-use super::{Fault, Save, Sign, entities, legacy, start};
+use super::{Fault, Save, entities, legacy, start};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
-use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, RegionPos, Strata, Surveyor, region_of};
+use crate::world::summary::{Archive, RegionPos, Strata, region_of};
 use crate::world::{Biome, Chunk, ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
 
 /// The first `DataVersion` of an overworld that reaches below 0.
@@ -33,7 +33,7 @@ pub struct SaveSource {
     default_biome: Biome,
     /// The dimension's sections, if `level.dat` spells them out.
     custom_sections: Option<Range<i32>>,
-    watch: Mutex<Watch>,
+    pub(super) watch: Mutex<Watch>,
     /// These two are worked out when first asked for, and again after the save has changed.
     bounds: Mutex<Option<BlockBox>>,
     markers: Mutex<Option<Vec<Marker>>>,
@@ -71,6 +71,10 @@ impl SaveSource {
 
     pub(super) fn translator<'r>(&'r self, registry: &'r Registry) -> Translator<'r> {
         Translator::new(registry, self.save.numbering(), self.default_biome)
+    }
+
+    pub(super) fn has_implicit_states(&self, era: Era) -> bool {
+        era != Era::Palettes && !self.save.is_mccpp()
     }
 
     /// Gives `read` a chunk of an open region, if it exists. `read` must not read another.
@@ -135,7 +139,7 @@ impl SaveSource {
         let Some((mut chunk, era)) = self.load_as_stored(region, pos, &mut translator, is_wanted)? else {
             return Ok(None);
         };
-        if era != Era::Palettes && !self.save.is_mccpp() {
+        if self.has_implicit_states(era) {
             // Few chunks have a fence or the like on their border, so a neighbour is read only when it is asked about.
             let neighbours = RefCell::new((translator, FxHashMap::default()));
             legacy::complete(&mut chunk, pos, registry, &|at| {
@@ -268,71 +272,4 @@ impl ChunkSource for SaveSource {
     fn archive(&self) -> Option<&dyn Archive> {
         Some(self)
     }
-}
-
-impl Archive for SaveSource {
-    fn regions(&self) -> Vec<RegionPos> {
-        self.store.regions()
-    }
-
-    fn stamp(&self, region: RegionPos) -> u64 {
-        let version = self.store.version(region);
-        self.watch.lock().saw_version(region, version);
-        version
-    }
-
-    fn identity(&self) -> Option<String> {
-        Some(self.store.path().display().to_string())
-    }
-
-    fn summarize(
-        &self,
-        region: RegionPos,
-        surveyor: &Surveyor,
-        wanted: &mut dyn FnMut(ChunkPos) -> bool,
-        found: &mut dyn FnMut(ChunkPos, ChunkSummary),
-    ) {
-        let open = self.store.open(region);
-        if let Some((_, version)) = open.header() {
-            self.watch.lock().saw_version(region, version);
-        }
-        let mut translator = self.translator(surveyor.registry());
-        for pos in open.chunks() {
-            if !wanted(pos) {
-                continue;
-            }
-            let mut summary = match self.read(&open, pos, |stored| summarize(stored, pos, &mut translator, surveyor)) {
-                Ok(Some(summary)) => summary,
-                Ok(None) => continue,
-                Err(damage) => {
-                    let facts = ChunkFacts { status: ChunkStatus::Damaged, ..ChunkFacts::default() };
-                    ChunkSummary { facts, damage: Some(damage.to_string()), ..ChunkSummary::default() }
-                }
-            };
-            summary.facts.saved = open.saved_at(pos).unwrap_or(0);
-            found(pos, summary);
-        }
-    }
-}
-
-fn summarize(
-    stored: &Stored,
-    pos: ChunkPos,
-    translator: &mut Translator,
-    surveyor: &Surveyor,
-) -> Result<ChunkSummary, Fault> {
-    let signs =
-        stored.block_entities().filter(|(_, entity)| entity.any(&["front_text", "back_text", "Text1"]).is_some());
-    let signs = signs.filter_map(|(at, entity)| {
-        let label = Sign::of(&block_entity(entity, None))?.label();
-        let pos = within(pos, at);
-        (!label.is_empty()).then_some(Marker { kind: MarkerKind::Sign, pos, label })
-    });
-    let signs = signs.collect();
-    let mut reader = Reader::new(stored, translator);
-    let columns = reader.has_terrain().then(|| surveyor.columns(&mut reader));
-    reader.check()?;
-    let status = if stored.is_finished() { ChunkStatus::Finished } else { ChunkStatus::Unfinished };
-    let facts = ChunkFacts { status, inhabited: stored.inhabited_ticks().try_into().unwrap_or(u32::MAX), saved: 0 };
-    Ok(ChunkSummary { facts, columns, signs, damage: None })
 }

@@ -31,6 +31,14 @@ pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &
     }
 }
 
+/// Whether [`complete`] may make another block of it, not just another state.
+pub fn may_be_misnamed(state: &BlockState) -> bool {
+    let name = state.block.short_name();
+    matches!(state.block.behaviour, Behaviour::TallPlant | Behaviour::Bed)
+        || ["_banner", "_skull", "_pot", "_stem"].iter().any(|end| name.ends_with(end))
+        || name.starts_with("potted_")
+}
+
 type Rule = fn(&Cell) -> StateId;
 
 /// The names are those that the table of old numbers gives, so no pack's block is among them.

@@ -9,7 +9,7 @@ mod table;
 use std::fmt;
 
 pub use forge::ForgeIds;
-pub use implicit::complete;
+pub use implicit::{complete, may_be_misnamed};
 pub use items::rename_items;
 pub use properties::{from_old_entry, has_old_properties, is_old_name};
 pub use table::release;

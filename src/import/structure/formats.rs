@@ -21,7 +21,7 @@ pub fn read(root: Tag) -> Result<Option<Structure>, Fault> {
     let read = match root.get("Blocks").and_then(Tag::bytes) {
         _ if has("Regions") => litematic,
         Some(_) if has("Width") => mcedit,
-        _ if has("Width") && has("Version") => sponge,
+        _ if has("Width") && (has("Version") || has("Palette")) => sponge,
         _ if has("size") && has("blocks") => vanilla,
         _ => return Ok(None),
     };

@@ -139,7 +139,7 @@ impl ChunkSource for StructureSource {
 
     /// From above a corner, nearer the broad side, with all of it in view.
     fn start(&self, registry: &Registry) -> Pose {
-        const HALF_FIELD_OF_VIEW: f64 = 33_f64.to_radians();
+        const HALF_FIELD_OF_VIEW: f64 = 28_f64.to_radians();
         const WIDTH_OVER_HEIGHT: f64 = 1.5;
         let built = self.built_box(registry).unwrap_or(BlockBox::cell(BlockPos::ZERO)).aabb();
         let away =

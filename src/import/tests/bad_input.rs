@@ -206,6 +206,22 @@ fn a_chunk_that_unpacks_past_the_limit_is_refused() {
 }
 
 #[test]
+fn data_nested_up_to_the_limit_is_read() {
+    // Spliced as bytes, since the writer of the fixtures recurses too.
+    let splice = |chunk: &Value, level: &[u8], depth: usize| {
+        let plain = raw(chunk);
+        let at = plain.windows(7).position(|tag| tag == b"\x01\0\x04HERE").unwrap();
+        let ends = vec![0; depth];
+        [&plain[..at], &level.repeat(depth), &ends, &plain[at..]].concat()
+    };
+    let entity = nbt!({ "x": 0, "y": 0, "z": 0, "Text1": { "text": "deep", "HERE": 0_i8 } });
+    let deep = splice(&numbered_chunk(&[([0, 0, 0], 63, 0)], &[entity]), b"\x0a\0\x05extra", 505);
+    let folder = Folder::new().with("region/r.0.0.mca", region_of_packed([(0, 3, deep)]));
+    assert_block(&*folder.source(), [0, 0, 0], "oak_sign");
+    assert_eq!(summaries(&*folder.source())[0].1.signs[0].label, "deep");
+}
+
+#[test]
 fn stray_files_are_ignored() {
     let strays = [
         "r.0.0.mca.bak",

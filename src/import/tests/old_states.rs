@@ -4,6 +4,7 @@ use super::*;
 use crate::import::Contents;
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::Entry;
+use crate::world::summary::{RegionPos, Sight};
 
 /// Each cell with its number and metadata, and what it should become. An x of 16 or more is in the next chunk.
 #[track_caller]
@@ -139,6 +140,18 @@ fn block_entities_give_kind_and_colour() {
             at(6, nbt!({ "note": 12_i8 })),
         ],
     );
+}
+
+#[test]
+fn the_map_names_what_the_numbers_leave_open() {
+    let bed = nbt!({ "x": 1, "y": 0, "z": 0, "color": 11 });
+    let folder = Folder::of(&[numbered_chunk(&[([0, 0, 0], 175, 4), ([0, 1, 0], 175, 8), ([1, 0, 0], 26, 0)], &[bed])]);
+    let (registry, mut names) = (Registry::builtin(), Vec::new());
+    let surveyor = Surveyor::new(registry.clone(), Lens { sight: Sight::Game, ceiling: None });
+    folder.source().archive().unwrap().summarize(RegionPos::ZERO, &surveyor, &mut |_| true, &mut |_, summary| {
+        names.extend(summary.columns.unwrap()[..2].iter().map(|column| registry[column.top].block.short_name()));
+    });
+    assert_eq!(names, ["rose_bush", "blue_bed"]);
 }
 
 #[test]
