@@ -158,6 +158,10 @@ impl<'a> Builder<'a> {
             };
             if !(site.ground..plant.heights.end).map(cell).any(is_crowded) {
                 plant.heights.for_each(|y| self.set(cell(y), self.palette.get(plant.block)));
+                // Grass dies under a whole block.
+                if matches!(plant.block, Block::Pumpkin | Block::Melon) {
+                    self.set(cell(site.ground), self.palette.get(Block::Dirt));
+                }
             } else if site.top == Block::SnowyTurf && canopy.get(cell(site.ground)).is_none() {
                 self.set(cell(site.ground), self.palette.get(Block::Dirt));
             }

@@ -59,8 +59,8 @@ pub fn stand(site: &Site) -> Option<(f32, &'static [Species])> {
         Zone::Jungle => (0.75 * thickness.max(0.5), &[Jungle]),
         Zone::Savanna => (0.06 * thickness, &[Acacia]),
         Zone::Swamp => (0.14, &[Oak]),
-        Zone::Plains => (0.005, &[Oak]),
-        Zone::Meadow | Zone::SnowyPlains => (0.005, &[Spruce]),
+        Zone::Plains => (0.012, &[Oak]),
+        Zone::Meadow | Zone::SnowyPlains => (0.012, &[Spruce]),
         _ => return None,
     })
 }

@@ -80,7 +80,7 @@ impl Land {
         // Bending space makes coasts, rivers and borders wander.
         let bend = DVec2::from_array(self.warp.map(|warp| warp.noise(at, 260.0).into()));
         let bent = at + 26.0 * bend;
-        let inland = 0.8 * self.continents.layers(bent, 2600.0, 5, 0.5) + 0.24;
+        let inland = 0.8 * self.continents.layers(bent, 2600.0, 6, 0.52) + 0.24;
         let mut relief = Relief {
             height: curve(&SHELF, inland),
             inland,
@@ -91,10 +91,10 @@ impl Land {
             warmth: 0.85 * self.warmth.layers(bent, 3600.0, 2, 0.25),
             humidity: 0.9 * self.humidity.layers(bent, 2100.0, 2, 0.3),
         };
-        let hills = self.hills.layers(at, 230.0, 4, 0.42);
+        let hills = self.hills.layers(at, 230.0, 4, 0.46);
         let roughness = self.roughness.noise(at, 800.0);
         relief.height +=
-            (hills + 0.35) * (2.0 + ramp(0.0, 0.3, inland.abs()) * 2.5.lerp(13.0, ramp(-0.4, 0.8, roughness)));
+            (hills + 0.35) * (3.2 + ramp(0.0, 0.3, inland.abs()) * 2.5.lerp(13.0, ramp(-0.4, 0.8, roughness)));
         if relief.mountain > 0.0 {
             relief.height += self.mountain(at + 9.0 * bend, relief.mountain, hills);
         }
@@ -118,7 +118,7 @@ impl Land {
         if arid == 0.0 {
             return;
         }
-        relief.mesa = arid * ramp(-0.25, -0.45, relief.humidity);
+        relief.mesa = arid * ramp(-0.5, -0.7, relief.humidity);
         let butte = (self.mesas.layers(at, 260.0, 3, 0.4) + 0.1 * hills).clamp(0.0, 0.75) * relief.mesa;
         let dune = 1.0 - self.mesas.noise(at * DVec2::new(1.0, 0.45), 70.0).abs();
         relief.height += terraced(butte * 56.0, 21.0, 0.22) + 5.0 * dune * dune * (arid - relief.mesa);
@@ -126,8 +126,8 @@ impl Land {
 
     /// Wet lowland settles into pools and banks.
     fn sink_marsh(&self, relief: &mut Relief, at: DVec2, roughness: f32) {
-        let low = ramp(72.0, 66.0, relief.height) * ramp(0.05, 0.15, relief.inland) * ramp(0.2, -0.1, roughness);
-        relief.marsh = low * ramp(0.35, 0.55, relief.humidity) * ramp(-0.2, 0.0, relief.warmth);
+        let low = ramp(78.0, 69.0, relief.height) * ramp(0.05, 0.15, relief.inland) * ramp(0.2, -0.1, roughness);
+        relief.marsh = low * ramp(0.25, 0.45, relief.humidity) * ramp(-0.2, 0.0, relief.warmth);
         if relief.marsh > 0.0 {
             relief.height = relief.height.lerp(SHORE + 0.4 + 1.7 * self.hills.layers(at, 46.0, 2, 0.5), relief.marsh);
         }

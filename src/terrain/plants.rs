@@ -70,7 +70,7 @@ impl Plants {
         }
         match site.zone {
             Zone::Jungle if dice.chance(0.002) => Some(Block::Melon),
-            Zone::Plains if site.patch < -1.1 && dice.chance(0.03) => Some(Block::Pumpkin),
+            Zone::Plains if site.patch < -1.1 && dice.chance(0.008) => Some(Block::Pumpkin),
             Zone::Taiga | Zone::Jungle => dice.chance(0.05).then_some(Block::Fern),
             _ => dice.chance(if site.patch < -0.4 { 0.14 } else { 0.015 }).then_some(Block::ShortGrass),
         }
@@ -80,7 +80,7 @@ impl Plants {
 fn weed(site: &Site, mut dice: Dice) -> Option<Plant> {
     let (block, y) = match site.zone {
         Zone::Swamp if dice.chance(0.05) => (Block::LilyPad, SEA_LEVEL + 1),
-        Zone::Ocean | Zone::WarmOcean | Zone::River
+        Zone::Ocean | Zone::LukewarmOcean | Zone::River
             if (3..10).contains(&(SEA_LEVEL - site.ground)) && site.patch < -0.4 && dice.chance(0.15) =>
         {
             (Block::Seagrass, site.ground + 1)

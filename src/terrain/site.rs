@@ -23,6 +23,7 @@ pub enum Zone {
     Ocean,
     DeepOcean,
     WarmOcean,
+    LukewarmOcean,
     FrozenOcean,
     River,
     FrozenRiver,
@@ -141,8 +142,8 @@ impl Climate {
         let (zone, woods) = if ground < SEA_LEVEL {
             (water_zone(&relief, patch), -1.0)
         } else {
-            let woods = self.woods.layers(at, 420.0, 2, 0.45) + 0.45 * relief.humidity + 0.08 * patch;
-            let woods = woods + 0.3 * relief.mountain;
+            let woods = self.woods.layers(at, 380.0, 3, 0.62) + 0.4 * relief.humidity + 0.1 * patch;
+            let woods = woods + 0.12 + 0.3 * relief.mountain;
             (land_zone(&relief, woods, variety + 0.03 * patch, patch), woods)
         };
         let (top, soil) =
@@ -171,15 +172,17 @@ fn snow_line(relief: &Relief, patch: f32) -> f32 {
 }
 
 fn water_zone(relief: &Relief, patch: f32) -> Zone {
-    let is_frozen = relief.warmth < FREEZING;
+    let (is_frozen, depth) = (relief.warmth < FREEZING, SEA_LEVEL as f32 - relief.height);
     match relief.inland > 0.03 {
         true if relief.marsh > 0.5 => Zone::Swamp,
         true if is_frozen => Zone::FrozenRiver,
         true => Zone::River,
         // Ice breaks into floes away from the shore.
-        false if is_frozen && relief.height + 12.0 * patch > 50.0 => Zone::FrozenOcean,
-        false if relief.warmth > 0.35 => Zone::WarmOcean,
-        false if relief.height < 42.0 => Zone::DeepOcean,
+        false if is_frozen && depth < 12.0 + 12.0 * patch => Zone::FrozenOcean,
+        // Warm water keeps to the shallows, so that its colours follow the shore.
+        false if depth < 30.0 * (relief.warmth - 0.3).min(0.25) => Zone::WarmOcean,
+        false if depth < 40.0 * (relief.warmth - 0.1).min(0.4) => Zone::LukewarmOcean,
+        false if depth > 20.0 => Zone::DeepOcean,
         false => Zone::Ocean,
     }
 }
@@ -193,16 +196,16 @@ fn land_zone(relief: &Relief, woods: f32, variety: f32, patch: f32) -> Zone {
         () if below_snow < 0.0 => Zone::JaggedPeaks,
         () if warmth < FREEZING => choose(Zone::SnowyTaiga, Zone::SnowyPlains),
         () if relief.marsh > 0.5 => Zone::Swamp,
-        () if relief.inland < 0.07 && height < 64.6 + 0.7 * patch => Zone::Beach,
+        () if relief.inland < 0.07 && height < 64.2 + 1.1 * patch => Zone::Beach,
         () if relief.mesa > 0.08 => Zone::Badlands,
         () if relief.aridity() > 0.5 && height < 98.0 + 6.0 * patch => Zone::Desert,
         () if below_snow < 14.0 => Zone::Meadow,
-        () if below_snow < 48.0 || warmth < -0.32 => choose(Zone::Taiga, Zone::Meadow),
-        () if warmth > 0.4 && humidity > 0.3 => Zone::Jungle,
-        () if warmth > 0.32 && humidity < 0.3 => Zone::Savanna,
+        () if below_snow < 40.0 || warmth < -0.42 => choose(Zone::Taiga, Zone::Meadow),
+        () if warmth > 0.5 && humidity > 0.3 => Zone::Jungle,
+        () if warmth > 0.38 && humidity < 0.2 => Zone::Savanna,
         () if !is_wooded => Zone::Plains,
-        () if variety > 0.62 => Zone::CherryGrove,
-        () if variety < -0.45 => Zone::BirchForest,
+        () if variety > 0.68 => Zone::CherryGrove,
+        () if variety < -0.52 => Zone::BirchForest,
         () if humidity > 0.5 => Zone::DarkForest,
         () => Zone::Forest,
     }
@@ -213,7 +216,7 @@ fn bed(zone: Zone, ground: i32, patch: f32) -> (Block, Block) {
     let depth = SEA_LEVEL - ground;
     let top = match zone {
         Zone::Swamp => Block::Dirt,
-        Zone::WarmOcean if (4..14).contains(&depth) && patch > 0.6 => {
+        Zone::WarmOcean if depth > 3 && patch > 0.6 => {
             return ([Block::BrainCoral, Block::HornCoral, Block::FireCoral][depth as usize / 2 % 3], Block::Sand);
         }
         Zone::River if depth > 2 && patch > 0.6 => Block::Clay,

@@ -18,8 +18,8 @@ const GRID: i32 = 56;
 const GRID_STEP: i32 = 64;
 
 /// How many of the grid's suggestions are looked at, and how many small moves the best of them is then offered.
-const SUGGESTIONS: usize = 28;
-const MOVES: i32 = 40;
+const SUGGESTIONS: usize = 48;
+const MOVES: i32 = 60;
 
 /// Headings are the points on the edge of a square of this half-width, which needs no trigonometry.
 const COMPASS: i32 = 2;
@@ -105,7 +105,11 @@ fn is_wooded(site: &Site) -> bool {
 }
 
 fn is_footing(site: &Site) -> bool {
-    site.top == Block::Turf && !site.is_open && !is_wooded(site) && (SEA_LEVEL + 3..110).contains(&site.ground)
+    site.top == Block::Turf
+        && site.zone != Zone::Savanna
+        && !site.is_open
+        && !is_wooded(site)
+        && (SEA_LEVEL + 3..110).contains(&site.ground)
 }
 
 /// How good the view is, or 0 if nobody should be put there.
@@ -115,13 +119,15 @@ fn judge(generator: &Generator, place: IVec2, heading: Vec2) -> f32 {
         return 0.0;
     }
     let mut seen = Seen::default();
-    for aside in [-0.75, -0.35, 0.0, 0.35, 0.75] {
-        seen.look(generator, &here, heading + heading.perp() * aside, 1.0 - 0.6 * f32::abs(aside));
+    for aside in [-0.9, -0.4, 0.0, 0.4, 0.9] {
+        seen.look(generator, &here, heading + heading.perp() * aside, 1.0 - 0.45 * f32::abs(aside));
     }
     // A product, so that nothing makes up for a missing part.
-    let parts = [(seen.water, 0.5, 0.0), (seen.woods, 0.25, 0.1), (seen.heights, 0.35, 0.02), (seen.snow, 0.12, 0.4)];
+    let parts = [(seen.water, 0.5, 0.0), (seen.woods, 0.5, 0.05), (seen.heights, 0.35, 0.02), (seen.snow, 0.2, 0.25)];
     let whole: f32 = parts.iter().map(|(share, enough, least)| least + (share / enough).min(1.0).sqrt()).product();
-    (whole + 0.001) / (1.0 + 4.0 * seen.blocked)
+    // The day starts with the sun in the east, which lights what one sees looking west.
+    let (sunlit, lofty) = (1.0 - 0.2 * heading.x, (here.ground - SEA_LEVEL + 6).min(26) as f32);
+    (whole + 0.001) * sunlit * lofty / (1.0 + 5.0 * seen.blocked)
 }
 
 /// No tree stands over the place or close in front, and nothing grows on it.
@@ -160,7 +166,7 @@ impl Seen {
             }
             let share = (slope - horizon) * weight;
             // Near ground should keep to the bottom of the picture, and mountains leave some sky.
-            let limit = if distance < 45.0 && !site.is_wet() { -0.25 } else { 0.36 };
+            let limit = if distance < 45.0 && !site.is_wet() { -0.3 } else { 0.36 };
             self.blocked += (slope - horizon.max(limit)).max(0.0) * weight;
             if distance > 20.0 {
                 self.add(&site, share);
