@@ -16,7 +16,7 @@ fn run_in(structure: &str, script: &str) {
 #[ignore = "needs ../shared"]
 fn a_saved_door_stands_still_then_closes_and_opens_from_its_lever() {
     let mut script = "mark\ntick step 40\nexpect changed 0\n".to_owned();
-    for block in ["chiseled_quartz_block", "air", "cyan_concrete", "air"] {
+    for block in ["chiseled_quartz_block", "air", "chiseled_quartz_block", "air"] {
         script += "use 7 3 0\ntick step 20\n";
         for (x, y) in (6..10).flat_map(|x| (3..7).map(move |y| (x, y))) {
             writeln!(script, "expect {x} {y} 1 {block}").unwrap();
