@@ -1,11 +1,13 @@
 //! The command line: one file a command, each with its `Args` and its `run`.
 
 mod blocks;
+mod config;
 mod demos;
 mod explore;
 mod find;
 mod info;
 mod inspect;
+mod manual;
 mod map;
 mod materials;
 mod options;
@@ -17,7 +19,7 @@ mod test;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::text::{Diagnostic, printable};
 
@@ -65,6 +67,10 @@ enum Command {
     Test(test::Args),
     /// List the built-in scenes
     Demos(demos::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, in roff
+    Manpage,
 }
 
 /// How a command that could do its work ended.
@@ -78,8 +84,20 @@ enum Status {
 const UNUSABLE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let Cli { command, explore, common } = Cli::parse();
-    let result = match command {
+    match dispatch() {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            report(&error);
+            ExitCode::from(UNUSABLE)
+        }
+    }
+}
+
+fn dispatch() -> anyhow::Result<Status> {
+    let matches = config::apply(Cli::command())?.get_matches();
+    let Cli { command, explore, common } = Cli::from_arg_matches(&matches)?;
+    match command {
         None => explore::run(&explore, &common),
         Some(Command::Serve(args)) => serve::run(&args, &common),
         Some(Command::Map(args)) => map::run(&args, &common),
@@ -92,14 +110,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(&args, &common),
         Some(Command::Test(args)) => test::run(&args, &common),
         Some(Command::Demos(args)) => demos::run(&args, &common),
-    };
-    match result {
-        Ok(status) => ExitCode::from(status as u8),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            report(&error);
-            ExitCode::from(UNUSABLE)
-        }
+        Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
+        Some(Command::Manpage) => manual::man_page(Cli::command()),
     }
 }
 

@@ -9,7 +9,10 @@ use crate::geom::{BlockPos, Direction};
 use crate::material::{Material, PushReaction};
 use crate::sim::hands::{self, Held};
 use crate::sim::nature::{self, Verdict};
-use crate::sim::{Push, Simulation};
+use crate::sim::{Push, Reason, Rule, Simulation};
+
+/// How rules speak of a cell. Of the inspected one, "it" is enough.
+const NAMING: Reason = Rule("").because("the {block} at {pos}");
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Details {
@@ -45,6 +48,9 @@ struct Override {
 struct Lighting {
     sky: u8,
     block: u8,
+    /// What falls on it, since there is none inside an opaque block.
+    sky_above: u8,
+    block_above: u8,
     emission: u8,
     opacity: u8,
 }
@@ -89,6 +95,7 @@ impl Details {
             ("glass", flags.glass),
             ("translucent", flags.translucent),
         ];
+        let above = world.light(pos + Direction::Up).unwrap_or_default();
         let short_name = |state| registry[state].block.short_name().to_owned();
         let pending = sim.pending_ticks(pos).into_iter();
         let harvesters = Held::all().filter(|held| hands::harvests(pos, state, *held).holds);
@@ -101,6 +108,8 @@ impl Details {
             overrides: overrides(state),
             hardness: state.block.hardness,
             light: Lighting {
+                sky_above: above.sky(),
+                block_above: above.block(),
                 sky: light.sky(),
                 block: light.block(),
                 emission: state.emission,
@@ -133,10 +142,7 @@ impl Details {
             ("override", format!("{flag}: {block}, where its material says {material}"))
         }));
         rows.push(("behaviour", self.behaviour_text()));
-        rows.push((
-            "light",
-            format!("sky {}, block {}; gives {}, takes {}", light.sky, light.block, light.emission, light.opacity),
-        ));
+        rows.push(("light", light.text()));
         rows.push(("power", self.power.to_string()));
         rows.extend(self.liquid.as_ref().map(|liquid| ("liquid", liquid.text())));
         rows.extend(self.pending_ticks.iter().map(|Pending { target, delay, priority }| {
@@ -168,6 +174,17 @@ impl Details {
             _ => self.harvested_by.join(", "),
         };
         format!("{which}; hardness {}", self.hardness)
+    }
+}
+
+impl Lighting {
+    fn text(self) -> String {
+        let Self { sky, block, sky_above, block_above, emission, opacity } = self;
+        let level = match opacity {
+            15.. => format!("above it, sky {sky_above}, block {block_above}"),
+            _ => format!("sky {sky}, block {block}"),
+        };
+        format!("{level}; gives {emission}, takes {opacity}")
     }
 }
 
@@ -225,7 +242,10 @@ fn predictions(sim: &Simulation, pos: BlockPos, state: &BlockState) -> IndexMap<
         ("stroke", Prediction { holds: stroke.is_ok(), flag: "push_reaction", text })
     });
     let verdicts = verdicts.iter().map(|(key, verdict)| (*key, Prediction::of(verdict, registry)));
-    stroke.into_iter().chain([("push", push(sim, pos, state))]).chain(verdicts).collect()
+    let itself = NAMING.at(pos).block(state.id).text(registry);
+    let all = stroke.into_iter().chain([("push", push(sim, pos, state))]).chain(verdicts);
+    all.map(|(key, prediction)| (key, Prediction { text: prediction.text.replace(&itself, "it"), ..prediction }))
+        .collect()
 }
 
 /// Tries a push each way, since what stands behind the block can stop it too.

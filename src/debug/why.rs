@@ -125,7 +125,7 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
         }
     }
     let chain = |last| -> Vec<Link> {
-        let events = std::iter::successors(last, |event: &&Event| log.get(event.cause?));
+        let events = std::iter::successors(last, |event: &&Event| cause_of(event, log));
         events.map(|event| Link::of(event, sim.registry())).collect()
     };
     let causes = chain(change.or(note));
@@ -138,6 +138,17 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
     let is_cut = |chain: &[Link]| chain.last().is_some_and(|root| root.cause.is_some());
     let cut_off = is_cut(&causes) || is_cut(&why_not) || (causes.is_empty() && log.is_cut());
     Explanation { pos, causes, why_not, cut_off }
+}
+
+/// The event that set `event` off, passing over bystanders: a note block that a wire powers also updates the next wire,
+/// but it is the first wire that decided.
+fn cause_of<'a>(event: &Event, log: &'a EventLog) -> Option<&'a Event> {
+    const MOST_BYSTANDERS: usize = 8;
+    let direct = log.get(event.cause?)?;
+    let ancestors = std::iter::successors(Some(direct), |ancestor| log.get(ancestor.cause?));
+    let mut relayed =
+        ancestors.take(MOST_BYSTANDERS).take_while(|step| step.tick == direct.tick && step.pos != event.pos);
+    Some(relayed.find(|step| Some(step.pos) == event.reason.fact.pos).unwrap_or(direct))
 }
 
 /// The cell's state at the end of the first of `ticks`, then at the end of each later one that changed it.

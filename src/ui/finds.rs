@@ -1,22 +1,14 @@
 //! A search for a block that runs while the viewer goes on exploring.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, TryRecvError};
 
 use super::keys::Action;
-use crate::block::Pattern;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, spaced};
-
-pub struct Match {
-    pos: BlockPos,
-}
-pub enum Report {
-    Found(Match),
-    Progress { done: u64, total: u64 },
-    Damaged(()),
-}
+use crate::import::{Report, Search, Wanted};
 
 /// The search stops at this many, which are the nearest.
 const MOST: usize = 2000;
@@ -33,10 +25,18 @@ pub struct Finds {
 }
 
 impl Finds {
-    pub fn start(pattern: Pattern, snapshot: &Arc<Snapshot>, from: BlockPos) -> Self {
+    pub fn start(pattern: &impl ToString, snapshot: &Arc<Snapshot>, from: BlockPos) -> Self {
         let (sender, reports) = crossbeam_channel::bounded(MOST);
         let name = pattern.to_string();
-        drop((sender, snapshot, from));
+        let wanted = Vec::from_iter(Wanted::parse(&name, snapshot.registry()).ok());
+        let (source, registry, edited) =
+            (Arc::clone(&snapshot.source), Arc::clone(snapshot.registry()), snapshot.world.clone());
+        std::thread::spawn(move || {
+            let search =
+                Search { source: &*source, registry: &registry, wanted: &wanted, edited: &edited, from, area: None };
+            let report = |report| sender.send(report).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            crate::background::run_apart(|| search.run(report))
+        });
         Self { name, reports: Some(reports), ..Self::default() }
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::hotbar::{Hotbar, Item, brief};
 use crate::block::{Behaviour, BlockState};
 use crate::engine::{Snapshot, Viewer};
-use crate::geom::{BlockPos, Direction, Pose, cell_of, spaced};
+use crate::geom::{BlockPos, Pose, cell_of, spaced};
 use crate::sim::Action;
 use crate::sim::bodies::Player;
 use crate::sim::hands::{self, Act, Held, Mode, Placement};
@@ -146,7 +146,8 @@ impl Hands {
         let chosen = block.properties().filter(|(key, value)| default.get(key) != Some(value));
         placement.fixed = chosen.map(|(key, _)| key.to_owned()).collect();
         placement.payer = (self.mode != Mode::Instant).then(|| viewer.identity().name.clone());
-        let against = placement.face.map(Direction::opposite).map(|side| format!(" {side}")).unwrap_or_default();
+        let half = if placement.upper { " upper" } else { "" };
+        let against = placement.face.map(|face| format!(" {face}{half}")).unwrap_or_default();
         let line = format!("place {} {}{against}", spaced(pos), brief(state, registry));
         viewer.act(Action::Hands(Act::Place(placement)), &line)
     }

@@ -6,6 +6,9 @@ use super::keys::Action;
 
 /// Without releases, how long a press or a repeat counts as holding the key. Repeats come every 30 to 90 ms.
 const HOLD: Duration = Duration::from_millis(120);
+/// Presses this close together were held up on the way, and each still counts, up to a point.
+const BUNCH: Duration = Duration::from_millis(1);
+const LONGEST_BUNCH: Duration = Duration::from_millis(600);
 /// A jump stops the repeats of the key being walked with, so it carries the walk on for as long as it lasts.
 const JUMP: Duration = Duration::from_millis(500);
 /// A tap turns a few degrees, for aiming; a held key reaches full speed over this time.
@@ -18,6 +21,7 @@ pub struct HeldKeys(Vec<Hold>);
 struct Hold {
     action: Action,
     since: Instant,
+    pressed: Instant,
     /// `None` until the release comes.
     until: Option<Instant>,
 }
@@ -31,9 +35,11 @@ impl HeldKeys {
                 hold.until = hold.until.map(|_| now + JUMP);
             }
         }
-        let since = self.find(action, now).map_or(now, |hold| hold.since);
-        self.0.retain(|hold| hold.action != action);
-        self.0.push(Hold { action, since, until: (!release_follows).then(|| now + HOLD) });
+        let earlier = self.0.extract_if(.., |hold| hold.action == action).next();
+        let bunched = earlier.as_ref().filter(|hold| now - hold.pressed < BUNCH).and_then(|hold| hold.until);
+        let until = bunched.map_or(now + HOLD, |until| (until + HOLD / 2).min(now + LONGEST_BUNCH));
+        let since = earlier.map_or(now, |hold| hold.since);
+        self.0.push(Hold { action, since, pressed: now, until: (!release_follows).then_some(until) });
     }
 
     /// The briefest tap still lasts long enough for a step to see it.
@@ -121,6 +127,13 @@ mod tests {
         assert!(is_walking(&keys, start + 50 * HOLD));
         keys.release(Action::Forward);
         assert!(!is_walking(&keys, start + 50 * HOLD));
+    }
+
+    #[test]
+    fn taps_that_arrive_together_go_further_than_one() {
+        let (mut keys, start) = (HeldKeys::default(), Instant::now());
+        (0..3).for_each(|_| keys.press(Action::Forward, false, start));
+        assert!(is_walking(&keys, start + HOLD * 3 / 2) && !is_walking(&keys, start + 3 * HOLD));
     }
 
     #[test]

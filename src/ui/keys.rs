@@ -1,11 +1,15 @@
 //! What each key does. One table serves the handling of keys, the help screen and the hints.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
+use strum::IntoStaticStr;
 
 use crate::term::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 
 /// Something that one key asks for. Views give the movement actions their own meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Action {
     Forward,
     Back,
@@ -168,32 +172,42 @@ pub const GROUPS: &[Group] = &[
     },
 ];
 
+const NAMED_KEYS: [(KeyCode, &str); 16] = [
+    (KeyCode::Char(' '), "Space"),
+    (KeyCode::Backspace, "Backspace"),
+    (KeyCode::BackTab, "BackTab"),
+    (KeyCode::Delete, "Del"),
+    (KeyCode::Down, "Down"),
+    (KeyCode::End, "End"),
+    (KeyCode::Enter, "Enter"),
+    (KeyCode::Escape, "Esc"),
+    (KeyCode::Home, "Home"),
+    (KeyCode::Insert, "Ins"),
+    (KeyCode::Left, "Left"),
+    (KeyCode::PageDown, "PgDn"),
+    (KeyCode::PageUp, "PgUp"),
+    (KeyCode::Right, "Right"),
+    (KeyCode::Tab, "Tab"),
+    (KeyCode::Up, "Up"),
+];
+
 /// What the table calls a key: the character that it types, or a word such as `PgUp` or `Ctrl-C`.
 pub fn name(key: &KeyEvent) -> Option<String> {
-    let word = match key.code {
+    let word = NAMED_KEYS.iter().find(|(code, _)| *code == key.code).map(|(_, word)| (*word).to_owned());
+    word.or(match key.code {
         KeyCode::Char(letter) if key.modifiers.contains(Modifiers::CONTROL) => {
-            return Some(format!("Ctrl-{}", letter.to_ascii_uppercase()));
+            Some(format!("Ctrl-{}", letter.to_ascii_uppercase()))
         }
-        KeyCode::Char(' ') => "Space",
-        KeyCode::Char(character) => return Some(character.to_string()),
-        KeyCode::Function(number) => return Some(format!("F{number}")),
-        KeyCode::Backspace => "Backspace",
-        KeyCode::BackTab => "BackTab",
-        KeyCode::Delete => "Del",
-        KeyCode::Down => "Down",
-        KeyCode::End => "End",
-        KeyCode::Enter => "Enter",
-        KeyCode::Escape => "Esc",
-        KeyCode::Home => "Home",
-        KeyCode::Left => "Left",
-        KeyCode::PageDown => "PgDn",
-        KeyCode::PageUp => "PgUp",
-        KeyCode::Right => "Right",
-        KeyCode::Tab => "Tab",
-        KeyCode::Up => "Up",
-        _ => return None,
-    };
-    Some(word.to_owned())
+        KeyCode::Char(character) => Some(character.to_string()),
+        KeyCode::Function(number) => Some(format!("F{number}")),
+        _ => None,
+    })
+}
+
+/// Every name of a key that is not just its character.
+pub fn long_names() -> impl Iterator<Item = String> {
+    let words = NAMED_KEYS.iter().map(|(_, word)| (*word).to_owned());
+    words.chain((1..=12).map(|number| format!("F{number}"))).chain(('A'..='Z').map(|letter| format!("Ctrl-{letter}")))
 }
 
 pub fn is_press_of(key: &KeyEvent, wanted: &str) -> bool {
@@ -214,27 +228,75 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|group| group.rows).flat_map(|row| row.bindings)
 }
 
+/// Each key with its action, an action's chief key first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Keymap(Vec<(String, Action)>);
+
+static KEYMAP: OnceLock<Keymap> = OnceLock::new();
+
+impl Default for Keymap {
+    fn default() -> Self {
+        Self(
+            bindings().flat_map(|binding| binding.keys.iter().map(|key| ((*key).to_owned(), binding.action))).collect(),
+        )
+    }
+}
+
+impl Keymap {
+    /// Gives `action` these keys alone, and takes them from any other.
+    pub fn bind(&mut self, action: Action, keys: &[String]) {
+        self.0.retain(|(key, bound)| *bound != action && !keys.contains(key));
+        self.0.extend(keys.iter().map(|key| (key.clone(), action)));
+    }
+
+    /// Makes this the map of every viewer. Only the first call counts, and only before any key is looked up.
+    pub fn install(self) {
+        KEYMAP.get_or_init(|| self);
+    }
+
+    fn installed() -> &'static Self {
+        KEYMAP.get_or_init(Self::default)
+    }
+
+    fn action(&self, name: &str) -> Option<Action> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, action)| *action)
+    }
+}
+
 impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        bindings().map(|binding| binding.action)
+    }
+
+    /// What the config file calls it.
+    pub fn name(self) -> String {
+        match self {
+            Self::Slot(slot) => format!("slot_{}", slot + 1),
+            _ => <&str>::from(self).to_owned(),
+        }
+    }
+
     /// What the key of this name does. A capital with no job of its own acts as its small letter, for Caps Lock.
     pub fn of_key(name: &str) -> Option<Self> {
-        let bound = |name: &str| bindings().find(|binding| binding.keys.contains(&name)).map(|binding| binding.action);
-        bound(name).or_else(|| bound(&name.to_lowercase()))
+        let keymap = Keymap::installed();
+        // No config file can take away the way out.
+        let way_out = (name == "Ctrl-C").then_some(Self::Quit);
+        way_out.or_else(|| keymap.action(name)).or_else(|| keymap.action(&name.to_lowercase()))
+    }
+
+    fn keys(self) -> impl Iterator<Item = &'static str> {
+        Keymap::installed().0.iter().filter(move |(_, action)| *action == self).map(|(key, _)| shown(key))
     }
 
     /// The key that hints name.
     pub fn key(self) -> &'static str {
-        bindings().find(|binding| binding.action == self).map_or("", |binding| shown(binding.keys[0]))
+        self.keys().next().unwrap_or_default()
     }
 }
 
 impl Row {
     pub fn keys(&self) -> String {
-        match self.bindings {
-            [first, .., last] if matches!(first.action, Action::Slot(_)) => {
-                format!("{}-{}", first.keys[0], last.keys[0])
-            }
-            bindings => bindings.iter().flat_map(|binding| binding.keys).map(|key| shown(key)).join(" "),
-        }
+        self.bindings.iter().flat_map(|binding| binding.action.keys()).join(" ").replace("1 2 3 4 5 6 7 8 9", "1-9")
     }
 }
 
@@ -246,6 +308,13 @@ mod tests {
     fn no_key_has_two_jobs() {
         let twice: Vec<_> = bindings().flat_map(|binding| binding.keys).duplicates().collect();
         assert!(twice.is_empty(), "{twice:?}");
+    }
+
+    #[test]
+    fn a_rebound_key_leaves_its_old_job_and_the_old_key_is_free() {
+        let mut keymap = Keymap::default();
+        keymap.bind(Action::Forward, &["z".to_owned()]);
+        assert_eq!([keymap.action("z"), keymap.action("w")], [Some(Action::Forward), None]);
     }
 
     #[test]

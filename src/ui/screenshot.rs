@@ -15,9 +15,7 @@ const CELL: UVec2 = UVec2::new(6, 12);
 
 /// Writes into the user's data folder, since the working folder may be someone's save.
 pub fn save(picture: &Picture, display: Display) -> io::Result<PathBuf> {
-    let folder = store::generated_world_path(0)
-        .map(|path| path.with_file_name("screenshots"))
-        .ok_or_else(|| io::Error::other("there is no home folder"))?;
+    let folder = store::data_folder("screenshots").ok_or_else(|| io::Error::other("there is no home folder"))?;
     fs::create_dir_all(&folder)?;
     let path = folder.join(format!("{}.png", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%S%3f")));
     let scale = CELL / display.cell_size();

@@ -40,6 +40,8 @@ const WORLD_HINTS: &[(&[Action], &str)] = &[
     (&[Action::NextOverlay], "overlays"),
     (&[Action::Console], "console"),
 ];
+/// Further off, the aimed block's outline would only blot it out.
+const OUTLINE_RANGE: f64 = 20.0;
 /// A lower window gives every row that it can to the view.
 const ROOM_FOR_HINTS: u16 = 10;
 
@@ -70,10 +72,11 @@ impl Explorer {
             self.selected().map(|area| outline(area, 0x7dc8ff)),
             pointed.map(|pos| outline(BlockBox::cell(pos), 0xffcc66)),
         ];
+        let is_near = |point| self.walker.line_of_sight().0.eye.distance(point) < OUTLINE_RANGE;
         Framing {
             camera: self.walker.camera(),
             overlay: self.overlay,
-            aimed: self.aim.filter(|_| pointed.is_none()).map(|hit| hit.pos),
+            aimed: self.aim.filter(|hit| pointed.is_none() && is_near(hit.point)).map(|hit| hit.pos),
             breaking: self.hands.progress().unwrap_or(0.0),
             outlines: watched.chain(marks.into_iter().flatten()).collect(),
         }

@@ -163,6 +163,11 @@ impl Explorer {
         self.leaving.or(self.viewer.is_engine_gone().then_some(Leaving::Keeping))
     }
 
+    #[cfg(test)]
+    pub fn is_answered(&self) -> bool {
+        self.viewer.is_answered()
+    }
+
     /// Catches up with the world and the clock.
     pub fn update(&mut self, display: Display, stats: Stats, now: Instant) {
         self.display = display;
@@ -240,7 +245,7 @@ impl Explorer {
                 self.messages.flash(format!("{mode} mode"));
             }
             Effect::Find(pattern) => {
-                self.finds = Finds::start(pattern, &self.latest, cell_of(self.walker.pose().feet()))
+                self.finds = Finds::start(&pattern, &self.latest, cell_of(self.walker.pose().feet()))
             }
             Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
             Effect::Quit => self.quit(),
