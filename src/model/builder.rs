@@ -159,12 +159,13 @@ impl Builder {
         self.surface(corners(side, ends(bounds)), uv, paint, false);
     }
 
-    /// A box's four upright sides, each showing one part of a texture: left, top, right and bottom.
-    pub fn wrap(&mut self, bounds: Bounds, [left, top, right, bottom]: [i8; 4], paint: Paint) {
+    /// Sides of a box that each show one patch of a texture, given by its left, top, right and bottom. Resource packs
+    /// keep the parts of small things in a corner.
+    pub fn patch(&mut self, sides: &[Direction], bounds: Bounds, [left, top, right, bottom]: [i8; 4]) {
         let uv =
             [[left, top], [left, bottom], [right, bottom], [right, top]].map(|at| Vec2::from(at.map(f32::from)) / 16.0);
-        for side in Direction::HORIZONTAL {
-            self.surface(corners(side, ends(bounds)), uv, paint, false);
+        for &side in sides {
+            self.surface(corners(side, ends(bounds)), uv, Paint::Face(side), false);
         }
     }
 

@@ -126,7 +126,7 @@ pub fn chest(model: &mut Builder, state: Properties) {
 pub fn lantern(model: &mut Builder, state: Properties) {
     let bottom = i8::from(state.is("hanging"));
     let body = post(6, bottom, bottom + 7);
-    model.wrap(body, [0, 2, 6, 9], Paint::Face(South));
+    model.patch(&Direction::HORIZONTAL, body, [0, 2, 6, 9]);
     model.paint(post(6, bottom + 7, bottom + 8), IRON);
     model.face(Down, body, body, IRON);
     model.paint(post(2, bottom + 8, if bottom > 0 { 16 } else { 11 }), IRON);
@@ -141,7 +141,7 @@ pub fn chain(model: &mut Builder, state: Properties) {
     }));
     for (link, bottom) in [0, 4, 8, 12].into_iter().enumerate() {
         let bounds = if link % 2 == 0 { [6, bottom, 7, 10, bottom + 4, 9] } else { [7, bottom, 6, 9, bottom + 4, 10] };
-        model.draw(bounds);
+        model.patch(&Direction::ALL, bounds, [0, 1, 1, 3]);
     }
     model.collide(post(4, 0, 16));
 }
@@ -149,9 +149,9 @@ pub fn chain(model: &mut Builder, state: Properties) {
 /// A lightning rod has its knob at the tip, and an end rod at the foot.
 pub fn rod(model: &mut Builder, state: Properties) {
     model.turn(pointing(state.facing().unwrap_or(Up)));
-    model.draw(post(2, 0, 16));
+    model.patch(&Direction::ALL, post(2, 0, 16), [0, 4, 2, 15]);
     if state.get("powered").is_some() {
-        model.draw(post(4, 12, 16));
+        model.patch(&Direction::ALL, post(4, 12, 16), [0, 0, 4, 4]);
     } else {
         model.paint(post(4, 0, 1), Paint::Named("purpur_block"));
     }
@@ -160,8 +160,8 @@ pub fn rod(model: &mut Builder, state: Properties) {
 
 fn candle(model: &mut Builder, [x, z]: [i8; 2], bottom: i8, top: i8, is_lit: bool) {
     let wax = [x, bottom, z, x + 2, top, z + 2];
-    model.wrap(wax, [0, 8, 2, 14], Paint::Face(South));
-    model.face(Up, wax, [0, 0, 6, 2, 0, 8], Paint::Face(Up));
+    model.patch(&Direction::HORIZONTAL, wax, [0, 8, 2, 14]);
+    model.patch(&[Up], wax, [0, 6, 2, 8]);
     if is_lit {
         model.paint([x, top, z, x + 2, top + 2, z + 2], Paint::Named("flame"));
     }

@@ -66,8 +66,8 @@ pub fn petals(model: &mut Builder, state: Properties) {
 }
 
 pub fn stalk(model: &mut Builder, state: Properties) {
-    model.wrap(post(4, 0, 16), [0, 0, 3, 16], OWN);
-    model.face(Up, post(4, 0, 16), [13, 0, 0, 16, 0, 3], OWN);
+    model.patch(&Direction::HORIZONTAL, post(4, 0, 16), [0, 0, 3, 16]);
+    model.patch(&[Up], post(4, 0, 16), [13, 0, 16, 3]);
     model.collide(post(4, 0, 16));
     match state.get("leaves") {
         Some("small") => model.cross(16, 0, 16, Paint::Named("bamboo_small_leaves")),
@@ -88,10 +88,8 @@ pub fn cocoa(model: &mut Builder, state: Properties) {
     let half = 2 + state.number("age").min(2) as i8;
     let pod = [8 - half, 11 - 2 * half, 15 - 2 * half, 8 + half, 12, 15];
     model.turn(facing(state.front()));
-    model.wrap(pod, [11, 4, 15, 9], OWN);
-    for end in [Up, Down] {
-        model.face(end, pod, [0, 0, 0, 4, 0, 4], Paint::Face(end));
-    }
+    model.patch(&Direction::HORIZONTAL, pod, [11, 4, 15, 9]);
+    model.patch(&[Up, Down], pod, [0, 0, 4, 4]);
     model.collide(pod);
     model.paint([7, 12, 12, 9, 14, 16], Paint::Named("jungle_log"));
 }

@@ -19,7 +19,7 @@ pub fn flat(model: &mut Builder, state: Properties) {
 
 fn dust(model: &mut Builder, state: Properties) {
     let power = f32::from(state.number("power")) / 15.0;
-    let color = if power > 0.0 { Rgb::hex(0xb0_12_08).mix(Rgb::hex(0xff_48_20), power) } else { Rgb::hex(0x58_0c_0c) };
+    let color = if power > 0.0 { Rgb::hex(0xb0_12_08).mix(Rgb::hex(0xff_24_10), power) } else { Rgb::hex(0x58_0c_0c) };
     let paint = Paint::Dyed(Up, color);
     let is_straight = state.joined_sides().count() == 2 && state.joins(North) == state.joins(South);
     let reach = if is_straight { 8 } else { 11 };
@@ -157,6 +157,8 @@ pub fn comparator(model: &mut Builder, state: Properties) {
 
 pub fn hopper(model: &mut Builder, state: Properties) {
     model.solid(layer(10, 16));
+    // Resource packs draw the top as a rim round a hole.
+    model.face(Up, layer(10, 15), FULL, Paint::Face(Down));
     model.solid(post(8, 4, 10));
     match state.facing().unwrap_or(Down) {
         Down | Up => model.solid(post(4, 0, 4)),
