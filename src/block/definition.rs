@@ -189,8 +189,12 @@ impl Definition {
     }
 
     /// Forgets what makes a copy one particular block of the game, so that it can be the start of a new one.
-    pub fn generalize(&mut self) {
-        self.traits.retain(|(_, setting)| !matches!(setting, Trait::Tint(_) | Trait::Color(_)));
+    pub fn generalize(&mut self, is_repainted: bool) {
+        self.traits.retain(|(_, setting)| match setting {
+            Trait::Tint(_) | Trait::Dye(_) => !is_repainted,
+            Trait::Color(_) => false,
+            _ => true,
+        });
         (self.facts.drops, self.facts.wall_form) = (Drops::Itself, None);
     }
 

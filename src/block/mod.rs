@@ -21,7 +21,8 @@ mod syntax;
 mod tests;
 mod texture;
 
-pub use behaviour::{Behaviour, Drops, Support, Tag, Tags, Tier, Tint, Tool};
+use behaviour::Tags;
+pub use behaviour::{Behaviour, Drops, Support, Tag, Tier, Tint, Tool};
 pub use cache::StateCache;
 pub use glob::Glob;
 pub use query::{BlockError, Pattern};

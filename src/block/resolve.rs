@@ -138,7 +138,9 @@ impl Registry {
         }
         if traits.light > 0 && !geometry.flags.cube {
             // A flame has no dark side.
-            quads.iter_mut().for_each(|quad| quad.shade = quad.shade.max(0.9));
+            for quad in &mut quads {
+                quad.shade = quad.shade.max(0.9);
+            }
         }
         quads.retain(|quad| geometry.flags.cube || !self.texture(quad.texture).is_invisible());
         Shape {

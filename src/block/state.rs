@@ -70,7 +70,7 @@ pub struct Block {
     pub properties: Vec<Property>,
     pub default_state: StateId,
     pub behaviour: Behaviour,
-    pub tags: Tags,
+    pub(super) tags: Tags,
     pub support: Support,
     /// Negative for a block that cannot be broken.
     pub hardness: f32,

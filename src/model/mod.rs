@@ -214,8 +214,15 @@ impl Model {
     /// What light loses in it when its material blocks light.
     pub fn opacity(self) -> u8 {
         match self {
-            Self::Cube | Self::Column | Self::Mud | Self::Slab | Self::Stairs | Self::Soil | Self::Piston => 15,
-            Self::TintedGlass | Self::Liquid => 3,
+            Self::Cube
+            | Self::Column
+            | Self::Mud
+            | Self::Slab
+            | Self::Stairs
+            | Self::Soil
+            | Self::Piston
+            | Self::Liquid => 15,
+            Self::TintedGlass => 3,
             Self::Leaves => 1,
             _ => 0,
         }

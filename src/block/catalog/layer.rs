@@ -201,7 +201,9 @@ impl Layer<'_> {
             if target.block == 0 {
                 return Err(self.error(rule.head, "air cannot be redefined"));
             }
-            self.equip(target, rule);
+            if target.is_new && rule.same_as().is_none() {
+                self.catalog.equip(target.block, rule);
+            }
         }
         let name = self.catalog.definitions[target.block].name.clone();
         let matched = Match { name: short(&name), captured: target.captured.unwrap_or(short(&name)) };
@@ -219,25 +221,6 @@ impl Layer<'_> {
             return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_STATES} states")));
         }
         Ok(())
-    }
-
-    /// Gives a pack's block what its behaviour and model need, from the built-in blocks that have them.
-    fn equip(&mut self, target: &Target, rule: &Rule) {
-        let Catalog { definitions, behaviour_examples, model_examples, .. } = &mut *self.catalog;
-        let is_blank = target.is_new && rule.same_as().is_none();
-        let behaviour = rule.behaviour().filter(|behaviour| !matches!(behaviour, Behaviour::None | Behaviour::Inert));
-        if let Some(example) = behaviour.and_then(|behaviour| behaviour_examples.get(&behaviour))
-            && is_blank
-        {
-            let example = definitions[*example].clone();
-            definitions[target.block].copy(&example, &Vec::new());
-            definitions[target.block].generalize();
-        } else if let Some(example) = rule.model().and_then(|model| model_examples.get(&model))
-            && let Some(material) = definitions[*example].default_traits().material
-            && is_blank
-        {
-            definitions[target.block].set(Trait::Material(material));
-        }
     }
 
     fn set(

@@ -1,5 +1,6 @@
 //! Every block definition in force, by name and by number.
 
+mod equip;
 mod layer;
 mod numbered;
 mod rule;

@@ -145,7 +145,7 @@ impl Layer<'_> {
         let definition = &mut self.catalog.definitions[block];
         definition.copy(&original, &old.values);
         if rule.first_texture_faces().is_some() {
-            definition.generalize();
+            definition.generalize(true);
             definition.set(Trait::Model(Model::Cube));
         }
         Ok((plain(block), false))

@@ -1,9 +1,12 @@
 //! An entry of a definitions file, ready to be applied.
 
+use std::sync::Arc;
+
 use crate::block::definition::Trait;
 use crate::block::setting::Setting;
 use crate::block::syntax::Word;
 use crate::block::{Behaviour, Place};
+use crate::material::Material;
 use crate::model::{Faces, Model};
 
 /// An entry with its values read.
@@ -37,6 +40,10 @@ impl<'a> Rule<'a> {
         self.settings.iter().find_map(|(_, setting)| faces(setting))
     }
 
+    pub fn material(&self) -> Option<Arc<Material>> {
+        self.find(|setting| if let Setting::Trait(Trait::Material(own)) = setting { Some(own.clone()) } else { None })
+    }
+
     pub fn model(&self) -> Option<Model> {
         self.find(|setting| if let Setting::Trait(Trait::Model(model)) = setting { Some(*model) } else { None })
     }
@@ -44,18 +51,12 @@ impl<'a> Rule<'a> {
     /// The one that it names, or that of a liquid if its material or model is one.
     pub fn behaviour(&self) -> Option<Behaviour> {
         let named = self.find(|setting| if let Setting::Behaviour(named) = setting { Some(*named) } else { None });
-        let is_liquid = self.find(|setting| match setting {
-            Setting::Trait(Trait::Material(material)) => Some(material.liquid),
-            _ => None,
-        });
+        let is_liquid = self.material().map(|material| material.liquid);
         named.or(is_liquid.unwrap_or(self.model() == Some(Model::Liquid)).then_some(Behaviour::Liquid))
     }
 
     /// Whether a built-in entry is where a reader would look for its blocks, and not one that adds a detail.
     pub fn is_defining(&self) -> bool {
-        let is_substance = |setting: &Setting| matches!(setting, Setting::Trait(Trait::Material(_) | Trait::Model(_)));
-        self.original().is_some()
-            || self.behaviour().is_some()
-            || self.settings.iter().any(|(_, setting)| is_substance(setting))
+        self.original().is_some() || self.behaviour().is_some() || self.material().is_some() || self.model().is_some()
     }
 }

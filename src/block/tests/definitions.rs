@@ -125,6 +125,24 @@ fn a_behaviour_or_a_model_brings_its_properties() {
 }
 
 #[test]
+fn a_new_liquid_goes_by_its_material() {
+    let registry = load(&[
+        (
+            "materials.toml",
+            b"[tar]\nkind = \"liquid\"\nblocks_light = true\n[wine]\nkind = \"liquid\"\ncolor = \"red\"",
+        ),
+        ("blocks.mccpp", b"85: material tar\n86: material wine\n87: material lava\n88: model liquid"),
+    ])
+    .unwrap();
+    let facts = ["85", "86", "87", "88"]
+        .map(|text| state(&registry, text))
+        .map(|found| (found.opacity, found.block.has(Tag::Hot)));
+    assert_eq!(facts, [(15, false), (0, false), (15, true), (3, false)]);
+    let wine = state(&registry, "86").colors.natural;
+    assert!(wine.r > 2 * wine.b, "{wine}");
+}
+
+#[test]
 fn entries_reach_blocks_by_name_family_and_state() {
     let registry = define(
         "create:cog: name \"Cog\", state.speed 2|0..3, tags climbable, drops iron_ingot 2\n\
