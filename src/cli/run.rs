@@ -44,7 +44,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
                 let _ = writeln!(io::stderr(), "{failure}");
             }
             Outcome::Refused => {
-                drop(writeln!(io::stderr(), "{}:{number}: refused: {}", text::printable(&name), reply.text))
+                let _ = writeln!(io::stderr(), "{}:{number}: refused: {}", text::printable(&name), reply.text);
             }
             Outcome::Done | Outcome::Held => print(&reply, common.json, is_typed)?,
         }

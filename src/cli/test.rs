@@ -31,7 +31,6 @@ pub struct Args {
     paths: Vec<PathBuf>,
     /// Also write the results there, as JUnit XML
     #[arg(long, value_name = "FILE")]
-    #[expect(clippy::doc_markdown, reason = "this is help text")]
     junit: Option<PathBuf>,
 }
 
@@ -95,7 +94,8 @@ fn print_json(report: &Report) -> io::Result<()> {
         Verdict::Unsupported(reason) => json["message"] = json!(reason),
         Verdict::Broken(error) => json["message"] = json!(error.summary()),
         Verdict::Failed(failure) => {
-            (json["message"], json["failure"]) = (json!(failure.place.summary()), json!(failure))
+            json["message"] = json!(failure.place.summary());
+            json["failure"] = json!(failure);
         }
     }
     writeln!(io::stdout(), "{json}")

@@ -40,7 +40,7 @@ pub struct Completion {
 /// Completes the word that ends at the byte `cursor`.
 pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surroundings<'_>) -> Completion {
     let line = &line[..line.floor_char_boundary(cursor)];
-    let mut words = Words::split(line).words;
+    let mut words = Words::split(line).all;
     let typed = words.pop_if(|word| word.span().end == line.len());
     if typed.is_none() && line[words.last().map_or(0, |word| word.span().end)..].contains('#') {
         return Completion::default();

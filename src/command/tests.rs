@@ -72,7 +72,7 @@ fn a_mistake_points_at_its_word() {
         ("setblock 0 320 0 stone", "320", "from y -64 to 319"),
         ("setblock 30000001 0 0 stone", "30000001", "edge of the world"),
         ("setblock 0 0 0 stone strct", "strct", "did you mean `strict`?"),
-        ("setblock 0 0 0 chest{Items:}", "{Items:}", "not SNBT"),
+        ("setblock 0 0 0 chest{Items:}", "}", "expected a value"),
         ("setblock 0 0", "", "expected the coordinate Z next; usage: setblock X Y Z"),
         ("expect 0 0 0 air|watr", "watr", "did you mean `water`?"),
         ("tick stp", "stp", "did you mean `step`?"),
@@ -354,7 +354,7 @@ fn line_from(choices: &[prop::sample::Index]) -> String {
     ];
     let mut line = String::new();
     for pair in choices.chunks_exact(2) {
-        let slots = next_slots(&syntax::Words::split(&line).words).iter().map(|(slot, _)| *slot).unique().collect_vec();
+        let slots = next_slots(&syntax::Words::split(&line).all).iter().map(|(slot, _)| *slot).unique().collect_vec();
         let Some(slot) = (!slots.is_empty()).then(|| *pair[0].get(&slots)) else { break };
         let keywords = slot.keywords().collect_vec();
         let word: &&str = match slot.0 {

@@ -224,12 +224,12 @@ fn read(path: &Path) -> Result<(i64, Saved), Fault> {
         dimensions.entry(name).or_default().state = state.into();
     }
     for row in transaction.prepare("SELECT dimension, x, z, patch FROM chunks")?.query_map([], |row| row.try_into())? {
-        let (dimension, x, z, patch): (String, i32, i32, Vec<u8>) = row?;
+        let (dimension, x, z, packed): (String, i32, i32, Vec<u8>) = row?;
         if x.unsigned_abs().max(z.unsigned_abs()) > WORLD_LIMIT as u32 >> 4 {
             return Err(Fault::Damaged(format!("chunk {x} {z} is beyond the edge of the world")));
         }
         let patches = &mut dimensions.entry(dimension).or_default().patches;
-        Arc::make_mut(patches).insert(ChunkPos::new(x, z), Patch(patch.into()));
+        Arc::make_mut(patches).insert(ChunkPos::new(x, z), Patch(packed.into()));
     }
     Ok((revision, Saved { header, dimensions }))
 }

@@ -149,7 +149,7 @@ fn changed_cells(source: &Chunk, edited: &Chunk) -> (IndexSet<StateId, FxBuildHa
         let cell = cell_number(pos);
         match runs.last_mut() {
             Some([first, length, index]) if *first + *length == cell && states[*index as usize] == state => {
-                *length += 1
+                *length += 1;
             }
             _ => runs.push([cell, 1, states.insert_full(state).0 as i32]),
         }

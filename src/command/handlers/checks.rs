@@ -18,8 +18,8 @@ const CHANGES_SHOWN: usize = 20;
 const CAUSES_SHOWN: usize = 6;
 
 pub fn expect_block(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("PATTERN");
-    let wanted = word.wanted(call.session.registry())?;
+    let typed = call.args.word("PATTERN");
+    let wanted = typed.wanted(call.session.registry())?;
     let pos = call.cell()?;
     let (sim, registry) = (call.session.sim(), call.session.registry());
     let world = call.session.cells();
@@ -36,7 +36,7 @@ pub fn expect_block(call: &mut Call<'_>) -> Answer {
     Ok(Reply::failed(Failure {
         tick,
         pos: Some(pos),
-        place: word.mistake(format!("at tick {tick}, expected {wanted} at {at}, found {found}")),
+        place: typed.mistake(format!("at tick {tick}, expected {wanted} at {at}, found {found}")),
         expected: wanted.to_string(),
         found,
         surroundings: surroundings(call.session, pos),
@@ -73,8 +73,8 @@ pub fn mark(call: &mut Call<'_>) -> Answer {
 }
 
 pub fn expect_changed(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("N");
-    let expected = word.count(0..=u64::from(u32::MAX))? as usize;
+    let typed = call.args.word("N");
+    let expected = typed.count(0..=u64::from(u32::MAX))? as usize;
     let session = &*call.session;
     let mark = session.mark().ok_or_else(|| Diagnostic::new("there is no `mark` to count changes from"))?;
     let world = session.cells();
@@ -90,7 +90,7 @@ pub fn expect_changed(call: &mut Call<'_>) -> Answer {
     Ok(Reply::failed(Failure {
         tick,
         pos: None,
-        place: word.mistake(format!("at tick {tick}, expected {expected}, found {found}")),
+        place: typed.mistake(format!("at tick {tick}, expected {expected}, found {found}")),
         expected,
         found: counted(found, "changed cell"),
         surroundings: mark.changes(&world).take(CHANGES_SHOWN).map(line).chain(more).collect(),

@@ -114,11 +114,11 @@ pub fn log(call: &mut Call<'_>) -> Answer {
     let count = call.args.get("N").map_or(Ok(EVENTS_SHOWN), |word| word.count(1..=MOST_EVENTS_SHOWN))?;
     let (filter, session) = (filter(call)?, &*call.session);
     let latest = session.history().log().matching(&filter).rev().take(count as usize);
-    let mut links = latest.map(|event| Link::of(event, session.registry())).collect_vec();
-    links.reverse();
+    let mut events = latest.map(|event| Link::of(event, session.registry())).collect_vec();
+    events.reverse();
     let lines =
-        links.iter().map(|link| format!("tick {}  {}  {}: {}", link.tick, spaced(link.pos), link.rule, link.text));
-    Ok(listing(lines.collect(), "no such event is in the history").answering(json!({ "events": links })))
+        events.iter().map(|link| format!("tick {}  {}  {}: {}", link.tick, spaced(link.pos), link.rule, link.text));
+    Ok(listing(lines.collect(), "no such event is in the history").answering(json!({ "events": events })))
 }
 
 /// The events that `log` is about: those in its own box or else the selected one, and of its rule.

@@ -71,7 +71,8 @@ fn write_own(path: &Path, start: &str, write: impl FnOnce(&mut dyn Write) -> io:
         let mut writer = BufWriter::new(draft.as_file_mut());
         write(&mut writer)?;
         writer.into_inner()?.sync_all()?;
-        Ok(drop(draft.persist(path)?))
+        draft.persist(path)?;
+        Ok(())
     };
     replace().map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
 }

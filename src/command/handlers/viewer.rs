@@ -55,7 +55,7 @@ pub fn find(call: &mut Call<'_>) -> Answer {
 }
 
 pub fn only(call: &mut Call<'_>) -> Answer {
-    let words = call.args.get("PATTERN...").map(|rest| Words::split_from(rest.line, rest.start).words);
+    let words = call.args.get("PATTERN...").map(|rest| Words::split_from(rest.line, rest.start).all);
     let wanted = words.into_iter().flatten().map(|word| word.wanted(call.session.registry()));
     Ok(Reply::effect(Effect::Only(wanted.map_ok(|wanted| wanted.patterns).flatten_ok().try_collect()?)))
 }

@@ -1,5 +1,4 @@
 //! Test reports as JUnit XML.
-#![expect(clippy::doc_markdown, reason = "JUnit is a name, not code")]
 
 use std::io::{self, Write};
 

@@ -35,7 +35,7 @@ impl Reproduction {
 
     pub fn of(session: &mut Session, selection: Option<BlockBox>) -> Result<Self, Diagnostic> {
         let area = bounds(session, selection)?;
-        area.into_iter().for_each(|area| session.load(area.chunks()));
+        session.load(area.into_iter().flat_map(BlockBox::chunks));
         let (history, now) = (session.history(), session.history().world());
         let is_within = |edit: &Edit<'_>| reach(edit.action).zip(area).is_none_or(|(a, b)| a.intersection(b).is_some());
         let edits = history.edits().filter(is_within).collect_vec();

@@ -213,6 +213,9 @@ impl Session {
     /// Runs one tick. A breakpoint or a runaway freezes the clock.
     pub fn step(&mut self) -> Result<(), Runaway> {
         self.clock.owed = self.clock.owed.saturating_sub(1);
+        if !self.is_live && self.stage.history.span().end() == self.stage.history.span().start() {
+            self.warn_of_unsimulated_near(self.stage.last_touched.unwrap_or_default());
+        }
         let is_new = self.sim().tick() == self.stage.history.latest().tick();
         let result = self.history_mut().step();
         self.settle(result.is_err());
@@ -241,10 +244,12 @@ impl Session {
     /// Wakes the chunks that something has spilled into, and those ahead of any machine.
     fn follow_activity(&mut self) {
         let spilled = self.stage.gather_dirty();
-        let now = self.sim().tick();
-        let events = self.stage.history.log().iter().rev().take_while(|event| event.tick == now);
-        let working = events.take(MAX_CHUNKS).filter(|event| !nature::RULES.contains(&event.reason.rule));
-        let ahead = working.map(|event| ChunkPos::of(event.pos)).dedup().flat_map(|pos| pos.square(1)).collect_vec();
+        let log = self.stage.history.log();
+        let followed = std::mem::replace(&mut self.stage.followed, log.iter().next_back().map(|event| event.id));
+        let events = log.iter().rev().take_while(|event| Some(event.id) > followed);
+        let working = events.filter(|event| !nature::RULES.contains(&event.reason.rule));
+        let ahead =
+            working.map(|event| ChunkPos::of(event.pos)).dedup().unique().flat_map(|pos| pos.square(1)).collect_vec();
         self.stage.wake(spilled.into_iter().chain(ahead));
     }
 
@@ -260,6 +265,7 @@ impl Session {
     /// Brings the chunks of `area` and their neighbours into memory. For a script they tick from now on.
     pub(super) fn touch(&mut self, area: BlockBox) {
         let chunks = area.grown(16).chunks();
+        self.stage.last_touched = Some(area.min);
         if self.wakes_chunks() {
             self.stage.wake(chunks);
         } else if !self.stage.is_void() {

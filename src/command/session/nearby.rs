@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Session;
 use crate::block::{Pattern, StateId};
 use crate::command::Reply;
-use crate::geom::{BlockBox, Pose, cell_of, spaced};
+use crate::geom::{BlockBox, BlockPos, Pose, cell_of, spaced};
 use crate::sim::unsimulated_near;
 use crate::text::Diagnostic;
 use crate::world::{CELL_COUNT, cell_offset};
@@ -19,22 +19,32 @@ const SEARCHED: i32 = 128;
 const MATCHES_TOLD: usize = 100;
 
 impl Session {
-    /// In another program's world, tells which blocks near `pose` will not act as they do in the game.
+    /// In another program's world, tells which blocks and entities near `pose` will not act as they do in the game.
     pub fn warn_of_unsimulated(&mut self, pose: Pose) {
+        self.warn_of_unsimulated_near(cell_of(pose.feet()));
+    }
+
+    pub(super) fn warn_of_unsimulated_near(&mut self, pos: BlockPos) {
         if !self.is_imported() {
             return;
         }
         // A structure is seen from afar, and all of it counts.
         let (centre, radius) = match self.source().bounds().filter(|_| self.stage.is_void()) {
-            Some(bounds) => (cell_of(bounds.aabb().center()), bounds.size().max_element() / 2 + 1),
-            None => (cell_of(pose.feet()), NEARBY),
+            Some(bounds) => (cell_of(bounds.aabb().center()), bounds.size().max_element() / 2 + NEARBY),
+            None => (pos, NEARBY),
         };
-        let kinds = unsimulated_near(&self.cells(), self.registry(), centre, radius);
-        if !kinds.is_empty() {
-            let named = kinds.iter().take(KINDS_NAMED).map(|kind| format!("{} {}", kind.count, kind.name));
-            let more = (kinds.len() > KINDS_NAMED).then(|| format!("and {} more kinds", kinds.len() - KINDS_NAMED));
-            self.notify([Diagnostic::warning(format!("not simulated nearby: {}", named.chain(more).join(", ")))]);
-        }
+        let (world, area) = (self.cells(), BlockBox::cell(centre).grown(radius));
+        let blocks = unsimulated_near(&world, self.registry(), centre, radius);
+        let chunks =
+            world.chunks().map(|(pos, _)| pos).filter(|pos| area.grown(15).contains(pos.origin().with_y(centre.y)));
+        let entities = chunks.flat_map(|pos| self.source().entities(pos)).filter(|(_, pos)| area.contains(*pos));
+        let entities = entities.counts_by(|(id, _)| id).into_iter().sorted();
+        let lists = [
+            tally("blocks", blocks.into_iter().map(|kind| (kind.name, kind.count)).collect()),
+            tally("entities", entities.collect()),
+        ];
+        let found = lists.into_iter().flatten().join("; ");
+        self.notify((!found.is_empty()).then(|| Diagnostic::warning(format!("not simulated nearby: {found}"))));
     }
 
     /// Answers `find` for a script: the nearest matches round `pose`, edits included.
@@ -50,7 +60,7 @@ impl Session {
         let cells = holding.flat_map(|(pos, blocks)| {
             (0..CELL_COUNT).map(move |index| (pos.origin() + cell_offset(index), blocks.get(index)))
         });
-        let distance = |pos: glam::IVec3| ((pos - centre).as_i64vec3().length_squared(), pos.to_array());
+        let distance = |pos: BlockPos| ((pos - centre).as_i64vec3().length_squared(), pos.to_array());
         let found = cells
             .filter(|&(_, state)| is_match(state))
             .k_smallest_by_key(MATCHES_TOLD, |&(pos, _)| distance(pos))
@@ -62,4 +72,14 @@ impl Session {
         let none = found.is_empty().then(|| format!("no {pattern} within {SEARCHED} blocks"));
         Reply::lines(lines.chain(none)).answering(json!({ "matches": json }))
     }
+}
+
+/// `blocks: 2 beacon, 1 jukebox`.
+fn tally(what: &str, kinds: Vec<(String, usize)>) -> Option<String> {
+    let more = (kinds.len() > KINDS_NAMED).then(|| format!("and {} more kinds", kinds.len() - KINDS_NAMED));
+    let named = kinds
+        .into_iter()
+        .take(KINDS_NAMED)
+        .map(|(name, count)| format!("{count} {}", name.trim_start_matches("minecraft:")));
+    Some(named.chain(more).join(", ")).filter(|list| !list.is_empty()).map(|list| format!("{what}: {list}"))
 }

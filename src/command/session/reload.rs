@@ -20,7 +20,7 @@ const QUIET: Duration = Duration::from_millis(150);
 pub(super) struct Watcher {
     scene: Option<PathBuf>,
     touched: Arc<Mutex<Option<Touched>>>,
-    _watcher: RecommendedWatcher,
+    _events: RecommendedWatcher,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Watcher {
                 None => watcher.watch(path, RecursiveMode::Recursive)?,
             }
         }
-        Ok(Self { scene, touched, _watcher: watcher })
+        Ok(Self { scene, touched, _events: watcher })
     }
 }
 

@@ -16,8 +16,8 @@ use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, StateId};
 use crate::debug::History;
-use crate::geom::{BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, GameRules, InFlight, Simulation, Ticking};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
+use crate::sim::{Action, EventId, GameRules, InFlight, Simulation, Ticking};
 use crate::store::{Patch, SavedDimension};
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, World};
@@ -43,6 +43,9 @@ pub struct Stage {
     pub mark: Option<Mark>,
     /// The chunks that tick for a script.
     pub awake: BTreeSet<ChunkPos>,
+    /// The last event that was considered for waking chunks.
+    pub followed: Option<EventId>,
+    pub last_touched: Option<BlockPos>,
     pub notices: Vec<Diagnostic>,
     /// The chunks in memory as their source has them. They share their cells with the world until those are written.
     originals: FxHashMap<ChunkPos, Chunk>,
@@ -62,21 +65,21 @@ impl Stage {
         saved: SavedDimension,
     ) -> Result<Self> {
         let name = &source.dimension().name;
-        let state: Option<State> = (!saved.state.is_empty())
+        let kept: Option<State> = (!saved.state.is_empty())
             .then(|| serde_json::from_str(&saved.state))
             .transpose()
             .with_context(|| format!("the world file is damaged: the state of {name}"))?;
         let mut sim = new_simulation(ground, &*source, registry);
         let (source_stamp, mut notices) = (ground.stamp(&*source), Vec::new());
         let (mut pose, mut awake) = (None, BTreeSet::new());
-        if let Some(state) = state {
-            if let Some(path) = ground.path().filter(|_| state.source_stamp != source_stamp) {
+        if let Some(kept) = kept {
+            if let Some(path) = ground.path().filter(|_| kept.source_stamp != source_stamp) {
                 let message = format!("{} has been written since these edits were saved", path.display());
                 notices
                     .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
             }
-            sim.restore(state.simulation);
-            (pose, awake) = (state.viewer, state.awake.into_iter().collect());
+            sim.restore(kept.simulation);
+            (pose, awake) = (kept.viewer, kept.awake.into_iter().collect());
         }
         let mut stage = Self {
             history: History::new(sim),
@@ -84,6 +87,8 @@ impl Stage {
             pose,
             mark: None,
             awake,
+            followed: None,
+            last_touched: None,
             notices,
             originals: FxHashMap::default(),
             unrecorded: BTreeSet::new(),
@@ -93,7 +98,7 @@ impl Stage {
         };
         if stage.is_void() {
             // The void has no edge at which to notice that a chunk is missing, so all that it holds is loaded at once.
-            let built = stage.loader.source.bounds().into_iter().flat_map(|bounds| bounds.chunks());
+            let built = stage.loader.source.bounds().into_iter().flat_map(BlockBox::chunks);
             let built = built.chain(stage.edited_chunks()).collect_vec();
             stage.load(built);
             stage.history = History::new(stage.history.latest().clone());

@@ -39,7 +39,7 @@ fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(started.elapsed() < Duration::from_mins(1), "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -158,7 +158,7 @@ fn cell(words: [Word<'_>; 3], feet: DVec3) -> Result<BlockPos, Diagnostic> {
 pub fn parse_cell(line: &str, feet: DVec3) -> Result<Option<BlockPos>, Diagnostic> {
     let words = Words::split(line);
     let advice = "each line names one cell as X Y Z, with spaces between";
-    match words.words[..] {
+    match words.all[..] {
         [] => Ok(None),
         [x, y, z] => cell([x, y, z], feet).map(Some),
         [_, _, _, extra, ..] => Err(extra.mistake(format!("`{}` is one word too many", extra.text)).help(advice)),

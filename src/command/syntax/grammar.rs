@@ -99,13 +99,13 @@ impl Form {
 
 /// The command that `words` spell, with its arguments.
 pub fn parse<'a>(words: &Words<'a>) -> Result<(&'static Command, Args<'a>), Diagnostic> {
-    let form = FORMS.iter().find(|form| form.fits(&words.words));
+    let form = FORMS.iter().find(|form| form.fits(&words.all));
     if let Some(flaw) = words.flaw.as_ref().filter(|_| !form.is_some_and(Form::ends_in_text)) {
         return Err(flaw.clone());
     }
     let form = form.ok_or_else(|| explain(words))?;
     let value = |(index, &slot): (usize, &Slot)| {
-        (slot, if slot.takes_the_rest() { words.text_from(index) } else { words.words[index] })
+        (slot, if slot.takes_the_rest() { words.text_from(index) } else { words.all[index] })
     };
     Ok((form.command, Args::new(form.slots.iter().enumerate().map(value).collect())))
 }
@@ -121,13 +121,13 @@ pub fn next_slots(words: &[Word<'_>]) -> Vec<(Slot, &'static Command)> {
 
 /// Says what is wrong at the furthest word that any form reaches.
 fn explain(words: &Words<'_>) -> Diagnostic {
-    let closest = FORMS.iter().max_set_by_key(|form| form.progress(&words.words));
-    let reached = closest[0].progress(&words.words);
+    let closest = FORMS.iter().max_set_by_key(|form| form.progress(&words.all));
+    let reached = closest[0].progress(&words.all);
     let slots = closest.iter().filter_map(|form| form.slots.get(reached).copied()).unique().collect_vec();
     let keywords = slots.iter().flat_map(|slot| slot.keywords());
     let expected = either(&slots.iter().flat_map(|slot| slot.descriptions()).unique().collect_vec());
     let usage = format!("usage: {}", closest.iter().map(|form| form.command.usage).unique().join("  or  "));
-    match words.words.get(reached) {
+    match words.all.get(reached) {
         None => words.end().mistake(format!("expected {expected} next")).help(usage),
         Some(word) if reached == 0 => word
             .mistake(format!("unknown command `{}`", word.text))

@@ -24,7 +24,7 @@ pub fn parse(line: &str) -> Result<Option<(&'static Command, Args<'_>)>, Diagnos
         return Err(Diagnostic::new(format!("this line is over {} MiB, the limit", MAX_LINE >> 20)).at(start, 0..0));
     }
     let words = Words::split(line);
-    if words.words.is_empty() {
+    if words.all.is_empty() {
         return Ok(None);
     }
     grammar::parse(&words).map(Some)

@@ -1,81 +1,195 @@
 //! Block data as text: reading it, writing it, and comparing it as the game does.
+//!
+//! fastsnbt takes neither the spaces nor the booleans that the game itself copies out, and reads `\n` as `n`.
 
-use fastnbt::Value;
+use std::fmt::Write;
+
+use fastnbt::{ByteArray, IntArray, LongArray, Value};
 use itertools::Itertools;
 
 use super::Word;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, printable};
 use crate::world::Compound;
 
+/// Reads a word that begins with `{`. Splitting the line has already limited how deep it nests.
 pub fn parse(word: Word<'_>) -> Result<Compound, Diagnostic> {
-    let data: Compound = fastsnbt::from_str(&compact(word.text))
-        .map_err(|_| word.mistake("this is not SNBT").help("an example: {Items:[{Slot:0b,id:\"stone\",count:1}]}"))?;
-    if !data.iter().all(|(key, value)| fits_a_string(key) && fits_nbt(value)) {
-        return Err(word.mistake("NBT cannot hold this: a list has one type, and a string at most 65,535 bytes"));
-    }
-    Ok(data)
+    let mut reader = Reader(word);
+    let data = reader.compound()?;
+    if reader.0.text.is_empty() { Ok(data) } else { Err(reader.expected("the end of the block")) }
 }
 
-/// The game writes and takes spaces, `true`, `false` and a comma after the last item. fastsnbt takes none of them.
-fn compact(mut rest: &str) -> String {
-    let mut compacted = String::new();
-    loop {
-        let (token, after) = rest.trim_start().split_at(token_length(rest.trim_start()));
-        let next = after.trim_start().chars().next();
-        compacted += match token {
-            "" => return compacted,
-            "," if matches!(next, Some(']' | '}')) => "",
-            "true" if next != Some(':') => "1b",
-            "false" if next != Some(':') => "0b",
-            _ => token,
-        };
-        // Two words in a row are a mistake, which must not pass as one word.
-        if token.ends_with(is_bare) && next.is_some_and(is_bare) {
-            compacted.push(' ');
+/// What is left to read.
+struct Reader<'a>(Word<'a>);
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, length: usize) -> Word<'a> {
+        let taken = self.0.part(0..length);
+        self.0 = self.0.part(length..self.0.text.len());
+        taken
+    }
+
+    fn peek(&mut self) -> Option<char> {
+        self.take(self.0.text.len() - self.0.text.trim_start().len());
+        self.0.text.chars().next()
+    }
+
+    fn skip(&mut self, mark: &str) -> bool {
+        self.peek();
+        self.0.text.starts_with(mark) && !self.take(mark.len()).text.is_empty()
+    }
+
+    fn expected(&self, what: &str) -> Diagnostic {
+        let next = self.0.part(0..self.0.text.ceil_char_boundary(1));
+        next.mistake(format!("expected {what} here"))
+            .help("block data looks like {Items:[{Slot:0b,id:\"stone\",count:1}]}")
+    }
+
+    /// Items with commas between them, up to `end`.
+    fn items<T>(&mut self, end: &str, item: fn(&mut Self) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+        let mut items = Vec::new();
+        while !self.skip(end) {
+            items.push(item(self)?);
+            if !self.skip(",") && !self.0.text.starts_with(end) {
+                return Err(self.expected(&format!("`,` or `{end}`")));
+            }
         }
-        rest = after;
+        Ok(items)
+    }
+
+    fn compound(&mut self) -> Result<Compound, Diagnostic> {
+        self.skip("{");
+        let field = |reader: &mut Self| {
+            let key = reader.string("a key")?;
+            if reader.skip(":") { Ok((key, reader.value()?)) } else { Err(reader.expected("`:`")) }
+        };
+        Ok(self.items("}", field)?.into_iter().collect())
+    }
+
+    fn value(&mut self) -> Result<Value, Diagnostic> {
+        match self.peek() {
+            Some('{') => self.compound().map(Value::Compound),
+            Some('[') => self.list(),
+            Some('"' | '\'') => self.string("a value").map(Value::String),
+            _ => self.string("a value").map(|word| number(&word).unwrap_or(Value::String(word))),
+        }
+    }
+
+    fn list(&mut self) -> Result<Value, Diagnostic> {
+        fn whole<T: TryFrom<i64>>(items: &[Value]) -> Option<Vec<T>> {
+            let is_whole = |item: &&Value| !matches!(item, Value::Float(_) | Value::Double(_));
+            items.iter().map(|item| Some(item).filter(is_whole)?.as_i64()?.try_into().ok()).collect()
+        }
+        let bracket = self.take(1);
+        let array = ["B;", "I;", "L;"].into_iter().find(|kind| self.skip(kind));
+        let items = self.items("]", Self::value)?;
+        let value = match array {
+            Some("B;") => whole(&items).map(|items| Value::ByteArray(ByteArray::new(items))),
+            Some("I;") => whole(&items).map(|items| Value::IntArray(IntArray::new(items))),
+            Some(_) => whole(&items).map(|items| Value::LongArray(LongArray::new(items))),
+            None => items.iter().map(std::mem::discriminant).all_equal().then_some(Value::List(items)),
+        };
+        value.ok_or_else(|| bracket.mistake("the items of this list must all be of its one type"))
+    }
+
+    /// A quoted string or a bare word.
+    fn string(&mut self, what: &str) -> Result<String, Diagnostic> {
+        let (first, start) = (self.peek(), self.0);
+        let text = match first {
+            Some(quote @ ('"' | '\'')) => self.quoted(quote)?,
+            Some(first) if is_bare(first) => {
+                self.take(start.text.find(|character| !is_bare(character)).unwrap_or(start.text.len())).text.to_owned()
+            }
+            _ => return Err(self.expected(what)),
+        };
+        // NBT spends two bytes on a NUL, and six on a character beyond the basic plane.
+        let bytes =
+            text.encode_utf16().map(|unit| 1 + usize::from(unit == 0 || unit >= 0x80) + usize::from(unit >= 0x800));
+        if bytes.sum::<usize>() > usize::from(u16::MAX) {
+            return Err(start.part(0..1).mistake("this string is over 65,535 bytes, the most that NBT holds"));
+        }
+        Ok(text)
+    }
+
+    fn quoted(&mut self, quote: char) -> Result<String, Diagnostic> {
+        let mut text = String::new();
+        self.take(1);
+        loop {
+            let plain = self.0.text.find([quote, '\\']).ok_or_else(|| self.expected("a string that ends"))?;
+            text += self.take(plain).text;
+            if self.take(1).text != "\\" {
+                return Ok(text);
+            }
+            let code = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
+            let (escaped, length) = match self.0.text.chars().next() {
+                Some(itself @ ('"' | '\'' | '\\')) => (Some(itself), 1),
+                Some('n') => (Some('\n'), 1),
+                Some('r') => (Some('\r'), 1),
+                Some('t') => (Some('\t'), 1),
+                Some('u') => (self.0.text.get(1..5).and_then(code), 5),
+                _ => (None, 0),
+            };
+            text.push(escaped.ok_or_else(|| self.expected("a quote, `\\`, `n`, `r`, `t` or `uXXXX`"))?);
+            self.take(length);
+        }
     }
 }
 
 fn is_bare(character: char) -> bool {
-    character.is_alphanumeric() || "_-+.".contains(character)
+    character.is_ascii_alphanumeric() || "_-+.".contains(character)
 }
 
-/// The length of the string, bare word or mark with which `text` begins.
-fn token_length(text: &str) -> usize {
-    let mut is_escaped = false;
-    match text.chars().next() {
-        Some(quote @ ('"' | '\'')) => {
-            let closes = |character| {
-                !std::mem::take(&mut is_escaped) && {
-                    is_escaped = character == '\\';
-                    character == quote
-                }
-            };
-            text[1..].find(closes).map_or(text.len(), |end| end + 2)
-        }
-        Some(first) if is_bare(first) => text.find(|character| !is_bare(character)).unwrap_or(text.len()),
-        first => first.map_or(0, char::len_utf8),
+/// The number that a bare word is, if it is one. As in the game, any other is a string.
+fn number(word: &str) -> Option<Value> {
+    let (digits, suffix) = word.split_at(word.len() - 1);
+    let is_numeral = word.trim_start_matches(['+', '-', '.']).starts_with(|first: char| first.is_ascii_digit());
+    match suffix {
+        _ if !is_numeral => word.parse::<bool>().ok().map(|truth| Value::Byte(truth.into())),
+        "b" | "B" => digits.parse().ok().map(Value::Byte),
+        "s" | "S" => digits.parse().ok().map(Value::Short),
+        "l" | "L" => digits.parse().ok().map(Value::Long),
+        "f" | "F" => digits.parse().ok().map(Value::Float),
+        "d" | "D" => digits.parse().ok().map(Value::Double),
+        _ if word.contains(['.', 'e', 'E']) => word.parse().ok().map(Value::Double),
+        _ => word.parse().ok().map(Value::Int),
     }
 }
 
-/// NBT spends two bytes on a NUL and six on a character beyond the basic plane.
-fn fits_a_string(text: &str) -> bool {
-    let bytes = |unit: u16| match unit {
-        1..0x80 => 1,
-        0 | 0x80..0x800 => 2,
-        _ => 3,
+/// Block data as it is typed, with its keys in order and no control codes.
+pub fn write(data: &Compound) -> String {
+    let field = |(key, value): (&String, &Value)| {
+        let key = if !key.is_empty() && key.chars().all(is_bare) { key.clone() } else { quote(key) };
+        format!("{key}:{}", write_value(value))
     };
-    text.encode_utf16().map(bytes).sum::<usize>() <= usize::from(u16::MAX)
+    format!("{{{}}}", data.iter().sorted_by_key(|(key, _)| *key).map(field).join(","))
 }
 
-fn fits_nbt(value: &Value) -> bool {
+fn write_value(value: &Value) -> String {
     match value {
-        Value::String(text) => fits_a_string(text),
-        Value::List(items) => items.iter().map(std::mem::discriminant).all_equal() && items.iter().all(fits_nbt),
-        Value::Compound(fields) => fields.iter().all(|(key, value)| fits_a_string(key) && fits_nbt(value)),
-        _ => true,
+        Value::Byte(number) => format!("{number}b"),
+        Value::Short(number) => format!("{number}s"),
+        Value::Int(number) => number.to_string(),
+        Value::Long(number) => format!("{number}L"),
+        Value::Float(number) => format!("{number:?}f"),
+        Value::Double(number) => format!("{number:?}d"),
+        Value::String(text) => quote(text),
+        Value::ByteArray(items) => format!("[B;{}]", items.iter().map(|item| format!("{item}b")).join(",")),
+        Value::IntArray(items) => format!("[I;{}]", items.iter().join(",")),
+        Value::LongArray(items) => format!("[L;{}]", items.iter().map(|item| format!("{item}L")).join(",")),
+        Value::List(items) => format!("[{}]", items.iter().map(write_value).join(",")),
+        Value::Compound(fields) => write(fields),
     }
+}
+
+fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.split_inclusive(|_| true) {
+        let _ = match character {
+            "\"" | "\\" => write!(quoted, "\\{character}"),
+            _ if printable(character) == character => quoted.write_str(character),
+            _ => character.encode_utf16().try_for_each(|unit| write!(quoted, "\\u{unit:04x}")),
+        };
+    }
+    quoted + "\""
 }
 
 /// Whether `found` holds all that `wanted` does.
@@ -103,28 +217,6 @@ fn includes(found: &Value, wanted: &Value) -> bool {
     }
 }
 
-/// Block data as it is typed, with its keys in order.
-pub fn write(data: &Compound) -> String {
-    fastsnbt::to_string(&Sorted::Compound(data)).unwrap_or_default()
-}
-
-enum Sorted<'a> {
-    Compound(&'a Compound),
-    Value(&'a Value),
-}
-
-impl serde::Serialize for Sorted<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::Compound(fields) | Self::Value(Value::Compound(fields)) => serializer.collect_map(
-                fields.iter().sorted_by_key(|(key, _)| *key).map(|(key, value)| (key, Self::Value(value))),
-            ),
-            Self::Value(Value::List(items)) => serializer.collect_seq(items.iter().map(Self::Value)),
-            Self::Value(plain) => plain.serialize(serializer),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,23 +227,32 @@ mod tests {
 
     #[test]
     fn takes_what_the_game_copies() {
-        let spaced = r#"{ is_waxed: true, true: 'a, b', Items: [ {Slot: 0b, id: "x \" true"}, ], at: [I; 1, -2] }"#;
-        let expected = r#"{"Items":[{"Slot":0b,"id":"x \" true"}],"at":[I;1,-2],"is_waxed":1b,"true":"a, b"}"#;
+        let spaced =
+            r#"{ is_waxed: true, true: 'a,\n"b"', Items: [ {Slot: 0b, id: infested_stone}, ], at: [I; 1, -2] }"#;
+        let expected = r#"{Items:[{Slot:0b,id:"infested_stone"}],at:[I;1,-2],is_waxed:1b,true:"a,\u000a\"b\""}"#;
         assert_eq!(write(&read(spaced).unwrap()), expected);
     }
 
     #[test]
-    fn what_is_written_reads_back() {
-        let data =
-            read(r#"{a:[],b:{},c:[[1s],[2s]],d:0.1f,e:1e300d,f:[B;1b],g:[L;-5l],h:"\\é",i:2.0d,j:"",k:[I;]}"#).unwrap();
+    fn agrees_with_fastsnbt_and_reads_back_what_it_writes() {
+        let text = r#"{a:[],b:{},c:[[1s],[2s]],d:0.1f,e:1e300d,f:[B;1b],g:[L;-5l],h:"\\é",i:-.5,j:"","k k":[I;]}"#;
+        let data = read(text).unwrap();
+        assert_eq!(data, fastsnbt::from_str::<Compound>(text).unwrap());
         assert_eq!(read(&write(&data)).unwrap(), data);
     }
 
     #[test]
-    fn refuses_what_a_file_could_not_hold() {
-        assert!(read("{a:1 2}").is_err());
-        assert!(read("{a:[1,\"x\"]}").unwrap_err().message().contains("one type"));
+    fn a_mistake_is_pointed_at() {
+        for (text, at) in
+            [("{a:1 2}", 5), ("{a 1}", 3), ("{a:[1,x]}", 3), ("{a:[B;300]}", 3), (r"{a:'\q'}", 5), ("{}é", 2)]
+        {
+            assert_eq!(read(text).unwrap_err().excerpt().unwrap().1.start, at, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_string_is_as_long_as_nbt_allows() {
         assert!(read(&format!("{{a:\"{}\"}}", "x".repeat(65_535))).is_ok());
-        assert!(read(&format!("{{a:\"{}\"}}", "x".repeat(65_536))).is_err());
+        assert!(read(&format!("{{a:\"{}\"}}", "é".repeat(32_768))).is_err());
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Word<'a> {
 /// The words of a line. The last may be broken, which matters only if the command reads it as a word and not as text.
 pub struct Words<'a> {
     pub line: &'a str,
-    pub words: Vec<Word<'a>>,
+    pub all: Vec<Word<'a>>,
     pub flaw: Option<Diagnostic>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Words<'a> {
         loop {
             rest = rest.trim_start();
             if rest.is_empty() || rest.starts_with('#') {
-                return Self { line, words, flaw: None };
+                return Self { line, all: words, flaw: None };
             }
             let start = line.len() - rest.len();
             match word_length(Word { text: rest, start, line }) {
@@ -69,7 +69,7 @@ impl<'a> Words<'a> {
                 }
                 Err(flaw) => {
                     words.push(Word { text: rest, start, line });
-                    return Self { line, words, flaw: Some(flaw) };
+                    return Self { line, all: words, flaw: Some(flaw) };
                 }
             }
         }
@@ -77,14 +77,14 @@ impl<'a> Words<'a> {
 
     /// Everything from word `index` on, as typed. Only a `#` that stands alone starts a comment here.
     pub fn text_from(&self, index: usize) -> Word<'a> {
-        let start = self.words[index].start;
+        let start = self.all[index].start;
         let text = &self.line[start..];
         Word { text: text.split_once(" # ").map_or(text, |(before, _)| before).trim_end(), start, line: self.line }
     }
 
     /// The empty word just past the last.
     pub fn end(&self) -> Word<'a> {
-        Word { text: "", start: self.words.last().map_or(0, |word| word.span().end), line: self.line }
+        Word { text: "", start: self.all.last().map_or(0, |word| word.span().end), line: self.line }
     }
 }
 
@@ -123,7 +123,7 @@ mod tests {
     use super::*;
 
     fn split(line: &str) -> Vec<&str> {
-        Words::split(line).words.iter().map(|word| word.text).collect()
+        Words::split(line).all.iter().map(|word| word.text).collect()
     }
 
     #[test]
