@@ -78,7 +78,7 @@ fn carry_out(effect: Effect, session: &mut Session, caller: &mut Caller, as_json
             session.switch_dimension(&name)?;
             caller.pose = session.start();
         }
-        Effect::Find(pattern) => print(&session.find_nearby(&pattern, caller.pose), as_json, false)?,
+        Effect::Find(pattern) => print(&session.find(&pattern.to_string(), caller.pose)?, as_json, false)?,
         Effect::GoTo(name) => Err(Diagnostic::new(format!("there is no viewer `{name}` in a script")))?,
         Effect::Say(_) | Effect::Teleport(_) | Effect::GameMode(_) | Effect::Only(_) | Effect::Quit => {}
     }
@@ -139,7 +139,12 @@ impl Script {
             let placed = |error: anyhow::Error| {
                 error.downcast::<Diagnostic>().map(|error| error.on_line(number).in_file(&self.name))
             };
-            match line.and_then(|line| act(line.trim_end_matches(['\r', '\n']))).map_err(placed) {
+            // A carriage return alone also ends a command. Left in, it would let a comment swallow those after it.
+            let act_on = |line: String| {
+                let commands = line.trim_end_matches(['\r', '\n']).split('\r');
+                commands.map(&mut act).find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
+            };
+            match line.and_then(act_on).map_err(placed) {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(Ok(mistake)) if self.is_typed => drop(writeln!(io::stderr(), "{mistake}")),

@@ -107,7 +107,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "expect X Y Z PATTERN" "Checks that the cell holds that block" => checks::expect_block,
         Edit "mark" "Remembers every cell, for `expect changed`" => checks::mark,
         Look "expect changed N" "Checks that exactly N cells differ from the last `mark`" => checks::expect_changed,
-        Look "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,
+        Edit "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,
     }
     Debugger {
         Look "inspect X Y Z" "Describes a cell, and what the rules would do to it" => debugger::inspect,

@@ -55,7 +55,11 @@ pub fn demos() -> Vec<Scene> {
 
 impl Scene {
     pub(super) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self { name: path.display().to_string(), path: Some(path.to_owned()), text: text::read(path)? })
+        Ok(Self {
+            name: path.display().to_string(),
+            path: Some(path.to_owned()),
+            text: text::read(path)?.replace("\r\n", "\n").replace('\r', "\n"),
+        })
     }
 
     pub fn demo(name: &str) -> Result<Self, Diagnostic> {

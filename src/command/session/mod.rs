@@ -358,9 +358,6 @@ impl Session {
         }
         let kept = self.other_dimensions.get(&entering).cloned().unwrap_or_default();
         let stage = Stage::open(&self.ground, source, self.registry(), kept).map_err(Diagnostic::new)?;
-        if self.stage.history.is_rewound() {
-            self.stage.history.branch();
-        }
         self.other_dimensions.remove(&entering);
         self.other_dimensions.insert(leaving, self.stage.capture()());
         self.replace_stage(stage);

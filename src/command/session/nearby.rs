@@ -1,21 +1,21 @@
 //! Questions about the land round a viewer.
 
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 use serde_json::json;
 
 use super::Session;
-use crate::block::{Pattern, StateId};
 use crate::command::Reply;
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of, spaced};
+use crate::import::{Report, Search, Wanted};
 use crate::sim::unsimulated_near;
 use crate::text::Diagnostic;
-use crate::world::{CELL_COUNT, cell_offset};
 
 /// How far from the viewer "nearby" reaches, in blocks.
 const NEARBY: i32 = 48;
 const KINDS_NAMED: usize = 8;
-/// How far a script's `find` looks, in blocks, and how many matches it tells.
-const SEARCHED: i32 = 128;
+/// How many matches a script's `find` tells.
 const MATCHES_TOLD: usize = 100;
 
 impl Session {
@@ -47,30 +47,28 @@ impl Session {
         self.notify((!found.is_empty()).then(|| Diagnostic::warning(format!("not simulated nearby: {found}"))));
     }
 
-    /// Answers `find` for a script: the nearest matches round `pose`, edits included.
-    pub fn find_nearby(&mut self, pattern: &Pattern, pose: Pose) -> Reply {
-        let centre = cell_of(pose.feet());
-        self.load(BlockBox::cell(centre).grown(SEARCHED).chunks());
-        let (world, registry) = (self.cells(), self.registry());
-        let is_match = |state: StateId| pattern.matches(&registry[state]);
-        let sections = world
-            .chunks()
-            .flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), &section.blocks)));
-        let holding = sections.filter(|(_, blocks)| blocks.values().iter().dedup().any(|&state| is_match(state)));
-        let cells = holding.flat_map(|(pos, blocks)| {
-            (0..CELL_COUNT).map(move |index| (pos.origin() + cell_offset(index), blocks.get(index)))
+    /// Answers `find` for a script: the matches nearest to `pose`, edits included.
+    pub fn find(&mut self, block: &str, pose: Pose) -> Result<Reply, Diagnostic> {
+        let wanted = [Wanted::parse(block, self.registry()).map_err(|error| error.at(block, 0))?];
+        let edited = self.edited_chunks();
+        self.load(edited);
+        let (edited, registry, from) = (&self.cells(), self.registry(), cell_of(pose.feet()));
+        let (mut found, mut damaged) = (Vec::new(), Vec::new());
+        let search = Search { source: &**self.source(), registry, wanted: &wanted, edited, from, area: None };
+        let _ = search.run(|report| {
+            match report {
+                Report::Found(cell) => found.push((cell.pos, registry[cell.state].to_string())),
+                Report::Damaged(damage) => damaged.push(Diagnostic::warning(damage)),
+                Report::Progress { .. } => {}
+            }
+            if found.len() < MATCHES_TOLD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let distance = |pos: BlockPos| ((pos - centre).as_i64vec3().length_squared(), pos.to_array());
-        let found = cells
-            .filter(|&(_, state)| is_match(state))
-            .k_smallest_by_key(MATCHES_TOLD, |&(pos, _)| distance(pos))
-            .collect_vec();
+        self.notify(damaged);
 
-        let json =
-            found.iter().map(|&(pos, state)| json!({ "pos": pos, "block": registry[state].to_string() })).collect_vec();
-        let lines = found.iter().map(|&(pos, state)| format!("{}  {}", spaced(pos), registry[state]));
-        let none = found.is_empty().then(|| format!("no {pattern} within {SEARCHED} blocks"));
-        Reply::lines(lines.chain(none)).answering(json!({ "matches": json }))
+        let json = found.iter().map(|(pos, block)| json!({ "pos": pos, "block": block })).collect_vec();
+        let lines = found.iter().map(|(pos, block)| format!("{}  {block}", spaced(*pos)));
+        let none = found.is_empty().then(|| format!("found no {block}"));
+        Ok(Reply::lines(lines.chain(none)).answering(json!({ "matches": json })))
     }
 }
 

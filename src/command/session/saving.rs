@@ -80,10 +80,13 @@ impl Session {
     ///
     /// A world that saves itself goes on doing so in its own file. Any other takes `path` for its own.
     pub fn save(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+        self.stage.history.branch();
+        self.save_latest(path)
+    }
+
+    /// Leaving while rewound must not cost the edits made since the moment shown.
+    fn save_latest(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
         self.finish_autosave();
-        if self.stage.history.is_rewound() {
-            self.stage.history.branch();
-        }
         let saved = self.capture()();
         let own = self.keeper.file.as_ref().map(WorldFile::path);
         let mut other = path.map(WorldFile::at).filter(|other| Some(other.path()) != own);
@@ -104,7 +107,7 @@ impl Session {
     /// Writes unsaved edits where the next start will find them, and returns the file if there were any.
     pub fn write_recovery(&mut self) -> Result<Option<PathBuf>, Diagnostic> {
         self.finish_autosave();
-        self.has_unsaved_edits().then(|| self.save(Some(&store::new_recovery_path(&self.title)))).transpose()
+        self.has_unsaved_edits().then(|| self.save_latest(Some(&store::new_recovery_path(&self.title)))).transpose()
     }
 
     /// Brings the file of a world that saves itself up to date. If that fails, its edits go to a recovery file.
@@ -113,7 +116,7 @@ impl Session {
         if !self.saves_itself() || !self.keeper.is_behind {
             return Ok(());
         }
-        let Err(error) = self.save(None) else { return Ok(()) };
+        let Err(error) = self.save_latest(None) else { return Ok(()) };
         self.keeper.is_failing = true;
         Err(match self.write_recovery() {
             Ok(Some(path)) => error.help(format!("the world was written to {} instead", path.display())),

@@ -90,6 +90,28 @@ fn a_dropped_future_is_not_saved() {
 }
 
 #[test]
+fn leaving_while_rewound_keeps_the_later_edits() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    Console::void().run(&save(&path));
+    let mut console = open(&path, true);
+    console.run("tick step\nsetblock 0 0 0 stone\ntick back 1");
+    console.session.close().unwrap();
+    open(&path, false).run("expect 0 0 0 stone");
+}
+
+#[test]
+fn a_script_finds_its_own_edits_nearest_first() {
+    let mut console = Console::void();
+    console.run("setblock 900 0 0 gold_block\nsetblock 0 5 0 gold_block\nsetblock 0 1 0 stone");
+    let found = console.session.find("gold_*", console.caller.pose).unwrap().json.unwrap();
+    assert_eq!(
+        found["matches"].as_array().unwrap().iter().map(|found| &found["pos"]).collect_vec(),
+        [&json!([0, 5, 0]), &json!([900, 0, 0])]
+    );
+}
+
+#[test]
 fn each_dimension_keeps_its_edits_and_what_is_in_flight() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("w.hbw");
