@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::block::{Registry, TextureId};
+use crate::block::{Alpha, Registry, Texture, TextureId};
 
 /// Finer levels than 64 by 64 are left out.
 const FINEST: u32 = 6;
 pub const CRACK_STAGES: usize = 8;
+/// How much of a grassy side's fringe is mixed into the rest at the coarsest levels. Hills would otherwise be striped
+/// green and brown at the pitch of the pixels, and shimmer.
+pub const FRINGE: [f32; 3] = [0.62, 0.5, 0.2];
 
 /// Where a texture lies: its base, and in the low three bits its finest level.
 ///
@@ -50,13 +53,19 @@ impl Atlas {
 
     pub fn slot(&mut self, id: TextureId, registry: &Registry) -> Slot {
         *self.slots.entry(id).or_insert_with(|| {
-            let levels = &registry.texture(id).levels;
+            let Texture { levels, alpha, .. } = registry.texture(id);
             let coarsest = levels.len() - 1;
-            // A hole can be shaded when it is drawn at another level than it was cut at, so it needs a colour.
-            let [r, g, b, _] = levels[coarsest][0];
-            let texel = |level: u32, index: usize| match levels[coarsest - level as usize][index] {
-                [.., 0] => [r, g, b, 0],
-                texel => texel,
+            let ([r, g, b, _], fringe) = (levels[coarsest][0], levels[coarsest.saturating_sub(3)][0]);
+            let texel = |level: u32, index: usize| match (levels[coarsest - level as usize][index], alpha) {
+                (texel, Alpha::TintMask) => {
+                    let share = FRINGE.get(level as usize).copied().unwrap_or(0.0);
+                    std::array::from_fn(|at| {
+                        (f32::from(texel[at]) * (1.0 - share) + f32::from(fringe[at]) * share) as u8
+                    })
+                }
+                // A hole can be shaded at another level than it was cut at, so it needs a colour.
+                ([.., 0], _) => [r, g, b, 0],
+                (texel, _) => texel,
             };
             append(Arc::make_mut(&mut self.texels), (coarsest as u32).min(FINEST), texel)
         })

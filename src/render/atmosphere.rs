@@ -14,7 +14,7 @@ const DAY: i64 = 24_000;
 /// Blocks a tick.
 const CLOUD_SPEED: f64 = 0.03;
 /// Enough to tell shapes apart by where no light reaches.
-const CAVE_LIGHT: Vec3 = vec3(0.17, 0.18, 0.22);
+const CAVE_LIGHT: Vec3 = vec3(0.21, 0.22, 0.27);
 pub const LAMP_LIGHT: Vec3 = vec3(1.28, 0.98, 0.60);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,12 +47,12 @@ const fn palette([zenith, horizon, glow, cloud, fill, direct]: [u32; 6]) -> Pale
 /// By the sine of the sun's height. In full day, fill and direct light add up to white.
 #[expect(clippy::unreadable_literal, reason = "these are colours")]
 const DAY_CYCLE: [(f32, Palette); 6] = [
-    (-0.32, palette([0x050818, 0x111a33, 0x111a33, 0x1c2540, 0x141c34, 0x161e28])),
-    (-0.14, palette([0x101840, 0x35386a, 0x8a4a58, 0x4a3c60, 0x2c2e4c, 0x000000])),
-    (-0.03, palette([0x27397a, 0x8d7a9e, 0xff7a3c, 0xe08878, 0x525070, 0x000000])),
-    (0.07, palette([0x3a5caa, 0xc4aab2, 0xffa84e, 0xffc8a0, 0x666a88, 0x8c4e1a])),
-    (0.26, palette([0x3c78da, 0xb9d2ee, 0xffe8c0, 0xfff6ea, 0x8894b0, 0x7c663c])),
-    (0.55, palette([0x3a7ae6, 0xb0d4fa, 0xd8eaff, 0xffffff, 0x98a4bc, 0x675b43])),
+    (-0.32, palette([0x070c24, 0x1a2748, 0x1a2748, 0x2a3658, 0x222c50, 0x1c2634])),
+    (-0.14, palette([0x101840, 0x35386a, 0x8a4a58, 0x4a3c60, 0x383c60, 0x000000])),
+    (-0.03, palette([0x27397a, 0x8d7a9e, 0xff7a3c, 0xe08878, 0x625e7e, 0x000000])),
+    (0.07, palette([0x3a5caa, 0xc4aab2, 0xffa84e, 0xffc8a0, 0x7c7c96, 0x965618])),
+    (0.26, palette([0x3c78da, 0xb9d2ee, 0xffe8c0, 0xfff6ea, 0x96a0b8, 0x786438])),
+    (0.55, palette([0x3a7ae6, 0xb0d4fa, 0xd8eaff, 0xffffff, 0xa0aac0, 0x5f553f])),
 ];
 #[expect(clippy::unreadable_literal, reason = "these are colours")]
 const NETHER: Palette = palette([0x2c0806, 0x4a120a, 0x4a120a, 0, 0x404040, 0]);
@@ -148,6 +148,13 @@ impl Atmosphere {
         }
     }
 
+    /// For a parallel projection, which has no distance and looks one way only.
+    pub fn flattened(self) -> Self {
+        let backdrop = self.palette.horizon.lerp(self.palette.zenith, 0.2);
+        let palette = Palette { zenith: backdrop, horizon: backdrop, glow: backdrop, ..self.palette };
+        Self { palette, haze: Haze { density: 0.0, edge: 0.0 }, ..self }
+    }
+
     /// Lights everything evenly and leaves the sky as it is.
     pub fn brightened(self) -> Self {
         Self { ambient: Vec3::ONE, lean: 0.0, shadow_slope: 0.0, ..self }
@@ -192,12 +199,11 @@ pub struct Haze {
 }
 
 impl Haze {
-    pub const NONE: Self = Self { density: 0.0, edge: 0.0 };
-
     /// The share of a colour that is lost to the sky's, `distance` blocks away along the ground.
     #[inline(always)]
     pub fn at<T: Number>(self, distance: T) -> T {
-        let (thick, near_edge) = (distance * self.density, distance * self.edge);
+        // Never near 0, whose powers would be subnormal numbers, which are slow.
+        let (thick, near_edge) = (distance * self.density, distance * (0.95 * self.edge) + 0.05);
         let fourth = (near_edge * near_edge) * (near_edge * near_edge);
         let depth = thick * (thick * 1.6 + 1.0) + (fourth * fourth) * (fourth * fourth) * 24.0;
         depth / (depth + 1.0)
@@ -214,13 +220,13 @@ pub fn water_mirror<T: Number>(cosine: T) -> T {
 /// The share of what lies `depth` blocks under water that the water's own colour replaces.
 #[inline(always)]
 pub fn water_body<T: Number>(depth: T) -> T {
-    let density = depth * (depth * 0.07 + 0.3) + 0.35;
+    let density = depth * (depth * 0.07 + 0.24) + 0.6;
     density / (density + 1.0)
 }
 
 /// Deep water is darker than its tint, and shallow water greener.
 pub const DEEP_WATER: Vec3 = vec3(0.42, 0.66, 0.72);
-pub const SHALLOW_WATER: Vec3 = vec3(1.15, 1.95, 1.30);
+pub const SHALLOW_WATER: Vec3 = vec3(1.25, 2.0, 1.6);
 
 #[cfg(test)]
 mod tests {

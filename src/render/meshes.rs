@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -30,6 +31,20 @@ pub struct Meshes {
 impl Meshes {
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Meshes a chunk on this thread and keeps nothing: for benchmarks.
+    pub fn count_faces(&self, scene: &Scene, pos: ChunkPos) -> usize {
+        let chunk = ChunkMesh::build(&Neighborhood::of(scene.world, pos), &self.workshop(scene).stock, None, None);
+        chunk.sections.iter().map(|section| section.mesh.faces.len()).sum()
+    }
+
+    /// How many chunks have meshes or are waiting for them.
+    #[cfg(test)]
+    pub(super) fn held(&self) -> usize {
+        let held =
+            |workshop: &Arc<Workshop>| workshop.slots.lock().values().filter(|slot| slot.strong_count() > 0).count();
+        self.workshop.lock().as_ref().map_or(0, held)
     }
 
     /// Starts afresh when the definitions were read again or the dimension is another.
@@ -136,13 +151,11 @@ impl Disc {
         (DVec2::new(pos.x.into(), pos.z.into()) * 16.0 + 8.0).distance(self.centre)
     }
 
-    /// Nearest first.
-    fn chunks(self) -> Vec<ChunkPos> {
-        let middle = (self.centre / 16.0).floor().as_ivec2();
-        let square = ChunkPos::new(middle.x, middle.y).square((self.radius / 16.0).ceil() as i32);
-        let mut chunks: Vec<ChunkPos> = square.filter(|pos| self.distance(*pos) <= self.radius).collect();
-        chunks.sort_by_cached_key(|pos| self.distance(*pos).to_bits());
-        chunks
+    /// Those that the world holds, nearest first.
+    fn chunks(self, world: &World) -> Vec<ChunkPos> {
+        let all = world.chunks().map(|(pos, _)| (self.distance(pos), pos));
+        let within = all.filter(|(distance, _)| *distance <= self.radius);
+        within.sorted_unstable_by_key(|(distance, pos)| (distance.to_bits(), *pos)).map(|(_, pos)| pos).collect()
     }
 }
 
@@ -155,8 +168,7 @@ impl Nearby {
     pub fn update(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>, disc: Disc, wait: bool) -> Arc<Stock> {
         let workshop = self.choose_workshop(scene, hidden);
         self.slots.retain(|pos, _| disc.distance(*pos) <= disc.radius + KEPT_MARGIN);
-        // The void's blank chunks have nothing to draw.
-        let wanted: Vec<ChunkPos> = disc.chunks().into_iter().filter(|pos| scene.world.holds(*pos)).collect();
+        let wanted = disc.chunks(scene.world);
         let started = Instant::now();
         for &pos in &wanted {
             let slot = self.slots.entry(pos).or_insert_with(|| workshop.slot(pos));

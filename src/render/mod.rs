@@ -21,6 +21,8 @@ mod scene;
 mod shadows;
 mod stock;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 
 pub use camera::Camera;

@@ -4,17 +4,17 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use glam::{DVec3, IVec2, UVec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, UVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::atmosphere::{Atmosphere, Haze, Murk};
+use super::atmosphere::{Atmosphere, Murk};
 use super::camera::View;
 use super::far::{Coloring, Far, Request};
-use super::mesh::{Mesh, NO_GROUND, sky_brightness, tint_of};
+use super::mesh::{Mesh, sky_brightness, tint_of};
 use super::meshes::{Disc, Nearby};
 use super::paint::{Frame, MAX_MESHES, Placed, Tally, Tile, cloud_offset};
-use super::shadows::Shadows;
+use super::shadows::NearShadows;
 use super::stock::Stock;
 use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, props};
 use crate::geom::{BlockPos, cell_of};
@@ -43,9 +43,8 @@ impl<'a> Plan<'a> {
         let is_landscape = !scene.world.is_void() && scene.dimension.sky != Sky::Nether;
         let survey = scene.survey.filter(|_| is_landscape && !view.is_isometric() && look.hidden.is_none());
         let wanted = match (view.is_isometric(), scene.world.is_void()) {
-            (true, _) => {
-                (view.standoff * (view.spread * glam::Vec2::new(1.0, 1.8)).length() + CHUNK_REACH).min(2.0 * most)
-            }
+            (true, _) => (view.standoff * (view.spread * glam::Vec2::new(1.0, 1.8)).length() + CHUNK_REACH)
+                .min(if scene.world.is_void() { 2.0 * most } else { most }),
             (false, true) => 2.0 * most,
             (false, false) => {
                 (view.focal / MESHED_PIXELS * if survey.is_some() { 1.0 } else { 1.3 }).clamp(least, most)
@@ -83,15 +82,6 @@ struct Painted {
     tally: Tally,
     /// Of the meshes that it showed; `None` if it must be painted again whatever they are.
     digest: Option<u64>,
-}
-
-/// The shadows on the meshed chunks, and what they were cast from.
-#[derive(Default)]
-struct NearShadows {
-    shadows: Shadows,
-    ground: Vec<i16>,
-    cast_from: Option<u64>,
-    epoch: u64,
 }
 
 pub struct Renderer {
@@ -162,7 +152,7 @@ impl Renderer {
             self.far.update(&request, self.nearby.chunks.iter().map(|(pos, _)| *pos).collect());
         }
         let far = plan.survey.map(|_| &self.far);
-        self.near_shadows.update(&self.nearby, plan.meshed, &atmosphere, far);
+        self.near_shadows.update(&self.nearby.chunks, &atmosphere, far);
         let setting = Setting {
             view,
             atmosphere,
@@ -252,39 +242,10 @@ impl Painted {
     }
 }
 
-impl NearShadows {
-    fn update(&mut self, nearby: &Nearby, disc: Disc, atmosphere: &Atmosphere, far: Option<&Far>) {
-        let radius = (disc.radius / 16.0).ceil() as i32;
-        let (origin, side) = (((disc.centre / 16.0).floor().as_ivec2() - radius) * 16, (2 * radius as usize + 1) * 16);
-        let casters = nearby.chunks.iter().filter(|_| atmosphere.lean != 0.0);
-        // A sum, because their order changes with every step that the viewer takes.
-        let ground = casters
-            .clone()
-            .map(|(pos, chunk)| FxBuildHasher.hash_one((pos, chunk.heights_digest)))
-            .fold(0, u64::wrapping_add);
-        let light = [atmosphere.lean, atmosphere.shadow_slope].map(f32::to_bits);
-        let sources = FxBuildHasher.hash_one((origin, side, ground, light, far.map(|far| far.relief_epoch)));
-        if self.cast_from.replace(sources) == Some(sources) {
-            return;
-        }
-        self.ground.clear();
-        self.ground.resize(side * side, NO_GROUND);
-        for (pos, chunk) in casters {
-            let corner = (IVec2::new(pos.x, pos.z) * 16 - origin).as_usizevec2();
-            for (z, row) in chunk.heights.chunks_exact(16).enumerate() {
-                self.ground[(corner.y + z) * side + corner.x..][..16].copy_from_slice(row);
-            }
-        }
-        (self.shadows.origin, self.shadows.step, self.shadows.side) = (origin, 1, side);
-        self.shadows.cast(&self.ground, atmosphere, &far.map(Far::shadows).unwrap_or_default());
-        self.epoch += 1;
-    }
-}
-
 fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32) -> Atmosphere {
     let mut atmosphere = Atmosphere::new(scene, edge);
     if view.is_isometric() {
-        atmosphere.haze = Haze::NONE;
+        atmosphere = atmosphere.flattened();
     }
     if !matches!(look.overlay, Overlay::None) {
         return atmosphere.brightened();

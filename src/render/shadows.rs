@@ -2,13 +2,19 @@
 //!
 //! The sun runs from east to west, so a shadow stays in its own row of columns, and one sweep along a row finds them all.
 
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
 use glam::IVec2;
+use rustc_hash::FxBuildHasher;
 
 use super::atmosphere::Atmosphere;
-use super::mesh::NO_GROUND;
+use super::far::Far;
+use super::mesh::{ChunkMesh, NO_GROUND};
+use crate::geom::ChunkPos;
 
 /// A square of columns, each `step` blocks wide.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Shadows {
     /// The north-west block.
     pub origin: IVec2,
@@ -47,5 +53,44 @@ impl Shadows {
     fn at(&self, block: IVec2) -> Option<f32> {
         let [x, z] = (block - self.origin).div_euclid(IVec2::splat(self.step)).to_array().map(|at| at as usize);
         (x < self.side && z < self.side).then(|| self.heights.get(z * self.side + x).copied())?
+    }
+}
+
+/// The shadows on the meshed chunks.
+#[derive(Default)]
+pub struct NearShadows {
+    pub shadows: Shadows,
+    /// Changes whenever they do.
+    pub epoch: u64,
+    /// A digest of what they were cast from.
+    sources: u64,
+}
+
+impl NearShadows {
+    pub fn update(&mut self, chunks: &[(ChunkPos, Arc<ChunkMesh>)], atmosphere: &Atmosphere, far: Option<&Far>) {
+        let chunks = if atmosphere.lean == 0.0 { &[] } else { chunks };
+        // A sum, because their order changes with every step that the viewer takes.
+        let ground = chunks
+            .iter()
+            .map(|(pos, chunk)| FxBuildHasher.hash_one((pos, chunk.heights_digest)))
+            .fold(0, u64::wrapping_add);
+        let light = [atmosphere.lean, atmosphere.shadow_slope].map(f32::to_bits);
+        let sources = FxBuildHasher.hash_one((ground, light, far.map(|far| far.relief_epoch)));
+        if std::mem::replace(&mut self.sources, sources) == sources {
+            return;
+        }
+        let corners = || chunks.iter().map(|(pos, _)| IVec2::new(pos.x, pos.z) * 16);
+        let origin = corners().reduce(IVec2::min).unwrap_or_default();
+        let side = corners().map(|corner| (corner - origin).max_element() as usize + 16).max().unwrap_or(1);
+        let mut ground = vec![NO_GROUND; side * side];
+        for (corner, (_, chunk)) in corners().map(|corner| (corner - origin).as_usizevec2()).zip(chunks) {
+            for (z, row) in chunk.heights.chunks_exact(16).enumerate() {
+                ground[(corner.y + z) * side + corner.x..][..16].copy_from_slice(row);
+            }
+        }
+        let mut shadows = Shadows::new(origin, 1, side);
+        shadows.cast(&ground, atmosphere, &far.map(Far::shadows).unwrap_or_default());
+        self.epoch += u64::from(shadows != self.shadows);
+        self.shadows = shadows;
     }
 }

@@ -1,1 +1,82 @@
-//! Tests of render.
+//! `halfblock shot`.
+
+use crate::support::{Home, shared};
+
+const SCENE: &str = "fill -3 0 -3 3 0 3 sand\nsetblock 0 1 0 gold_block\n";
+
+/// The width, the height and the pixels.
+fn read(home: &Home, name: &str) -> (u32, u32, Vec<[u8; 3]>) {
+    let file = std::io::Cursor::new(std::fs::read(home.path().join(name)).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    (frame.width, frame.height, bytes.as_chunks().0.to_vec())
+}
+
+/// The middle pixel of a small picture.
+fn middle(home: &Home, flags: &str) -> [u8; 3] {
+    let line = format!("shot yard.scene -o out.png --size 21x11 {flags}");
+    let outcome = home.run(&line.split_whitespace().collect::<Vec<_>>(), "");
+    assert_eq!((outcome.status, &*outcome.out, &*outcome.err), (Some(0), "", ""));
+    let (width, height, pixels) = read(home, "out.png");
+    assert_eq!((width, height), (21, 11));
+    pixels[pixels.len() / 2]
+}
+
+#[test]
+fn a_shot_follows_its_flags() {
+    let home = Home::new();
+    home.write("yard.scene", SCENE);
+    let above = |flags: &str| middle(&home, &format!("--at 0.5,2,0.5 --look 0,90 {flags}"));
+    let [red, _, blue] = above("");
+    assert!(red > 180 && blue < 130, "gold is yellow");
+    assert!(above("--time 18000")[0] < red / 2 + 10);
+    assert_eq!(above("--time 18000 --full-bright"), above(""));
+    assert_eq!(above("--map-colors --below 0"), [0xf7, 0xe9, 0xa3]);
+    let [red, _, blue] = middle(&home, "--at -0.5,2,-0.5 --look -90,-20");
+    assert!(blue >= red, "the sky is blue");
+    let [red, _, blue] = middle(&home, "--isometric");
+    assert!(red > blue, "the build is in the middle");
+}
+
+#[test]
+fn a_seed_always_gives_the_same_picture_and_writes_no_world() {
+    let home = Home::new();
+    for name in ["a.png", "b.png"] {
+        let outcome =
+            home.run(&["shot", "--seed", "3", "--size", "32x16", "--view-distance", "64", "-o", name, "--json"], "");
+        let report: serde_json::Value = serde_json::from_str(&outcome.out).unwrap();
+        assert_eq!((report["file"].as_str(), report["width"].as_u64()), (Some(name), Some(32)));
+    }
+    assert_eq!(read(&home, "a.png"), read(&home, "b.png"));
+    assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_bad_size_or_file_is_named() {
+    let home = Home::new();
+    home.write("yard.scene", SCENE);
+    for (size, output, complaint) in [
+        ("200", "out.png", "such as 200x100"),
+        ("0x10", "out.png", "from 1 to 8192"),
+        ("100000x100000", "out.png", "from 1 to 8192"),
+        ("8x8", "missing/out.png", "cannot write missing/out.png"),
+    ] {
+        let outcome = home.run(&["shot", "yard.scene", "--size", size, "-o", output], "");
+        assert_eq!(outcome.status, Some(2));
+        assert!(outcome.err.contains(complaint), "{}", outcome.err);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_sample_world_starts_with_something_in_view() {
+    let home = Home::new();
+    for world in std::fs::read_dir(shared("samples/worlds")).unwrap() {
+        let world = world.unwrap().path();
+        let outcome = home.run(&["shot", world.to_str().unwrap(), "--size", "40x20", "-o", "out.png"], "");
+        assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+        let not_sky = read(&home, "out.png").2.iter().filter(|[.., blue]| *blue < 200).count();
+        assert!(not_sky >= 8, "{}", world.display());
+    }
+}

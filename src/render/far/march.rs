@@ -14,7 +14,9 @@ use crate::render::stock::face_shade;
 
 /// What ambient occlusion leaves of a side and of a top, on average.
 const SIDE_OCCLUSION: f32 = 0.86;
-const TOP_OCCLUSION: f32 = 0.96;
+const TOP_OCCLUSION: f32 = 0.93;
+/// A column that would add less than this share of a row is left for a later one to paint.
+const LEAST_GAIN: f32 = 0.3;
 /// Deeper than this, what shows through a cave's mouth at the end of the meshes is darkness.
 const CRUST: f32 = 5.0;
 const DARKNESS: Vec4 = Vec4::new(8.0, 8.0, 11.0, 255.0);
@@ -105,8 +107,8 @@ struct Lighting {
 #[derive(Clone, Copy)]
 struct Crossing {
     index: usize,
-    /// The column that it came from, unless this is the first of its level.
-    before: Option<usize>,
+    /// The height of the column that it came from.
+    before: i16,
     entry: f32,
     exit: f32,
     /// The side that it enters by.
@@ -118,18 +120,22 @@ pub struct March<'a> {
     standpoint: &'a Standpoint,
     /// By direction.
     lighting: [Lighting; 6],
+    /// On a top with nothing to occlude it.
+    open: Lighting,
 }
 
 impl<'a> March<'a> {
     pub fn new(relief: &'a Relief, standpoint: &'a Standpoint) -> Self {
         let atmosphere = &standpoint.atmosphere;
-        let lighting = Direction::ALL.map(|direction| {
-            let shade = face_shade(direction) * if direction.is_horizontal() { SIDE_OCCLUSION } else { TOP_OCCLUSION };
-            let exposure = atmosphere.exposure(direction.offset().x as f32);
+        let light = |direction: Direction, occlusion: f32| {
+            let (shade, exposure) =
+                (face_shade(direction) * occlusion, atmosphere.exposure(direction.offset().x as f32));
             let [shadowed, lit] = [0.0, exposure].map(|exposure| atmosphere.daylight(exposure) * shade);
             Lighting { shadowed: shadowed.extend(1.0), direct: (lit - shadowed).extend(0.0) }
-        });
-        Self { relief, standpoint, lighting }
+        };
+        let lighting =
+            Direction::ALL.map(|face| light(face, if face.is_horizontal() { SIDE_OCCLUSION } else { TOP_OCCLUSION }));
+        Self { relief, standpoint, lighting, open: light(Direction::Up, 1.0) }
     }
 
     /// Returns how many rows of `column` it filled.
@@ -167,15 +173,20 @@ impl<'a> March<'a> {
             if bearing.x > 0.0 { Direction::West } else { Direction::East },
         ];
         let (eye_y, summit) = (eye.y as f32, f32::from(level.summit) - eye.y as f32);
-        let (mut entry, mut along_x, mut before) = (range.start, bearing.x.abs() > bearing.y.abs(), None);
-        while entry < range.end && (summit > pen.slope * entry || summit > pen.slope * range.end) {
+        let behind = Walk::new(origin, bearing, range.start - 0.04, level.step() as f32).cell;
+        let mut before = level.heights.get((behind.y * side + behind.x) as usize).copied().unwrap_or(NO_GROUND);
+        let (mut entry, mut along_x) = (range.start, bearing.x.abs() > bearing.y.abs());
+        let gain = LEAST_GAIN * 2.0 / pen.column.len() as f32;
+        let mut hidden = pen.slope + gain;
+        while entry < range.end && (summit > hidden * entry || summit > hidden * range.end) {
             let (index, exit) = ((walk.cell.y * side + walk.cell.x) as usize, walk.exit().max(entry));
             let Some(&height) = level.heights.get(index) else { return };
             let rise = f32::from(height) - eye_y;
-            if (rise > pen.slope * entry || rise > pen.slope * exit) && height != NO_GROUND {
+            if (rise > hidden * entry || rise > hidden * exit) && height != NO_GROUND {
                 self.paint(level, &Crossing { index, before, entry, exit, face: faces[usize::from(along_x)] }, pen);
+                hidden = pen.slope + gain;
             }
-            (entry, before, along_x) = (exit, Some(index), walk.advance());
+            (entry, before, along_x) = (exit, height, walk.advance());
         }
     }
 
@@ -188,31 +199,39 @@ impl<'a> March<'a> {
         let shadow = level.shadows.heights.get(index).copied().unwrap_or(height);
         let sunlit =
             1.0 - atmosphere.lean.abs() * ((shadow - height) / step - atmosphere.shadow_slope * 0.5).clamp(0.0, 1.0);
-        let lit = |color: Rgb, face: Direction| {
-            let lighting = self.lighting[face as usize];
+        let lit = |color: Rgb, lighting: Lighting| {
             let mut light = lighting.shadowed + lighting.direct * sunlit;
             if spot.lamp > 0 {
                 light += (LAMP_LIGHT * (f32::from(spot.lamp) / 15.0).powi(2) * (1.0 - light.y).max(0.0)).extend(0.0);
             }
             Vec3::from(color.to_array().map(f32::from)).extend(255.0) * light * clear
         };
-        if slope(height) > pen.slope {
-            if before.is_none() && pen.height == 0.0 {
-                pen.paint(slope(height - f32::from(spot.canopy) - CRUST * step), DARKNESS);
-            } else if before.is_some_and(|before| level.heights[before] == NO_GROUND) {
-                pen.paint(slope(self.standpoint.floor), Vec4::ZERO);
+        let top = if spot.is_water {
+            lit(spot.top, self.open) * (1.0 - water_mirror((slope(height).powi(-2) + 1.0).sqrt().recip()))
+        } else {
+            lit(spot.top, self.lighting[Direction::Up as usize])
+        };
+        let foot = f32::from(before).min(height);
+        if before == NO_GROUND {
+            pen.paint(slope(self.standpoint.floor), Vec4::ZERO);
+        } else {
+            if pen.height == 0.0 {
+                pen.paint(slope(foot - f32::from(spot.canopy) - CRUST), DARKNESS);
             }
+            if foot < height || height >= eye_y {
+                pen.paint(slope(foot), top);
+            }
+        }
+        if foot < height {
             // On a coarse level, a step as high as it is wide stands for a stair of single blocks.
-            let upper = if spot.canopy > 0 { f32::from(spot.canopy) * 0.6 } else { step * 1.4 - 0.4 };
+            let upper = if spot.canopy > 0 { f32::from(spot.canopy) * 0.6 } else { step * 2.0 - 1.0 };
             if slope(height - upper) > pen.slope {
-                pen.paint(slope(height - upper), lit(spot.cliff, face));
+                pen.paint(slope(height - upper), lit(spot.cliff, self.lighting[face as usize]));
             }
-            pen.paint(slope(height), lit(spot.side, face));
+            pen.paint(slope(height), lit(spot.side, self.lighting[face as usize]));
         }
         if height < eye_y {
-            let slope = (height - eye_y) / exit;
-            let mirrored = if spot.is_water { water_mirror(-slope / (1.0 + slope * slope).sqrt()) } else { 0.0 };
-            pen.paint(slope, lit(spot.top, Direction::Up) * (1.0 - mirrored));
+            pen.paint((height - eye_y) / exit, top);
         }
     }
 }

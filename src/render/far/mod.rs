@@ -6,6 +6,8 @@
 
 mod march;
 mod relief;
+#[cfg(test)]
+mod tests;
 
 use std::f32::consts::{PI, TAU};
 
@@ -37,6 +39,8 @@ pub struct Panorama {
     pub rows: usize,
     /// Bearing by bearing, from east through south, each from the bottom up.
     pub texels: Vec<u32>,
+    /// No terrain shows above this, from -1 to 1.
+    pub skyline: f32,
     /// For each bearing, the epoch that it was drawn in and how many rows that filled.
     drawn: Vec<(u64, usize)>,
 }
@@ -109,7 +113,8 @@ impl Panorama {
         let rows = 2 * (focal * ROW_DETAIL).min(MAX_DETAIL) as usize + 2;
         let is_changed = (bearings, rows) != (self.bearings, self.rows);
         if is_changed {
-            *self = Self { bearings, rows, texels: vec![0; bearings * rows], drawn: vec![(0, 0); bearings] };
+            *self =
+                Self { bearings, rows, texels: vec![0; bearings * rows], skyline: 1.0, drawn: vec![(0, 0); bearings] };
         }
         is_changed
     }
@@ -129,5 +134,7 @@ impl Panorama {
             column[filled..drawn.1.max(filled)].fill(0);
             *drawn = (epoch, filled);
         });
+        let highest = self.drawn.iter().filter(|drawn| drawn.0 == epoch).map(|drawn| drawn.1).max();
+        self.skyline = 2.0 * highest.unwrap_or(0) as f32 / self.rows as f32 - 1.0;
     }
 }

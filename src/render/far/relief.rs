@@ -6,8 +6,9 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Request;
-use crate::block::{Registry, StateId};
+use crate::block::{Registry, StateId, Tint};
 use crate::picture::Rgb;
+use crate::render::atlas::FRINGE;
 use crate::render::atmosphere::{DEEP_WATER, SHALLOW_WATER, water_body};
 use crate::render::mesh::{NO_GROUND, sky_brightness, tint_of};
 use crate::render::paint::grey;
@@ -76,7 +77,7 @@ impl Relief {
         }
         self.recentre(request);
         let wanted = self.fetch(request);
-        self.is_complete = wanted.iter().all(|(_, tile)| tile.is_some());
+        self.is_complete = wanted.iter().all(|(_, tile)| tile.is_some()) && (request.wait || request.survey.is_idle());
         let found = |key: TileKey| wanted.iter().find(|(other, _)| *other == key)?.1.as_ref();
         for (key, tile) in &wanted {
             let mut lineage = std::iter::successors(Some(*key), |key| Some(key.parent())).take(self.levels.len());
@@ -247,6 +248,11 @@ fn spot(column: Column, registry: &Registry, coloring: Coloring) -> Spot {
         }
         // Between the trunks one sees shaded ground.
         (_, Cover::Canopy) => [top(column.top), top(column.top), top(column.under) * 0.7],
+        _ if registry[column.top].tint == Tint::Grass => [
+            top(column.top),
+            side(column.top).lerp(top(column.top), FRINGE[0]),
+            side(column.under).lerp(top(column.top), FRINGE[2]),
+        ],
         _ => [top(column.top), side(column.top), side(column.under)],
     };
     let toned = |color: Vec3| if coloring == Coloring::Grey { Vec3::splat(grey(color.element_sum())) } else { color };

@@ -9,8 +9,11 @@ mod overlay;
 mod place;
 mod project;
 mod raster;
+mod rays;
 mod shade;
 mod sky;
+#[cfg(test)]
+mod tests;
 mod texture;
 
 use std::cell::RefCell;
@@ -86,11 +89,15 @@ impl Frame<'_> {
     pub fn paint(&self, level: Level, tile: Tile, pixels: &mut [Rgb]) -> Tally {
         CANVAS.with_borrow_mut(|canvas| {
             let mut tally = Tally::default();
-            canvas.clear(tile.size);
-            dispatch!(level, simd => Raster::new(simd, self, tile, canvas).draw());
+            self.rasterize(level, tile, canvas);
             dispatch!(level, simd => shade::shade(simd, self, tile, canvas, pixels, &mut tally));
             tally
         })
+    }
+
+    fn rasterize(&self, level: Level, tile: Tile, canvas: &mut Canvas) {
+        canvas.clear(tile.size);
+        dispatch!(level, simd => Raster::new(simd, self, tile, canvas).draw());
     }
 
     #[inline(always)]

@@ -4,28 +4,18 @@ use fearless_simd::i32x4;
 use fearless_simd::prelude::*;
 use glam::{UVec2, Vec3};
 
-use super::canvas::{Canvas, Hit};
+use super::canvas::{Canvas, Hit, Span};
 use super::lanes::{Floats, Mask, SAMPLE_X, SAMPLE_Y, Triple, Words, bilinear, byte, gather, lerp, only, unit, whole};
 use super::overlay::Tally;
-use super::sky::{backdrop, gradient};
+use super::rays::{Rays, STRIP, Strip, ray};
+use super::sky::backdrop;
 use super::texture::{FaceLanes, fractions};
-use super::{Frame, Tile, grey};
+use super::{Frame, MAX_TILE, Tile, grey};
 use crate::geom::Direction;
 use crate::picture::Rgb;
 use crate::render::Overlay;
 use crate::render::atmosphere::{DEEP_WATER, LAMP_LIGHT, SHALLOW_WATER, water_body, water_mirror};
 use crate::render::mesh::FaceFlags;
-
-/// The lines of sight of a block's samples.
-pub struct Rays<S: Simd> {
-    pub direction: Triple<S>,
-    /// How far they run for each block of depth.
-    stretch: Floats<S>,
-    /// The cosine of their slope.
-    pub level: Floats<S>,
-    /// The sky's own colour that way, or that way mirrored in level water. Haze has it too.
-    pub sky: Triple<S>,
-}
 
 /// A surface's share of each sample's colour, and how much of what lies behind it replaces.
 struct Coat<S: Simd> {
@@ -36,18 +26,23 @@ struct Coat<S: Simd> {
 
 #[inline(always)]
 pub fn shade<S: Simd>(simd: S, frame: &Frame, tile: Tile, canvas: &Canvas, pixels: &mut [Rgb], tally: &mut Tally) {
-    for y in 0..canvas.size.y {
-        for x in 0..canvas.size.x {
-            let corner = UVec2::new(x, y) * 2;
-            let rays = Rays::new(simd, frame, tile.corner + corner);
-            let color = compose(frame, canvas, (y * canvas.size.x + x) as usize, &rays, tally);
-            let [red, green, blue] = [resolve(color.x), resolve(color.y), resolve(color.z)];
-            for pixel in 0..4 {
-                let at = corner + UVec2::new(pixel as u32 & 1, pixel as u32 >> 1);
-                if at.cmplt(tile.size).all() {
-                    let color = Rgb::new(red[pixel] as u8, green[pixel] as u8, blue[pixel] as u8);
-                    pixels[(at.y * tile.size.x + at.x) as usize] = color;
-                }
+    let mut strips = [Strip::default(); (MAX_TILE.x / 2 / STRIP) as usize];
+    let mut blocks = [[0; 4]; MAX_TILE.x as usize / 2];
+    for (y, rows) in (0..).zip(pixels.chunks_mut(2 * tile.size.x as usize)) {
+        for (strip, x) in strips.iter_mut().zip((0..canvas.size.x).step_by(STRIP as usize)) {
+            let span = Span { first: UVec2::new(x, y), last: UVec2::new((x + STRIP).min(canvas.size.x) - 1, y) };
+            strip.trace(simd, frame, tile.corner + span.first * 2, canvas.is_open(simd, span, 0.0));
+        }
+        for (block, x) in blocks.iter_mut().zip(0..canvas.size.x) {
+            let corner = tile.corner + UVec2::new(x, y) * 2;
+            let rays = Rays { simd, strip: &strips[(x / STRIP) as usize], index: (x % STRIP) as usize, corner };
+            let color = compose(frame, canvas, (y * canvas.size.x + x) as usize, rays, tally);
+            *block = (resolve(color.x) | resolve(color.y) << 8 | resolve(color.z) << 16).to_array();
+        }
+        for (half, row) in rows.chunks_mut(tile.size.x as usize).enumerate() {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let [r, g, b, _] = blocks[x / 2][2 * (half % 2) + x % 2].to_le_bytes();
+                *pixel = Rgb { r, g, b };
             }
         }
     }
@@ -55,55 +50,40 @@ pub fn shade<S: Simd>(simd: S, frame: &Frame, tile: Tile, canvas: &Canvas, pixel
 
 /// The mean of each pixel's samples, out of 255.
 #[inline(always)]
-fn resolve<S: Simd>(channel: Floats<S>) -> [i32; 4] {
+fn resolve<S: Simd>(channel: Floats<S>) -> i32x4<S> {
     let (low, high) = unit(channel).split();
     let (low, high) = (low + high).split();
-    ((low + high) * (255.0 / 4.0) + 0.5).to_int::<i32x4<S>>().to_array()
-}
-
-impl<S: Simd> Rays<S> {
-    #[inline(always)]
-    fn new(simd: S, frame: &Frame, pixel: UVec2) -> Self {
-        let to_world = frame.view.to_world;
-        let (x, y) = (Floats::load_array(simd, SAMPLE_X), Floats::load_array(simd, SAMPLE_Y));
-        let corner = to_world * pixel.as_vec2().extend(1.0);
-        let ray = Triple::even(x) * to_world.x_axis + Triple::even(y) * to_world.y_axis + corner;
-        let stretch = ray.dot(ray).sqrt();
-        let direction = ray * (1.0 / stretch);
-        let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
-        Self { direction, stretch, level, sky: gradient(frame.atmosphere, direction) }
-    }
+    ((low + high) * (255.0 / 4.0) + 0.5).to_int()
 }
 
 /// Lays the surfaces over the backdrop, the furthest first.
 #[inline(always)]
-fn compose<S: Simd>(frame: &Frame, canvas: &Canvas, block: usize, rays: &Rays<S>, tally: &mut Tally) -> Triple<S> {
-    let simd = rays.level.simd;
-    let ground = canvas.opaque.nearness(simd, block);
-    let mut color = if ground.simd_eq(0.0).any_true() { backdrop(frame, rays) } else { rays.sky };
+fn compose<S: Simd>(frame: &Frame, canvas: &Canvas, block: usize, rays: Rays<S>, tally: &mut Tally) -> Triple<S> {
+    let ground = canvas.opaque.nearness(rays.simd, block);
+    let mut color = if ground.simd_eq(0.0).any_true() { backdrop(frame, rays) } else { rays.sky() };
     // Where the liquid that the eye is in ends.
     let mut murk_end = ground;
     let layers = [&canvas.opaque, &canvas.veils[1], &canvas.veils[0]];
     for (index, layer) in layers[..if canvas.has_veils { 3 } else { 1 }].iter().enumerate() {
-        let shown = layer.nearness(simd, block).simd_gt(0.0);
+        let shown = layer.nearness(rays.simd, block).simd_gt(0.0);
         if shown.any_true() {
-            let hit = layer.load(simd, block);
+            let hit = layer.load(rays.simd, block);
             let coat = coat(frame, rays, &hit, shown, (index > 0).then_some(ground), tally);
             color = color.or_where(shown, coat.color + color * (1.0 - coat.cover));
             murk_end = (shown & coat.is_water).select(hit.nearness, murk_end);
         }
     }
     let Some(murk) = frame.atmosphere.murk else { return color };
-    let distance = rays.stretch / (murk_end.max(1e-4) * murk.reach);
+    let distance = rays.stretch() / (murk_end.max(1e-4) * murk.reach);
     let depth = distance * (distance + 1.0) * 0.5 + 0.15;
-    color.mix(Triple::even(rays.direction.y * 0.45 + 1.0) * murk.color, depth / (depth + 1.0))
+    color.mix(Triple::even(rays.direction().y * 0.45 + 1.0) * murk.color, depth / (depth + 1.0))
 }
 
 /// `ground` is the nearness of what is opaque, if this surface blends with it.
 #[inline(always)]
 fn coat<S: Simd>(
     frame: &Frame,
-    rays: &Rays<S>,
+    rays: Rays<S>,
     hit: &Hit<S>,
     shown: Mask<S>,
     ground: Option<Floats<S>>,
@@ -112,10 +92,11 @@ fn coat<S: Simd>(
     let (simd, atmosphere) = (hit.nearness.simd, frame.atmosphere);
     let faces = FaceLanes::gather(frame, hit.faces, shown);
     let normal = normal(faces.direction());
-    let cosine = normal.dot(rays.direction).abs();
-    let distance = only(shown, rays.stretch / hit.nearness);
+    let cosine = normal.dot(rays.direction()).abs();
+    let depth = only(shown, 1.0 / hit.nearness);
     // A slanted face is narrow one way only, so its mip level lies halfway.
-    let texel = faces.texel(frame, hit.points, hit.nearness * frame.view.focal * cosine.sqrt());
+    let pixels = hit.nearness * frame.view.focal * cosine.sqrt();
+    let texel = faces.texel(frame, hit.points, pixels);
     let (alpha, white) = (byte(texel, 3) * (1.0 / 255.0), Triple::splat(simd, Vec3::ONE));
     let tint = Triple::color(faces.tint);
     let mut albedo = Triple::color(texel) * tint.or_where(faces.has(FaceFlags::TINT_MASK), white.mix(tint, alpha));
@@ -128,33 +109,36 @@ fn coat<S: Simd>(
         albedo = plain.or_where(is_painted, Triple::color(paint));
         cover = is_painted.select(white.x, cover);
     } else if let (Some(ground), None) = (ground, atmosphere.murk) {
-        let body = water_body((rays.stretch / ground.max(1e-4) - distance) * cosine);
+        let body = water_body((1.0 / ground.max(1e-4) - depth) * rays.stretch() * cosine);
         let color = Triple::splat(simd, SHALLOW_WATER).mix(Triple::splat(simd, DEEP_WATER), body);
         albedo = albedo.or_where(is_water, albedo * color);
         cover = is_water.select(body, cover);
         mirror = only(is_water, water_mirror(cosine) * (normal.y * 0.6 + 0.4));
     }
-    let (light, sky) = light(frame, &faces, hit.points, rays.direction * distance, normal);
+    let sunlit = sunlit(frame, rays, depth, normal) * atmosphere.exposure(normal.x);
+    let (light, sky) = light(frame, &faces, hit.points, pixels, sunlit);
     // The sky shows in a surface twice, mirrored and as haze, but not in a cave.
-    let (haze, sky_color) = (atmosphere.haze.at(distance * rays.level), rays.sky * unit(sky * 4.0 + frame.openness));
+    let sky_color = rays.sky() * unit(sky * 4.0 + frame.openness);
+    let haze = atmosphere.haze.at(depth * rays.stretch() * rays.level());
     let (color, cover) = ((albedo * light * cover).mix(sky_color, mirror), lerp(cover, white.x, mirror));
     Coat { color: color.mix(sky_color * cover, haze), cover, is_water }
 }
 
-/// The light at `points` of the faces, which lie at `place` from the eye, and how much sky light there is.
+/// The light at `points` of faces that are `pixels` wide and take `sunlit` of the direct light, and the sky's part in it.
 #[inline(always)]
 fn light<S: Simd>(
     frame: &Frame,
     faces: &FaceLanes<S>,
     points: Words<S>,
-    place: Triple<S>,
-    normal: Triple<S>,
+    pixels: Floats<S>,
+    sunlit: Floats<S>,
 ) -> (Triple<S>, Floats<S>) {
     let (atmosphere, (a, b)) = (frame.atmosphere, fractions(points));
+    // Light has its mip levels too: a small face is lit as its middle is, or terraces would shimmer.
+    let detail = unit(pixels * 0.25 - 0.25);
+    let (a, b) = ((a - 0.5) * detail + 0.5, (b - 0.5) * detail + 0.5);
     let sky = bilinear(faces.sky, a, b);
-    let sunlit = unit(sky * 4.0 - 3.0) * sunlit(frame, place + normal * Vec3::splat(0.03));
-    let daylight =
-        Triple::even(sunlit * atmosphere.exposure(normal.x)) * atmosphere.palette.direct + atmosphere.palette.fill;
+    let daylight = Triple::even(sunlit * unit(sky * 4.0 - 3.0)) * atmosphere.palette.direct + atmosphere.palette.fill;
     let light = daylight * sky * (1.0 - atmosphere.ambient) + atmosphere.ambient;
     let light = light + Triple::even(bilinear(faces.block, a, b) * (1.0 - light.y).max(0.0)) * LAMP_LIGHT;
     let light = light.or_where(faces.has(FaceFlags::GLOW), Triple::splat(a.simd, Vec3::ONE));
@@ -172,14 +156,15 @@ fn normal<S: Simd>(direction: Words<S>) -> Triple<S> {
     }
 }
 
-/// How far out of the shadows each point is, from 0 to 1. Points are relative to the eye.
+/// How far out of the shadows the point at `depth` along each sample's ray is, from 0 to 1.
 #[inline(always)]
-fn sunlit<S: Simd>(frame: &Frame, point: Triple<S>) -> Floats<S> {
-    let (simd, shadows, atmosphere) = (point.x.simd, frame.shadows, frame.atmosphere);
+fn sunlit<S: Simd>(frame: &Frame, rays: Rays<S>, depth: Floats<S>, normal: Triple<S>) -> Floats<S> {
+    let (simd, shadows, atmosphere) = (rays.simd, frame.shadows, frame.atmosphere);
     if shadows.heights.is_empty() {
         return Floats::splat(simd, 1.0);
     }
-    let point = point + frame.eye_in_shadows;
+    let ray = ray(frame, rays.corner, Floats::load_array(simd, SAMPLE_X), Floats::load_array(simd, SAMPLE_Y));
+    let point = ray * depth + normal * Vec3::splat(0.03) + frame.eye_in_shadows;
     let last = shadows.side as f32 - 1.0;
     let (column, row) = (point.x.floor(), point.z.floor().max(0.0).min(last));
     let index = whole(row * shadows.side as f32 + column.max(0.0).min(last));

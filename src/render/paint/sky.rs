@@ -8,8 +8,8 @@ use glam::{DVec2, DVec3, FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Frame;
-use super::lanes::{Floats, Triple, Words, bilinear, byte, float, gather, only, unit, whole};
-use super::shade::Rays;
+use super::lanes::{Floats, SAMPLE_X, SAMPLE_Y, Triple, Words, bilinear, byte, float, gather, unit, whole};
+use super::rays::Rays;
 use crate::render::atmosphere::Atmosphere;
 
 /// The radii of the discs, in radians.
@@ -62,38 +62,44 @@ pub fn gradient<S: Simd>(atmosphere: &Atmosphere, direction: Triple<S>) -> Tripl
     base.mix(Triple::splat(height.simd, palette.glow), glow)
 }
 
+/// `sky` with the sun, the moon and the clouds in it.
 #[inline(always)]
-pub fn backdrop<S: Simd>(frame: &Frame, rays: &Rays<S>) -> Triple<S> {
-    let (simd, atmosphere) = (rays.level.simd, frame.atmosphere);
-    let (turn, rise) = (turn(rays.direction), rays.direction.y / (rays.direction.y.abs() + rays.level));
-    let far = match frame.panorama {
-        Some(panorama) => {
-            let (bearings, rows) = (panorama.bearings as f32, panorama.rows as f32);
-            let bearing = whole((turn * bearings).min(bearings - 1.0));
-            let row = whole(((rise + 1.0) * (rows / 2.0)).min(rows - 1.0));
-            Words::load_array(simd, gather(&panorama.texels, bearing * panorama.rows as u32 + row))
-        }
-        None => Words::splat(simd, 0),
+pub fn heavens<S: Simd>(frame: &Frame, direction: Triple<S>, sky: Triple<S>) -> Triple<S> {
+    let is_above = direction.y.simd_gt(0.0);
+    if !is_above.any_true() {
+        return sky;
+    }
+    let lit = if frame.atmosphere.is_clear { sun_and_moon(frame, direction, sky) } else { sky };
+    sky.or_where(is_above, clouds(frame, direction, lit))
+}
+
+#[inline(always)]
+pub fn backdrop<S: Simd>(frame: &Frame, rays: Rays<S>) -> Triple<S> {
+    let (simd, (turn, rise), pixel) = (rays.simd, rays.turn_and_rise(), frame.view.focal.recip());
+    // Samples spread over about a pixel of the panorama, which filters it.
+    let turn = turn + (Floats::load_array(simd, SAMPLE_X).fract() - 0.5) * (pixel / TAU);
+    let rise = rise - (Floats::load_array(simd, SAMPLE_Y).fract() - 0.5) * pixel * 0.9;
+    let mut heavens = rays.heavens();
+    if frame.atmosphere.stars > 0.0 {
+        // Clouds and moonlight drown them.
+        let darkness = unit(1.0 - (heavens.y - rays.sky().y) * 24.0) * frame.atmosphere.stars;
+        heavens = heavens + Triple::even(stars(frame, turn, rise) * darkness) * STARLIGHT;
+    }
+    let Some(panorama) = frame.panorama.filter(|panorama| rise[0] < panorama.skyline + 4.0 * pixel) else {
+        return heavens;
     };
+    let (bearings, rows) = (panorama.bearings as f32, panorama.rows as f32);
+    let bearing = whole((turn * bearings).max(0.0).min(bearings - 1.0));
+    let row = whole(((rise + 1.0) * (rows / 2.0)).max(0.0).min(rows - 1.0));
+    let far = Words::load_array(simd, gather(&panorama.texels, bearing * panorama.rows as u32 + row));
     let open = 1.0 - byte(far, 3) * (1.0 / 255.0);
     // Hazy hills take the sky's colour, but still hide what is in it.
-    let heavens = only(rays.direction.y.simd_gt(0.0), unit(open * 4.0 - 3.0));
-    let mut sky = rays.sky;
-    if heavens.simd_gt(0.0).any_true() {
-        if atmosphere.stars > 0.0 {
-            sky = sky + Triple::even(stars(frame, turn, rise, rays.level) * atmosphere.stars) * STARLIGHT;
-        }
-        if atmosphere.is_clear {
-            sky = sun_and_moon(frame, rays.direction, sky);
-        }
-        sky = rays.sky.mix(clouds(frame, rays.direction, sky), heavens);
-    }
-    Triple::color(far) + sky * open
+    Triple::color(far) + rays.sky().mix(heavens, unit(open * 4.0 - 3.0)) * open
 }
 
 /// The bearing as a share of a full turn, from east through south.
 #[inline(always)]
-fn turn<S: Simd>(direction: Triple<S>) -> Floats<S> {
+pub fn turn<S: Simd>(direction: Triple<S>) -> Floats<S> {
     let (x, z) = (direction.x.abs(), direction.z.abs());
     let tangent = x.min(z) / x.max(z).max(1e-9);
     let square = tangent * tangent;
@@ -108,17 +114,17 @@ fn turn<S: Simd>(direction: Triple<S>) -> Floats<S> {
 
 /// They stand still: turning with the night, each would cost bytes every second.
 #[inline(always)]
-fn stars<S: Simd>(frame: &Frame, turn: Floats<S>, rise: Floats<S>, level: Floats<S>) -> Floats<S> {
-    let fineness = frame.view.focal.min(400.0);
+fn stars<S: Simd>(frame: &Frame, turn: Floats<S>, rise: Floats<S>) -> Floats<S> {
+    let fineness = (frame.view.focal * 1.25).min(500.0);
     let row = (rise * fineness).floor();
     // Fewer cells to a ring higher up keeps them about square.
-    let ring = 1.0 - row * (1.0 / fineness);
+    let ring = 1.0 - row * (0.8 / fineness);
     let cell = whole(row * 8192.0 + (turn * ring * (fineness * TAU * 1.1)).floor());
     let hash = (cell ^ cell >> 9) * 0x9e37_79b1;
     let hash = (hash ^ hash >> 15) * 0x85eb_ca6b;
-    let rank = float(hash >> 8) * (fineness * fineness / 130.0 / 16_777_216.0);
+    let rank = float(hash >> 8) * (fineness * fineness / 300.0 / 16_777_216.0);
     let brightness = unit(1.0 - rank);
-    brightness * brightness * unit((1.0 - level) * 30.0)
+    brightness * brightness * brightness * unit(rise * 6.0)
 }
 
 #[inline(always)]
