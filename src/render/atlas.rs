@@ -11,7 +11,7 @@ const FINEST: u32 = 6;
 pub const CRACK_STAGES: usize = 8;
 /// How much of a grassy side's fringe is mixed into the rest at the coarsest levels. Hills would otherwise be striped
 /// green and brown at the pitch of the pixels, and shimmer.
-pub const FRINGE: [f32; 3] = [0.62, 0.5, 0.2];
+pub const FRINGE: [f32; 3] = [0.75, 0.55, 0.2];
 
 /// Where a texture lies: its base, and in the low three bits its finest level.
 ///

@@ -210,6 +210,12 @@ impl Haze {
     }
 }
 
+/// A face's shade, brought nearer to full light as the face shrinks to a pixel, where contrast is only noise.
+#[inline(always)]
+pub fn soften<T: Number>(shade: T, smallness: T) -> T {
+    shade + (shade * -1.0 + 1.0) * smallness * 0.4
+}
+
 /// The share of the sky that water mirrors, by the cosine between its normal and the line of sight.
 #[inline(always)]
 pub fn water_mirror<T: Number>(cosine: T) -> T {
@@ -224,6 +230,8 @@ pub fn water_body<T: Number>(depth: T) -> T {
     density / (density + 1.0)
 }
 
+/// Water looks no deeper than this.
+pub const WATER_DEPTH: f32 = 9.0;
 /// Deep water is darker than its tint, and shallow water greener.
 pub const DEEP_WATER: Vec3 = vec3(0.42, 0.66, 0.72);
 pub const SHALLOW_WATER: Vec3 = vec3(1.25, 2.0, 1.6);

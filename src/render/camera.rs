@@ -83,7 +83,7 @@ impl View {
         };
         let focal = Vec2::new(upright / pixel_aspect, upright);
         let pose = camera.pose;
-        let [right, down, forward] = [pose.right(), -pose.up(), pose.forward()].map(|axis| axis.as_vec3());
+        let [right, down, forward] = [pose.right(), -pose.up(), pose.forward()].map(DVec3::as_vec3);
         let rows = [right * focal.x + forward * half.x, down * focal.y + forward * half.y, forward];
         let spread = half / focal;
         Self {

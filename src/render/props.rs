@@ -15,7 +15,7 @@ use crate::picture::Rgb;
 use crate::world::{Biome, Light, Sky};
 
 /// In pixels.
-const LINE_WIDTH: f32 = 0.7;
+const LINE_WIDTH: f32 = 0.42;
 /// How many columns away rain and snow are drawn.
 const WEATHER_REACH: i32 = 8;
 /// They move every so many ticks: each move costs a frame.
@@ -178,7 +178,7 @@ impl Prop {
         let [(start, start_half), (end, end_half)] = ends.map(|end| {
             let half = width / 2.0 * view.forward().dot(end - eye).max(0.0) / view.focal;
             // Brought forward, so that the faces that meet there do not swallow half of it.
-            (end.move_towards(eye, 0.01 + 5.0 * half), across * half)
+            (end.move_towards(eye, 0.004 + 1.6 * half), across * half)
         });
         let patch = Patch::new(start - start_half, [start_half * 2.0, end - end_half - start + start_half], pass);
         self.out.add_warped(Patch { sides: Sides::Both, ..patch }, end + end_half, face);

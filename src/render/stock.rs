@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 use parking_lot::Mutex;
 
 use super::atlas::{Atlas, Slot};
@@ -109,7 +109,7 @@ impl Stock {
         let whole = |direction| quads.iter().find(|quad| quad.cull == Some(direction) && area(quad) > 0.999);
         let side = |direction: Direction| {
             let (origin, edges) = face_axes(direction);
-            Some(self.surface(state, whole(direction)?, origin.as_vec3(), edges.map(|edge| edge.as_vec3())))
+            Some(self.surface(state, whole(direction)?, origin.as_vec3(), edges.map(IVec3::as_vec3)))
         };
         let sides: Vec<Surface> = Direction::ALL.into_iter().filter_map(side).collect();
         let is_cube = sides.len() == 6 && quads.len() == 6;

@@ -8,13 +8,17 @@ use super::Standpoint;
 use super::relief::{Level, Relief};
 use crate::geom::{ChunkPos, Direction};
 use crate::picture::Rgb;
-use crate::render::atmosphere::{LAMP_LIGHT, water_mirror};
+use crate::render::atmosphere::{LAMP_LIGHT, soften, water_mirror};
 use crate::render::mesh::NO_GROUND;
 use crate::render::stock::face_shade;
 
 /// What ambient occlusion leaves of a side and of a top, on average.
 const SIDE_OCCLUSION: f32 = 0.86;
-const TOP_OCCLUSION: f32 = 0.93;
+const TOP_OCCLUSION: f32 = 0.9;
+/// Far off, the faces of single blocks no longer show a hill's shape, so its slopes are shaded as wholes. This is how
+/// strongly, and over how many blocks past the meshes that sets in.
+const HILL_SHADE: f32 = 0.42;
+const HILL_SHADE_RAMP: f32 = 70.0;
 /// A column that would add less than this share of a row is left for a later one to paint.
 const LEAST_GAIN: f32 = 0.3;
 /// Deeper than this, what shows through a cave's mouth at the end of the meshes is darkness.
@@ -56,6 +60,8 @@ impl Walk {
 /// Fills a column from the bottom up. A row that several spans share gets their average, which smooths every edge.
 struct Pen<'a> {
     column: &'a mut [u32],
+    /// How far from the eye it began.
+    start: f32,
     /// The steepest slope painted so far.
     slope: f32,
     /// In rows.
@@ -122,6 +128,8 @@ pub struct March<'a> {
     lighting: [Lighting; 6],
     /// On a top with nothing to occlude it.
     open: Lighting,
+    /// Along the ground, towards what lights the hills.
+    hill_light: Vec2,
 }
 
 impl<'a> March<'a> {
@@ -129,19 +137,20 @@ impl<'a> March<'a> {
         let atmosphere = &standpoint.atmosphere;
         let light = |direction: Direction, occlusion: f32| {
             let (shade, exposure) =
-                (face_shade(direction) * occlusion, atmosphere.exposure(direction.offset().x as f32));
+                (soften(face_shade(direction) * occlusion, 1.0), atmosphere.exposure(direction.offset().x as f32));
             let [shadowed, lit] = [0.0, exposure].map(|exposure| atmosphere.daylight(exposure) * shade);
             Lighting { shadowed: shadowed.extend(1.0), direct: (lit - shadowed).extend(0.0) }
         };
         let lighting =
             Direction::ALL.map(|face| light(face, if face.is_horizontal() { SIDE_OCCLUSION } else { TOP_OCCLUSION }));
-        Self { relief, standpoint, lighting, open: light(Direction::Up, 1.0) }
+        let hill_light = Vec2::new(atmosphere.lean * 0.7 - 0.1, 0.7) * HILL_SHADE;
+        Self { relief, standpoint, lighting, open: light(Direction::Up, 1.0), hill_light }
     }
 
     /// Returns how many rows of `column` it filled.
     pub fn draw(&self, bearing: Vec2, column: &mut [u32]) -> usize {
-        let mut pen = Pen { column, slope: -1e6, height: 0.0, gathered: Vec4::ZERO };
         let mut from = self.end_of_meshes(bearing);
+        let mut pen = Pen { column, start: from, slope: -1e6, height: 0.0, gathered: Vec4::ZERO };
         for level in &self.relief.levels {
             let to = level.reach.min(self.standpoint.distance);
             if from < to {
@@ -196,11 +205,15 @@ impl<'a> March<'a> {
         let (height, eye_y, nearness) = (f32::from(level.heights[index]), self.standpoint.eye.y as f32, entry.recip());
         let slope = |y: f32| (y - eye_y) * nearness;
         let clear = 1.0 - atmosphere.haze.at(entry);
+        let gradient = if spot.is_water { Vec2::ZERO } else { level.gradient(index) };
+        let sunward = -gradient.dot(self.hill_light) / (0.6 + gradient.abs().element_sum());
+        let hill = 1.0 + sunward * ((entry - pen.start) / HILL_SHADE_RAMP).min(1.0);
         let shadow = level.shadows.heights.get(index).copied().unwrap_or(height);
         let sunlit =
             1.0 - atmosphere.lean.abs() * ((shadow - height) / step - atmosphere.shadow_slope * 0.5).clamp(0.0, 1.0);
         let lit = |color: Rgb, lighting: Lighting| {
-            let mut light = lighting.shadowed + lighting.direct * sunlit;
+            let mut light =
+                (lighting.shadowed + lighting.direct * sunlit) * Vec4::new(hill, hill, hill.midpoint(1.0), 1.0);
             if spot.lamp > 0 {
                 light += (LAMP_LIGHT * (f32::from(spot.lamp) / 15.0).powi(2) * (1.0 - light.y).max(0.0)).extend(0.0);
             }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Request;
 use crate::block::{Registry, StateId, Tint};
 use crate::picture::Rgb;
 use crate::render::atlas::FRINGE;
-use crate::render::atmosphere::{DEEP_WATER, SHALLOW_WATER, water_body};
+use crate::render::atmosphere::{DEEP_WATER, SHALLOW_WATER, WATER_DEPTH, water_body};
 use crate::render::mesh::{NO_GROUND, sky_brightness, tint_of};
 use crate::render::paint::grey;
 use crate::render::shadows::Shadows;
@@ -165,6 +165,13 @@ impl Level {
         self.width * TILE
     }
 
+    /// How steeply the ground rises to the east and to the south at a column, over the columns on either side.
+    pub fn gradient(&self, index: usize) -> Vec2 {
+        let height = |index: usize| self.heights.get(index).copied().filter(|height| *height != NO_GROUND);
+        let rise = |stride: usize| Some(f32::from(height(index + stride)? - height(index.wrapping_sub(stride))?));
+        Vec2::new(rise(2).unwrap_or(0.0), rise(2 * self.side()).unwrap_or(0.0)) / (4 * self.step()) as f32
+    }
+
     pub fn origin(&self) -> IVec2 {
         self.first.origin()
     }
@@ -243,7 +250,7 @@ fn spot(column: Column, registry: &Registry, coloring: Coloring) -> Spot {
         (Coloring::MapColors, _) => [mapped(column.top); 3],
         _ if is_water => {
             let floor_light = sky_brightness(15_u8.saturating_sub(column.depth.saturating_mul(3))) * 0.8 + 0.2;
-            let body = water_body(f32::from(column.depth));
+            let body = water_body(f32::from(column.depth).min(WATER_DEPTH));
             [(top(column.under) * floor_light).lerp(top(column.top) * SHALLOW_WATER.lerp(DEEP_WATER, body), body); 3]
         }
         // Between the trunks one sees shaded ground.
@@ -251,7 +258,7 @@ fn spot(column: Column, registry: &Registry, coloring: Coloring) -> Spot {
         _ if registry[column.top].tint == Tint::Grass => [
             top(column.top),
             side(column.top).lerp(top(column.top), FRINGE[0]),
-            side(column.under).lerp(top(column.top), FRINGE[2]),
+            side(column.under).lerp(top(column.top), FRINGE[1]),
         ],
         _ => [top(column.top), side(column.top), side(column.under)],
     };

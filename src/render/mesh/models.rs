@@ -48,7 +48,7 @@ fn light(volume: &Volume, cell: IVec3, piece: &Piece) -> Corners {
     let Some(front) = choices.into_iter().find(is_lit) else {
         return Corners::even(brightest_beside(volume, cell));
     };
-    let ([a, b], [first, second]) = (face_axes(facing).1.map(|edge| edge.as_vec3()), piece.edges);
+    let ([a, b], [first, second]) = (face_axes(facing).1.map(IVec3::as_vec3), piece.edges);
     let corners = [piece.origin, piece.origin + first, piece.origin + second, piece.origin + first + second];
     let points = corners.map(|corner| Vec2::new(corner.dot(a), corner.dot(b)).clamp(Vec2::ZERO, Vec2::ONE));
     Corners::smooth(volume, index(front), facing).at(points)

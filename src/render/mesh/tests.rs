@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
+use crate::block::BlockState;
 use crate::geom::{BlockPos, ChunkPos};
 use crate::render::stock::Stock;
 use crate::render::testing::{Stage, registry};
@@ -123,7 +124,7 @@ fn water_slopes_with_its_level_and_its_cells_meet() {
     for level in 0..8 {
         stage.set([level, 0, 0], &format!("water[level={level}]"));
     }
-    let surface = corners(&stage).into_iter().filter(|corner| corner.y.fract() != 0.0);
+    let surface = corners(&stage).into_iter().filter(|corner| corner.y.fract() != 0.0 && corner.x.fract() == 0.0);
     let mut heights = [None; 9];
     for corner in surface {
         assert_eq!(heights[corner.x.round() as usize].get_or_insert(corner.y).to_bits(), corner.y.to_bits());
@@ -158,8 +159,8 @@ fn every_block_that_has_quads_gets_a_mesh() {
     for block in registry().blocks() {
         let mut stage = Stage::new();
         stage.world.set_block(BlockPos::splat(4), block.default_state);
-        let state = &registry()[block.default_state];
+        let BlockState { shape, fluid, .. } = &registry()[block.default_state];
         let faces: usize = stage.meshes(&stock)[0].sections.iter().map(|section| section.mesh.faces.len()).sum();
-        assert_eq!(faces > 0, !state.shape.quads.is_empty() || state.fluid.is_some(), "{state}");
+        assert_eq!(faces > 0, !shape.quads.is_empty() || fluid.is_some(), "{}", block.name);
     }
 }

@@ -35,26 +35,30 @@ impl Layer {
         self.points.resize(blocks.max(self.points.len()), Aligned::default());
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn nearness<S: Simd>(&self, simd: S, block: usize) -> Floats<S> {
-        Floats::load_array_ref(simd, &self.nearness[block].0)
+        vectorized!(simd, { Floats::load_array_ref(simd, &self.nearness[block].0) })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn load<S: Simd>(&self, simd: S, block: usize) -> Hit<S> {
-        Hit {
-            nearness: self.nearness(simd, block),
-            faces: Words::load_array_ref(simd, &self.faces[block].0),
-            points: Words::load_array_ref(simd, &self.points[block].0),
-        }
+        vectorized!(simd, {
+            Hit {
+                nearness: self.nearness(simd, block),
+                faces: Words::load_array_ref(simd, &self.faces[block].0),
+                points: Words::load_array_ref(simd, &self.points[block].0),
+            }
+        })
     }
 
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, block: usize, mask: Mask<S>, hit: &Hit<S>) {
-        let old = self.load(hit.nearness.simd, block);
-        mask.select(hit.nearness, old.nearness).store_array(&mut self.nearness[block].0);
-        mask.select(hit.faces, old.faces).store_array(&mut self.faces[block].0);
-        mask.select(hit.points, old.points).store_array(&mut self.points[block].0);
+    #[inline]
+    pub fn store<S: Simd>(&mut self, mask: Mask<S>, block: usize, hit: &Hit<S>) {
+        vectorized!(mask, {
+            let old = self.load(hit.nearness.simd, block);
+            mask.select(hit.nearness, old.nearness).store_array(&mut self.nearness[block].0);
+            mask.select(hit.faces, old.faces).store_array(&mut self.faces[block].0);
+            mask.select(hit.points, old.points).store_array(&mut self.points[block].0);
+        })
     }
 }
 
@@ -63,6 +67,13 @@ impl Layer {
 pub struct Span {
     pub first: UVec2,
     pub last: UVec2,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn rows(self) -> std::ops::Range<u32> {
+        self.first.y..self.last.y + 1
+    }
 }
 
 #[derive(Default)]
@@ -98,18 +109,20 @@ impl Canvas {
     }
 
     /// Whether any sample of `span` shows something further than `nearness`.
-    #[inline(always)]
+    #[inline]
     pub fn is_open<S: Simd>(&self, simd: S, span: Span, nearness: f32) -> bool {
-        for y in span.first.y..span.last.y + 1 {
-            let row = (y * self.size.x) as usize;
-            let mut furthest = Floats::splat(simd, f32::MAX);
-            for block in &self.opaque.nearness[row + span.first.x as usize..=row + span.last.x as usize] {
-                furthest = furthest.min(Floats::load_array_ref(simd, &block.0));
+        vectorized!(simd, {
+            for y in span.rows() {
+                let row = (y * self.size.x) as usize;
+                let mut furthest = Floats::splat(simd, f32::MAX);
+                for block in &self.opaque.nearness[row + span.first.x as usize..=row + span.last.x as usize] {
+                    furthest = furthest.min(Floats::load_array_ref(simd, &block.0));
+                }
+                if furthest.simd_le(nearness).any_true() {
+                    return true;
+                }
             }
-            if furthest.simd_le(nearness).any_true() {
-                return true;
-            }
-        }
-        false
+            false
+        })
     }
 }

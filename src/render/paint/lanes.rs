@@ -29,55 +29,60 @@ pub const fn per_lane(by_sample: [f32; 4], by_pixel: [f32; 4]) -> [f32; LANES] {
     lanes
 }
 
-#[inline(always)]
+#[inline]
 pub fn unit<S: Simd>(value: Floats<S>) -> Floats<S> {
-    value.max(0.0).min(1.0)
+    vectorized!(value, { value.max(0.0).min(1.0) })
 }
 
-#[inline(always)]
+#[inline]
 pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, share: Floats<S>) -> Floats<S> {
-    from + (to - from) * share
+    vectorized!(from, { from + (to - from) * share })
 }
 
 /// `value` where `mask` is set, and else 0.
-#[inline(always)]
+#[inline]
 pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {
-    mask.select(value, Floats::splat(value.simd, 0.0))
+    vectorized!(mask, { mask.select(value, Floats::splat(value.simd, 0.0)) })
 }
 
 /// Rounds towards 0. Through signed numbers, which every instruction set converts directly.
-#[inline(always)]
+#[inline]
 pub fn whole<S: Simd>(value: Floats<S>) -> Words<S> {
-    value.to_int::<i32x16<S>>().bitcast()
+    vectorized!(value, { value.to_int::<i32x16<S>>().bitcast() })
 }
 
-#[inline(always)]
+#[inline]
 pub fn float<S: Simd>(value: Words<S>) -> Floats<S> {
-    value.bitcast::<i32x16<S>>().to_float()
+    vectorized!(value, { value.bitcast::<i32x16<S>>().to_float() })
 }
 
 /// One byte of each word, from 0 to 255.
-#[inline(always)]
+#[inline]
 pub fn byte<S: Simd>(words: Words<S>, index: u32) -> Floats<S> {
-    float(words >> (8 * index) & 255)
+    vectorized!(words, { float(words >> (8 * index) & 255) })
 }
 
 /// The four bytes of each word as the corners of a square, blended at a point in it, from 0 to 1.
-#[inline(always)]
+#[inline]
 pub fn bilinear<S: Simd>(corners: Words<S>, x: Floats<S>, y: Floats<S>) -> Floats<S> {
-    lerp(lerp(byte(corners, 0), byte(corners, 1), x), lerp(byte(corners, 2), byte(corners, 3), x), y) * (1.0 / 255.0)
+    vectorized!(corners, {
+        lerp(lerp(byte(corners, 0), byte(corners, 1), x), lerp(byte(corners, 2), byte(corners, 3), x), y)
+            * (1.0 / 255.0)
+    })
 }
 
 /// An index past the end reads the last value.
-#[inline(always)]
-pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Words<S>) -> [T; LANES] {
-    let mut found = [T::default(); LANES];
-    if let Some(last) = table.len().checked_sub(1) {
-        for (found, index) in found.iter_mut().zip(indices.as_array()) {
-            *found = table[(*index as usize).min(last)];
+#[inline]
+pub fn gather<S: Simd, T: Copy + Default>(indices: Words<S>, table: &[T]) -> [T; LANES] {
+    vectorized!(indices, {
+        let mut found = [T::default(); LANES];
+        if let Some(last) = table.len().checked_sub(1) {
+            for (found, index) in found.iter_mut().zip(indices.as_array()) {
+                *found = table[(*index as usize).min(last)];
+            }
         }
-    }
-    found
+        found
+    })
 }
 
 /// A point, a direction or a colour in each lane.
@@ -89,9 +94,11 @@ pub struct Triple<S: Simd> {
 }
 
 impl<S: Simd> Triple<S> {
-    #[inline(always)]
+    #[inline]
     pub fn splat(simd: S, value: Vec3) -> Self {
-        Self { x: Floats::splat(simd, value.x), y: Floats::splat(simd, value.y), z: Floats::splat(simd, value.z) }
+        vectorized!(simd, {
+            Self { x: Floats::splat(simd, value.x), y: Floats::splat(simd, value.y), z: Floats::splat(simd, value.z) }
+        })
     }
 
     #[inline(always)]
@@ -99,19 +106,23 @@ impl<S: Simd> Triple<S> {
         Self { x: value, y: value, z: value }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn load(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> Self {
-        Self {
-            x: Floats::load_array_ref(simd, x),
-            y: Floats::load_array_ref(simd, y),
-            z: Floats::load_array_ref(simd, z),
-        }
+        vectorized!(simd, {
+            Self {
+                x: Floats::load_array_ref(simd, x),
+                y: Floats::load_array_ref(simd, y),
+                z: Floats::load_array_ref(simd, z),
+            }
+        })
     }
 
     /// The three low bytes of each word, from 0 to 1.
-    #[inline(always)]
+    #[inline]
     pub fn color(words: Words<S>) -> Self {
-        Self { x: byte(words, 0), y: byte(words, 1), z: byte(words, 2) } * Vec3::splat(1.0 / 255.0)
+        vectorized!(words, {
+            Self { x: byte(words, 0), y: byte(words, 1), z: byte(words, 2) } * Vec3::splat(1.0 / 255.0)
+        })
     }
 
     #[inline(always)]
@@ -119,23 +130,25 @@ impl<S: Simd> Triple<S> {
         [self.x.to_array(), self.y.to_array(), self.z.to_array()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn dot(self, other: Self) -> Floats<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        vectorized!(other, { self.x * other.x + self.y * other.y + self.z * other.z })
     }
 
     #[inline(always)]
     pub fn along(self, direction: Vec3) -> Floats<S> {
-        self.x * direction.x + self.y * direction.y + self.z * direction.z
+        self.dot(Self::splat(self.x.simd, direction))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
+        vectorized!(other, {
+            Self {
+                x: self.y * other.z - self.z * other.y,
+                y: self.z * other.x - self.x * other.z,
+                z: self.x * other.y - self.y * other.x,
+            }
+        })
     }
 
     /// Multiplied by the matrix with these rows.
@@ -144,37 +157,58 @@ impl<S: Simd> Triple<S> {
         Self { x: self.along(x), y: self.along(y), z: self.along(z) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mix(self, other: Self, share: Floats<S>) -> Self {
-        self + (other - self) * share
+        vectorized!(other, { self + (other - self) * share })
     }
 
     /// `other` where `mask` is set.
-    #[inline(always)]
+    #[inline]
     pub fn or_where(self, mask: Mask<S>, other: Self) -> Self {
-        Self { x: mask.select(other.x, self.x), y: mask.select(other.y, self.y), z: mask.select(other.z, self.z) }
+        vectorized!(mask, {
+            Self { x: mask.select(other.x, self.x), y: mask.select(other.y, self.y), z: mask.select(other.z, self.z) }
+        })
+    }
+}
+
+impl<S: Simd> ExtractToken for Triple<S> {
+    type S = S;
+
+    #[inline]
+    fn token(&self) -> S {
+        self.x.simd
     }
 }
 
 macro_rules! by_component {
-    ($($trait:ident $method:ident $other:ty, |$value:ident| $components:expr;)*) => {$(
-        impl<S: Simd> $trait<$other> for Triple<S> {
+    ($($trait:ident $method:ident),*) => {$(
+        impl<S: Simd> $trait for Triple<S> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                vectorized!(other, Self { x: self.x.$method(other.x), y: self.y.$method(other.y), z: self.z.$method(other.z) })
+            }
+        }
+
+        impl<S: Simd> $trait<Vec3> for Triple<S> {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(self, $value: $other) -> Self {
-                let (x, y, z) = $components;
-                Self { x: self.x.$method(x), y: self.y.$method(y), z: self.z.$method(z) }
+            fn $method(self, other: Vec3) -> Self {
+                self.$method(Self::splat(self.x.simd, other))
+            }
+        }
+
+        impl<S: Simd> $trait<Floats<S>> for Triple<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Floats<S>) -> Self {
+                self.$method(Self::even(other))
             }
         }
     )*};
 }
 
-by_component! {
-    Add add Triple<S>, |other| (other.x, other.y, other.z);
-    Sub sub Triple<S>, |other| (other.x, other.y, other.z);
-    Mul mul Triple<S>, |other| (other.x, other.y, other.z);
-    Add add Vec3, |other| (other.x, other.y, other.z);
-    Mul mul Vec3, |other| (other.x, other.y, other.z);
-    Mul mul Floats<S>, |other| (other, other, other);
-}
+by_component!(Add add, Sub sub, Mul mul);

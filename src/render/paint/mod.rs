@@ -3,6 +3,19 @@
 //! Every pixel has four samples. A first pass finds which face each shows, and a second shades only those, so hidden
 //! faces cost no texture, light or haze.
 
+/// Compiles `body` for the instruction set of `carrier`, which is a token or anything that holds one.
+///
+/// Any function of more than a few operations must use this and not `#[inline(always)]`. The compiler then simplifies
+/// each by itself before it joins them, which takes seconds where one tree of forced inlining takes minutes.
+macro_rules! vectorized {
+    ($carrier:expr, $body:expr) => {
+        fearless_simd::ExtractToken::token(&$carrier).vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
 mod canvas;
 mod lanes;
 mod overlay;

@@ -31,44 +31,46 @@ pub struct Projected {
 
 impl Projection {
     /// `None` if none of the quads can show.
-    #[inline(always)]
+    #[inline]
     pub fn batch<S: Simd>(&self, simd: S, geometry: &Geometry, present: u16, canvas: &Canvas) -> Option<Projected> {
-        let form = Words::load_array_ref(simd, &geometry.form);
-        let origin = (Triple::load(simd, &geometry.origin) + self.offset).transformed(self.rows);
-        let a = Triple::load(simd, &geometry.edges[0]).transformed(self.rows);
-        let b = Triple::load(simd, &geometry.edges[1]).transformed(self.rows);
-        let normal = a.cross(b);
-        let volume = origin.dot(normal);
-        let is_turned_to_eye = (volume * (byte(form, 3) - f32::from(Sides::Both as u8))).simd_le(0.0);
-        let candidates = is_turned_to_eye & volume.abs().simd_gt(1e-6) & Mask::from_bitmask(simd, present.into());
+        vectorized!(simd, {
+            let form = Words::load_array_ref(simd, &geometry.form);
+            let origin = (Triple::load(simd, &geometry.origin) + self.offset).transformed(self.rows);
+            let a = Triple::load(simd, &geometry.edges[0]).transformed(self.rows);
+            let b = Triple::load(simd, &geometry.edges[1]).transformed(self.rows);
+            let normal = a.cross(b);
+            let volume = origin.dot(normal);
+            let is_turned_to_eye = (volume * (byte(form, 3) - f32::from(Sides::Both as u8))).simd_le(0.0);
+            let candidates = is_turned_to_eye & volume.abs().simd_gt(1e-6) & Mask::from_bitmask(simd, present.into());
 
-        let (across, up) = (a * byte(form, 0), b * byte(form, 1));
-        let bounds = Bounds::of(origin).with(origin + across).with(origin + up).with(origin + across + up);
-        // Samples lie on a grid of quarter pixels, and a quad that falls between its lines covers none.
-        let limit = canvas.size.as_vec2() * 8.0 - 1.0;
-        let (left, right) = (first_line(bounds.left), last_line(bounds.right, limit.x));
-        let (top, bottom) = (first_line(bounds.top), last_line(bounds.bottom, limit.y));
-        let in_front = bounds.nearest.simd_ge(NEAR);
-        let entire = candidates & in_front & left.simd_le(right) & top.simd_le(bottom);
-        let clipped = (candidates & !in_front & bounds.furthest.simd_gt(NEAR)).to_bitmask() as u16;
-        let visible = entire.to_bitmask() as u16 | clipped;
-        if visible == 0 {
-            return None;
-        }
-        if clipped == 0 && visible.count_ones() > 3 {
-            let first = UVec2::new(least(entire, left) as u32, least(entire, top) as u32) / 8;
-            let last = UVec2::new(-least(entire, -right) as u32, -least(entire, -bottom) as u32) / 8;
-            if !canvas.is_open(simd, Span { first, last }, least(entire, bounds.nearest).recip()) {
+            let (across, up) = (a * byte(form, 0), b * byte(form, 1));
+            let bounds = Bounds::of(origin).with(origin + across).with(origin + up).with(origin + across + up);
+            // Samples lie on a grid of quarter pixels, and a quad that falls between its lines covers none.
+            let limit = canvas.size.as_vec2() * 8.0 - 1.0;
+            let (left, right) = (first_line(bounds.left), last_line(bounds.right, limit.x));
+            let (top, bottom) = (first_line(bounds.top), last_line(bounds.bottom, limit.y));
+            let in_front = bounds.nearest.simd_ge(NEAR);
+            let entire = candidates & in_front & left.simd_le(right) & top.simd_le(bottom);
+            let clipped = (candidates & !in_front & bounds.furthest.simd_gt(NEAR)).to_bitmask() as u16;
+            let visible = entire.to_bitmask() as u16 | clipped;
+            if visible == 0 {
                 return None;
             }
-        }
-        let scale = 1.0 / volume;
-        let planes = [normal * scale, b.cross(origin) * scale, origin.cross(a) * scale];
-        Some(Projected {
-            planes: [planes[0].to_array(), planes[1].to_array(), planes[2].to_array()],
-            spans: [blocks(left), blocks(top), blocks(right), blocks(bottom)],
-            visible,
-            clipped,
+            if clipped == 0 && visible.count_ones() > 3 {
+                let first = UVec2::new(least(entire, left) as u32, least(entire, top) as u32) / 8;
+                let last = UVec2::new(-least(entire, -right) as u32, -least(entire, -bottom) as u32) / 8;
+                if !canvas.is_open(simd, Span { first, last }, least(entire, bounds.nearest).recip()) {
+                    return None;
+                }
+            }
+            let scale = 1.0 / volume;
+            let planes = [normal * scale, b.cross(origin) * scale, origin.cross(a) * scale];
+            Some(Projected {
+                planes: [planes[0].to_array(), planes[1].to_array(), planes[2].to_array()],
+                spans: [blocks(left), blocks(top), blocks(right), blocks(bottom)],
+                visible,
+                clipped,
+            })
         })
     }
 
@@ -84,25 +86,25 @@ impl Projection {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn first_line<S: Simd>(pixel: Floats<S>) -> Floats<S> {
-    (pixel * 4.0 - 0.52).ceil().max(0.0)
+    vectorized!(pixel, { (pixel * 4.0 - 0.52).ceil().max(0.0) })
 }
 
-#[inline(always)]
+#[inline]
 fn last_line<S: Simd>(pixel: Floats<S>, limit: f32) -> Floats<S> {
-    (pixel * 4.0 - 0.48).floor().min(limit)
+    vectorized!(pixel, { (pixel * 4.0 - 0.48).floor().min(limit) })
 }
 
-#[inline(always)]
+#[inline]
 fn least<S: Simd>(among: Mask<S>, values: Floats<S>) -> f32 {
-    among.select(values, Floats::splat(values.simd, f32::MAX)).reduce_min()
+    vectorized!(among, { among.select(values, Floats::splat(values.simd, f32::MAX)).reduce_min() })
 }
 
 /// From lines of the sample grid to blocks.
-#[inline(always)]
+#[inline]
 fn blocks<S: Simd>(lines: Floats<S>) -> [u32; LANES] {
-    (whole(lines) >> 3).to_array()
+    vectorized!(lines, { (whole(lines) >> 3).to_array() })
 }
 
 /// The box round the corners of each quad: in pixels, and in depth.
@@ -116,23 +118,27 @@ struct Bounds<S: Simd> {
 }
 
 impl<S: Simd> Bounds<S> {
-    #[inline(always)]
+    #[inline]
     fn of(point: Triple<S>) -> Self {
-        let nearness = 1.0 / point.z;
-        let (x, y) = (point.x * nearness, point.y * nearness);
-        Self { left: x, right: x, top: y, bottom: y, nearest: point.z, furthest: point.z }
+        vectorized!(point, {
+            let nearness = 1.0 / point.z;
+            let (x, y) = (point.x * nearness, point.y * nearness);
+            Self { left: x, right: x, top: y, bottom: y, nearest: point.z, furthest: point.z }
+        })
     }
 
-    #[inline(always)]
+    #[inline]
     fn with(&self, point: Triple<S>) -> Self {
-        let other = Self::of(point);
-        Self {
-            left: self.left.min(other.left),
-            right: self.right.max(other.right),
-            top: self.top.min(other.top),
-            bottom: self.bottom.max(other.bottom),
-            nearest: self.nearest.min(other.nearest),
-            furthest: self.furthest.max(other.furthest),
-        }
+        vectorized!(point, {
+            let other = Self::of(point);
+            Self {
+                left: self.left.min(other.left),
+                right: self.right.max(other.right),
+                top: self.top.min(other.top),
+                bottom: self.bottom.max(other.bottom),
+                nearest: self.nearest.min(other.nearest),
+                furthest: self.furthest.max(other.furthest),
+            }
+        })
     }
 }

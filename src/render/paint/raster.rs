@@ -63,80 +63,83 @@ impl<'a, S: Simd> Raster<'a, S> {
             Projection { offset: placed.offset, rows: [x - depth * self.corner.x, y - depth * self.corner.y, depth] };
         let has_holes = placed.footprint.nearness * view.focal > SOLID_FOLIAGE;
         let batches = placed.mesh.batches[range.clone()].iter().zip(&placed.mesh.geometry[range]);
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                for (batch, geometry) in batches {
-                    if batch.front.0.dot(-placed.offset) > batch.front.1
-                        && (has_holes || !batch.is_inner)
-                        && let Some(projected) = projection.batch(self.simd, geometry, batch.present, self.canvas)
-                    {
-                        let pass = if batch.pass == Pass::Foliage && !has_holes { Pass::Solid } else { batch.pass };
-                        for lane in bits(projected.visible) {
-                            let span = match projected.clipped >> lane & 1 {
-                                0 => Some(projected.span(lane)),
-                                _ => projection.clipped_span(geometry, lane, self.canvas),
-                            };
-                            let Some(span) = span else { continue };
-                            self.fill(&Quad::new(number, geometry, &projected, lane), span, pass);
-                        }
+        vectorized!(self.simd, {
+            for (batch, geometry) in batches {
+                if batch.front.0.dot(-placed.offset) > batch.front.1
+                    && (has_holes || !batch.is_inner)
+                    && let Some(projected) = projection.batch(self.simd, geometry, batch.present, self.canvas)
+                {
+                    let pass = if batch.pass == Pass::Foliage && !has_holes { Pass::Solid } else { batch.pass };
+                    for lane in bits(projected.visible) {
+                        let span = match projected.clipped >> lane & 1 {
+                            0 => Some(projected.span(lane)),
+                            _ => projection.clipped_span(geometry, lane, self.canvas),
+                        };
+                        let Some(span) = span else { continue };
+                        self.fill(self.simd, &Quad::new(number, geometry, &projected, lane), span, pass);
                     }
                 }
-            },
-        );
+            }
+        });
     }
 
-    #[inline(always)]
-    fn fill(&mut self, quad: &Quad, span: Span, pass: Pass) {
-        let simd = self.simd;
-        let [depth, along, up] = quad.planes;
-        let start = Floats::load_array(simd, SAMPLE_X) + (2 * span.first.x) as f32;
-        let mut y = Floats::load_array(simd, SAMPLE_Y) + (2 * span.first.y) as f32;
-        for row in span.first.y..span.last.y + 1 {
-            let in_row = Triple { x: y * depth.y + depth.z, y: y * along.y + along.z, z: y * up.y + up.z };
-            let (row_start, mut x) = (row * self.canvas.size.x, start);
-            for block in (row_start + span.first.x) as usize..(row_start + span.last.x + 1) as usize {
-                let Triple { x: nearness, y: a, z: b } = in_row + Triple::even(x) * Vec3::new(depth.x, along.x, up.x);
-                x += 2.0;
-                let covered = nearness.simd_gt(self.canvas.opaque.nearness(simd, block))
-                    & nearness.simd_le(1.0 / NEAR)
-                    & a.min(b).simd_ge(nearness * -OVERLAP)
-                    & (a + b * quad.cut).simd_le(nearness * (quad.size.x + OVERLAP))
-                    & b.simd_le(nearness * (quad.size.y + OVERLAP));
-                if covered.any_true() {
-                    self.cover(block, covered, &quad.hit(nearness, a, b), pass);
+    #[inline]
+    fn fill(&mut self, simd: S, quad: &Quad, span: Span, pass: Pass) {
+        vectorized!(simd, {
+            let [depth, along, up] = quad.planes;
+            let start = Floats::load_array(simd, SAMPLE_X) + (2 * span.first.x) as f32;
+            let mut y = Floats::load_array(simd, SAMPLE_Y) + (2 * span.first.y) as f32;
+            for row in span.rows() {
+                let in_row = Triple { x: y * depth.y + depth.z, y: y * along.y + along.z, z: y * up.y + up.z };
+                let (row_start, mut x) = (row * self.canvas.size.x, start);
+                for block in (row_start + span.first.x) as usize..(row_start + span.last.x + 1) as usize {
+                    let Triple { x: nearness, y: a, z: b } =
+                        in_row + Triple::even(x) * Vec3::new(depth.x, along.x, up.x);
+                    x += 2.0;
+                    let covered = nearness.simd_gt(self.canvas.opaque.nearness(simd, block))
+                        & nearness.simd_le(1.0 / NEAR)
+                        & a.min(b).simd_ge(nearness * -OVERLAP)
+                        & (a + b * quad.cut).simd_le(nearness * (quad.size.x + OVERLAP))
+                        & b.simd_le(nearness * (quad.size.y + OVERLAP));
+                    if covered.any_true() {
+                        self.cover(covered, block, &quad.hit(nearness, a, b), pass);
+                    }
                 }
+                y += 2.0;
             }
-            y += 2.0;
-        }
+        })
     }
 
-    #[inline(always)]
-    fn cover(&mut self, block: usize, mut covered: Mask<S>, hit: &Hit<S>, pass: Pass) {
-        match pass {
-            Pass::Solid => {}
-            Pass::CutOut | Pass::Foliage => {
-                let faces = FaceLanes::gather(self.frame, hit.faces, covered);
-                let alpha = byte(faces.texel(self.frame, hit.points, hit.nearness * self.frame.view.focal), 3);
-                let needed = if pass == Pass::CutOut { COVERAGE } else { [127.0; LANES] };
-                covered &= alpha.simd_gt(Floats::load_array(self.simd, needed));
+    #[inline]
+    fn cover(&mut self, mut covered: Mask<S>, block: usize, hit: &Hit<S>, pass: Pass) {
+        vectorized!(covered, {
+            match pass {
+                Pass::Solid => {}
+                Pass::CutOut | Pass::Foliage => {
+                    let faces = FaceLanes::gather(hit.faces, self.frame, covered);
+                    let alpha = byte(faces.texel(hit.points, self.frame, hit.nearness * self.frame.view.focal), 3);
+                    let needed = if pass == Pass::CutOut { COVERAGE } else { [127.0; LANES] };
+                    covered &= alpha.simd_gt(Floats::load_array(self.simd, needed));
+                }
+                Pass::Blended => return self.veil(covered, block, hit),
             }
-            Pass::Blended => return self.veil(block, covered, hit),
-        }
-        self.canvas.opaque.store(block, covered, hit);
+            self.canvas.opaque.store(covered, block, hit);
+        });
     }
 
-    #[inline(always)]
-    fn veil(&mut self, block: usize, covered: Mask<S>, hit: &Hit<S>) {
-        let [front, back] = &mut self.canvas.veils;
-        let (first, second) = (front.load(self.simd, block), back.nearness(self.simd, block));
-        // Where neighbours overlap, the same surface must not blend twice.
-        let tolerance = hit.nearness * if self.frame.view.is_isometric() { 4e-6 } else { 2e-4 };
-        let is_new = covered & (hit.nearness - first.nearness).abs().simd_gt(tolerance);
-        let is_first = is_new & hit.nearness.simd_gt(first.nearness);
-        back.store(block, is_new & hit.nearness.simd_gt(second), hit);
-        back.store(block, is_first, &first);
-        front.store(block, is_first, hit);
+    #[inline]
+    fn veil(&mut self, covered: Mask<S>, block: usize, hit: &Hit<S>) {
+        vectorized!(covered, {
+            let [front, back] = &mut self.canvas.veils;
+            let (first, second) = (front.load(self.simd, block), back.nearness(self.simd, block));
+            // Where neighbours overlap, the same surface must not blend twice.
+            let tolerance = hit.nearness * if self.frame.view.is_isometric() { 4e-6 } else { 2e-4 };
+            let is_new = covered & (hit.nearness - first.nearness).abs().simd_gt(tolerance);
+            let is_first = is_new & hit.nearness.simd_gt(first.nearness);
+            back.store(is_new & hit.nearness.simd_gt(second), block, hit);
+            back.store(is_first, block, &first);
+            front.store(is_first, block, hit);
+        })
     }
 }
 
@@ -171,11 +174,13 @@ impl Quad {
     }
 
     /// `a` and `b` are the coordinates on the quad, times `nearness`.
-    #[inline(always)]
+    #[inline]
     fn hit<S: Simd>(&self, nearness: Floats<S>, a: Floats<S>, b: Floats<S>) -> Hit<S> {
-        let (scale, limit) = (256.0 / nearness, self.size * 256.0 - 1.0);
-        let (a, b) = (whole((a * scale).max(0.0).min(limit.x)), whole((b * scale).max(0.0).min(limit.y)));
-        let faces = (a >> 8) + (b >> 8) * self.size.x as u32 + self.first_face;
-        Hit { nearness, faces, points: a & 255 | (b & 255) << 8 }
+        vectorized!(nearness, {
+            let (scale, limit) = (256.0 / nearness, self.size * 256.0 - 1.0);
+            let (a, b) = (whole((a * scale).max(0.0).min(limit.x)), whole((b * scale).max(0.0).min(limit.y)));
+            let faces = (a >> 8) + (b >> 8) * self.size.x as u32 + self.first_face;
+            Hit { nearness, faces, points: a & 255 | (b & 255) << 8 }
+        })
     }
 }

@@ -28,30 +28,34 @@ pub struct Strip {
 
 impl Strip {
     /// `is_open` says whether any of its samples shows no mesh.
-    #[inline(always)]
+    #[inline]
     pub fn trace<S: Simd>(&mut self, simd: S, frame: &Frame, corner: UVec2, is_open: bool) {
-        let ray = ray(frame, corner, Floats::load_array(simd, PIXEL_X), Floats::load_array(simd, PIXEL_Y));
-        let stretch = ray.dot(ray).sqrt();
-        let direction = ray * (1.0 / stretch);
-        let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
-        let sky = gradient(frame.atmosphere, direction);
-        (self.direction, self.sky) = (direction.to_array(), sky.to_array());
-        (self.stretch, self.level) = (stretch.to_array(), level.to_array());
-        if is_open {
-            self.heavens = heavens(frame, direction, sky).to_array();
-            self.turn = turn(direction).to_array();
-            self.rise = (direction.y / (direction.y.abs() + level)).to_array();
-        }
+        vectorized!(simd, {
+            let ray = ray(Floats::load_array(simd, PIXEL_X), frame, corner, Floats::load_array(simd, PIXEL_Y));
+            let stretch = ray.dot(ray).sqrt();
+            let direction = ray * (1.0 / stretch);
+            let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
+            let sky = gradient(direction, frame.atmosphere);
+            (self.direction, self.sky) = (direction.to_array(), sky.to_array());
+            (self.stretch, self.level) = (stretch.to_array(), level.to_array());
+            if is_open {
+                self.heavens = heavens(direction, frame, sky).to_array();
+                self.turn = turn(direction).to_array();
+                self.rise = (direction.y / (direction.y.abs() + level)).to_array();
+            }
+        })
     }
 }
 
 /// What the points `x`, `y` pixels from `corner` show at depth 1.
-#[inline(always)]
-pub fn ray<S: Simd>(frame: &Frame, corner: UVec2, x: Floats<S>, y: Floats<S>) -> Triple<S> {
-    let to_world = &frame.view.to_world;
-    Triple::even(x + corner.x as f32) * to_world.x_axis
-        + Triple::even(y + corner.y as f32) * to_world.y_axis
-        + to_world.z_axis
+#[inline]
+pub fn ray<S: Simd>(x: Floats<S>, frame: &Frame, corner: UVec2, y: Floats<S>) -> Triple<S> {
+    vectorized!(x, {
+        let to_world = &frame.view.to_world;
+        Triple::even(x + corner.x as f32) * to_world.x_axis
+            + Triple::even(y + corner.y as f32) * to_world.y_axis
+            + to_world.z_axis
+    })
 }
 
 /// The rays of one block, a sample in each lane.
@@ -63,6 +67,15 @@ pub struct Rays<'a, S: Simd> {
     pub index: usize,
     /// Its top left pixel in the picture.
     pub corner: UVec2,
+}
+
+impl<S: Simd> ExtractToken for Rays<'_, S> {
+    type S = S;
+
+    #[inline]
+    fn token(&self) -> S {
+        self.simd
+    }
 }
 
 impl<S: Simd> Rays<'_, S> {

@@ -22,39 +22,43 @@ pub struct FaceLanes<S: Simd> {
 
 impl<S: Simd> FaceLanes<S> {
     /// Lanes outside `wanted`, which must not be empty, get some other lane's face.
-    #[inline(always)]
-    pub fn gather(frame: &Frame, ids: Words<S>, wanted: Mask<S>) -> Self {
-        let first = ids[wanted.to_bitmask().trailing_zeros() as usize % LANES];
-        let mut faces = Self::splat(ids.simd, frame.face(first));
-        // A block seldom shows more than a few faces, so it pays to fetch each just once.
-        let mut left = (wanted & ids.simd_ne(first)).to_bitmask();
-        while left != 0 {
-            let id = ids[left.trailing_zeros() as usize % LANES];
-            let (same, face) = (ids.simd_eq(id), Self::splat(ids.simd, frame.face(id)));
-            faces = Self {
-                texture: same.select(face.texture, faces.texture),
-                tint: same.select(face.tint, faces.tint),
-                uv: same.select(face.uv, faces.uv),
-                sky: same.select(face.sky, faces.sky),
-                block: same.select(face.block, faces.block),
-                shade: same.select(face.shade, faces.shade),
-            };
-            left &= !same.to_bitmask();
-        }
-        faces
+    #[inline]
+    pub fn gather(ids: Words<S>, frame: &Frame, wanted: Mask<S>) -> Self {
+        vectorized!(ids, {
+            let first = ids[wanted.to_bitmask().trailing_zeros() as usize % LANES];
+            let mut faces = Self::splat(ids.simd, frame.face(first));
+            // A block seldom shows more than a few faces, so it pays to fetch each just once.
+            let mut left = (wanted & ids.simd_ne(first)).to_bitmask();
+            while left != 0 {
+                let id = ids[left.trailing_zeros() as usize % LANES];
+                let (same, face) = (ids.simd_eq(id), Self::splat(ids.simd, frame.face(id)));
+                faces = Self {
+                    texture: same.select(face.texture, faces.texture),
+                    tint: same.select(face.tint, faces.tint),
+                    uv: same.select(face.uv, faces.uv),
+                    sky: same.select(face.sky, faces.sky),
+                    block: same.select(face.block, faces.block),
+                    shade: same.select(face.shade, faces.shade),
+                };
+                left &= !same.to_bitmask();
+            }
+            faces
+        })
     }
 
-    #[inline(always)]
+    #[inline]
     fn splat(simd: S, face: &Face) -> Self {
-        let [texture, tint, uv, sky, block, shade, _] = *bytemuck::cast_ref::<Face, [u32; 7]>(face);
-        Self {
-            texture: Words::splat(simd, texture),
-            tint: Words::splat(simd, tint),
-            uv: Words::splat(simd, uv),
-            sky: Words::splat(simd, sky),
-            block: Words::splat(simd, block),
-            shade: Words::splat(simd, shade),
-        }
+        vectorized!(simd, {
+            let [texture, tint, uv, sky, block, shade, _] = *bytemuck::cast_ref::<Face, [u32; 7]>(face);
+            Self {
+                texture: Words::splat(simd, texture),
+                tint: Words::splat(simd, tint),
+                uv: Words::splat(simd, uv),
+                sky: Words::splat(simd, sky),
+                block: Words::splat(simd, block),
+                shade: Words::splat(simd, shade),
+            }
+        })
     }
 
     #[inline(always)]
@@ -69,24 +73,26 @@ impl<S: Simd> FaceLanes<S> {
     }
 
     /// The texel at `points` of each face, from the level that suits a face `pixels` wide.
-    #[inline(always)]
-    pub fn texel(&self, frame: &Frame, points: Words<S>, pixels: Floats<S>) -> Words<S> {
-        let simd = points.simd;
-        let (a, b) = fractions(points);
-        let swapped = self.has(FaceFlags::SWAP_UV);
-        let u = lerp(byte(self.uv, 0), byte(self.uv, 2), swapped.select(b, a));
-        let v = lerp(byte(self.uv, 1), byte(self.uv, 3), swapped.select(a, b));
-        // A float's exponent is its logarithm, and without the other bits it is a power of two.
-        let wanted = (pixels * Floats::load_array(simd, LEVEL_BIAS)).max(1.0).to_bits() >> 23;
-        let side = Floats::from_bits(wanted.min((self.texture & 7) + 127) << 23);
-        let (scale, last) = (side * (1.0 / 128.0), side - 1.0);
-        let within = (side + (v * scale).floor().min(last)) * side + (u * scale).floor().min(last);
-        Words::load_array(simd, gather(frame.texels, (self.texture >> 3) + whole(within)))
+    #[inline]
+    pub fn texel(&self, points: Words<S>, frame: &Frame, pixels: Floats<S>) -> Words<S> {
+        vectorized!(points, {
+            let simd = points.simd;
+            let (a, b) = fractions(points);
+            let swapped = self.has(FaceFlags::SWAP_UV);
+            let u = lerp(byte(self.uv, 0), byte(self.uv, 2), swapped.select(b, a));
+            let v = lerp(byte(self.uv, 1), byte(self.uv, 3), swapped.select(a, b));
+            // A float's exponent is its logarithm, and without the other bits it is a power of two.
+            let wanted = (pixels * Floats::load_array(simd, LEVEL_BIAS)).max(1.0).to_bits() >> 23;
+            let side = Floats::from_bits(wanted.min((self.texture & 7) + 127) << 23);
+            let (scale, last) = (side * (1.0 / 128.0), side - 1.0);
+            let within = (side + (v * scale).floor().min(last)) * side + (u * scale).floor().min(last);
+            Words::load_array(simd, gather((self.texture >> 3) + whole(within), frame.texels))
+        })
     }
 }
 
 /// How far along each edge of its face a sample lies, from 0 to 1.
-#[inline(always)]
+#[inline]
 pub fn fractions<S: Simd>(points: Words<S>) -> (Floats<S>, Floats<S>) {
-    ((byte(points, 0) + 0.5) * (1.0 / 256.0), (byte(points, 1) + 0.5) * (1.0 / 256.0))
+    vectorized!(points, { ((byte(points, 0) + 0.5) * (1.0 / 256.0), (byte(points, 1) + 0.5) * (1.0 / 256.0)) })
 }
