@@ -179,6 +179,12 @@ impl Writer {
         let count = std::mem::take(&mut self.blanks);
         if self.shortcuts.erase && count >= ERASE_FROM {
             self.command(count, b'X');
+            // tmux leaves erased cells at the end of a row out of what it copies and captures.
+            if let Some((x, y)) = self.cursor.filter(|&(x, _)| x + count == self.width) {
+                self.jump_to(x + count - 1, y);
+                self.bytes.push(b' ');
+                self.cursor = Some((self.width, y));
+            }
         } else {
             self.bytes.resize(self.bytes.len() + count, b' ');
             self.cursor = self.cursor.map(|(x, y)| (x + count, y));

@@ -13,6 +13,8 @@ const RAMP: &[u8] = b" .,:;+=*x#%@";
 const EDGE: f32 = 0.22;
 /// Blue that is darker than the day sky and lighter than the night's.
 const WATER: Range<u8> = 100..205;
+/// A colour is kept along a row within this squared error, since changing it costs as much as ten characters.
+const SAME_HUE: u32 = 4000;
 /// The brightest tone that a dark picture is stretched from, so that night and caves stay readable.
 const LEAST_WHITE: usize = 64;
 
@@ -20,6 +22,8 @@ pub struct Letters {
     size: UVec2,
     /// Each pixel's share of ink, from 0 to 1.
     tones: Vec<f32>,
+    /// The colour of the last character drawn.
+    ink: Ink,
 }
 
 impl Letters {
@@ -29,7 +33,11 @@ impl Letters {
         let white = if sorted.is_empty() { 0 } else { *sorted.select_nth_unstable(tones.len() * 49 / 50).1 };
         // In steps, so that the whole picture does not change with every small move.
         let white = usize::from(white).next_multiple_of(16).max(LEAST_WHITE) as f32;
-        Self { size: picture.size(), tones: tones.into_iter().map(|tone| (f32::from(tone) / white).min(1.0)).collect() }
+        Self {
+            size: picture.size(),
+            tones: tones.into_iter().map(|tone| (f32::from(tone) / white).min(1.0)).collect(),
+            ink: Ink::DEFAULT,
+        }
     }
 
     fn tone(&self, at: IVec2) -> f32 {
@@ -37,12 +45,17 @@ impl Letters {
         self.tones[at.y as usize * self.size.x as usize + at.x as usize]
     }
 
-    pub fn draw(&self, [top, bottom]: [Rgb; 2], cell: UVec2, mode: ColorMode) -> Drawn {
+    /// Cells are drawn in reading order.
+    pub fn draw(&mut self, [top, bottom]: [Rgb; 2], cell: UVec2, mode: ColorMode) -> Drawn {
         let (at, color) = (cell.as_ivec2() * IVec2::new(1, 2), top.mix(bottom, 0.5));
         let level = (self.column(at) * (RAMP.len() - 1) as f32 + 0.5) as usize;
         let is_ripple = level == 0 && WATER.contains(&color.b) && (cell.x + 2 * cell.y) % 4 < 2;
         let glyph = self.stroke(at).unwrap_or(if is_ripple { b'~' } else { RAMP[level] });
-        Drawn { glyph: glyph.into(), fg: hue(color, mode), bg: Ink::DEFAULT }
+        let hue = hue(color);
+        if cell.x == 0 || (glyph != b' ' && self.ink.error(Ink::from_rgb(hue)) > SAME_HUE) {
+            self.ink = Ink::nearest(hue, mode.min(ColorMode::Ansi256));
+        }
+        Drawn { glyph: glyph.into(), fg: self.ink, bg: Ink::DEFAULT }
     }
 
     /// The tone of the cell whose upper pixel is `at`.
@@ -74,9 +87,9 @@ fn tone(color: Rgb) -> u8 {
     (f32::from(color.luma()) * share) as u8
 }
 
-/// The character carries the brightness, so its colour is raised and rounded, which also keeps runs of it long.
-fn hue(color: Rgb, mode: ColorMode) -> Ink {
+/// The character carries the brightness, so its colour is raised.
+fn hue(color: Rgb) -> [u8; 3] {
     let color = color.to_vec3();
     let raised = color / color.max_element().max(0.02) * (0.6 + 0.4 * color.max_element());
-    Ink::nearest(Rgb::from_vec3(raised).to_array(), mode.min(ColorMode::Ansi256))
+    Rgb::from_vec3(raised).to_array()
 }

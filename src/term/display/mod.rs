@@ -139,14 +139,14 @@ impl Widget for Shown<'_> {
             Glyphs::Quadrant => fill(area, buffer, |cell| display.blocks(split::best(pixels::<4>(picture, cell, 2)))),
             Glyphs::Sextant => fill(area, buffer, |cell| display.blocks(split::best(pixels::<6>(picture, cell, 2)))),
             Glyphs::Ascii => {
-                let letters = letters::Letters::new(picture);
+                let mut letters = letters::Letters::new(picture);
                 fill(area, buffer, |cell| letters.draw(pixels(picture, cell, 1), cell, display.color));
             }
         }
     }
 }
 
-fn fill(area: Rect, buffer: &mut Buffer, draw: impl Fn(UVec2) -> Drawn) {
+fn fill(area: Rect, buffer: &mut Buffer, mut draw: impl FnMut(UVec2) -> Drawn) {
     for row in area.intersection(buffer.area).rows().filter(|row| row.width > 0) {
         let start = buffer.index_of(row.x, row.y);
         for (x, cell) in (row.x..row.right()).zip(&mut buffer.content[start..]) {

@@ -63,10 +63,15 @@ pub static BASIC: Palette = Palette {
 };
 
 impl Palette {
+    fn solid(&self, color: Rgb) -> Ink {
+        Ink::indexed(self.matched(color)[0])
+    }
+
     pub fn patch(&self, mask: Mask, inside: Rgb, outside: Rgb) -> Patch {
-        let solid = |color| Ink::indexed(self.matched(color)[0]);
-        let (fg, bg) = (solid(inside), solid(outside));
-        if fg != bg && inside.to_vec3().distance_squared(outside.to_vec3()) > self.edge {
+        if inside.to_vec3().distance_squared(outside.to_vec3()) > self.edge
+            && let (fg, bg) = (self.solid(inside), self.solid(outside))
+            && fg != bg
+        {
             return Patch { mask, fg, bg };
         }
         let [_, fg, bg, shade] = self.matched(outside.mix(inside, mask.area() as f32 / Mask::AREA as f32));

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// The shortest time between frames: a little over 30 a second.
-const FRAME_GAP: Duration = Duration::from_millis(28);
+/// The shortest time between frames: about 40 a second.
+const FRAME_GAP: Duration = Duration::from_millis(24);
 /// On a slow link, frames shrink until this many fit in a second.
 const LEAST_FRAME_RATE: f64 = 10.5;
 /// Frames a second are given up to keep this many bytes a cell.
