@@ -84,7 +84,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     if io::stdout().is_terminal() && !args.count {
         list.bar = Some(progress.clone());
     }
-    let outcome = search.run(|report| {
+    let take = |report| {
         let written = match report {
             Report::Found(found) => list.add(&found),
             Report::Damaged(damage) => {
@@ -98,7 +98,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         };
         let is_enough = args.limit.is_some_and(|limit| list.total >= limit.get());
         if written.is_err() || is_enough { ControlFlow::Break(written) } else { ControlFlow::Continue(()) }
-    });
+    };
+    let outcome = if args.count && args.limit.is_none() { search.run_unsorted(take) } else { search.run(take) };
     progress.finish_and_clear();
     outcome.break_value().transpose()?;
     list.finish()?;
@@ -151,8 +152,8 @@ struct Line {
 
 impl List<'_> {
     fn add(&mut self, found: &Match) -> io::Result<()> {
-        let contents = found.block_entity.as_deref().map(Contents::of).unwrap_or_default();
-        if self.args.with.as_ref().is_some_and(|text| !contents.mentions(text)) {
+        let contents = || found.block_entity.as_deref().map(Contents::of).unwrap_or_default();
+        if self.args.with.as_ref().is_some_and(|text| found.block_entity.is_none() || !contents().mentions(text)) {
             return Ok(());
         }
         self.total += 1;
@@ -164,7 +165,7 @@ impl List<'_> {
             bar.finish_and_clear();
             bar.set_draw_target(ProgressDrawTarget::hidden());
         }
-        let block = self.registry[found.state].to_string();
+        let (block, contents) = (self.registry[found.state].to_string(), contents());
         if self.json {
             serde_json::to_writer(&mut self.out, &Line { pos: found.pos, block, contents })?;
             return writeln!(self.out);

@@ -169,7 +169,12 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
 
 fn describe_dimension(sheet: &mut Sheet, name: &str, census: &Census, was_read: bool) -> Value {
     sheet.lines.extend([String::new(), name.to_owned()]);
-    sheet.line("  Regions", format!("{}, {}", HumanCount(census.regions as u64), HumanBytes(census.bytes)));
+    let files = match census.regions {
+        0 => String::new(),
+        1 => " in 1 region".to_owned(),
+        count => format!(" in {} regions", HumanCount(count as u64)),
+    };
+    sheet.line("  Size", format!("{}{files}", HumanBytes(census.bytes)));
     let kinds =
         [("finished", census.finished), ("unfinished", census.unfinished), ("damaged", census.damaged.len() as u64)];
     let parts = kinds

@@ -10,10 +10,11 @@ use super::{Fault, OpenError, Save, Structure};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, ChunkPos};
 use crate::world::summary::{RegionPos, Strata};
-use crate::world::{CELL_COUNT, DamagedChunk};
+use crate::world::{CELL_COUNT, ChunkSource, DamagedChunk};
 
 #[derive(Debug, Default)]
 pub struct Census {
+    /// Where chunks have a file each, there are none.
     pub regions: usize,
     pub bytes: u64,
     /// Round every stored chunk. Its heights are those of the sections that were read, if any were.
@@ -41,7 +42,7 @@ impl Save {
 
 impl Counter {
     pub fn dimension(&self) -> &str {
-        &crate::world::ChunkSource::dimension(&self.0).name
+        &self.0.dimension().name
     }
 
     pub fn regions(&self) -> Vec<RegionPos> {
@@ -65,14 +66,22 @@ impl Counter {
         let extent =
             chunks.iter().map(|pos| BlockBox::new(pos.origin(), (pos.origin() + 15).with_y(0))).reduce(BlockBox::union);
         let bytes = source.store.bytes(region);
-        let listed = Census { regions: 1, bytes, extent, chunks: chunks.len() as u64, ..Census::default() };
+        let regions = source.store.has_file(region).into();
+        let listed = Census { regions, bytes, extent, chunks: chunks.len() as u64, ..Census::default() };
         let Some(registry) = registry else { return listed };
         let open = source.store.open(region);
+        let oldest_format = match regions {
+            _ if source.save().is_mccpp() => "MC-CPP",
+            0 => "Alpha",
+            _ => "McRegion",
+        };
         let count_some = |chunks: &[ChunkPos]| {
             let mut translator = source.translator(registry);
             let counts = chunks.iter().map(|&pos| {
                 let counted = source.read(&open, pos, |stored| {
-                    self.count_chunk(stored, pos, &mut Reader::new(stored, &mut translator), registry)
+                    let format = if stored.era == Era::Columns { oldest_format } else { "Anvil" };
+                    let census = Census::of_chunk(stored, pos, &mut Reader::new(stored, &mut translator), registry)?;
+                    Ok(Census { formats: [(format, 1)].into(), ..census })
                 });
                 counted.map_or_else(
                     |damage| Census { damaged: vec![damage], ..Census::default() },
@@ -83,15 +92,11 @@ impl Counter {
         };
         listed.merged(chunks.par_chunks(64).map(count_some).reduce(Census::default, Census::merged))
     }
+}
 
-    fn count_chunk(
-        &self,
-        stored: &Stored,
-        pos: ChunkPos,
-        reader: &mut Reader,
-        registry: &Registry,
-    ) -> Result<Census, Fault> {
-        let (mut census, sections) = (Census::default(), stored.sections());
+impl Census {
+    fn of_chunk(stored: &Stored, pos: ChunkPos, reader: &mut Reader, registry: &Registry) -> Result<Self, Fault> {
+        let (mut census, sections) = (Self::default(), stored.sections());
         for section in sections.clone() {
             let cells = reader.blocks(section);
             if reader.may_hold(section, |state| !registry[state].block.known) {
@@ -102,25 +107,16 @@ impl Counter {
             }
         }
         reader.check()?;
-        let format = match stored.era {
-            Era::Columns if self.0.save().is_mccpp() => "MC-CPP",
-            Era::Columns if self.0.store.has_region_files() => "McRegion",
-            Era::Columns => "Alpha",
-            Era::Numbers | Era::Palettes => "Anvil",
-        };
         let top = pos.section(sections.end - 1).origin() + 15;
-        Ok(Census {
+        Ok(Self {
             extent: (!sections.is_empty()).then(|| BlockBox::new(pos.section(sections.start).origin(), top)),
             finished: stored.is_finished().into(),
             unfinished: (!stored.is_finished()).into(),
-            formats: [(format, 1)].into(),
             data_versions: stored.data_version.map(|version| (version, 1)).into_iter().collect(),
             ..census
         })
     }
-}
 
-impl Census {
     fn note(&mut self, state: StateId, cells: u64, registry: &Registry) {
         let block = &registry[state].block;
         if !block.known {

@@ -1,12 +1,12 @@
 //! Finds the cells that hold a block, nearest first, on all cores.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2, Vec3Swizzles};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -88,56 +88,85 @@ pub struct Search<'a> {
     pub area: Option<BlockBox>,
 }
 
-/// One chunk's matches, the nearest last.
+/// One chunk's matches.
 struct Run {
     cells: Vec<(BlockPos, StateId)>,
     /// Only its block entities.
     entities: Chunk,
 }
 
+impl Run {
+    fn pop(&mut self) -> Option<Match> {
+        let (pos, state) = self.cells.pop()?;
+        Some(Match { pos, state, block_entity: self.entities.block_entity(pos).cloned() })
+    }
+}
+
+/// The squared distance, then what settles a tie.
+type Rank = (i64, [i32; 3]);
+
 impl Search<'_> {
     /// Reports until `report` breaks or the area is done. It works on the rayon pool that it is called from.
     pub fn run<B>(&self, mut report: impl FnMut(Report) -> ControlFlow<B>) -> ControlFlow<B> {
-        let area = self.area();
-        let verdicts = StateCache::new();
+        // Each has its nearest cell last, and is kept by that cell's rank.
+        let mut waiting = BTreeMap::<Rank, Box<Run>>::new();
+        let keep = |waiting: &mut BTreeMap<_, _>, run: Box<Run>| {
+            waiting.extend(run.cells.last().map(|(pos, _)| self.rank(*pos)).zip(Some(run)));
+        };
+        let sort = |run: &mut Run| run.cells.sort_unstable_by_key(|(pos, _)| Reverse(self.rank(*pos)));
+        self.scan_all(sort, &mut report, |runs, horizon, report| {
+            for run in runs {
+                keep(&mut waiting, Box::new(run));
+            }
+            while let Some(nearest) = waiting.first_entry().filter(|nearest| nearest.key().0 < horizon) {
+                let mut run = nearest.remove();
+                run.pop().map_or(ControlFlow::Continue(()), |found| report(Report::Found(found)))?;
+                keep(&mut waiting, run);
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Like [`run`](Self::run), but chunk by chunk, which is much quicker for a common block.
+    pub fn run_unsorted<B>(&self, mut report: impl FnMut(Report) -> ControlFlow<B>) -> ControlFlow<B> {
+        self.scan_all(
+            |_| (),
+            &mut report,
+            |runs, _, report| {
+                runs.into_iter()
+                    .flat_map(|mut run| std::iter::from_fn(move || run.pop()))
+                    .map(Report::Found)
+                    .try_for_each(report)
+            },
+        )
+    }
+
+    /// Reports damage and progress. `take` gets each batch of runs, with a squared distance that no later cell is within.
+    fn scan_all<B, R: FnMut(Report) -> ControlFlow<B>>(
+        &self,
+        prepare: impl Fn(&mut Run) + Sync,
+        report: &mut R,
+        mut take: impl FnMut(Vec<Run>, i64, &mut R) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (area, verdicts) = (self.area(), StateCache::new());
         let is_wanted = |id| *verdicts.get(id, || self.wanted.iter().any(|wanted| wanted.matches(&self.registry[id])));
         let (chunks, total) = self.chunks(area);
         let (mut chunks, mut done) = (chunks.peekable(), 0);
-        let (mut runs, mut heads) = (Vec::new(), BinaryHeap::new());
         while chunks.peek().is_some() {
             let batch = chunks.by_ref().take(BATCH * rayon::current_num_threads()).map(|(_, pos)| pos).collect_vec();
-            for scanned in batch.par_iter().map(|pos| self.scan(*pos, area, &is_wanted)).collect::<Vec<_>>() {
-                match scanned {
-                    Ok(Some(run)) => {
-                        heads.extend(run.cells.last().map(|(pos, _)| Reverse((self.rank(*pos), runs.len()))));
-                        runs.push(Some(Box::new(run)));
-                    }
-                    Ok(None) => {}
-                    Err(damage) => report(Report::Damaged(damage))?,
-                }
-            }
-            // No chunk still to come can hold anything nearer than this.
-            let horizon = chunks.peek().map_or(i64::MAX, |(distance, _)| *distance);
-            while let Some(&Reverse((_, index))) =
-                heads.peek().filter(|Reverse(((distance, _), _))| *distance < horizon)
-            {
-                heads.pop();
-                let mut run = runs[index].take().expect("a head has its run");
-                let (pos, state) = run.cells.pop().expect("a run is not empty");
-                report(Report::Found(Match { pos, state, block_entity: run.entities.block_entity(pos).cloned() }))?;
-                if let Some((next, _)) = run.cells.last() {
-                    heads.push(Reverse((self.rank(*next), index)));
-                    runs[index] = Some(run);
-                }
-            }
+            let scanned = batch.par_iter().filter_map(|pos| self.scan(*pos, area, &is_wanted).transpose());
+            let scanned = scanned.update(|run| run.iter_mut().for_each(&prepare));
+            let (runs, damaged): (Vec<Run>, Vec<DamagedChunk>) =
+                scanned.partition_map(|run| run.map_or_else(Either::Right, Either::Left));
+            damaged.into_iter().map(Report::Damaged).try_for_each(&mut *report)?;
+            take(runs, chunks.peek().map_or(i64::MAX, |(distance, _)| *distance), report)?;
             done += batch.len() as u64;
             report(Report::Progress { done, total })?;
         }
         ControlFlow::Continue(())
     }
 
-    /// The squared distance, then what settles a tie.
-    fn rank(&self, pos: BlockPos) -> (i64, [i32; 3]) {
+    fn rank(&self, pos: BlockPos) -> Rank {
         ((pos - self.from).as_i64vec3().length_squared(), pos.to_array())
     }
 
@@ -225,7 +254,6 @@ impl Search<'_> {
                 start = end;
             }
         }
-        run.cells.sort_unstable_by_key(|(at, _)| Reverse(self.rank(*at)));
         for (at, data) in chunk.block_entities(pos).filter(|(at, _)| is_wanted(chunk.block(*at))) {
             run.entities.set_block_entity(at, Some(data.clone()));
         }

@@ -175,6 +175,7 @@ fn worlds_below(files: &Files, top: &Path) -> Vec<PathBuf> {
         has("server.properties")
             || is_world(files, folder)
             || holds_regions(files, folder)
+            || folders_at(files, &folder.join("save")).is_some()
             || unsupported_folder(files, folder).is_some()
     };
     let mut level = vec![top.to_owned()];

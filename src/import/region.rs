@@ -149,11 +149,11 @@ impl Store {
 
     /// Whether another program may be saving region files here.
     pub fn is_live(&self) -> bool {
-        matches!(*self.files, Files::Disk) && self.has_region_files()
+        matches!(*self.files, Files::Disk) && self.folders.regions.is_some()
     }
 
-    pub fn has_region_files(&self) -> bool {
-        self.folders.regions.is_some()
+    pub fn has_file(&self, region: RegionPos) -> bool {
+        self.file_of(region).is_some()
     }
 
     /// The regions in which 1.17 and later keep the entities of these.

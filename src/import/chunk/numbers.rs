@@ -73,7 +73,7 @@ impl<'a> Numbers<'a> {
             return;
         };
         for column in 0..256 {
-            let start = (floor + height * (column >> 4 | (column & 15) << 4)) / 2;
+            let start = floor / 2 + height / 2 * (column >> 4 | (column & 15) << 4);
             for (y, (ids, metas)) in self.low.as_chunks().0[start..][..8].iter().zip(&self.data[start..]).enumerate() {
                 [cells[512 * y + column], cells[512 * y + 256 + column]] = pair(*ids, *metas);
             }
