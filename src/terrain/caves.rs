@@ -21,7 +21,7 @@ pub const VEIN_CELL: i32 = 8;
 const LAVA_LEVEL: i32 = 10;
 
 /// A tunnel runs where two noises are both this near 0.
-const TUNNEL_WIDTH: f32 = 0.085;
+const TUNNEL_WIDTH: f32 = 0.1;
 
 /// Each ore, with the heights at which it forms. Commoner ores are listed more often.
 const ORES: [(Block, i32, i32); 16] = [
@@ -63,8 +63,8 @@ impl Caves {
         let at = (corner * LATTICE).as_dvec3();
         let y = at.y as f32;
         let closed = ramp(8.0, 0.0, y) + ramp(CAVE_TOP as f32 - 16.0, CAVE_TOP as f32, y);
-        let first = self.tunnels[0].noise_3d(at / DVec3::new(84.0, 40.0, 84.0) + 0.37);
-        let second = self.tunnels[1].noise_3d(at / DVec3::new(67.0, 58.0, 67.0) + 0.71);
+        let first = self.tunnels[0].noise_3d(at / DVec3::new(66.0, 34.0, 66.0) + 0.37);
+        let second = self.tunnels[1].noise_3d(at / DVec3::new(51.0, 62.0, 51.0) + 0.71);
         let cavern = self.caverns.noise_3d(at / DVec3::new(58.0, 26.0, 58.0) + 0.53) - 0.42 - ramp(24.0, 72.0, y) * 0.6;
         Vec3::new(first + 2.0 * closed, second, cavern - closed)
     }

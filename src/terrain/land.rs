@@ -79,17 +79,17 @@ impl Land {
         let at = place.as_dvec2();
         // Bending space makes coasts, rivers and borders wander.
         let bend = DVec2::from_array(self.warp.map(|warp| warp.noise(at, 260.0).into()));
-        let bent = at + 26.0 * bend;
-        let inland = 0.8 * self.continents.layers(bent, 2600.0, 6, 0.52) + 0.24;
+        let warped = at + 26.0 * bend;
+        let inland = 0.8 * self.continents.layers(warped, 2600.0, 6, 0.52) + 0.24;
         let mut relief = Relief {
             height: curve(&SHELF, inland),
             inland,
-            mountain: ramp(0.05, 0.8, self.ranges.layers(bent, 1900.0, 2, 0.35)) * ramp(-0.15, 0.3, inland),
+            mountain: ramp(0.05, 0.8, self.ranges.layers(warped, 1900.0, 2, 0.35)) * ramp(-0.15, 0.3, inland),
             mesa: 0.0,
             marsh: 0.0,
             river: 0.0,
-            warmth: 0.85 * self.warmth.layers(bent, 3600.0, 2, 0.25),
-            humidity: 0.9 * self.humidity.layers(bent, 2100.0, 2, 0.3),
+            warmth: 0.85 * self.warmth.layers(warped, 3600.0, 2, 0.25),
+            humidity: 0.9 * self.humidity.layers(warped, 2100.0, 2, 0.3),
         };
         let hills = self.hills.layers(at, 230.0, 4, 0.46);
         let roughness = self.roughness.noise(at, 800.0);

@@ -87,6 +87,7 @@ impl Site {
             0 if self.top != Block::Stone => self.top,
             1..SOIL_DEPTH if self.soil != Block::Stone => self.soil,
             ..8 if self.top == Block::Sand => Block::Sandstone,
+            ..5 if self.top == Block::Snow => Block::Snow,
             _ if self.is_banded && y > SEA_LEVEL => terracotta_band(y + self.lift / 4),
             _ => rock_band(y + self.lift),
         }
@@ -232,7 +233,7 @@ fn cover(zone: Zone, relief: &Relief, slope: f32, patch: f32) -> (Block, Block) 
     let steepness = slope + 0.15 * patch;
     let is_bank = relief.river > 0.5 && relief.ground() == SEA_LEVEL && patch > -0.3;
     match zone {
-        Zone::JaggedPeaks if steepness < CLIFF + 0.45 => (Block::Snow, Block::Snow),
+        Zone::JaggedPeaks if steepness < CLIFF + 0.75 => (Block::Snow, Block::Snow),
         Zone::Badlands if steepness > 0.55 => (Block::Stone, Block::Stone),
         Zone::Badlands => (Block::RedSand, Block::Stone),
         Zone::Desert if steepness > CLIFF => (Block::Sandstone, Block::Sandstone),
