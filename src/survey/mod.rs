@@ -86,6 +86,10 @@ impl Survey {
         self.0.atlas.lock().peek(lens, key)
     }
 
+    pub fn is_complete(&self, lens: Lens, key: TileKey) -> bool {
+        self.0.atlas.lock().complete(lens, key).is_some()
+    }
+
     /// The lenses that tiles were last made through.
     pub fn recent_lenses(&self) -> Vec<Lens> {
         self.0.reader.recent_lenses()

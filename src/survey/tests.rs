@@ -50,6 +50,10 @@ impl ChunkSource for FakeSave {
         Pose::default()
     }
 
+    fn bounds(&self) -> Option<BlockBox> {
+        self.chunks.lock().keys().map(|pos| BlockBox::new(pos.origin(), pos.origin() + 15)).reduce(BlockBox::union)
+    }
+
     fn archive(&self) -> Option<&dyn Archive> {
         Some(self)
     }
@@ -200,7 +204,9 @@ fn tiles_follow_a_server_that_saves_and_damage_is_reported_once() {
         (["sand"; 3].map(String::from), ["air"; 3].map(String::from))
     );
     let saved = [ChunkPos::new(0, 0), ChunkPos::new(40, 0)];
-    saved.iter().for_each(|pos| save.save(*pos, layers(&["stone"])));
+    for pos in saved {
+        save.save(pos, layers(&["stone"]));
+    }
     survey.invalidate(&saved);
     assert_eq!([tops(IVec2::ZERO), tops(IVec2::X * 640)], [["stone"; 3]; 2]);
     assert_eq!(survey.take_damage(), ["chunk 9 9 is damaged"]);

@@ -56,6 +56,8 @@ pub struct Chart {
     style: Style,
     /// It has a margin.
     sheet: Sheet<Spot>,
+    /// False while tiles are on their way.
+    pub is_complete: bool,
 }
 
 impl Chart {
@@ -64,13 +66,16 @@ impl Chart {
         let mut sheet = Sheet::new(grid.with_margin());
         let middle = grid.sample(grid.size.as_ivec2() / 2);
         let keys = TileKey::covering(grid.level(), sheet.grid.origin, grid.last());
+        let mut is_complete = true;
         for key in keys.sorted_by_key(|key| (key.origin() + key.span() / 2 - middle).as_i64vec2().length_squared()) {
-            match survey.tile_through(style.lens, key, middle) {
+            let tile = survey.tile_through(style.lens, key, middle);
+            is_complete &= survey.is_complete(style.lens, key);
+            match tile {
                 Some(tile) => sheet.lay(&tile, key, |spot| spot),
                 None => stand_ins(survey, style.lens, key).for_each(|(tile, area)| sheet.lay(&tile, area, |spot| spot)),
             }
         }
-        Self { style, sheet }
+        Self { style, sheet, is_complete }
     }
 
     /// What stands for this block.

@@ -44,7 +44,7 @@ impl<'a> Export<'a> {
             size.max_element() <= MAX_SIDE && size.as_u64vec2().element_product() <= MAX_PIXELS
         };
         let grid = Grid::covering(min, max, scale);
-        match (scale..).find(fits) {
+        match (scale..i32::MAX).find(fits) {
             Some(fitting_scale) if fitting_scale > scale => Err(TooLarge { size: grid.size, fitting_scale }),
             _ => Ok(Self { survey, grid, style }),
         }

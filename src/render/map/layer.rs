@@ -40,7 +40,7 @@ const SAVED: &Scale = &[
     (7 * DAY, 0x22_a8_84, "in the last month"),
     (31 * DAY, 0x2a_78_8e, "in the last year"),
     (365 * DAY, 0x41_44_87, "1 to 5 years ago"),
-    (5 * 365 * DAY, 0x50_24_64, "over 5 years ago"),
+    (5 * 365 * DAY, 0x50_24_66, "over 5 years ago"),
     (u32::MAX, 0x55_55_55, "not recorded"),
 ];
 

@@ -19,7 +19,7 @@ use crate::ui::overlay::{Overlay, Painter};
 use crate::ui::theme;
 
 /// The width in blocks of chunks and of regions, and the colour and strength of the lines between them.
-const GRID_LINES: [(i32, Rgb, f32); 2] = [(16, Rgb::BLACK, 0.3), (512, Rgb::WHITE, 0.7)];
+const GRID_LINES: [(i32, Rgb, f32); 2] = [(16, Rgb::BLACK, 0.22), (512, Rgb::WHITE, 0.7)];
 
 /// Lines closer together than this many cells would hide the map.
 const CLOSEST_LINES: f64 = 4.0;
@@ -54,6 +54,9 @@ impl MapView {
         self.frame.area = area;
         if area.is_empty() {
             return;
+        }
+        if let Some(build) = self.to_fit.take() {
+            self.frame.fit(build);
         }
         let basis = self.basis(cx);
         // The debugger's overlays read the simulation, which has no revision.

@@ -42,7 +42,7 @@ impl Minimap {
 
         self.follow(cx);
         let is_close = self.ceiling.is_some() || cx.snapshot.world.is_void();
-        let zoom = if is_close { 0 } else { 2 + i32::from(height < 9) };
+        let zoom = if is_close { 0 } else { 2 + i32::from(height < 13) };
         let frame = Frame { centre: cx.pose.eye.xz(), zoom, area: inner };
         let style = Style { dims_cut: true, ..Style::new(Lens { sight: Sight::Material, ceiling: self.ceiling }) };
         let viewport = frame.viewport(cx.display);

@@ -1,6 +1,7 @@
 //! The map as a full view, and the minimap: what keys and the mouse do to it.
 
 mod draw;
+mod frame;
 mod markers;
 mod minimap;
 mod status;
@@ -11,25 +12,26 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use itertools::iproduct;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Position;
 use strum::IntoEnumIterator;
 
 use self::draw::Drawn;
+use self::frame::{CLOSEST_ZOOM, Frame};
 pub use self::minimap::Minimap;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::Overlay;
-use crate::geom::{BlockPos, WORLD_LIMIT};
-use crate::render::map::{Layer, Spot, Viewport};
-use crate::survey::Survey;
-use crate::term::{Display, MouseEvent, MouseEventKind};
+use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of};
+use crate::render::map::{Layer, Spot};
+use crate::term::{MouseEvent, MouseEventKind};
 use crate::world::summary::{Lens, Sight, TILE_SIDE, TileKey};
 use crate::world::{Marker, Sky};
 
-/// Eight cells to a block.
-const CLOSEST_ZOOM: i32 = -3;
+/// Even the smallest world can be seen from this far.
+const FURTHEST_SMALL_ZOOM: i32 = 2;
 
-/// Further out than this, an endless world is noise.
+/// An endless world opens wide enough to show its landforms. Further out than the second, it is noise.
+const FIRST_ENDLESS_ZOOM: i32 = 2;
 const FURTHEST_ENDLESS_ZOOM: i32 = 8;
 
 /// The top of the nether's roof, and a height under it from which most of the floor shows.
@@ -53,69 +55,10 @@ struct Ceiling {
     surface: i32,
 }
 
-/// Where the map looks and how closely.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Frame {
-    centre: DVec2,
-    /// A cell is `2^zoom` blocks wide, and twice that high.
-    zoom: i32,
-    area: Rect,
-}
-
-impl Frame {
-    /// How many blocks a cell is wide and high.
-    fn cell(self) -> DVec2 {
-        DVec2::new(1.0, 2.0) * f64::from(self.zoom).exp2()
-    }
-
-    /// How many blocks one value of the map stands for, each way.
-    fn scale(self) -> i32 {
-        1 << self.zoom.max(0)
-    }
-
-    /// The x and z of the top left corner. It moves by whole pixels, so that panning does not shimmer.
-    fn corner(self) -> DVec2 {
-        let pixel = self.cell().x;
-        ((self.centre / pixel).floor() - DVec2::new((self.area.width / 2).into(), (self.area.height / 2 * 2).into()))
-            * pixel
-    }
-
-    fn viewport(self, display: Display) -> Viewport {
-        Viewport {
-            corner: self.corner(),
-            pixel: self.cell() / display.cell_size().as_dvec2(),
-            size: display.pixel_size(self.area),
-        }
-    }
-
-    /// The cell, counted from the top left, that shows a point. It may be off the screen.
-    fn cell_of(self, point: DVec2) -> IVec2 {
-        ((point - self.corner()) / self.cell()).floor().as_ivec2()
-    }
-
-    fn position_of(self, point: DVec2) -> Option<Position> {
-        let cell = self.cell_of(point);
-        let at = Position::new(
-            self.area.x.checked_add(cell.x.try_into().ok()?)?,
-            self.area.y.checked_add(cell.y.try_into().ok()?)?,
-        );
-        self.area.contains(at).then_some(at)
-    }
-
-    /// The point in the middle of a cell's upper half.
-    fn point_at(self, at: Position) -> DVec2 {
-        let cell = DVec2::new(at.x.into(), at.y.into()) - DVec2::new(self.area.x.into(), self.area.y.into());
-        self.corner() + (cell + DVec2::new(0.5, 0.25)) * self.cell()
-    }
-
-    fn pan(&mut self, by: DVec2) {
-        let limit = DVec2::splat(f64::from(WORLD_LIMIT - 1));
-        self.centre = (self.centre + by).clamp(-limit, limit);
-    }
-}
-
 pub struct MapView {
     frame: Frame,
+    /// What to frame once the area is known.
+    to_fit: Option<BlockBox>,
     /// Where the mouse put the cursor. Otherwise it is in the middle.
     pointer: Option<DVec2>,
     dragged_from: Option<Position>,
@@ -137,6 +80,7 @@ impl Default for MapView {
     fn default() -> Self {
         Self {
             frame: Frame::default(),
+            to_fit: None,
             pointer: None,
             dragged_from: None,
             held: None,
@@ -168,8 +112,12 @@ impl MapView {
         let source = &cx.snapshot.source;
         (self.frame.centre, self.pointer) = (feet.xz(), None);
         self.landmarks = source.markers();
-        if self.epoch.replace(cx.snapshot.epoch) != Some(cx.snapshot.epoch) {
-            self.frame.zoom = first_zoom(&cx.snapshot.survey);
+        let is_new = self.epoch.replace(cx.snapshot.epoch) != Some(cx.snapshot.epoch);
+        // A build is looked at from outside it, where there is nothing to map.
+        let build = source.archive().is_none().then(|| cx.snapshot.survey.bounds()).flatten();
+        self.to_fit = build.filter(|build| is_new || !build.contains(cell_of(feet).with_y(build.min.y)));
+        if is_new {
+            self.frame.zoom = if source.archive().is_some() { 0 } else { FIRST_ENDLESS_ZOOM };
             let y = (feet.y as i32 + 2).clamp(UNDER_NETHER_ROOF, NETHER_ROOF - 8);
             self.ceiling = (source.dimension().sky == Sky::Nether).then_some(Ceiling { y, surface: NETHER_ROOF });
         }
@@ -258,21 +206,21 @@ impl MapView {
         self.pointer = None;
     }
 
-    /// The cursor stays over the same ground.
+    /// The cursor stays over the same ground. The last step out shows the whole world.
     fn zoom(&mut self, by: i32, cx: &Context) {
-        let furthest = if by > 0 { self.furthest_zoom(&cx.snapshot.survey) } else { i32::MAX };
-        let zoom = (self.frame.zoom + by).clamp(CLOSEST_ZOOM, furthest.max(self.frame.zoom));
-        let growth = f64::from(zoom - self.frame.zoom).exp2();
-        self.frame.pan((self.frame.centre - self.cursor_point()) * (growth - 1.0));
-        self.frame.zoom = zoom;
-    }
-
-    /// The first at which the whole world shows, wherever in it the middle is.
-    fn furthest_zoom(&self, survey: &Survey) -> i32 {
-        let Some(bounds) = survey.bounds() else { return FURTHEST_ENDLESS_ZOOM };
-        let pixels = DVec2::new(self.frame.area.width.into(), 2.0 * f64::from(self.frame.area.height)).max(DVec2::ONE);
-        let fitting = (2.0 * bounds.size().xz().as_dvec2() / pixels).max_element().log2().ceil();
-        (fitting as i32).clamp(2, TileKey::MAX_LEVEL.into())
+        let (zoom, cursor) = (self.frame.zoom + by, self.cursor_point());
+        match (by > 0).then(|| cx.snapshot.survey.bounds()) {
+            Some(Some(bounds)) if zoom >= self.frame.fitting_zoom(bounds).max(FURTHEST_SMALL_ZOOM) => {
+                self.frame.fit(bounds);
+                (self.frame.zoom, self.pointer) = (self.frame.zoom.max(FURTHEST_SMALL_ZOOM), Some(cursor));
+            }
+            Some(None) if zoom > FURTHEST_ENDLESS_ZOOM => {}
+            _ if zoom < CLOSEST_ZOOM => {}
+            _ => {
+                self.frame.pan((self.frame.centre - cursor) * (f64::from(by).exp2() - 1.0));
+                self.frame.zoom = zoom;
+            }
+        }
     }
 
     /// A ceiling starts just under the ground at the cursor, and moves in finer steps when zoomed in.
@@ -302,14 +250,6 @@ impl MapView {
             floor.map_or((block, cx.pose.feet().y), |floor| (floor.block, f64::from(floor.column.y) + 1.0));
         DVec3::new(f64::from(block.x) + 0.5, y, f64::from(block.y) + 0.5)
     }
-}
-
-/// A save opens at a block to a pixel, an endless world wide enough to show its landforms, and a build close up.
-fn first_zoom(survey: &Survey) -> i32 {
-    if survey.source().archive().is_some() {
-        return 0;
-    }
-    survey.bounds().map_or(2, |bounds| (bounds.size().xz().max_element().ilog2() as i32 - 5).clamp(CLOSEST_ZOOM + 1, 0))
 }
 
 fn films() -> impl DoubleEndedIterator<Item = Film> + Clone {

@@ -36,7 +36,8 @@ impl MapView {
             let (chunk, region) = (block >> 4u8, block >> 9u8);
             (format!("chunk {} {} in r.{}.{}", chunk.x, chunk.y, region.x, region.y), DIM)
         }));
-        parts.extend((!cx.snapshot.survey.is_idle()).then(|| ("surveying...".to_owned(), DIM)));
+        let is_waiting = self.drawn.as_ref().is_some_and(|drawn| !drawn.chart.is_complete);
+        parts.extend(is_waiting.then(|| ("surveying...".to_owned(), DIM)));
         parts.into_iter().map(|(text, style)| theme::text(format!(" {text} "), style)).collect()
     }
 
