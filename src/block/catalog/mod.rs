@@ -41,7 +41,7 @@ pub struct Catalog {
     /// The names of numbers in snake case, such as `lit_furnace`.
     nicknames: FxHashMap<Box<str>, Alias>,
     former_names: FxHashMap<Box<str>, usize>,
-    /// The first built-in block with each behaviour and model, from which a pack's block takes the properties they need.
+    /// The first built-in block with each behaviour and model, on which a pack's block is patterned.
     behaviour_examples: FxHashMap<Behaviour, usize>,
     model_examples: FxHashMap<Model, usize>,
 }

@@ -172,7 +172,8 @@ impl Layer<'_> {
         let stated = numbered.map_or(&[][..], |numbered| &numbered.alias.values);
         let current = definition.traits(&overlaid(definition.facts.default_values(), stated));
         // Keywords that came by `sameas` keep their rank, as if they stood in this entry.
-        let is_outranked = |face| rule.same_as().is_some() && current.texture_rank(face) > rank;
+        let is_outranked =
+            |face| rule.outranks(face, rank) || rule.same_as().is_some() && current.texture_rank(face) > rank;
         // Restating a block's texture leaves alone the states that have another, such as a door's upper half.
         let is_restated = |face| numbered.is_some() && self.textures.is_old_name(name, current.texture(face));
         faces.iter().filter(|&face| !is_outranked(face) && !is_restated(face)).collect()

@@ -6,6 +6,7 @@ use crate::block::definition::Trait;
 use crate::block::setting::Setting;
 use crate::block::syntax::Word;
 use crate::block::{Behaviour, Place};
+use crate::geom::Direction;
 use crate::material::Material;
 use crate::model::{Faces, Model};
 
@@ -38,6 +39,13 @@ impl<'a> Rule<'a> {
     pub fn first_texture_faces(&self) -> Option<Faces> {
         let faces = |setting: &Setting| if let Setting::Texture { faces, .. } = setting { Some(*faces) } else { None };
         self.settings.iter().find_map(|(_, setting)| faces(setting))
+    }
+
+    /// Whether it gives the face a texture by a keyword above `rank`.
+    pub fn outranks(&self, face: Direction, rank: u8) -> bool {
+        self.settings.iter().any(|(_, setting)| {
+            matches!(setting, Setting::Texture { faces, rank: own, .. } if *own > rank && faces.contains(face))
+        })
     }
 
     pub fn material(&self) -> Option<Arc<Material>> {

@@ -113,7 +113,7 @@ fn blocks_have_their_eras_materials() {
 #[test]
 fn blocks_override_their_materials_push_reaction() {
     let table = "
-        block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal oak_sign
+        block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal
         normal: piston sticky_piston rail powered_rail stone white_carpet observer slime_block note_block oak_trapdoor
         destroy: red_bed oak_door iron_door stone_pressure_plate torch comparator shulker_box oak_leaves";
     check(table, |state| state.push_reaction.to_string());

@@ -48,7 +48,8 @@ fn each_texture_keyword_has_its_faces() {
 #[test]
 fn comments_continued_lines_and_loose_spelling_change_nothing() {
     let registry = define(
-        "# crates\r\r85:name \"Crate #1, Big\" , # a note\r\n\r\n  # more\r\n\tMODEL\tModels.Slab,\r\n  Texture.Sides Dirt,\r\n\
+        "# crates\r\r85:name \"Crate #1, Big\" , # a note\r\n\r\n  # more\r\n\
+         \tMODEL\tModels.Slab,\r\n  Texture.Sides Dirt,\r\n\
          86 : sameas 85,name \"Other\",\r\n",
     )
     .unwrap();
@@ -93,11 +94,18 @@ fn restating_a_number_in_old_words_changes_nothing() {
     let registry = define(
         "64: name \"Wooden Door\", model models.door, texture.all wooden_door\n\
          59: name \"Crops\", model models.crop, texture.all crops\n\
+         60: name \"Soil\", model models.soil, texture.all dirt, texture.top soil\n\
          66: name \"Rails\", model models.flat, texture.all rails\n\
          2: name \"Grass\", texture.top grass, texture.bottom dirt, texture.sides grass_side",
     )
     .unwrap();
-    for text in ["oak_door[half=upper]", "wheat[age=2]", "rail[shape=north_east]", "grass_block[snowy=true]"] {
+    for text in [
+        "oak_door[half=upper]",
+        "wheat[age=2]",
+        "farmland[moisture=7]",
+        "rail[shape=north_east]",
+        "grass_block[snowy=true]",
+    ] {
         assert_eq!(textures(&registry, text), textures(&Registry::builtin(), text));
     }
     assert_eq!(registry.warnings(), []);
