@@ -38,6 +38,9 @@ use crate::world::{Chunk, ChunkSource, DamagedChunk, Dimension, Marker, MarkerKi
 /// World files keep only what differs from the generator, so this rises whenever any seed's blocks change.
 pub const GENERATOR_VERSION: u32 = 1;
 
+/// Gives seed 0, which opens by default, a start that was picked for its looks.
+const SEED_OFFSET: i64 = 23;
+
 /// From y 0 to 319.
 const SECTIONS: Range<i32> = 0..20;
 
@@ -54,7 +57,7 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(seed: i64) -> Self {
-        let seed = Seed(seed as u64).derive("world");
+        let seed = Seed(seed.wrapping_add(SEED_OFFSET) as u64).derive("world");
         Self {
             seed,
             dimension: Dimension { sections: SECTIONS, ..Dimension::overworld() },

@@ -230,10 +230,11 @@ fn bed(zone: Zone, ground: i32, patch: f32) -> (Block, Block) {
 
 /// The top block and the soil on land. Stone stands for whatever band of rock lies there.
 fn cover(zone: Zone, relief: &Relief, slope: f32, patch: f32) -> (Block, Block) {
-    let steepness = slope + 0.15 * patch;
+    let (steepness, above_snow) = (slope + 0.15 * patch, relief.height - snow_line(relief, patch));
     let is_bank = relief.river > 0.5 && relief.ground() == SEA_LEVEL && patch > -0.3;
     match zone {
-        Zone::JaggedPeaks if steepness < CLIFF + 0.75 => (Block::Snow, Block::Snow),
+        // The higher the peak, the steeper the faces that snow clings to.
+        Zone::JaggedPeaks if steepness < CLIFF + 0.5 + (above_snow / 16.0).min(1.6) => (Block::Snow, Block::Snow),
         Zone::Badlands if steepness > 0.55 => (Block::Stone, Block::Stone),
         Zone::Badlands => (Block::RedSand, Block::Stone),
         Zone::Desert if steepness > CLIFF => (Block::Sandstone, Block::Sandstone),
@@ -241,7 +242,7 @@ fn cover(zone: Zone, relief: &Relief, slope: f32, patch: f32) -> (Block, Block) 
         Zone::SnowyTaiga | Zone::SnowyPlains => (Block::SnowyTurf, Block::Dirt),
         Zone::Beach | Zone::Desert => (Block::Sand, Block::Sand),
         _ if is_bank && zone != Zone::Swamp => (Block::Sand, Block::Sand),
-        Zone::Meadow if snow_line(relief, patch) - relief.height < 6.0 => (Block::Stone, Block::Stone),
+        Zone::Meadow if above_snow > -6.0 => (Block::Stone, Block::Stone),
         Zone::Taiga if patch > 0.75 => (Block::Podzol, Block::Dirt),
         Zone::Savanna if patch > 0.95 => (Block::CoarseDirt, Block::Dirt),
         _ if steepness > 0.8 => (Block::Turf, Block::Stone),
