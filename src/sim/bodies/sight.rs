@@ -61,7 +61,7 @@ impl Bodies {
             match &body.kind {
                 Kind::Item { name, .. } => sights.push(match registry.block(name) {
                     Some(item) => block(item.default_state, feet, 0.35, false),
-                    None => lump(feet, 0.25, Rgb::hex(0xd8_c8_78)),
+                    None => lump(feet, 0.25, item_color(name, registry)),
                 }),
                 Kind::Falling { block: state } => sights.push(block(*state, feet, 1.0, false)),
                 Kind::Lit { block: state, .. } => sights.push(block(*state, feet, 1.0, body.age / 5 % 2 == 0)),
@@ -75,6 +75,13 @@ impl Bodies {
 
 fn block(state: StateId, feet: DVec3, size: f32, flashing: bool) -> Sight {
     Sight::Block { state, at: feet - DVec3::new(0.5, 0.0, 0.5) * f64::from(size), size, flashing }
+}
+
+/// A gem, an ingot or a dust has the colour of the block that stores it.
+fn item_color(name: &str, registry: &Registry) -> Rgb {
+    registry
+        .block(&format!("{name}_block"))
+        .map_or(Rgb::hex(0xd8_c8_78), |store| registry[store.default_state].colors.side)
 }
 
 fn lump(feet: DVec3, size: f32, color: Rgb) -> Sight {
