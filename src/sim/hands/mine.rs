@@ -85,8 +85,8 @@ pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) 
     if !breaks.holds {
         return Err(sim.refused(pos, breaks.reason));
     }
-    let below = &sim.state(pos + Direction::Down).material;
-    let melts = state.block.behaviour == Behaviour::Ice && (below.blocks_motion || below.liquid);
+    let floor = &sim.state(pos + Direction::Down).material;
+    let melts = state.block.behaviour == Behaviour::Ice && (floor.blocks_motion || floor.liquid);
     let left = if melts && mode != Mode::Instant { nature::meltwater(sim) } else { nature::emptied(state) };
     let drops = mode != Mode::Instant && harvest.holds;
     let plainly = BREAKING.because("mined by a player");

@@ -55,7 +55,7 @@ impl Placement {
 pub fn replaceable(pos: BlockPos, state: &BlockState) -> Verdict {
     let holds = state.material.replaceable;
     let words = if holds {
-        "took the place of the {block} at {pos}: {material} is replaceable"
+        "the {block} at {pos} gives way: {material} is replaceable"
     } else {
         "the {block} at {pos} is in the way: {material} is not replaceable"
     };

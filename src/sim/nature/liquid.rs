@@ -21,7 +21,7 @@ pub fn liquid_enters(pos: BlockPos, state: &BlockState) -> Verdict {
     } else if state.block.holds_liquid || state.fluid.is_some() {
         (false, "holds_liquid", "the {block} at {pos} holds liquid back, whatever its material")
     } else if state.material.lets_water_through() {
-        (true, "lets_water_through", "liquid takes the cell of the {block} at {pos}: {material} lets water through")
+        (true, "lets_water_through", "the {block} at {pos} gives way to liquid: {material} lets water through")
     } else if state.block.washed_away {
         (true, "washed_away", "the {block} at {pos} is washed away, whatever its material")
     } else {

@@ -4,11 +4,13 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::DVec3;
+use strum::IntoEnumIterator;
 
 use super::Lab;
 use crate::block::Registry;
 use crate::geom::BlockPos;
 use crate::material::{Material, PushReaction};
+use crate::model::Model;
 use crate::sim::bodies::{Intent, Player};
 use crate::sim::hands::Mode;
 use crate::sim::nature::spawn_ok;
@@ -78,7 +80,8 @@ const TRIALS: &[Trial] = &[
         |lab| spawns(lab, BlockPos::ZERO),
         |material| !material.solid_blocking() && !material.liquid,
     ),
-    ("it stops light", stops_light, |material| material.blocks_light),
+    // A block of lava is opaque by an override, though no liquid has the flag.
+    ("it stops light", stops_light, |material| material.blocks_light || &*material.name == "lava"),
     ("it conducts", conducts, Material::solid_blocking),
     (
         "a piston enters its cell",
@@ -104,6 +107,20 @@ fn every_material_meets_every_rule_as_its_flags_say() {
     }
     assert_eq!(registry.materials().iter().count(), 33 + 6 + 32);
     assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn the_gallery_shows_every_material_and_every_model() {
+    let registry = Registry::builtin();
+    let scene = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/demos/gallery.scene"));
+    let exhibits = scene.lines().filter_map(|line| line.strip_prefix("setblock ")?.split(' ').nth(3));
+    let shown: Vec<_> = exhibits.map(|block| &registry[registry.parse(block).unwrap()]).collect();
+    for material in registry.materials().iter() {
+        assert!(shown.iter().any(|state| state.material.name == material.name), "{}", material.name);
+    }
+    for model in Model::iter() {
+        assert!(shown.iter().any(|state| state.shape.model == model), "{model}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod burning;
 mod growth;
 mod liquids;
 mod materials;
+mod real_worlds;
 
 use std::sync::Arc;
 
