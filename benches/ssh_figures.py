@@ -172,10 +172,20 @@ def console(client: Client, line: str, others: list[Client]) -> str:
     return text
 
 
-def frame_rates(clients: list[Client], seconds: float) -> dict[str, float]:
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def frame_rates(clients: list[Client], pid: int, seconds: float = 20) -> dict[str, float]:
+    cpu_before = cpu_seconds(pid)
     play(clients, seconds, TURN)
-    rates = [client.frames / seconds for client in clients]
-    return {"least_frames_per_s": round(min(rates), 1), "median_frames_per_s": round(statistics.median(rates), 1)}
+    frames = [client.frames for client in clients]
+    return {
+        "least_frames_per_s": round(min(frames) / seconds, 1),
+        "median_frames_per_s": round(statistics.median(frames) / seconds, 1),
+        "server_cpu_ms_per_frame": round(1000 * (cpu_seconds(pid) - cpu_before) / max(1, sum(frames)), 1),
+    }
 
 
 def tick(client: Client, others: list[Client]) -> tuple[float, int]:
@@ -184,6 +194,15 @@ def tick(client: Client, others: list[Client]) -> tuple[float, int]:
     found = re.search(r"tick +(\d+),", console(client, "tick query", others))
     assert found, "the console did not give the tick"
     return asked, int(found[1])
+
+
+def churn(port: int, ssh: list[str]) -> None:
+    for _ in range(CHURN):
+        socket.create_connection(("127.0.0.1", port)).close()
+        with Client(ssh, "120x40") as client:
+            deadline = time.monotonic() + 10
+            while not client.frames and time.monotonic() < deadline:
+                play([client], 0.02)
 
 
 def load(args: argparse.Namespace) -> None:
@@ -196,21 +215,18 @@ def load(args: argparse.Namespace) -> None:
                 client.type(b"r")  # keep going forward, so that with the turn key each walks in a circle
             play(clients, WARMUP_S, TURN)
             began, first_tick = tick(first, others)
-            rates = frame_rates(clients, 20)
+            rates = frame_rates(clients, pid)
             ended, last_tick = tick(first, others)
             ticks_per_s = round((last_tick - first_tick) / (ended - began), 1)
             report(f"{VIEWERS} moving viewers at 120x40", **rates, ticks_per_s=ticks_per_s, **usage(pid))
-            report("the same while one has stopped reading", **frame_rates(others, 20), **usage(pid))
+            report("the same while one has stopped reading", **frame_rates(others, pid), **usage(pid))
         time.sleep(5)
         report(f"before {CHURN} logins and {CHURN} bare connections", **usage(pid))
-        for _ in range(CHURN):
-            socket.create_connection(("127.0.0.1", port)).close()
-            with Client(ssh, "120x40") as client:
-                deadline = time.monotonic() + 10
-                while not client.frames and time.monotonic() < deadline:
-                    play([client], 0.02)
-        time.sleep(5)
-        report("after them", **usage(pid))
+        # The allocator keeps what the most viewers at once have needed, so a leak shows in the second round.
+        for name in ("after them", "after as many again"):
+            churn(port, ssh)
+            time.sleep(5)
+            report(name, **usage(pid))
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 //! What one character cell shows: a patch of the picture, which may be approximated, or text, which may not.
 
+use std::hint::select_unpredictable;
 use std::mem;
 
 use ratatui::buffer::{self, CellWidth};
@@ -52,20 +53,7 @@ impl Cell {
     pub const BLANK: Self = Self::Text(Text::BLANK);
 
     /// A block glyph in two explicit colours is picture, whichever widget drew it.
-    #[inline]
     pub fn of(cell: &buffer::Cell, mode: ColorMode) -> Self {
-        // Nearly every cell takes this way.
-        if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), ColorMode::Truecolor) = (cell.fg, cell.bg, mode)
-            && cell.symbol() == "▀"
-            && cell.modifier.is_empty()
-        {
-            let (fg, bg) = (Ink::from_rgb([r, g, b]), Ink::from_rgb([r2, g2, b2]));
-            return Self::Patch(Patch { mask: if fg == bg { Mask::EMPTY } else { Mask::TOP }, fg, bg });
-        }
-        Self::of_any(cell, mode)
-    }
-
-    fn of_any(cell: &buffer::Cell, mode: ColorMode) -> Self {
         let (symbol, fg, bg) = (cell.symbol(), Ink::of(cell.fg, mode), Ink::of(cell.bg, mode));
         let mask = if symbol.len() >= 3 { symbol.parse().ok().and_then(Mask::of) } else { None };
         match mask {
@@ -90,11 +78,6 @@ impl Cell {
 }
 
 impl Patch {
-    #[inline]
-    pub fn flat(ink: Ink) -> Self {
-        Self { mask: Mask::EMPTY, fg: ink, bg: ink }
-    }
-
     /// The same look from the opposite glyph.
     #[inline]
     pub fn inverted(self) -> Self {
@@ -104,13 +87,18 @@ impl Patch {
     /// One form for each look, so that `==` compares looks.
     #[inline]
     pub fn canonical(self) -> Self {
-        match self.mask {
-            Mask::EMPTY => Self::flat(self.bg),
-            Mask::FULL => Self::flat(self.fg),
-            _ if self.fg == self.bg => Self::flat(self.bg),
-            mask if mask.covers_top_left() => self,
-            _ => self.inverted(),
-        }
+        let is_upright = self.mask.covers_top_left();
+        let mask = select_unpredictable(is_upright, self.mask, !self.mask);
+        let fg = select_unpredictable(is_upright, self.fg, self.bg);
+        let bg = select_unpredictable(mask == Mask::FULL, fg, select_unpredictable(is_upright, self.bg, self.fg));
+        Self { mask: select_unpredictable(fg == bg, Mask::EMPTY, mask), fg, bg }
+    }
+
+    /// Whether two canonical patches surely differ nowhere by more than `levels` in a channel.
+    #[inline]
+    pub fn is_near(self, other: Self, levels: u8) -> bool {
+        let same_shape = self.mask == other.mask || self.mask == Mask::EMPTY || other.mask == Mask::EMPTY;
+        same_shape & self.fg.is_near(other.fg, levels) & self.bg.is_near(other.bg, levels)
     }
 
     /// Squared error, summed over the channels and averaged over the cell.
@@ -162,16 +150,31 @@ impl Text {
     }
 }
 
-/// Replaces `cells` with the contents of a ratatui row.
-pub fn read_row(row: &[buffer::Cell], mode: ColorMode, cells: &mut Vec<Cell>) {
-    cells.clear();
-    cells.extend(row.iter().map(|cell| Cell::of(cell, mode)));
-    for x in 0..cells.len() {
-        if cells[x].is_wide() {
-            match cells.get_mut(x + 1) {
-                Some(next) => *next = Cell::Tail,
-                None => cells[x] = Cell::BLANK,
-            }
+/// Makes `cells` the contents of a ratatui row, and calls `compare` with the old and new patch of each cell that
+/// may have changed. Two `None`s mean that text did.
+#[inline]
+pub fn read_row(
+    row: &[buffer::Cell],
+    mode: ColorMode,
+    cells: &mut [Cell],
+    mut compare: impl FnMut(Option<Patch>, Option<Patch>),
+) {
+    let mut after_wide = false;
+    for (x, (cell, old)) in row.iter().zip(cells).enumerate() {
+        // Nearly every cell takes this way, which is several times quicker.
+        if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), Cell::Patch(old)) = (cell.fg, cell.bg, &mut *old)
+            && (mode == ColorMode::Truecolor && !after_wide && cell.modifier.is_empty() && cell.symbol() == "▀")
+        {
+            let new =
+                Patch { mask: Mask::TOP, fg: Ink::from_rgb([r, g, b]), bg: Ink::from_rgb([r2, g2, b2]) }.canonical();
+            compare(Some(mem::replace(old, new)), Some(new));
+            continue;
+        }
+        let new = if after_wide { Cell::Tail } else { Cell::of(cell, mode) };
+        after_wide = new.is_wide();
+        let new = if after_wide && x + 1 == row.len() { Cell::BLANK } else { new };
+        if *old != new {
+            compare(mem::replace(old, new).patch(), new.patch());
         }
     }
 }

@@ -103,6 +103,16 @@ impl Ink {
         [r, g, b]
     }
 
+    /// Whether no channel differs by more than `levels`.
+    #[inline]
+    pub fn is_near(self, other: Self, levels: u8) -> bool {
+        // Each channel gets 16 bits, whose top one stays set unless the subtraction goes below zero.
+        const ONES: u64 = 0x0001_0001_0001;
+        let spread = |ink: Self| u64::from(ink.0 & 0x00ff_00ff) | u64::from(ink.0 & 0xff00) << 24;
+        let (a, b, slack) = (spread(self), spread(other), ONES * (0x8000 + u64::from(levels)));
+        (slack + a - b) & (slack + b - a) & ONES << 15 == ONES << 15
+    }
+
     /// Halfway to `other` if both are 24-bit colours, or else this colour.
     #[inline]
     pub fn towards(self, other: Self) -> Self {
@@ -203,6 +213,15 @@ mod tests {
         for (r, g, b) in iproduct!((0..=255).step_by(17), (0..=255).step_by(15), (0..=255).step_by(23)) {
             let error = |index: u8| distance(PALETTE[usize::from(index)], [r, g, b]);
             assert_eq!(error(nearest_of_256([r, g, b])), error(nearest_among(16..=255, [r, g, b])), "{r} {g} {b}");
+        }
+    }
+
+    #[test]
+    fn nearness_is_by_the_furthest_channel() {
+        let values = [0, 5, 6, 7, 249, 255];
+        for (a, b, channel) in iproduct!(values, values, 0..3) {
+            let ink = |value| Ink::from_rgb(std::array::from_fn(|index| if index == channel { value } else { 255 }));
+            assert_eq!(ink(a).is_near(ink(b), 6), a.abs_diff(b) <= 6, "{a} {b} {channel}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! This process's own terminal: raw mode, signals and job control. The only file that knows the platform.
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -17,6 +18,8 @@ use super::wire::{Inbox, Signal, Waker, Wire};
 
 /// After a panic nothing counts the answers on their way, so they are given this long to be read.
 const PANIC_DRAIN: Duration = Duration::from_millis(300);
+/// Inside tmux or screen in an SSH login the link cannot be measured, and is taken to carry this much.
+const HIDDEN_LINK_KBIT: NonZeroU32 = NonZeroU32::new(8000).unwrap();
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -56,7 +59,9 @@ pub fn open(options: ScreenOptions) -> Result<Screen, OpenError> {
     let waker = inbox.waker();
     thread::Builder::new().name("input".into()).spawn(move || read_input(&waker))?;
     let remote = std::env::var_os("SSH_CONNECTION").is_some();
-    let size = size().unwrap_or_default();
+    let is_multiplexed = ["TMUX", "STY"].into_iter().any(|name| std::env::var_os(name).is_some());
+    let bandwidth = options.bandwidth.or((remote && is_multiplexed).then_some(HIDDEN_LINK_KBIT));
+    let (options, size) = (ScreenOptions { bandwidth, ..options }, size().unwrap_or_default());
     Ok(Screen::new(Peer { wire, inbox, size, environment: Environment::of_this_process(), remote }, options))
 }
 
@@ -157,6 +162,7 @@ mod platform {
 
     use crossterm::terminal;
     use rustix::process;
+    use rustix::termios::{self, LocalModes, Termios};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
     use signal_hook::iterator::Signals;
 
@@ -188,9 +194,8 @@ mod platform {
 
     /// After SIGSTOP, which cannot be caught, the shell has reset the terminal. Either way it may have been resized.
     fn continued(waker: &Waker, tty: &Tty) {
-        let is_cooked = rustix::termios::tcgetattr(io::stdin())
-            .is_ok_and(|termios| termios.local_modes.contains(rustix::termios::LocalModes::ICANON));
-        if tty.is_held() && is_cooked {
+        let is_cooked = |settings: Termios| settings.local_modes.contains(LocalModes::ICANON);
+        if tty.is_held() && termios::tcgetattr(io::stdin()).is_ok_and(is_cooked) {
             terminal::disable_raw_mode().and_then(|()| terminal::enable_raw_mode()).ok();
             waker.send(Signal::Resumed);
         }

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, Not};
 
 /// The part of a cell that a glyph paints. The lowest bit is the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mask(u16);
+pub struct Mask(u32);
 
 const QUADRANTS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 const FIRST_SEXTANT: u32 = 0x1FB00;
@@ -25,11 +25,11 @@ impl Mask {
 
     /// From one bit for each part of a cell two parts wide and `rows` high, in reading order.
     pub fn from_parts(parts: u32, rows: u32) -> Self {
-        Self((0..6).fold(0, |mask, row| mask | ((parts >> (row * rows / 6 * 2)) as u16 & 3) << (row * 2)))
+        Self((0..6).fold(0, |mask, row| mask | (parts >> (row * rows / 6 * 2) & 3) << (row * 2)))
     }
 
     fn parts(self, rows: u32) -> u32 {
-        (0..rows).fold(0, |parts, row| parts | (u32::from(self.0) >> (row * 6 / rows * 2) & 3) << (row * 2))
+        (0..rows).fold(0, |parts, row| parts | (self.0 >> (row * 6 / rows * 2) & 3) << (row * 2))
     }
 
     /// The shape of a block glyph that shows both colours.

@@ -14,7 +14,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
-use super::cell::{self, Patch};
+use super::cell::{Cell, Patch};
 use super::ink::{ColorMode, Ink};
 use super::mask::Mask;
 use super::writer::Writer;
@@ -85,12 +85,10 @@ impl Display {
         let size = self.cells_for(picture);
         let mut buffer = Buffer::empty(size.into());
         self.picture(picture).render(buffer.area, &mut buffer);
-        let mut cells = Vec::new();
         for row in buffer.content.chunks(usize::from(size.width.max(1))) {
-            cell::read_row(row, self.color, &mut cells);
-            let mut writer = Writer::for_line(cells.len());
-            for (x, cell) in cells.iter().enumerate() {
-                writer.cell(x, 0, cell);
+            let mut writer = Writer::for_line(row.len());
+            for (x, cell) in row.iter().enumerate() {
+                writer.cell(x, 0, &Cell::of(cell, self.color));
             }
             out.write_all(&writer.finish())?;
             out.write_all(b"\n")?;

@@ -9,6 +9,7 @@ mod quick;
 mod refine;
 mod slide;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
@@ -18,8 +19,8 @@ use super::cell::{self, Cell, Patch};
 use super::ink::ColorMode;
 use super::writer::{Shortcuts, Writer};
 
-/// A change of a cell by less than this squared error is drift, not motion.
-const NOTICEABLE: u32 = 12;
+/// A change by no more than this many levels in each channel is drift, not motion.
+const DRIFT: u8 = 2;
 /// What an exact patch can cost, with the move to it. The picture is moving when its changes cost too much.
 const EXACT_BYTES: usize = 48;
 
@@ -70,17 +71,16 @@ impl Encoder {
 
     /// Takes the screen to aim for, which has this encoder's size.
     pub fn want(&mut self, buffer: &Buffer) {
-        let mut cells = Vec::with_capacity(self.width);
+        let (mut moved, mut changed) = (0, false);
         for (row, wanted) in buffer.content.chunks(self.width).zip(self.wanted.chunks_mut(self.width)) {
-            cell::read_row(row, self.mode, &mut cells);
-            for (new, old) in cells.iter().zip(wanted).filter(|(new, old)| new != old) {
-                if let Cell::Patch(new) = new {
-                    self.moved += usize::from(old.patch().is_none_or(|old| old.error(*new) > NOTICEABLE));
-                }
-                *old = *new;
-                (self.changed, self.exact) = (true, false);
-            }
+            cell::read_row(row, self.mode, wanted, |old, new| {
+                moved += usize::from(new.is_some_and(|new| old.is_none_or(|old| !old.is_near(new, DRIFT))));
+                changed |= new.is_none() || old != new;
+            });
         }
+        self.moved += moved;
+        self.changed |= changed;
+        self.exact &= !changed;
     }
 
     /// Whether the wanted screen has changed since the last frame.
@@ -105,7 +105,7 @@ impl Encoder {
         }
         self.exact = true;
         for ((wanted, shown), age) in self.wanted.iter().zip(&self.shown).zip(&mut self.ages) {
-            *age = if wanted == shown { 0 } else { age.saturating_add(1) };
+            *age = select_unpredictable(wanted == shown, 0, age.saturating_add(1));
             self.exact &= *age == 0;
         }
         (self.moved, self.changed) = (0, false);

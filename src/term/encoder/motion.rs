@@ -8,6 +8,9 @@ use crate::term::writer::Writer;
 
 /// Trial encodings take one row from each band of this many.
 const BAND: usize = 6;
+/// Bytes a cell from which the processor is scarcer than the link, and from which not even a trial is worth making.
+const FAIR: usize = 5;
+const AMPLE: usize = 15;
 /// About what an edit takes, with the move to it.
 const EDIT_BYTES: usize = 10;
 /// To shrink a frame by some factor, the price of a byte rises by about this power of it.
@@ -15,16 +18,22 @@ const ELASTICITY: f32 = 1.7;
 
 #[derive(Clone, Copy, Debug)]
 enum Loss {
-    /// Colours within this squared error count as equal.
-    Quick(u32),
+    /// Colours within this many levels in each channel count as equal.
+    Quick(u8),
     /// A byte is worth this much squared error.
     Coarse(f32),
 }
 
 impl Encoder {
     pub(super) fn approximate(&mut self, writer: &mut Writer, budget: usize) {
-        let mut tolerances = quick::TOLERANCES.into_iter().map(Loss::Quick);
-        match tolerances.find(|&loss| self.forecast(loss).iter().sum::<f32>() <= budget as f32) {
+        let per_cell = budget / self.wanted.len().max(1);
+        let fits = |&loss: &Loss| per_cell >= AMPLE || self.forecast(loss).iter().sum::<f32>() <= budget as f32;
+        // The coarser tolerances look worse than the search would, and are for links that they do not slow much.
+        let quick = match quick::TOLERANCES.map(Loss::Quick) {
+            [finest, ..] if per_cell < FAIR => Some(finest).filter(fits),
+            [finer @ .., coarsest] => finer.into_iter().find(fits).or(Some(coarsest)),
+        };
+        match quick {
             Some(loss) => (0..self.height()).for_each(|y| self.paint_row(writer, y, loss)),
             None => self.economize(writer, budget),
         }
@@ -86,8 +95,10 @@ impl Encoder {
 
     fn paint_row(&mut self, writer: &mut Writer, y: usize, loss: Loss) {
         for (index, stroke) in self.cells_of(y).zip(self.write_row(writer, y, loss)) {
-            if let Some(stroke) = stroke {
-                self.record(index, Cell::Patch(stroke.canonical()));
+            match (stroke, &mut self.shown[index]) {
+                (Some(stroke), Cell::Patch(shown)) => (*shown, self.ages[index]) = (stroke.canonical(), 0),
+                (Some(stroke), _) => self.record(index, Cell::Patch(stroke.canonical())),
+                (None, _) => {}
             }
         }
     }

@@ -1,4 +1,8 @@
 //! Approximates a row in one cheap pass, by treating colours that the eye cannot tell apart in motion as equal.
+//!
+//! What each cell needs is as good as random, so the choice is looked up rather than branched on.
+
+use std::hint::select_unpredictable;
 
 use super::{Row, Strokes};
 use crate::term::cell::Patch;
@@ -6,43 +10,78 @@ use crate::term::ink::Ink;
 use crate::term::mask::Mask;
 use crate::term::writer::Pen;
 
-/// Squared errors, in the order tried: about 4 and 8 levels in each channel.
-pub const TOLERANCES: [u32; 2] = [48, 192];
+/// Levels in each channel, in the order tried.
+pub const TOLERANCES: [u8; 3] = [6, 9, 12];
 
-pub fn plan(row: Row, mut pen: Pen, tolerance: u32) -> Strokes {
-    let strokes = row.wanted.iter().zip(row.shown).zip(row.ages).map(|((wanted, shown), &age)| {
-        let wanted = wanted.patch()?;
-        if shown.patch().is_some_and(|shown| shown.error(wanted) * (2 + u32::from(age)) <= tolerance * 2) {
-            return None;
-        }
-        let stroke = stroke(wanted, pen, tolerance);
-        (pen.fg, pen.bg) = (stroke.fg, stroke.bg);
-        Some(stroke)
-    });
-    strokes.collect()
+#[derive(Clone, Copy)]
+enum Shape {
+    Blank,
+    Full,
+    Same,
+    Inverse,
 }
 
-/// Keeps as much of the pen as the tolerance allows. A colour that the glyph does not show stays the pen's.
+#[derive(Clone, Copy)]
+enum Source {
+    PenFg,
+    PenBg,
+    Inside,
+    Outside,
+    Between,
+}
+
+/// The stroke's shape, foreground and background, for each set of answers to [`choice`]'s questions.
+static CHOICES: [(Shape, Source, Source); 32] = {
+    let mut choices = [choice([false; 5]); 32];
+    let mut bits = 0;
+    while bits < 32 {
+        choices[bits] = choice([bits & 16 != 0, bits & 8 != 0, bits & 4 != 0, bits & 2 != 0, bits & 1 != 0]);
+        bits += 1;
+    }
+    choices
+};
+
+/// Keeps as much of the pen as it can. The answers say whether the pen's foreground can stand in for the inside and
+/// its background for the outside; the same with the glyph inverted; and whether one colour would do for both.
+const fn choice(answers: [bool; 5]) -> (Shape, Source, Source) {
+    use Source::{Between, Inside, Outside, PenBg, PenFg};
+    match answers {
+        [_, true, true, _, _] => (Shape::Blank, PenFg, PenBg),
+        [true, true, ..] => (Shape::Same, PenFg, PenBg),
+        [_, _, true, true, _] => (Shape::Inverse, PenFg, PenBg),
+        [true, _, _, true, _] => (Shape::Full, PenFg, PenBg),
+        [.., true] => (Shape::Blank, PenFg, Between),
+        [true, ..] => (Shape::Same, PenFg, Outside),
+        [_, true, ..] => (Shape::Same, Inside, PenBg),
+        [_, _, true, ..] => (Shape::Inverse, Outside, PenBg),
+        [.., true, _] => (Shape::Inverse, PenFg, Inside),
+        _ => (Shape::Same, Inside, Outside),
+    }
+}
+
+pub fn plan(row: Row, pen: Pen, tolerance: u8) -> Strokes {
+    let mut pen = (pen.fg, pen.bg);
+    let mut strokes = vec![None; row.wanted.len()];
+    for (((planned, wanted), shown), age) in strokes.iter_mut().zip(row.wanted).zip(row.shown).zip(row.ages) {
+        let Some(wanted) = wanted.patch() else { continue };
+        // The longer an error stands, the smaller it must be.
+        let lasting = tolerance.saturating_sub(age / 2).max(tolerance / 3);
+        let is_good = shown.patch().is_some_and(|shown| shown.is_near(wanted, lasting));
+        let stroke = if wanted.mask.is_shade() { wanted } else { stroke(wanted, pen, tolerance) };
+        pen = select_unpredictable(is_good, pen, (stroke.fg, stroke.bg));
+        *planned = select_unpredictable(is_good, None, Some(stroke));
+    }
+    strokes
+}
+
+/// A colour that the glyph does not show stays the pen's.
 #[inline]
-fn stroke(wanted: Patch, pen: Pen, tolerance: u32) -> Patch {
-    let near = |held: Ink, ink: Ink| held != Ink::DEFAULT && held.error(ink) <= tolerance;
-    let kept = |mask| Patch { mask, fg: pen.fg, bg: pen.bg };
-    if wanted.mask.is_shade() {
-        return wanted;
-    }
-    // Whether the pen can stand in for each colour as it is, and then with the glyph inverted.
-    match (near(pen.fg, wanted.fg), near(pen.bg, wanted.bg), near(pen.bg, wanted.fg), near(pen.fg, wanted.bg)) {
-        (_, true, true, _) => kept(Mask::EMPTY),
-        (true, true, ..) => kept(wanted.mask),
-        (.., true, true) => kept(!wanted.mask),
-        (true, .., true) => kept(Mask::FULL),
-        _ if wanted.fg.error(wanted.bg) <= tolerance * 2 => {
-            Patch { bg: wanted.bg.towards(wanted.fg), ..kept(Mask::EMPTY) }
-        }
-        (true, ..) => Patch { fg: pen.fg, ..wanted },
-        (_, true, ..) => Patch { bg: pen.bg, ..wanted },
-        (.., true, _) => Patch { bg: pen.bg, ..wanted.inverted() },
-        (.., true) => Patch { fg: pen.fg, ..wanted.inverted() },
-        _ => wanted,
-    }
+fn stroke(wanted: Patch, (fg, bg): (Ink, Ink), tolerance: u8) -> Patch {
+    let near = |held: Ink, ink: Ink| usize::from((held != Ink::DEFAULT) & held.is_near(ink, tolerance));
+    let is_flat = usize::from(wanted.fg.is_near(wanted.bg, tolerance + tolerance / 2));
+    let kept = near(fg, wanted.fg) << 4 | near(bg, wanted.bg) << 3;
+    let (shape, front, back) = CHOICES[kept | near(bg, wanted.fg) << 2 | near(fg, wanted.bg) << 1 | is_flat];
+    let inks = [fg, bg, wanted.fg, wanted.bg, wanted.bg.towards(wanted.fg)];
+    let masks = [Mask::EMPTY, Mask::FULL, wanted.mask, !wanted.mask];
+    Patch { mask: masks[shape as usize], fg: inks[front as usize], bg: inks[back as usize] }
 }
