@@ -120,7 +120,8 @@ def links(args: argparse.Namespace) -> None:
         report(f"turning, {name}", **slowlink(*link, "--", args.program, args.world))
         report(f"typing, {name}", **slowlink(*link, "--seconds", "20", "--echo", ":", "--", args.program, args.world))
         if peer := shutil.which("termcraft"):
-            report(f"termcraft-3d, {name}", **slowlink(*link, "--frame-end", "?25l", "--", peer, "--solo", "--seed", "42"))
+            command = ["--frame-end", "?25l", "--", peer, "--solo", "--seed", "42"]
+            report(f"termcraft-3d, {name}", **slowlink(*link, *command))
 
 
 def rest(args: argparse.Namespace) -> None:
@@ -148,7 +149,8 @@ def server(args: argparse.Namespace, home: Path) -> Iterator[tuple[int, int, lis
     """The server's process id, its port, and the command that connects to it."""
     key = home / "key"
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
-    command = [args.program, "serve", args.world, "--listen", "127.0.0.1:0", "--authorized-keys", f"{key}.pub", "--json"]
+    command = [args.program, "serve", args.world, "--json", "--listen", "127.0.0.1:0"]
+    command += ["--authorized-keys", f"{key}.pub"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         try:

@@ -1,13 +1,14 @@
 //! `halfblock serve`: the explorer for SSH clients, who share one world.
 
 use std::io::{self, Write};
-use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use itertools::Itertools;
 use russh::keys::{HashAlg, PrivateKey};
+use serde_json::json;
 
 use super::options::{CameraArgs, Common};
 use super::{Status, note};
@@ -114,19 +115,27 @@ fn host_key(args: &Args) -> anyhow::Result<PrivateKey> {
 }
 
 fn greeting(address: SocketAddr, host_key: &PrivateKey, access: &Access, keys: usize, json: bool) -> String {
-    let (fingerprint, port, guests) =
-        (host_key.fingerprint(HashAlg::Sha256).to_string(), address.port(), access.guests);
+    let fingerprint = host_key.fingerprint(HashAlg::Sha256).to_string();
+    let (ip, port, guests) = (address.ip(), address.port(), access.guests);
     if json {
-        return serde_json::json!({ "address": address.ip(), "port": port, "fingerprint": fingerprint, "keys": keys, "guests": guests })
+        return json!({ "address": ip, "port": port, "fingerprint": fingerprint, "keys": keys, "guests": guests })
             .to_string();
     }
     let holders = (keys > 0)
         .then(|| format!("{keys} key{} from {}", if keys == 1 { "" } else { "s" }, listed(&access.key_files)));
     let admitted = holders.into_iter().chain(guests.then(|| "anyone as a guest".into())).join(", and ");
-    let host = if address.ip().is_unspecified() { "THIS-HOST".into() } else { address.ip().to_string() };
-    let reach = if address.ip().is_loopback() { " (this machine only; see --listen)" } else { "" };
+    let reach = if ip.is_loopback() { " (this machine only; see --listen)" } else { "" };
+    let host = if ip.is_unspecified() { own_address().unwrap_or_else(|| "THIS-HOST".into()) } else { ip.to_string() };
     format!(
-        "Listening on {address}{reach}\nHost key:    {} {fingerprint}\nAdmitting:   {admitted}\nConnect with ssh -p {port} {host}",
+        "Listening on {address}{reach}\n\
+         Host key     {} {fingerprint}\n\
+         Admitting    {admitted}\n\
+         Connect with ssh -p {port} {host}",
         host_key.algorithm()
     )
+}
+
+/// The address by which the user reached this machine, if that was over SSH.
+fn own_address() -> Option<String> {
+    Some(std::env::var("SSH_CONNECTION").ok()?.split(' ').nth(2)?.parse::<IpAddr>().ok()?.to_string())
 }

@@ -50,8 +50,9 @@ async fn attend(
     shared: &Arc<Shared>,
 ) -> anyhow::Result<()> {
     let mut stopping = shared.stopping.subscribe();
+    let request = timeout(shared.server.limits.handshake, request);
     let Request { login, channel, terminal } = tokio::select! {
-        request = timeout(shared.server.limits.handshake, request) => request.ok().context("it took too long to log in")??,
+        request = request => request.ok().context("it took too long to log in")??,
         _ = stopping.wait_for(|&stopping| stopping) => return Ok(()),
     };
     let who = match &login.key {

@@ -83,12 +83,14 @@ fn broken_input_does_not_swallow_the_next_key() {
     check(b"\x1b[12\x1b[A", &[key(KeyCode::Up)]);
 }
 
+const PARTS_OF_SEQUENCES: &[u8] = b"\x1b\x1b\x1b[[[OP<>?;:$01279~uRMmcyq \\\xc3\xa9\xff";
+
 proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_bytes_decode_in_bounded_memory(
-        bytes in prop::collection::vec(prop::sample::select(&b"\x1b\x1b\x1b[[[OP<>?;:$01279~uRMmcyq \\\xc3\xa9\xff"[..]), 0..300),
+        bytes in prop::collection::vec(prop::sample::select(PARTS_OF_SEQUENCES), 0..300),
     ) {
         let mut decoder = Decoder::default();
         decoder.feed(&bytes, Instant::now());
