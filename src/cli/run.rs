@@ -78,7 +78,7 @@ fn carry_out(effect: Effect, session: &mut Session, caller: &mut Caller, as_json
             session.switch_dimension(&name)?;
             caller.pose = session.start();
         }
-        Effect::Find(pattern) => print(&session.find(&pattern.to_string(), caller.pose)?, as_json, false)?,
+        Effect::Find(block) => print(&session.find(&block, caller.pose)?, as_json, false)?,
         Effect::GoTo(name) => Err(Diagnostic::new(format!("there is no viewer `{name}` in a script")))?,
         Effect::Say(_) | Effect::Teleport(_) | Effect::GameMode(_) | Effect::Only(_) | Effect::Quit => {}
     }

@@ -93,16 +93,22 @@ impl Call<'_> {
     /// The cell `X Y Z`, which must exist.
     pub fn existing_cell(&mut self) -> Result<BlockPos, Diagnostic> {
         let pos = self.cell()?;
-        let Some(chunk) = self.session.cells().chunk(ChunkPos::of(pos)).cloned() else {
+        if self.session.cells().block(pos).is_none() {
             return Err(self.args.stretch("X", "Z").mistake(format!("no chunk exists at {}", spaced(pos))));
-        };
-        match chunk.height_range() {
-            heights if heights.contains(&pos.y) => Ok(pos),
-            heights => {
-                let message = format!("the world runs from y {} to {} here", heights.start, heights.end - 1);
-                Err(self.args.word("Y").mistake(message))
-            }
         }
+        self.check_height(pos, "Y").map(|()| pos)
+    }
+
+    /// Points at the word called `name` if `pos` is above or below its chunk.
+    pub fn check_height(&self, pos: BlockPos, name: &str) -> Result<(), Diagnostic> {
+        let heights = self.session.cells().chunk(ChunkPos::of(pos)).map(|chunk| chunk.height_range());
+        heights.filter(|heights| !heights.contains(&pos.y)).map_or(Ok(()), |heights| {
+            Err(self.args.word(name).mistake(format!(
+                "the world runs from y {} to {} here",
+                heights.start,
+                heights.end - 1
+            )))
+        })
     }
 
     /// The box `X1 Y1 Z1 X2 Y2 Z2`, or the cell `X Y Z`, if the command has one. Nothing is loaded.

@@ -3,6 +3,7 @@
 //! One [table](table) lists the commands. Parsing, help, completion and rights are all read from it.
 
 mod call;
+mod cells;
 mod complete;
 mod describe;
 mod handlers;

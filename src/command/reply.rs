@@ -42,7 +42,8 @@ pub enum Effect {
     GoTo(String),
     Say(String),
     GameMode(Mode),
-    Find(Pattern),
+    /// As [`Wanted::parse`](crate::import::Wanted::parse) takes it.
+    Find(String),
     /// Draw only these blocks, or all if there are none.
     Only(Vec<Pattern>),
     Dimension(String),

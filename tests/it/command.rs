@@ -137,6 +137,19 @@ fn test_tells_passed_failed_and_unsupported_apart() {
 }
 
 #[test]
+fn a_test_that_would_check_nothing_by_accident_is_an_error() {
+    let home = Home::new();
+    home.write("empty.scene", "# nothing\n");
+    home.write("slip.json", flint(&json!([{ "at": 0, "do": "asert", "checks": [] }])));
+    home.write("old_mac.scene", "# a comment\rexpect 0 0 0 stone\r");
+    assert_eq!(
+        ["empty.scene", "slip.json", "old_mac.scene"].map(|name| home.run(&["test", name], "").status),
+        [2, 2, 1].map(Some)
+    );
+    assert_eq!(home.run(&["run"], "# a comment\rexpect 0 0 0 stone\r").status, Some(1));
+}
+
+#[test]
 fn a_flint_player_uses_and_places_blocks() {
     let home = Home::new();
     let is = |pos: [i32; 3], is: &str| json!({ "pos": pos, "is": is });

@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use crate::block::StateId;
-use crate::command::Reply;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::syntax::Block;
-use crate::geom::{BlockBox, BlockPos, ChunkPos, cell_of, spaced};
+use crate::command::{Reply, cells};
+use crate::geom::{BlockBox, cell_of, spaced};
 use crate::import::{self, Imported};
 use crate::sim::{Action, Paste};
 use crate::text::Diagnostic;
-use crate::world::World;
 
 /// The most cells that a pasted structure's box may have. Those that it leaves as they are cost nothing.
 const PASTE_LIMIT: u64 = 1 << 26;
@@ -36,11 +35,11 @@ pub fn fill(call: &mut Call<'_>) -> Answer {
     let world = &call.session.cells();
     let done = |count: usize| format!("filled {} with {}", counted(count, "cell"), registry[state].block.short_name());
     if filter.is_none() && !(hollow || outline || keep) {
-        let count = area.cells().filter(|&pos| cell(world, pos).is_some()).count();
+        let count = area.cells().filter(|&pos| cells::existing(world, pos).is_some()).count();
         return call.edit(Action::Fill { area, state, nbt: data, strict }, done(count));
     }
     let written = area.cells().filter_map(|pos| {
-        let old = &registry[cell(world, pos)?];
+        let old = &registry[cells::existing(world, pos)?];
         let is_inside = area.grown(-1).contains(pos);
         let is_spared = (outline && is_inside)
             || (keep && !old.is_air())
@@ -56,9 +55,10 @@ pub fn clone(call: &mut Call<'_>) -> Answer {
     let from = source_box(call)?;
     let offset = call.existing_cell()? - from.min;
     call.load(BlockBox::new(from.min + offset, from.max + offset))?;
+    call.check_height(from.max + offset, "Y")?;
     let (world, registry, masked) = (&call.session.cells(), call.session.registry(), call.args.has("masked"));
     let copied = from.cells().filter_map(|pos| {
-        let state = cell(world, pos).filter(|&state| !(masked && registry[state].is_air()))?;
+        let state = cells::existing(world, pos).filter(|&state| !(masked && registry[state].is_air()))?;
         Some((pos + offset, state, world.block_entity(pos).cloned()))
     });
     let paste = Paste { cells: copied.collect(), ticks: Vec::new(), updates: !call.args.has("strict") };
@@ -88,7 +88,7 @@ pub fn paste(call: &mut Call<'_>) -> Answer {
     paste.ticks.iter_mut().for_each(|tick| tick.pos += corner);
     for (within, state, data) in structure.blocks(registry) {
         let pos = corner + within;
-        match cell(world, pos) {
+        match cells::existing(world, pos) {
             None if !registry[state].is_air() => {
                 return Err(Diagnostic::new(format!("it does not fit: the world has no cell at {}", spaced(pos))));
             }
@@ -108,11 +108,8 @@ fn source_box(call: &mut Call<'_>) -> Result<BlockBox, Diagnostic> {
     let corners = call.args.stretch("X1", "Z2");
     let area = call.area()?.expect("the usage has a box");
     call.load(area).map_err(|error| error.at(corners.line, corners.span()))?;
+    for names in [["X1", "Y1", "Z1"], ["X2", "Y2", "Z2"]] {
+        call.check_height(call.args.corner(names, call.feet())?, names[1])?;
+    }
     Ok(area)
-}
-
-/// What a cell holds, if the world has such a cell.
-fn cell(world: &World, pos: BlockPos) -> Option<StateId> {
-    let chunk = world.chunk(ChunkPos::of(pos))?;
-    chunk.height_range().contains(&pos.y).then(|| chunk.block(pos))
 }

@@ -10,6 +10,7 @@ use crate::command::syntax::{Slot, Words};
 use crate::command::table::{COMMANDS, Command};
 use crate::command::{Effect, Reply};
 use crate::geom::{BlockBox, Pose, cell_of, spaced};
+use crate::import::Wanted;
 use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
 
@@ -51,7 +52,9 @@ pub fn gamemode(call: &mut Call<'_>) -> Answer {
 }
 
 pub fn find(call: &mut Call<'_>) -> Answer {
-    Ok(Reply::effect(Effect::Find(call.args.word("PATTERN").pattern(call.session.registry())?)))
+    let word = call.args.word("PATTERN");
+    Wanted::parse(word.text, call.session.registry()).map_err(|error| error.at(word.line, word.start))?;
+    Ok(Reply::effect(Effect::Find(printable(word.text).into())))
 }
 
 pub fn only(call: &mut Call<'_>) -> Answer {

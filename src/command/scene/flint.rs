@@ -136,7 +136,8 @@ impl Runner<'_> {
 
     fn act(&mut self, entry: &Entry) -> Result<(), Verdict> {
         let mut fields = Fields(entry.fields.clone());
-        let lines = match entry.verb.as_str() {
+        let verb = entry.verb.trim().to_lowercase();
+        let lines = match verb.as_str() {
             "place" => vec![self.setblock(&mut fields)?],
             "place_each" => self.each(&mut fields, "blocks", Self::setblock)?,
             "remove" => vec![format!("setblock {} air", spaced(fields.take("pos")?))],
@@ -147,9 +148,9 @@ impl Runner<'_> {
             "assert" => self.each(&mut fields, "checks", Self::expect)?,
             "tp" => return self.teleport(fields),
             "set_slot" | "select_hotbar" | "use_item_on" | "interact" => {
-                return self.player.act(&entry.verb, fields, self.session, self.caller);
+                return self.player.act(&verb, fields, self.session, self.caller);
             }
-            other => return Err(unsupported(format!("the action `{other}`"))),
+            other => return Err(unknown_action(other)),
         };
         fields.finish(&format!("`{}`", entry.verb))?;
         lines.iter().try_for_each(|line| self.command(line))
@@ -229,6 +230,17 @@ impl Runner<'_> {
             }
         }
     }
+}
+
+/// Flint gains actions, so an unknown one is unsupported, unless it is plainly a slip.
+fn unknown_action(verb: &str) -> Verdict {
+    let is_a_name = verb.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let known = ["place", "place_each", "fill", "remove", "assert"];
+    let is_a_slip = verb.len() > 4 && known.iter().any(|known| strsim::osa_distance(known, verb) == 1);
+    if is_a_name && !is_a_slip {
+        return unsupported(format!("the action `{verb}`"));
+    }
+    Verdict::Broken(Diagnostic::new(format!("there is no action `{verb}`")))
 }
 
 fn locate(verdict: Verdict, number: usize, verb: &str) -> Verdict {

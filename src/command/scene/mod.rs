@@ -80,6 +80,14 @@ impl Scene {
         (1..).zip(self.text.lines())
     }
 
+    /// A scene with nothing to run, such as a failed export leaves, must not pass as a test.
+    fn with_commands(self) -> Result<Self, Diagnostic> {
+        if self.lines().all(|(_, line)| matches!(syntax::parse(line), Ok(None))) {
+            return Err(Diagnostic::new("it holds no commands").in_file(&self.name));
+        }
+        Ok(self)
+    }
+
     /// Runs to the end or the first failed expectation, and counts the expectations that held.
     pub(super) fn run(&self, session: &mut Session, caller: &mut Caller) -> Result<usize, Halt> {
         let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));

@@ -11,14 +11,14 @@ use itertools::Itertools;
 use crate::block::{Registry, StateId};
 use crate::command::reply::counted;
 use crate::command::syntax::snbt;
-use crate::command::{Caller, Session};
+use crate::command::{Caller, Session, cells};
 use crate::debug::Edit;
-use crate::geom::{BlockBox, BlockPos, ChunkPos, SectionPos, spaced};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
 use crate::sim::hands::Act;
 use crate::sim::nature::Weather;
 use crate::sim::{Action, FILL_LIMIT, GameRules, Simulation};
 use crate::text::{Diagnostic, MAX_BYTES, printable};
-use crate::world::{CELL_COUNT, Compound, Dimension, World, cell_offset};
+use crate::world::{Compound, Dimension, World};
 
 /// How far round the edits a scene reaches when nothing is selected in a world that has ground.
 const MARGIN: i32 = 8;
@@ -159,18 +159,7 @@ fn typed(state: StateId, registry: &Registry) -> String {
 
 /// The cells of `area` that are not air, from the bottom up.
 fn filled_cells(world: &World, area: Option<BlockBox>) -> Vec<(BlockPos, StateId)> {
-    let is_near = |pos: SectionPos| {
-        area.is_none_or(|area| area.intersection(BlockBox::new(pos.origin(), pos.origin() + 15)).is_some())
-    };
-    let sections =
-        world.chunks().flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), section)));
-    let cells = sections
-        .filter(|(pos, section)| is_near(*pos) && section.blocks.uniform() != Some(StateId::AIR))
-        .flat_map(|(pos, section)| {
-            (0..CELL_COUNT).map(move |index| (pos.origin() + cell_offset(index), section.blocks.get(index)))
-        });
-    let filled = cells.filter(|&(pos, state)| state != StateId::AIR && area.is_none_or(|area| area.contains(pos)));
-    filled.sorted_unstable_by_key(|(pos, _)| (pos.y, pos.z, pos.x)).collect()
+    cells::filled(world, area).sorted_unstable_by_key(|(pos, _)| (pos.y, pos.z, pos.x)).collect()
 }
 
 /// The scene so far, and the void that it has been played in.
@@ -223,6 +212,10 @@ impl Take {
         );
 
         let cells = filled_cells(&world, self.area);
+        if let Some((pos, _)) = cells.iter().find(|(pos, _)| cells::existing(blank.world(), *pos).is_none()) {
+            let message = format!("a scene runs in the void, which does not reach the block at {}", spaced(*pos));
+            return Err(Diagnostic::new(message).help("`select` a box between y -64 and 319"));
+        }
         let is_plain = |pos| world.block_entity(pos).is_none();
         for row in cells.chunk_by(|a, b| a.0 + BlockPos::X == b.0 && a.1 == b.1 && is_plain(a.0) && is_plain(b.0)) {
             let ((first, state), (last, _)) = (row[0], row[row.len() - 1]);

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::{EXTENSION, Halt, Scene, demo_name, flint};
 use crate::block::{Behaviour, Registry};
 use crate::command::session::has_extension;
-use crate::command::{Caller, Failure, Session};
+use crate::command::{Caller, Failure, Session, cells};
 use crate::text::{Diagnostic, printable};
 
 pub struct Report {
@@ -89,7 +89,10 @@ fn judge(path: &Path, session: &mut Session) -> Verdict {
     let mut verdict = if has_extension(path, "json") {
         flint::run(path, session, &mut caller)
     } else {
-        let scene = demo_name(path).map_or_else(|| Scene::read(path), Scene::demo).map_err(Halt::Broken);
+        let scene = demo_name(path)
+            .map_or_else(|| Scene::read(path), Scene::demo)
+            .and_then(Scene::with_commands)
+            .map_err(Halt::Broken);
         scene.and_then(|scene| scene.run(session, &mut caller)).map_or_else(Verdict::from, Verdict::Passed)
     };
     if let Verdict::Failed(failure) = &mut verdict {
@@ -100,10 +103,9 @@ fn judge(path: &Path, session: &mut Session) -> Verdict {
 
 /// Names the blocks in the world that do nothing here but something in the game, since one may be at fault.
 fn inert_blocks(session: &Session) -> Option<String> {
-    let sections = session.sim().world().chunks().flat_map(|(_, chunk)| chunk.sections());
-    let states = sections.flat_map(|(_, section)| section.blocks.values()).dedup().unique();
+    let states = cells::filled(session.sim().world(), None).map(|(_, state)| state).dedup().unique();
     let inert =
-        states.map(|&state| &session.registry()[state].block).filter(|block| block.behaviour == Behaviour::Inert);
+        states.map(|state| &session.registry()[state].block).filter(|block| block.behaviour == Behaviour::Inert);
     let names = inert.map(|block| block.short_name()).sorted().dedup().join(", ");
     (!names.is_empty()).then(|| format!("not simulated: {}", printable(&names)))
 }

@@ -3,16 +3,13 @@
 use std::path::Path;
 
 use glam::DVec3;
-use itertools::Itertools;
 
 use super::Session;
-use crate::block::StateId;
 use crate::command::call::Setting;
 use crate::command::scene::{Halt, Scene};
-use crate::command::{Caller, Effect};
+use crate::command::{Caller, Effect, cells};
 use crate::geom::{BlockBox, Pose};
 use crate::text::Diagnostic;
-use crate::world::{CELL_COUNT, cell_offset};
 
 /// The lines of a demo that are yet to run, each with the tick after which it does.
 pub(super) struct Playback {
@@ -65,15 +62,7 @@ impl Session {
     /// A box round every block in the void, or `None` if it is empty or this is another kind of world.
     pub fn built(&self) -> Option<BlockBox> {
         let world = Some(self.sim().world()).filter(|world| world.is_void())?;
-        let sections =
-            world.chunks().flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), section)));
-        let cells = sections.filter(|(_, section)| section.blocks.uniform() != Some(StateId::AIR)).flat_map(
-            |(pos, section)| {
-                let filled = (0..CELL_COUNT).filter(|&index| section.blocks.get(index) != StateId::AIR);
-                filled.map(move |index| BlockBox::cell(pos.origin() + cell_offset(index)))
-            },
-        );
-        cells.tree_reduce(BlockBox::union)
+        cells::filled(world, None).map(|(pos, _)| BlockBox::cell(pos)).reduce(BlockBox::union)
     }
 }
 

@@ -47,7 +47,11 @@ impl<'a> Args<'a> {
 
     /// The cell `X Y Z`, where `~` is relative to `feet`.
     pub fn cell(&self, feet: DVec3) -> Result<BlockPos, Diagnostic> {
-        cell(["X", "Y", "Z"].map(|name| self.word(name)), feet)
+        self.corner(["X", "Y", "Z"], feet)
+    }
+
+    pub fn corner(&self, names: [&str; 3], feet: DVec3) -> Result<BlockPos, Diagnostic> {
+        cell(names.map(|name| self.word(name)), feet)
     }
 
     /// The box `X1 Y1 Z1 X2 Y2 Z2` or, without one, the cell `X Y Z`.
@@ -55,7 +59,7 @@ impl<'a> Args<'a> {
         if self.get("X1").is_none() {
             return self.get("X").map(|_| self.cell(feet).map(BlockBox::cell)).transpose();
         }
-        let corner = |names: [&str; 3]| cell(names.map(|name| self.word(name)), feet);
+        let corner = |names| self.corner(names, feet);
         Ok(Some(BlockBox::new(corner(["X1", "Y1", "Z1"])?, corner(["X2", "Y2", "Z2"])?)))
     }
 
