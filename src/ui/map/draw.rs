@@ -65,7 +65,10 @@ impl MapView {
                 && drawn.basis == basis
                 && Arc::ptr_eq(&drawn.registry, cx.snapshot.registry())
         });
-        let drawn = kept.unwrap_or_else(|| self.paint(basis, cx));
+        let drawn = kept.unwrap_or_else(|| {
+            self.landmarks = cx.snapshot.source.markers();
+            self.paint(basis, cx)
+        });
         cx.display.picture(&drawn.picture).render(area, buffer);
         self.annotate(cx, buffer);
         if self.shows_legend && area.width >= LEGEND_NEEDS.0 && area.height >= LEGEND_NEEDS.1 {

@@ -71,7 +71,7 @@ pub struct MapView {
     shows_grid: bool,
     /// The world that the zoom and the ceiling were chosen for.
     epoch: Option<u64>,
-    /// The spawn and the players, as they were when the map opened.
+    /// The spawn and the players, as they were when the picture was last painted.
     landmarks: Vec<Marker>,
     drawn: Option<Drawn>,
 }
@@ -111,7 +111,6 @@ impl MapView {
     pub fn centre_on(&mut self, feet: DVec3, cx: &Context) {
         let source = &cx.snapshot.source;
         (self.frame.centre, self.pointer) = (feet.xz(), None);
-        self.landmarks = source.markers();
         let is_new = self.epoch.replace(cx.snapshot.epoch) != Some(cx.snapshot.epoch);
         // A build is looked at from outside it, where there is nothing to map.
         let build = source.archive().is_none().then(|| cx.snapshot.survey.bounds()).flatten();

@@ -1,7 +1,5 @@
 //! Squares of columns, at every level of detail.
 
-use std::ops::RangeInclusive;
-
 use glam::IVec2;
 
 use super::{ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos};
@@ -117,13 +115,6 @@ impl Tile {
     #[inline]
     pub fn facts_at(&self, block: IVec2) -> ChunkFacts {
         self.facts.get(self.facts_index(block)).copied().unwrap_or_default()
-    }
-
-    /// From the lowest floor to the highest top, if any column exists.
-    pub fn heights(&self) -> Option<RangeInclusive<i32>> {
-        let columns = || self.columns.iter().filter(|column| column.exists());
-        let lowest = columns().map(|column| i32::from(column.y) - i32::from(column.depth)).min()?;
-        Some(lowest..=columns().map(|column| i32::from(column.y)).max()?)
     }
 
     /// The memory that it takes, in bytes.
