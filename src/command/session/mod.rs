@@ -302,8 +302,7 @@ impl Session {
 
     /// Replaces a chunk that another program has written. Our edits to it stay.
     pub fn refresh_chunk(&mut self, loaded: Loaded) {
-        self.stage.unload(loaded.pos);
-        self.stage.insert(loaded);
+        self.stage.refresh(loaded);
     }
 
     /// Takes chunks out of memory, keeping their edits. The void keeps all of its own.

@@ -152,6 +152,14 @@ impl Stage {
         }
     }
 
+    /// Replaces a chunk whose source has changed. If it has edits, whoever keeps a copy of it must take a new one.
+    pub fn refresh(&mut self, loaded: Loaded) {
+        let pos = loaded.pos;
+        self.unload(pos);
+        self.insert(loaded);
+        self.changed.extend(self.loader.patch(pos).map(|_| pos));
+    }
+
     /// Takes a chunk out of memory, keeping its edits.
     pub fn unload(&mut self, pos: ChunkPos) {
         let Some(chunk) = self.latest().chunk(pos).filter(|_| self.latest().holds(pos)).cloned() else { return };

@@ -62,7 +62,9 @@ fn a_chunk_that_a_worker_loaded_before_an_edit_does_not_undo_it() {
     let stale = [0, 1].map(|_| console.session.loader().load(ORIGIN));
     console.run("setblock 1 300 1 stone");
     let [first, second] = stale;
+    console.session.take_changed_chunks();
     console.session.refresh_chunk(first);
+    assert_eq!(console.session.take_changed_chunks(), [ORIGIN]);
     console.run("expect 1 300 1 stone");
     console.session.drop_chunks([ORIGIN]);
     console.session.insert_chunk(second);
