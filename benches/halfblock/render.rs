@@ -99,11 +99,12 @@ mod mesh {
     }
 }
 
-/// Each sample is 60 frames, which is once round when turning. All but `two_cores` run on one.
+/// Each sample is 60 frames, which is once round when turning. It runs on one core, unless it says otherwise.
 mod frame {
     use super::{Arc, Bencher, Camera, DVec3, ItemsCount, LANDSCAPE, Look, Picture, Pose, Renderer, UVec2, scene};
 
     const FRAMES: u32 = 60;
+    const LARGE: UVec2 = UVec2::new(632, 316);
 
     struct Case {
         renderer: Renderer,
@@ -159,11 +160,11 @@ mod frame {
 
     #[divan::bench(sample_count = 5)]
     fn ten_times_the_pixels(bencher: Bencher) {
-        run(bencher, Case { size: UVec2::new(632, 316), ..turning() });
+        run(bencher, Case { size: LARGE, ..turning() });
     }
 
     #[divan::bench(sample_count = 10)]
-    fn two_cores(bencher: Bencher) {
-        run(bencher, Case { threads: 2, ..turning() });
+    fn ten_times_the_pixels_on_two_cores(bencher: Bencher) {
+        run(bencher, Case { size: LARGE, threads: 2, ..turning() });
     }
 }

@@ -8,14 +8,15 @@ use glam::{Vec2, Vec3, vec3};
 use super::{Scene, Weather};
 use crate::world::Sky;
 
-/// The sky moves in steps of this many ticks, so that a viewer who stands still is seldom sent anything.
-const SKY_STEP: i64 = 20;
+/// The sky moves in steps of this many ticks, so that a viewer who stands still is seldom sent anything. At dawn and
+/// dusk, when its colours change fast, the steps are half as long.
+const SKY_STEP: i64 = 100;
 const DAY: i64 = 24_000;
 /// Blocks a tick.
-const CLOUD_SPEED: f64 = 0.03;
+const CLOUD_SPEED: f64 = 0.02;
 /// Enough to tell shapes apart by where no light reaches.
 const CAVE_LIGHT: Vec3 = vec3(0.21, 0.22, 0.27);
-pub const LAMP_LIGHT: Vec3 = vec3(1.28, 0.98, 0.60);
+pub const LAMP_LIGHT: Vec3 = vec3(1.5, 1.12, 0.62);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Palette {
@@ -118,12 +119,14 @@ pub struct Atmosphere {
 impl Atmosphere {
     /// `edge` is the distance at which the view ends.
     pub fn new(scene: &Scene, edge: f32) -> Self {
-        let time = scene.time_of_day - scene.time_of_day.rem_euclid(SKY_STEP);
+        let stepped = |step: i64| scene.time_of_day - scene.time_of_day.rem_euclid(step);
+        let time = stepped(if sun_direction(stepped(SKY_STEP)).y.abs() < 0.2 { SKY_STEP / 2 } else { SKY_STEP });
         let sun = sun_direction(time);
         let (sky, day) = (scene.dimension.sky, Palette::at(sun.y));
         let (palette, ambient, cloud_cover, thickness) = match (sky, scene.weather) {
             (Sky::Overworld, Weather::Clear) => (day, CAVE_LIGHT, 0.42, 1.0),
             (Sky::Overworld, Weather::Rain) => (day.overcast(0.78), CAVE_LIGHT, 0.85, 4.0),
+            (Sky::Overworld, Weather::Snow) => (day.overcast(0.92), CAVE_LIGHT, 0.85, 5.0),
             (Sky::Overworld, Weather::Thunder) => (day.overcast(0.55), CAVE_LIGHT, 0.95, 5.0),
             (Sky::Nether, _) => (NETHER, vec3(0.52, 0.44, 0.40), 0.0, 4.0),
             (Sky::End, _) => (END, vec3(0.66, 0.64, 0.72), 0.0, 1.5),
@@ -143,7 +146,7 @@ impl Atmosphere {
             ambient,
             lean: if is_clear { (lamp.x * 3.0).clamp(-1.0, 1.0) } else { 0.0 },
             shadow_slope: if is_clear { (lamp.y / lamp.x.abs().max(0.02)).max(0.08) } else { 0.0 },
-            haze: Haze { density: thickness / (1.7 * (512.0 * edge.max(256.0)).sqrt()), edge: 1.0 / edge },
+            haze: Haze { density: thickness / (2.1 * (512.0 * edge.max(256.0)).sqrt()), edge: 1.0 / edge },
             murk: None,
         }
     }
@@ -213,7 +216,7 @@ impl Haze {
 /// A face's shade, brought nearer to full light as the face shrinks to a pixel, where contrast is only noise.
 #[inline(always)]
 pub fn soften<T: Number>(shade: T, smallness: T) -> T {
-    shade + (shade * -1.0 + 1.0) * smallness * 0.4
+    shade + (shade * -1.0 + 1.0) * smallness * 0.3
 }
 
 /// The share of the sky that water mirrors, by the cosine between its normal and the line of sight.
@@ -226,11 +229,12 @@ pub fn water_mirror<T: Number>(cosine: T) -> T {
 /// The share of what lies `depth` blocks under water that the water's own colour replaces.
 #[inline(always)]
 pub fn water_body<T: Number>(depth: T) -> T {
-    let density = depth * (depth * 0.07 + 0.24) + 0.6;
-    density / (density + 1.0)
+    const DEEPEST_DENSITY: f32 = WATER_DEPTH * (WATER_DEPTH * 0.07 + 0.2) + 0.5;
+    let density = depth * (depth * 0.07 + 0.2) + 0.5;
+    density / (density + 1.0) * (1.0 + 1.0 / DEEPEST_DENSITY)
 }
 
-/// Water looks no deeper than this.
+/// Nothing shows through more water than this.
 pub const WATER_DEPTH: f32 = 9.0;
 /// Deep water is darker than its tint, and shallow water greener.
 pub const DEEP_WATER: Vec3 = vec3(0.42, 0.66, 0.72);

@@ -1,6 +1,6 @@
 //! Where a picture is taken from, and the arithmetic between the world and its pixels.
 
-use glam::{DVec3, Mat3, UVec2, Vec2, Vec3};
+use glam::{DVec3, Mat3, UVec2, Vec2, Vec3, Vec3A};
 
 use crate::geom::{Aabb, Pose};
 
@@ -64,7 +64,7 @@ pub(super) struct View {
     /// Takes a pixel and 1 to the point that it shows at depth 1.
     pub to_world: Mat3,
     /// The inward normals of the four planes through the picture's edges.
-    pub sides: [Vec3; 4],
+    sides: [Vec3A; 4],
     /// How many pixels a block spans at depth 1.
     pub focal: f32,
     /// Half the picture's width and height at depth 1.
@@ -91,7 +91,8 @@ impl View {
             size,
             to_screen: Mat3::from_cols(rows[0], rows[1], rows[2]).transpose(),
             to_world: Mat3::from_cols(right / focal.x, down / focal.y, forward - right * spread.x - down * spread.y),
-            sides: [rows[0], rows[1], forward * 2.0 * half.x - rows[0], forward * 2.0 * half.y - rows[1]],
+            sides: [rows[0], rows[1], forward * 2.0 * half.x - rows[0], forward * 2.0 * half.y - rows[1]]
+                .map(Vec3A::from),
             focal: (focal.x * focal.y).sqrt(),
             spread,
             standoff: camera.span.map_or(0.0, |span| (span * ISOMETRIC_STANDOFF) as f32),
@@ -104,6 +105,12 @@ impl View {
 
     pub fn forward(&self) -> Vec3 {
         self.to_screen.row(2)
+    }
+
+    /// Whether a box may be in the picture, given its middle relative to the eye and half its size.
+    pub fn may_see(&self, middle: Vec3, half: Vec3) -> bool {
+        let [middle, half] = [middle, half].map(Vec3A::from);
+        self.sides.iter().all(|inward| (*inward * middle + inward.abs() * half).element_sum() >= 0.0)
     }
 
     pub fn relative(&self, point: DVec3) -> Vec3 {

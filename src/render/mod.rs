@@ -14,6 +14,7 @@ mod far;
 pub mod map;
 mod mesh;
 mod meshes;
+mod mosaic;
 mod paint;
 mod props;
 mod renderer;

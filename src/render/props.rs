@@ -51,7 +51,7 @@ pub fn build(scene: &Scene, stock: &Stock, view: &View, reach: f64) -> Vec<(Bloc
     let is_seen = |point: DVec3, radius: f32| {
         let point = view.relative(point);
         let is_near = view.is_isometric() || f64::from(point.length()) < reach;
-        is_near && view.sides.iter().all(|inward| inward.dot(point) > -radius * inward.length())
+        is_near && view.may_see(point, Vec3::splat(radius))
     };
     let figures = scene.figures.iter().filter(|figure| is_seen(figure.feet, figure.size.element_sum()));
     let blocks = scene.loose_blocks.iter().filter(|block| is_seen(block.at, 2.0 * block.size));
@@ -187,13 +187,16 @@ impl Prop {
     /// One drop or flake for each column near the eye, wherever the sky is open above it.
     fn weather(mut self, scene: &Scene, view: &View) -> Self {
         const DROP_HEIGHT: f64 = 12.0;
+        let is_cold_snap = scene.weather == Weather::Snow;
         let time = (scene.tick / WEATHER_STEP * WEATHER_STEP % (1 << 24)) as f64;
         for (dx, dz) in iproduct!(-WEATHER_REACH..=WEATHER_REACH, -WEATHER_REACH..=WEATHER_REACH) {
             let column = self.origin + IVec3::new(dx, 0, dz);
-            let Some(biome) = scene.world.biome(column).filter(|biome| biome.downfall() > 0.0) else { continue };
+            let Some(biome) = scene.world.biome(column).filter(|biome| is_cold_snap || biome.downfall() > 0.0) else {
+                continue;
+            };
             let [x, y, z, ..] =
                 xxh3_64(bytemuck::bytes_of(&[column.x, column.z])).to_le_bytes().map(|byte| f64::from(byte) / 256.0);
-            let is_snow = biome.temperature() < 0.15;
+            let is_snow = is_cold_snap || biome.temperature() < 0.15;
             let fallen = y * DROP_HEIGHT - time * if is_snow { 0.07 } else { 0.65 };
             let above_eye = (fallen - view.eye.y).rem_euclid(DROP_HEIGHT) - DROP_HEIGHT / 2.0;
             let at = (column.as_dvec3() + DVec3::new(x, 0.0, z)).with_y(view.eye.y + above_eye);

@@ -1,29 +1,27 @@
 //! One viewer's pictures: gathers what a frame shows, and paints the tiles in which that changed.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use glam::{DVec3, UVec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::atmosphere::{Atmosphere, Murk};
 use super::camera::View;
 use super::far::{Coloring, Far, Request};
-use super::mesh::{Mesh, sky_brightness, tint_of};
+use super::mesh::{Mesh, SectionMesh, tint_of};
 use super::meshes::{Disc, Nearby};
-use super::paint::{Frame, MAX_MESHES, Placed, Tally, Tile, cloud_offset};
+use super::mosaic::Mosaic;
+use super::paint::{Frame, MAX_MESHES, Placed, cloud_offset};
 use super::shadows::NearShadows;
 use super::stock::Stock;
 use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, props};
 use crate::geom::{BlockPos, cell_of};
-use crate::picture::{Picture, Rgb};
+use crate::picture::Picture;
 use crate::survey::Survey;
 use crate::world::{Light, Sky};
 
 /// Chunks are meshed out to where a block is this many pixels wide, within these distances.
-const MESHED_PIXELS: f32 = 1.0;
+const MESHED_PIXELS: f32 = 1.08;
 const MESHED_DISTANCES: (f32, f32) = (56.0, 192.0);
 /// From a chunk's middle to its corner, rounded up.
 const CHUNK_REACH: f32 = 12.0;
@@ -43,7 +41,7 @@ impl<'a> Plan<'a> {
         let is_landscape = !scene.world.is_void() && scene.dimension.sky != Sky::Nether;
         let survey = scene.survey.filter(|_| is_landscape && !view.is_isometric() && look.hidden.is_none());
         let wanted = match (view.is_isometric(), scene.world.is_void()) {
-            (true, _) => (view.standoff * (view.spread * glam::Vec2::new(1.0, 1.8)).length() + CHUNK_REACH)
+            (true, _) => (view.standoff * (view.spread * Vec2::new(1.0, 1.8)).length() + CHUNK_REACH)
                 .min(if scene.world.is_void() { 2.0 * most } else { most }),
             (false, true) => 2.0 * most,
             (false, false) => {
@@ -72,16 +70,8 @@ struct Setting {
     openness: f32,
     far_epoch: Option<u64>,
     shadow_epoch: u64,
-    /// The address of the stock, which the renderer keeps alive.
+    /// The stock's address. The next is made before this one is dropped, so they cannot share it.
     stock: usize,
-}
-
-struct Painted {
-    tile: Tile,
-    pixels: Vec<Rgb>,
-    tally: Tally,
-    /// Of the meshes that it showed; `None` if it must be painted again whatever they are.
-    digest: Option<u64>,
 }
 
 pub struct Renderer {
@@ -90,7 +80,7 @@ pub struct Renderer {
     far: Far,
     near_shadows: NearShadows,
     setting: Option<Setting>,
-    tiles: Vec<Painted>,
+    mosaic: Mosaic,
 }
 
 impl Renderer {
@@ -101,7 +91,7 @@ impl Renderer {
             far: Far::default(),
             near_shadows: NearShadows::default(),
             setting: None,
-            tiles: Vec::new(),
+            mosaic: Mosaic::default(),
         }
     }
 
@@ -157,7 +147,7 @@ impl Renderer {
             view,
             atmosphere,
             coloring,
-            openness: openness(scene, &view, &atmosphere),
+            openness: openness(scene, look, &view, &atmosphere),
             far_epoch: far.map(|far| far.epoch),
             shadow_epoch: self.near_shadows.epoch,
             stock: Arc::as_ptr(&stock).addr(),
@@ -177,69 +167,33 @@ impl Renderer {
             cloud_offset: cloud_offset(view.eye, &atmosphere),
             openness: setting.openness,
         };
-        if self.setting.as_ref().is_none_or(|old| old.view.size != view.size) {
-            self.tiles = Tile::covering(view.size).map(Painted::new).collect();
+        // There is no telling when a function's answers change.
+        if self.setting.as_ref() != Some(&setting) || matches!(look.overlay, Overlay::Custom(_)) {
+            self.mosaic.invalidate();
         }
-        if self.setting.as_ref() != Some(&setting) || coloring == Coloring::Grey {
-            self.tiles.iter_mut().for_each(|tile| tile.digest = None);
-        }
-        let is_first = self.setting.replace(setting).is_none_or(|old| old.view.size != view.size);
-        let changed = repaint(&mut self.tiles, &frame, self.level) || is_first;
-        self.tiles.iter().for_each(|tile| tile.copy_to(picture));
+        self.setting = Some(setting);
+        let changed = self.mosaic.paint(&frame, self.level);
+        self.mosaic.copy_to(picture);
         Drawn {
             changed,
             complete: self.nearby.is_complete && far.is_none_or(Far::is_complete),
-            legend: Tally::legend(self.tiles.iter().map(|tile| &tile.tally)),
+            legend: self.mosaic.legend(),
         }
     }
 }
 
 /// The meshes in view, nearest first.
 fn place<'a>(nearby: &'a Nearby, props: &'a [(BlockPos, Mesh)], view: &View) -> Vec<Placed<'a>> {
-    let sections =
-        nearby.chunks.iter().flat_map(|(_, chunk)| &chunk.sections).map(|section| (section.origin, &*section.mesh));
+    // A model may reach a little out of its section.
+    let is_in_view =
+        |section: &&SectionMesh| view.may_see(view.relative(section.origin.as_dvec3() + 8.0), Vec3::splat(9.0));
+    let sections = nearby.chunks.iter().flat_map(|(_, chunk)| &chunk.sections).filter(is_in_view);
+    let sections = sections.map(|section| (section.origin, &*section.mesh));
     let meshes = sections.chain(props.iter().map(|(origin, mesh)| (*origin, mesh)));
     let mut placed: Vec<Placed> = meshes.filter_map(|(origin, mesh)| Placed::new(mesh, origin, view)).collect();
     placed.sort_by_key(|placed| placed.distance.to_bits());
     placed.truncate(MAX_MESHES);
     placed
-}
-
-/// Paints the tiles whose meshes are not those that they show, and says whether any pixel changed.
-fn repaint(tiles: &mut [Painted], frame: &Frame, level: Level) -> bool {
-    let is_stale = |painted: &mut Painted| {
-        let shown = frame.placed.iter().filter(|placed| painted.tile.may_show(placed));
-        let digest =
-            shown.fold(0, |digest, placed| FxBuildHasher.hash_one((digest, placed.mesh.digest, placed.origin)));
-        painted.digest.replace(digest) != Some(digest)
-    };
-    let stale: Vec<&mut Painted> =
-        tiles.iter_mut().filter_map(|painted| is_stale(painted).then_some(painted)).collect();
-    let paint = |painted: &mut Painted| {
-        let mut pixels = vec![Rgb::BLACK; painted.pixels.len()];
-        painted.tally = frame.paint(level, painted.tile, &mut pixels);
-        std::mem::replace(&mut painted.pixels, pixels) != painted.pixels
-    };
-    stale.into_par_iter().map(paint).reduce(|| false, |a, b| a | b)
-}
-
-impl Painted {
-    fn new(tile: Tile) -> Self {
-        Self {
-            tile,
-            pixels: vec![Rgb::BLACK; tile.size.element_product() as usize],
-            tally: Tally::default(),
-            digest: None,
-        }
-    }
-
-    fn copy_to(&self, picture: &mut Picture) {
-        let (Tile { corner, size }, width) = (self.tile, picture.size().x as usize);
-        let rows = picture.pixels_mut().chunks_exact_mut(width).skip(corner.y as usize);
-        for (row, own) in rows.zip(self.pixels.chunks_exact(size.x as usize)) {
-            row[corner.x as usize..][..own.len()].copy_from_slice(own);
-        }
-    }
 }
 
 fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32) -> Atmosphere {
@@ -276,8 +230,9 @@ fn murk(scene: &Scene, eye: DVec3, stock: &Stock, atmosphere: &Atmosphere) -> Op
     })
 }
 
-fn openness(scene: &Scene, view: &View, atmosphere: &Atmosphere) -> f32 {
+fn openness(scene: &Scene, look: &Look, view: &View, atmosphere: &Atmosphere) -> f32 {
     let light = scene.world.light(cell_of(view.eye)).unwrap_or(Light::OPEN_SKY);
-    let is_open = !scene.dimension.has_sky_light() || atmosphere.murk.is_some();
-    if is_open { 1.0 } else { sky_brightness(light.sky()) }
+    let has_caves = scene.dimension.has_sky_light() && !scene.world.is_void() && look.hidden.is_none();
+    // Even a little sky light means that the sky may be in view.
+    if has_caves && atmosphere.murk.is_none() { (f32::from(light.sky()) / 3.0).min(1.0) } else { 1.0 }
 }

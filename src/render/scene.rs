@@ -61,6 +61,8 @@ pub enum Weather {
     Clear,
     Rain,
     Thunder,
+    /// In every biome.
+    Snow,
 }
 
 /// A creature, a player or an item, drawn as a few boxes.

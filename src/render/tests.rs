@@ -60,6 +60,7 @@ fn the_garden_looks_as_its_reference_pictures_do() {
         ("dawn", Scene { time_of_day: 23_700, ..scene }, camera),
         ("night", Scene { time_of_day: 18_000, ..scene }, camera),
         ("rain", Scene { weather: Weather::Rain, ..scene }, camera),
+        ("snow", Scene { weather: Weather::Snow, ..scene }, camera),
         (
             "props",
             Scene { figures, loose_blocks, aimed: Some(BlockPos::new(3, -1, 2)), breaking: 0.7, ..scene },
@@ -138,7 +139,7 @@ fn a_picture_changes_only_with_what_it_shows() {
         changed
     };
     assert!(changes(&stage.scene()));
-    assert!(!changes(&Scene { time_of_day: 6019, tick: 19, ..stage.scene() }));
+    assert!(!changes(&Scene { time_of_day: 6099, tick: 99, ..stage.scene() }));
     assert!(!changes(&stage.set([0, 0, 40], "chalk").scene()));
     assert!(changes(&stage.set([0, 1, 2], "chalk").scene()));
     assert!(changes(&Scene { aimed: Some(BlockPos::new(0, 1, 2)), ..stage.scene() }));

@@ -222,7 +222,7 @@ impl<'a> March<'a> {
         let top = if spot.is_water {
             lit(spot.top, self.open) * (1.0 - water_mirror((slope(height).powi(-2) + 1.0).sqrt().recip()))
         } else {
-            lit(spot.top, self.lighting[Direction::Up as usize])
+            lit(spot.top, if gradient == Vec2::ZERO { self.open } else { self.lighting[Direction::Up as usize] })
         };
         let foot = f32::from(before).min(height);
         if before == NO_GROUND {

@@ -17,7 +17,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
 pub use builder::{Builder, Patch};
-pub use chunk::{ChunkMesh, NO_GROUND, Neighborhood};
+pub use chunk::{ChunkMesh, NO_GROUND, Neighborhood, SectionMesh};
 pub use light::{Corners, sky_brightness};
 pub use volume::{bits, tint_of};
 

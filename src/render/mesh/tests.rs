@@ -124,7 +124,7 @@ fn water_slopes_with_its_level_and_its_cells_meet() {
     for level in 0..8 {
         stage.set([level, 0, 0], &format!("water[level={level}]"));
     }
-    let surface = corners(&stage).into_iter().filter(|corner| corner.y.fract() != 0.0 && corner.x.fract() == 0.0);
+    let surface = corners(&stage).into_iter().filter(|corner| corner.y.fract() > 0.01 && corner.x.fract() == 0.0);
     let mut heights = [None; 9];
     for corner in surface {
         assert_eq!(heights[corner.x.round() as usize].get_or_insert(corner.y).to_bits(), corner.y.to_bits());

@@ -75,13 +75,27 @@ pub fn bilinear<S: Simd>(corners: Words<S>, x: Floats<S>, y: Floats<S>) -> Float
 #[inline]
 pub fn gather<S: Simd, T: Copy + Default>(indices: Words<S>, table: &[T]) -> [T; LANES] {
     vectorized!(indices, {
-        let mut found = [T::default(); LANES];
-        if let Some(last) = table.len().checked_sub(1) {
-            for (found, index) in found.iter_mut().zip(indices.as_array()) {
-                *found = table[(*index as usize).min(last)];
-            }
-        }
-        found
+        let Some(last) = table.len().checked_sub(1) else { return [T::default(); LANES] };
+        let at = |lane: usize| table[(indices[lane] as usize).min(last)];
+        // Written out, because a loop's stores would stall the vector load that follows.
+        [
+            at(0),
+            at(1),
+            at(2),
+            at(3),
+            at(4),
+            at(5),
+            at(6),
+            at(7),
+            at(8),
+            at(9),
+            at(10),
+            at(11),
+            at(12),
+            at(13),
+            at(14),
+            at(15),
+        ]
     })
 }
 

@@ -70,7 +70,7 @@ pub struct Frame<'a> {
     pub shadows: &'a Shadows,
     pub eye_in_shadows: Vec3,
     pub cloud_offset: Vec2,
-    /// How much of the sky's colour the haze has where no sky light falls: none in a cave.
+    /// From 0, for an eye deep in a cave, to 1: how far haze and the horizon have the sky's colour.
     pub openness: f32,
 }
 

@@ -1,6 +1,6 @@
 //! Where on the screen each mesh may show.
 
-use glam::{BVec3, Vec2, Vec3};
+use glam::{Mat3A, Vec2, Vec3, Vec3A};
 
 use crate::geom::BlockPos;
 use crate::render::camera::View;
@@ -18,23 +18,20 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    const EMPTY: Self = Self { min: Vec2::MAX, max: Vec2::MIN, nearness: 0.0 };
-
-    fn with(self, point: Vec3) -> Self {
-        let nearness = point.z.recip();
-        let pixel = point.truncate() * nearness;
-        Self { min: self.min.min(pixel), max: self.max.max(pixel), nearness: self.nearness.max(nearness) }
+    /// Of points that are all in front of the near plane, if there are any.
+    fn of_points(points: impl Iterator<Item = Vec3A>) -> Option<Self> {
+        let projected = points.map(|point| point.with_z(1.0) / point.z);
+        let (low, high) =
+            projected.fold((Vec3A::MAX, Vec3A::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        (high.z > 0.0).then(|| Self { min: low.truncate(), max: high.truncate(), nearness: high.z })
     }
 
     /// Of the convex thing with these edges, as far as it lies in front of the near plane.
-    pub fn of_edges(edges: impl Iterator<Item = (Vec3, Vec3)>) -> Option<Self> {
-        let mut footprint = Self::EMPTY;
-        for (from, to) in edges.filter(|(from, to)| from.z >= NEAR || to.z >= NEAR) {
+    pub fn of_edges(edges: impl Iterator<Item = (Vec3A, Vec3A)>) -> Option<Self> {
+        Self::of_points(edges.filter(|(from, to)| from.z >= NEAR || to.z >= NEAR).flat_map(|(from, to)| {
             let cut = || from.lerp(to, (NEAR - from.z) / (to.z - from.z)).with_z(NEAR);
-            footprint =
-                [from, to].into_iter().fold(footprint, |all, end| all.with(if end.z < NEAR { cut() } else { end }));
-        }
-        (footprint.nearness > 0.0).then_some(footprint)
+            [from, to].map(|end| if end.z < NEAR { cut() } else { end })
+        }))
     }
 
     pub fn overlaps(&self, min: Vec2, max: Vec2) -> bool {
@@ -59,15 +56,15 @@ impl<'a> Placed<'a> {
         let offset = view.relative(origin.as_dvec3());
         let [low, high] = (!mesh.batches.is_empty()).then(|| mesh.bounds.map(|corner| corner + offset))?;
         let (middle, half) = (low.midpoint(high), (high - low) / 2.0 + 0.01);
-        if view.sides.iter().any(|inward| inward.dot(middle) + inward.abs().dot(half) < 0.0) {
+        if !view.may_see(middle, half) {
             return None;
         }
-        let corners: [Vec3; 8] = std::array::from_fn(|index| {
-            let is_high = BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
-            view.to_screen * (middle + Vec3::select(is_high, half, -half))
-        });
+        let (to_screen, size) = (Mat3A::from(view.to_screen), half * 2.0);
+        let first = to_screen * Vec3A::from(middle - half);
+        let [x, y, z] = [to_screen.x_axis * size.x, to_screen.y_axis * size.y, to_screen.z_axis * size.z];
+        let corners = [Vec3A::ZERO, x, y, x + y, z, x + z, y + z, x + y + z].map(|corner| first + corner);
         let footprint = if corners.iter().all(|corner| corner.z >= NEAR) {
-            corners.into_iter().fold(Footprint::EMPTY, Footprint::with)
+            Footprint::of_points(corners.into_iter())?
         } else {
             let edges = itertools::iproduct!(0..8, [1, 2, 4]).filter(|(from, axis)| from & axis == 0);
             Footprint::of_edges(edges.map(|(from, axis): (usize, usize)| (corners[from], corners[from | axis])))?

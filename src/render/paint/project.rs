@@ -1,7 +1,7 @@
 //! Projects a batch of quads at once, and rejects those that cannot show.
 
 use fearless_simd::prelude::*;
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec3A};
 
 use super::canvas::{Canvas, Span};
 use super::lanes::{Floats, LANES, Mask, Triple, Words, byte, whole};
@@ -80,7 +80,8 @@ impl Projection {
         let size = geometry.form[lane].to_le_bytes();
         let [a, b] = [0, 1].map(|edge| vector(&geometry.edges[edge]) * f32::from(size[edge]));
         let origin = vector(&geometry.origin) + self.offset;
-        let corners = [Vec3::ZERO, a, a + b, b].map(|corner| Vec3::from(self.rows.map(|row| row.dot(origin + corner))));
+        let corners =
+            [Vec3::ZERO, a, a + b, b].map(|corner| Vec3A::from(self.rows.map(|row| row.dot(origin + corner))));
         let footprint = Footprint::of_edges((0..4).map(|corner| (corners[corner], corners[(corner + 1) % 4])))?;
         canvas.span(footprint.min - 1.0, footprint.max + 1.0)
     }

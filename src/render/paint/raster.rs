@@ -14,12 +14,14 @@ use super::place::NEAR;
 use super::project::{Projected, Projection};
 use super::texture::FaceLanes;
 use super::{Frame, Tile};
-use crate::render::mesh::{FACE_BITS, Geometry, Pass, bits};
+use crate::render::mesh::{Batch, FACE_BITS, Geometry, Pass, bits};
 
 /// Every quad is drawn this much larger, in faces, so that rounding opens no crack between two.
 const OVERLAP: f32 = 1.0 / 1024.0;
 /// With fewer pixels to a block than this, leaves have no holes.
 const SOLID_FOLIAGE: f32 = 3.0;
+/// With fewer than this, plants are left out of a landscape, as they are from its far terrain.
+const SMALLEST_PLANT: f32 = 1.5;
 /// Each sample of a pixel needs its own alpha, so that something too thin to see covers its fair share of them.
 const COVERAGE: [f32; LANES] = per_lane([96.0, 224.0, 160.0, 32.0], [0.0; 4]);
 
@@ -61,12 +63,19 @@ impl<'a, S: Simd> Raster<'a, S> {
         let [x, y, depth] = [0, 1, 2].map(|row| view.to_screen.row(row));
         let projection =
             Projection { offset: placed.offset, rows: [x - depth * self.corner.x, y - depth * self.corner.y, depth] };
-        let has_holes = placed.footprint.nearness * view.focal > SOLID_FOLIAGE;
+        let pixels = placed.footprint.nearness * view.focal;
+        let (has_holes, has_plants) =
+            (pixels > SOLID_FOLIAGE, pixels > SMALLEST_PLANT || self.frame.panorama.is_none());
+        let is_wanted = |batch: &Batch| match batch.pass {
+            Pass::Foliage if batch.is_inner => has_holes,
+            Pass::CutOut if batch.front.0 == Vec3::ZERO => has_plants,
+            _ => true,
+        };
         let batches = placed.mesh.batches[range.clone()].iter().zip(&placed.mesh.geometry[range]);
         vectorized!(self.simd, {
             for (batch, geometry) in batches {
                 if batch.front.0.dot(-placed.offset) > batch.front.1
-                    && (has_holes || !batch.is_inner)
+                    && is_wanted(batch)
                     && let Some(projected) = projection.batch(self.simd, geometry, batch.present, self.canvas)
                 {
                     let pass = if batch.pass == Pass::Foliage && !has_holes { Pass::Solid } else { batch.pass };
@@ -154,6 +163,7 @@ impl Projected {
 struct Quad {
     planes: [Vec3; 3],
     size: Vec2,
+    width: u32,
     /// 1 for a triangle, else 0.
     cut: f32,
     first_face: u32,
@@ -168,6 +178,7 @@ impl Quad {
         Self {
             planes: [plane(depth), plane(along), plane(up)],
             size: Vec2::new(width.into(), height.into()),
+            width: width.into(),
             cut: is_triangle.into(),
             first_face: (mesh as u32) << FACE_BITS | geometry.first_face[lane],
         }
@@ -179,7 +190,7 @@ impl Quad {
         vectorized!(nearness, {
             let (scale, limit) = (256.0 / nearness, self.size * 256.0 - 1.0);
             let (a, b) = (whole((a * scale).max(0.0).min(limit.x)), whole((b * scale).max(0.0).min(limit.y)));
-            let faces = (a >> 8) + (b >> 8) * self.size.x as u32 + self.first_face;
+            let faces = (a >> 8) + (b >> 8) * self.width + self.first_face;
             Hit { nearness, faces, points: a & 255 | (b & 255) << 8 }
         })
     }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use glam::{UVec2, Vec3};
 
 use super::canvas::{Canvas, Hit, Span};
-use super::lanes::{Floats, Mask, SAMPLE_X, SAMPLE_Y, Triple, Words, bilinear, byte, gather, lerp, only, unit, whole};
+use super::lanes::{Floats, Mask, SAMPLE_X, SAMPLE_Y, Triple, Words, bilinear, byte, gather, only, unit, whole};
 use super::overlay::Tally;
 use super::rays::{Rays, STRIP, Strip, ray};
 use super::sky::backdrop;
@@ -16,6 +16,9 @@ use crate::picture::Rgb;
 use crate::render::Overlay;
 use crate::render::atmosphere::{DEEP_WATER, LAMP_LIGHT, SHALLOW_WATER, WATER_DEPTH, soften, water_body, water_mirror};
 use crate::render::mesh::FaceFlags;
+
+/// Too small a share of a colour to change its byte.
+const UNSEEN: f32 = 0.002;
 
 /// A surface's share of each sample's colour, and how much of what lies behind it replaces.
 struct Coat<S: Simd> {
@@ -60,23 +63,27 @@ fn resolve<S: Simd>(channel: Floats<S>) -> i32x4<S> {
     })
 }
 
-/// Lays the surfaces over the backdrop, the furthest first.
+/// Adds up the surfaces from the nearest on, for as long as anything shows through them, and then the backdrop.
 #[inline]
 fn compose<S: Simd>(rays: Rays<S>, frame: &Frame, canvas: &Canvas, block: usize, tally: &mut Tally) -> Triple<S> {
     vectorized!(rays, {
         let ground = canvas.opaque.nearness(rays.simd, block);
-        let mut color = if ground.simd_eq(0.0).any_true() { backdrop(rays, frame) } else { rays.sky() };
+        let (mut color, mut through) = (Triple::splat(rays.simd, Vec3::ZERO), Floats::splat(rays.simd, 1.0));
         // Where the liquid that the eye is in ends.
         let mut murk_end = ground;
-        let layers = [&canvas.opaque, &canvas.veils[1], &canvas.veils[0]];
-        for (index, layer) in layers[..if canvas.has_veils { 3 } else { 1 }].iter().enumerate() {
-            let shown = layer.nearness(rays.simd, block).simd_gt(0.0);
+        let layers = [&canvas.veils[0], &canvas.veils[1], &canvas.opaque];
+        for (index, layer) in layers.iter().enumerate().skip(if canvas.has_veils { 0 } else { 2 }) {
+            let shown = layer.nearness(rays.simd, block).simd_gt(0.0) & through.simd_gt(UNSEEN);
             if shown.any_true() {
                 let hit = layer.load(rays.simd, block);
-                let coat = coat(rays, frame, &hit, shown, (index > 0).then_some(ground), tally);
-                color = color.or_where(shown, coat.color + color * (1.0 - coat.cover));
-                murk_end = (shown & coat.is_water).select(hit.nearness, murk_end);
+                let coat = coat(rays, frame, &hit, shown, (index < 2).then_some(ground), tally);
+                color = color.or_where(shown, color + coat.color * through);
+                through = shown.select(through * (1.0 - coat.cover), through);
+                murk_end = (shown & coat.is_water).select(murk_end.max(hit.nearness), murk_end);
             }
+        }
+        if through.simd_gt(UNSEEN).any_true() {
+            color = color + backdrop(rays, frame) * only(ground.simd_eq(0.0), through);
         }
         let Some(murk) = frame.atmosphere.murk else { return color };
         let distance = rays.stretch() / (murk_end.max(1e-4) * murk.reach);
@@ -101,8 +108,8 @@ fn coat<S: Simd>(
         let normal = normal(faces.direction());
         let cosine = normal.dot(rays.direction()).abs();
         let depth = only(shown, 1.0 / hit.nearness);
-        // A slanted face is narrow one way only, so its mip level lies halfway.
-        let pixels = hit.nearness * frame.view.focal * cosine.sqrt();
+        // A slanted face is narrow one way only, so its mip level goes by about the square root of the cosine.
+        let pixels = hit.nearness * frame.view.focal * (cosine * 1.5 + 0.15).min(cosine * 0.55 + 0.45);
         let texel = faces.texel(hit.points, frame, pixels);
         let (alpha, white) = (byte(texel, 3) * (1.0 / 255.0), Triple::splat(simd, Vec3::ONE));
         let tint = Triple::color(faces.tint);
@@ -116,7 +123,9 @@ fn coat<S: Simd>(
             albedo = plain.or_where(is_painted, Triple::color(paint));
             cover = is_painted.select(white.x, cover);
         } else if let (Some(ground), None) = (ground, atmosphere.murk) {
-            let body = water_body(((1.0 / ground.max(1e-4) - depth) * rays.stretch() * cosine).min(WATER_DEPTH));
+            // Only the ground is known to lie behind it, which says little of how thick a waterfall is.
+            let thickest = normal.y.abs() * (WATER_DEPTH - 3.0) + 3.0;
+            let body = water_body(((1.0 / ground.max(1e-4) - depth) * rays.stretch() * cosine).min(thickest));
             let color = Triple::splat(simd, SHALLOW_WATER).mix(Triple::splat(simd, DEEP_WATER), body);
             albedo = albedo.or_where(is_water, albedo * color);
             cover = is_water.select(body, cover);
@@ -127,8 +136,9 @@ fn coat<S: Simd>(
         // The sky shows in a surface twice, mirrored and as haze, but not in a cave.
         let sky_color = rays.sky() * unit(sky * 4.0 + frame.openness);
         let haze = atmosphere.haze.at(depth * rays.stretch() * rays.level());
-        let (color, cover) = ((albedo * light * cover).mix(sky_color, mirror), lerp(cover, white.x, mirror));
-        Coat { color: color.mix(sky_color * cover, haze), cover, is_water }
+        let kept = (1.0 - mirror) * cover;
+        let (own, cover) = (kept * (1.0 - haze), kept + mirror);
+        Coat { color: albedo * light * own + sky_color * (cover - own), cover, is_water }
     })
 }
 
@@ -146,11 +156,15 @@ fn light<S: Simd>(
         // Light has its mip levels too: a small face is lit as its middle is, or terraces would shimmer.
         let detail = unit(pixels * 0.22 - 0.3);
         let (a, b) = ((a - 0.5) * detail + 0.5, (b - 0.5) * detail + 0.5);
-        let sky = bilinear(faces.sky, a, b);
-        let daylight =
-            Triple::even(sunlit * unit(sky * 4.0 - 3.0)) * atmosphere.palette.direct + atmosphere.palette.fill;
-        let light = daylight * sky * (1.0 - atmosphere.ambient) + atmosphere.ambient;
-        let light = light + Triple::even(bilinear(faces.block, a, b) * (1.0 - light.y).max(0.0)) * LAMP_LIGHT;
+        // Most faces have all of the sky's light and none from a lamp.
+        let is_open = faces.sky.simd_eq(u32::MAX).all_true();
+        let sky = if is_open { Floats::splat(a.simd, 1.0) } else { bilinear(faces.sky, a, b) };
+        let (unlit, palette) = (1.0 - atmosphere.ambient, &atmosphere.palette);
+        let daylight = Triple::even(sunlit * unit(sky * 4.0 - 3.0)) * (palette.direct * unlit) + palette.fill * unlit;
+        let mut light = daylight * sky + atmosphere.ambient;
+        if faces.block.simd_ne(0).any_true() {
+            light = light + Triple::even(bilinear(faces.block, a, b) * (1.0 - light.y).max(0.0)) * LAMP_LIGHT;
+        }
         let light = light.or_where(faces.has(FaceFlags::GLOW), Triple::splat(a.simd, Vec3::ONE));
         (light * soften(bilinear(faces.shade, a, b), 1.0 - detail), sky)
     })
@@ -183,7 +197,8 @@ fn sunlit<S: Simd>(rays: Rays<S>, frame: &Frame, depth: Floats<S>, normal: Tripl
         let (column, row) = (point.x.floor(), point.z.floor().max(0.0).min(last));
         let index = whole(row * shadows.side as f32 + column.max(0.0).min(last));
         let run = if atmosphere.lean > 0.0 { column + 1.0 - point.x } else { point.x - column };
-        let shadow = Floats::load_array(simd, gather(index, &shadows.heights)) - run * atmosphere.shadow_slope;
+        let entering = Floats::load_array(simd, gather(index, &shadows.heights));
+        let shadow = entering - run * atmosphere.shadow_slope;
         1.0 - unit((shadow - point.y) * (3.0 / atmosphere.shadow_slope.max(0.5))) * atmosphere.lean.abs()
     })
 }

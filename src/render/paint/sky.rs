@@ -82,17 +82,21 @@ pub fn backdrop<S: Simd>(rays: Rays<S>, frame: &Frame) -> Triple<S> {
     vectorized!(rays, {
         let (simd, (turn, rise), pixel) = (rays.simd, rays.turn_and_rise(), frame.view.focal.recip());
         // Samples spread over about a pixel of the panorama, which filters it.
-        let turn = turn + (Floats::load_array(simd, SAMPLE_X).fract() - 0.5) * (pixel / TAU);
-        let rise = rise - (Floats::load_array(simd, SAMPLE_Y).fract() - 0.5) * pixel * 0.9;
+        let turn = turn + (Floats::load_array(simd, SAMPLE_X).fract() - 0.5) * (pixel * 0.85 / TAU);
+        let rise = rise - (Floats::load_array(simd, SAMPLE_Y).fract() - 0.5) * pixel * 0.75;
         let mut heavens = rays.heavens();
         if frame.atmosphere.stars > 0.0 {
             // Clouds and moonlight drown them.
             let darkness = unit(1.0 - (heavens.y - rays.sky().y) * 24.0) * frame.atmosphere.stars;
             heavens = heavens + Triple::even(stars(turn, frame, rise) * darkness) * STARLIGHT;
         }
-        let Some(panorama) = frame.panorama.filter(|panorama| rise[0] < panorama.skyline + 4.0 * pixel) else {
-            return heavens;
+        let Some(panorama) = frame.panorama else {
+            // A tunnel that runs past the end of the view leads into darkness.
+            return heavens * unit(rise * 5.0 - 1.0).max(frame.openness);
         };
+        if rise[0] >= panorama.skyline + 4.0 * pixel {
+            return heavens;
+        }
         let (bearings, rows) = (panorama.bearings as f32, panorama.rows as f32);
         let bearing = whole((turn * bearings).max(0.0).min(bearings - 1.0));
         let row = whole(((rise + 1.0) * (rows / 2.0)).max(0.0).min(rows - 1.0));
