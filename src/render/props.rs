@@ -187,6 +187,7 @@ impl Prop {
     /// One drop or flake for each column near the eye, wherever the sky is open above it.
     fn weather(mut self, scene: &Scene, view: &View) -> Self {
         const DROP_HEIGHT: f64 = 12.0;
+        const FLAKE: f32 = 0.1;
         let is_cold_snap = scene.weather == Weather::Snow;
         let time = (scene.tick / WEATHER_STEP * WEATHER_STEP % (1 << 24)) as f64;
         for (dx, dz) in iproduct!(-WEATHER_REACH..=WEATHER_REACH, -WEATHER_REACH..=WEATHER_REACH) {
@@ -204,7 +205,7 @@ impl Prop {
                 continue;
             }
             let size = if is_snow {
-                Vec2::new(0.07 * view.focal / view.relative(at).length(), 0.07)
+                Vec2::new(FLAKE * view.focal / view.relative(at).length(), FLAKE)
             } else {
                 Vec2::new(0.6, 0.6)
             };

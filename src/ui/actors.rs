@@ -62,7 +62,8 @@ impl Actors {
 pub fn weather(sim: &Simulation) -> Weather {
     match sim.weather().kind {
         WeatherKind::Clear => Weather::Clear,
-        WeatherKind::Rain | WeatherKind::Snow => Weather::Rain,
+        WeatherKind::Rain => Weather::Rain,
+        WeatherKind::Snow => Weather::Snow,
         WeatherKind::Thunder => Weather::Thunder,
     }
 }

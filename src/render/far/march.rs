@@ -229,7 +229,9 @@ impl<'a> March<'a> {
             pen.paint(slope(self.standpoint.floor), Vec4::ZERO);
         } else {
             if pen.height == 0.0 {
-                pen.paint(slope(foot - f32::from(spot.canopy) - CRUST), DARKNESS);
+                // Seen from high up, the crust is foreshortened, and must still be thicker than a pixel.
+                let crust = f32::from(spot.canopy) + CRUST + (eye_y - foot).max(0.0).powi(2) * nearness * 0.2;
+                pen.paint(slope(foot - crust), DARKNESS);
             }
             if foot < height || height >= eye_y {
                 pen.paint(slope(foot), top);

@@ -76,7 +76,7 @@ fn far_terrain_meets_the_meshes_and_stands_in_for_those_that_are_missing() {
         let whole = shoot(&Land::loaded(all()).scene(), &camera, &look);
         for land in [Land::loaded([]), Land::loaded(all().filter(|pos| (pos.x + 2 * pos.z) % 3 != 1))] {
             let difference = largest_difference(&whole, &shoot(&land.scene(), &camera, &look));
-            assert!(difference <= 16, "{difference}");
+            assert!(difference <= 10, "{difference}");
         }
     }
 }

@@ -135,7 +135,7 @@ fn stars<S: Simd>(turn: Floats<S>, frame: &Frame, rise: Floats<S>) -> Floats<S> 
         let cell = whole(row * 8192.0 + (turn * ring * (fineness * TAU * 1.1)).floor());
         let hash = (cell ^ cell >> 9) * 0x9e37_79b1;
         let hash = (hash ^ hash >> 15) * 0x85eb_ca6b;
-        let rank = float(hash >> 8) * (fineness * fineness / 260.0 / 16_777_216.0);
+        let rank = float(hash >> 8) * (fineness.max(110.0).powi(2) / 260.0 / 16_777_216.0);
         let brightness = unit(1.0 - rank);
         brightness * brightness * brightness * unit(rise * 6.0)
     })
