@@ -74,7 +74,7 @@ fn far_terrain_meets_the_meshes_and_stands_in_for_those_that_are_missing() {
     let look = Look { overlay: Overlay::MapColors, ..Look::default() };
     for camera in [camera(200.0, 25.0), camera(0.0, 90.0)] {
         let whole = shoot(&Land::loaded(all()).scene(), &camera, &look);
-        for land in [Land::loaded([]), Land::loaded(all().filter(|pos| (pos.x + 2 * pos.z) % 3 != 1))] {
+        for land in [Land::loaded([]), Land::loaded(ChunkPos::default().square(1))] {
             let difference = largest_difference(&whole, &shoot(&land.scene(), &camera, &look));
             assert!(difference <= 10, "{difference}");
         }
