@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -109,11 +109,11 @@ pub(super) fn progress_bar(doing: &'static str, steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
-/// The north-west and south-east blocks. `built` is the box round a scene's blocks.
+/// The north-west and south-east blocks. `built` is the box round a scene's blocks; a structure keeps its own.
 fn area(args: &Args, survey: &Survey, built: Option<BlockBox>) -> (IVec2, IVec2) {
     let (a, b) = match args.area.map(|corners| corners.map(|number| number.floor() as i32)) {
         Some([x1, z1, x2, z2]) => (IVec2::new(x1, z1), IVec2::new(x2, z2)),
-        None => built.or_else(|| survey.bounds()).map_or_else(
+        None => built.filter(|_| survey.source().bounds().is_none()).or_else(|| survey.bounds()).map_or_else(
             || {
                 let start = cell_of(survey.source().start(survey.registry()).eye).xz();
                 (start - ENDLESS_REACH, start + ENDLESS_REACH - 1)
@@ -127,7 +127,7 @@ fn area(args: &Args, survey: &Survey, built: Option<BlockBox>) -> (IVec2, IVec2)
 
 /// The scale asked for, unless its lines would wrap, or else the one that fits the window.
 fn printed_scale(asked: Option<i32>, blocks: IVec2) -> anyhow::Result<i32> {
-    let window = term::local::size();
+    let window = io::stdout().is_terminal().then(term::local::size).flatten();
     let fitting = |pixels: IVec2| ((blocks + pixels - 1) / pixels).max_element();
     let Some(scale) = asked else {
         // Two rows are left for the caption and the prompt.
