@@ -231,7 +231,7 @@ impl MapView {
         self.ceiling = (y < surface).then_some(Ceiling { y, surface });
     }
 
-    /// On the ground at the cursor. Where the ceiling cuts through rock: in the nearest cave, or else on the surface.
+    /// On the ground at the cursor. Under a ceiling: on the nearest dry floor with headroom, or else on the surface.
     fn landing(&self, cx: &Context) -> DVec3 {
         let block = self.cursor_block();
         let key = TileKey::containing(0, block);
@@ -239,9 +239,11 @@ impl MapView {
             let tile = cx.snapshot.survey.tiles_now(Lens { sight: Sight::Natural, ceiling }, 0, key).pop()?;
             let spots =
                 iproduct!(0..TILE_SIDE, 0..TILE_SIDE).map(|(z, x)| Spot::of(&tile, key.origin() + IVec2::new(x, z)));
-            let has_headroom = |spot: &Spot| ceiling.is_none_or(|ceiling| i32::from(spot.column.y) + 2 <= ceiling);
+            let is_dry = |spot: &Spot| cx.snapshot.registry()[spot.column.top].fluid.is_none();
+            let is_open =
+                |spot: &Spot| ceiling.is_none_or(|ceiling| i32::from(spot.column.y) + 2 <= ceiling && is_dry(spot));
             spots
-                .filter(|spot| spot.column.exists() && has_headroom(spot))
+                .filter(|spot| spot.column.exists() && is_open(spot))
                 .min_by_key(|spot| spot.block.distance_squared(block))
         };
         let floor = floor_under(self.lens().ceiling).or_else(|| floor_under(None));
