@@ -92,9 +92,13 @@ impl Explorer {
         if area.is_empty() {
             return (Rect::ZERO, Rect::ZERO);
         }
-        let hint_rows = u16::from(self.view != View::World && area.height >= ROOM_FOR_HINTS);
+        let hint_rows = u16::from((self.view == View::Map || self.shows_slice()) && area.height >= ROOM_FOR_HINTS);
         let [area, hints] = Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows)]).areas(area);
-        let hinted = if self.view == View::Map { MapView::HINTS } else { Slice::HINTS };
+        let hinted = match self.view {
+            View::World => WORLD_HINTS,
+            View::Map => MapView::HINTS,
+            View::Slice => Slice::HINTS,
+        };
         theme::plate(vec![theme::hints(hinted, hints.width)], hints, buffer);
         let shares = [self.shows_world(), self.shows_slice()].map(|shows| Constraint::Fill(shows.into()));
         let [picture, slice] = Layout::horizontal(shares).areas(area);
@@ -117,7 +121,8 @@ impl Explorer {
 
     /// Hints, the event cursor, the hotbar and messages, stacked from the bottom of `area`.
     fn draw_notes(&self, mut area: Rect, buffer: &mut Buffer) {
-        let shows_hints = self.view == View::World && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
+        let has_row = self.view == View::Map || self.shows_slice();
+        let shows_hints = !has_row && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
         let hints = shows_hints.then(|| theme::hints(WORLD_HINTS, area.width));
         for line in hints.into_iter().chain(self.debugger.cursor.line(&self.latest)) {
             if let Some(row) = area.rows().next_back() {

@@ -22,7 +22,7 @@ impl Glyph {
             || state.number("power").is_some_and(|power| power > 0)
             || state.block.behaviour == Behaviour::RedstoneBlock;
         let code = component(state, plane, if is_active { ACTIVE } else { ' ' })
-            .or_else(|| moving(pos, sim, plane))
+            .or_else(|| moving(state, pos, sim, plane))
             .or_else(|| scenery(state, plane));
         let fill = if state.shape.flags.transparent { '▒' } else { '█' };
         Self { text: code.unwrap_or([fill; 3]), is_active, is_solid: code.is_none() }
@@ -72,8 +72,9 @@ fn component(state: &BlockState, plane: Plane, mark: char) -> Option<[char; 3]> 
     })
 }
 
-fn moving(pos: BlockPos, sim: &Simulation, plane: Plane) -> Option<[char; 3]> {
-    let block = sim.moving_block(pos)?;
+fn moving(state: &BlockState, pos: BlockPos, sim: &Simulation, plane: Plane) -> Option<[char; 3]> {
+    // At the event cursor, a block may not have set out yet.
+    let block = sim.moving_block(pos).filter(|_| state.block.behaviour == Behaviour::MovingPiston)?;
     let arrow = plane.arrow(if block.extending { block.facing } else { block.facing.opposite() });
     Some([arrow, '▒', arrow])
 }
