@@ -196,9 +196,7 @@ impl<'a> Owner<'a> {
             stream.refresh(self.session, &rewritten);
             survey.invalidate(&rewritten);
         }
-        for damage in survey.take_damage() {
-            self.warn(Diagnostic::warning(damage));
-        }
+        self.session.note_damage(survey.take_damage());
     }
 
     fn pass_on_news(&mut self) {

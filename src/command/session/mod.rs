@@ -174,6 +174,11 @@ impl Session {
         self.stage.notices.extend(notices);
     }
 
+    /// Makes a notice of each damaged chunk that has had none: loading, surveying and searching can all meet the same.
+    pub fn note_damage(&mut self, damage: impl IntoIterator<Item = String>) {
+        damage.into_iter().for_each(|damage| self.stage.note_damage(damage));
+    }
+
     /// The breakpoint that froze the clock. If nobody takes it, it becomes a notice.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()

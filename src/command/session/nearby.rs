@@ -58,12 +58,12 @@ impl Session {
         let _ = search.run(|report| {
             match report {
                 Report::Found(cell) => found.push((cell.pos, registry[cell.state].to_string())),
-                Report::Damaged(damage) => damaged.push(Diagnostic::warning(damage)),
+                Report::Damaged(damage) => damaged.push(damage.to_string()),
                 Report::Progress { .. } => {}
             }
             if found.len() < MATCHES_TOLD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        self.notify(damaged);
+        self.note_damage(damaged);
 
         let json = found.iter().map(|(pos, block)| json!({ "pos": pos, "block": block })).collect_vec();
         let lines = found.iter().map(|(pos, block)| format!("{}  {block}", spaced(*pos)));

@@ -53,7 +53,7 @@ pub struct Stage {
     unrecorded: BTreeSet<ChunkPos>,
     /// Written since the engine last asked.
     changed: BTreeSet<ChunkPos>,
-    reported_damage: FxHashSet<ChunkPos>,
+    reported_damage: FxHashSet<String>,
     source_stamp: Option<String>,
 }
 
@@ -147,8 +147,15 @@ impl Stage {
                 self.originals.insert(pos, content.original);
                 self.history.upkeep(Action::Insert(pos, content.chunk));
             }
-            Err(damage) if self.reported_damage.insert(pos) => self.notices.push(Diagnostic::warning(damage)),
-            Ok(None) | Err(_) => {}
+            Err(damage) => self.note_damage(damage.to_string()),
+            Ok(None) => {}
+        }
+    }
+
+    pub fn note_damage(&mut self, damage: String) {
+        if !self.reported_damage.contains(&damage) {
+            self.notices.push(Diagnostic::warning(&damage));
+            self.reported_damage.insert(damage);
         }
     }
 
