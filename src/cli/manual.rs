@@ -17,7 +17,7 @@ pub fn completions(shell: Shell, mut command: Command) -> anyhow::Result<Status>
 }
 
 /// One page, with each command's flags under a heading of its own.
-pub fn man_page(command: Command) -> anyhow::Result<Status> {
+pub fn man_page(command: &Command) -> anyhow::Result<Status> {
     let (mut out, page) = (io::stdout().lock(), Man::new(command.clone()));
     page.render_title(&mut out)?;
     page.render_name_section(&mut out)?;

@@ -111,7 +111,7 @@ fn dispatch() -> anyhow::Result<Status> {
         Some(Command::Test(args)) => test::run(&args, &common),
         Some(Command::Demos(args)) => demos::run(&args, &common),
         Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
-        Some(Command::Manpage) => manual::man_page(Cli::command()),
+        Some(Command::Manpage) => manual::man_page(&Cli::command()),
     }
 }
 

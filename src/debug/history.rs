@@ -328,8 +328,8 @@ impl History {
             events.filter(|event| event.outcome != Outcome::Refused).map(|event| event.pos).unique().collect_vec();
         match action {
             Action::Time(_) => Some(Action::Time(self.at(position).time())),
-            Action::Weather(_) => Some(Action::Weather(self.at(position).weather().clone())),
-            Action::Rules(_) => Some(Action::Rules(self.at(position).rules().clone())),
+            Action::Weather(_) => Some(Action::Weather(*self.at(position).weather())),
+            Action::Rules(_) => Some(Action::Rules(*self.at(position).rules())),
             _ if cells.is_empty() => None,
             _ => {
                 let (before, after) = (self.at(position), self.at(position + 1));

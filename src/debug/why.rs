@@ -114,7 +114,7 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
         match event.outcome {
             // A refusal concerns the block in the way as much as the one that was stopped.
             Outcome::Refused if event.pos == pos || event.reason.fact.pos == Some(pos) => {
-                refusal = refusal.or(Some(event))
+                refusal = refusal.or(Some(event));
             }
             Outcome::Noted if event.pos == pos => note = note.or(Some(event)),
             Outcome::Changed { .. } if event.pos == pos => {

@@ -7,7 +7,7 @@ use crate::command::{Fallback, Opening};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 
 /// Only a broken test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_mins(2);
 
 pub fn engine(fallback: Fallback) -> Engine {
     Engine::start(Session::open(&Opening { fallback, ..Opening::default() }).unwrap(), |_| {})

@@ -71,7 +71,6 @@ struct Drawn {
     picture: Rect,
 }
 
-#[expect(clippy::struct_excessive_bools, reason = "independent switches, not the states of one thing")]
 pub struct Explorer {
     viewer: Viewer,
     display: Display,
@@ -245,7 +244,7 @@ impl Explorer {
                 self.messages.flash(format!("{mode} mode"));
             }
             Effect::Find(pattern) => {
-                self.finds = Finds::start(&pattern, &self.latest, cell_of(self.walker.pose().feet()))
+                self.finds = Finds::start(&pattern, &self.latest, cell_of(self.walker.pose().feet()));
             }
             Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
             Effect::Quit => self.quit(),
