@@ -10,6 +10,7 @@ mod entities;
 mod error;
 mod files;
 mod find;
+mod framing;
 mod legacy;
 mod level;
 mod locate;

@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::chunk::Reader;
+use super::framing::frame;
 use super::source::SaveSource;
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 use crate::world::summary::region_of;
-use crate::world::{ChunkSource, Sky, World};
+use crate::world::{Chunk, ChunkSource, Sky, World};
 
 /// How many chunks are decoded in search of finished terrain before any terrain will do.
 const SEARCH_BUDGET: usize = 4096;
@@ -31,7 +32,9 @@ pub fn choose(source: &SaveSource, registry: &Registry) -> Pose {
     let found = || Some(terrain.inland(terrain.nearest(ChunkPos::of(origin))?).origin() + IVec3::new(8, origin.y, 8));
     let place = granted.or_else(found).unwrap_or(origin);
     let view = View::around(source, registry, place);
-    view.best().unwrap_or_else(|| Pose::standing(place.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), 0.0, 20.0))
+    view.lone_build()
+        .or_else(|| view.best())
+        .unwrap_or_else(|| Pose::standing(place.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), 0.0, 20.0))
 }
 
 struct Terrain<'a> {
@@ -91,6 +94,21 @@ impl<'a> View<'a> {
         Self { world, registry, place, has_roof: source.dimension().sky == Sky::Nether }
     }
 
+    /// A world that is nearly all void holds a build, which is shown as a structure is.
+    fn lone_build(&self) -> Option<Pose> {
+        let is_void =
+            |chunk: &Chunk| chunk.sections().all(|(_, section)| section.blocks.uniform() == Some(StateId::AIR));
+        let voids = self.world.chunks().filter(|(_, chunk)| is_void(chunk)).count();
+        if 4 * voids < 3 * self.world.chunks().len() {
+            return None;
+        }
+        let sections = self
+            .world
+            .chunks()
+            .flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), &section.blocks)));
+        frame(sections, |state| !self.registry[state].is_air())
+    }
+
     fn best(&self) -> Option<Pose> {
         let grid = |step| (-STROLL..=STROLL).step_by(step).cartesian_product((-STROLL..=STROLL).step_by(step));
         let floors = |step| grid(step).flat_map(|(x, z)| self.floors(self.place.x + x, self.place.z + z)).collect_vec();
@@ -129,7 +147,7 @@ impl<'a> View<'a> {
             || (self.registry[state].shape.colliders.is_empty() && self.registry[state].fluid.is_none())
     }
 
-    /// The best way to face from here, and its worth: much ground at a fair distance, of many kinds of block.
+    /// The best way to face from here, and its worth: much ground at a fair distance, of many kinds of block, under some sky.
     fn judge(&self, feet: DVec3, pitch: f64, preference: f64) -> (Pose, f64) {
         let pose = |heading: usize, pitch| {
             Pose::standing(feet, 0.0, 0.0).turned(360.0 * heading as f64 / HEADINGS as f64, pitch)
@@ -137,10 +155,16 @@ impl<'a> View<'a> {
         let fans: [_; HEADINGS] = std::array::from_fn(|heading| {
             [-14.0, -7.0, 0.0, 7.0, 16.0].map(|down| self.hit(pose(heading, pitch + down)))
         });
+        // A cliff ahead has much ground at a fair distance too, but hides the sky.
+        let hides_sky: [_; HEADINGS] =
+            std::array::from_fn(|heading| !self.has_roof && self.hit(pose(heading, -12.0)).is_some());
         let worth = |heading: usize| {
+            let hidden = (HEADINGS - 1..=HEADINGS + 1).filter(|turn| hides_sky[(heading + turn) % HEADINGS]).count();
             let hits = (HEADINGS - 2..=HEADINGS + 2).flat_map(|turn| fans[(heading + turn) % HEADINGS]).flatten();
             let kinds: FxHashSet<&str> = hits.clone().map(|(state, _)| self.registry[state].name()).collect();
-            hits.map(|(_, distance)| distance.min(40.0) - 4.0).sum::<f64>() * (kinds.len() as f64).sqrt()
+            hits.map(|(_, distance)| distance.min(40.0) - 4.0).sum::<f64>()
+                * (kinds.len() as f64).sqrt()
+                * [1.0, 1.0, 0.7, 0.3][hidden]
         };
         let (heading, worth) = (0..HEADINGS)
             .map(|heading| (heading, worth(heading)))

@@ -8,6 +8,7 @@ use glam::{DVec3, IVec3};
 use super::{Block, Structure};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
+use crate::import::framing::frame;
 use crate::import::legacy::{self, Number};
 use crate::import::names::{Numbering, Translator};
 use crate::picture::Rgb;
@@ -95,24 +96,6 @@ impl StructureSource {
     fn states(&self, registry: &Registry) -> &[StateId] {
         self.states.get_or_init(|| self.structure.states(registry))
     }
-
-    /// The box round what is not air, which selections often have plenty of.
-    fn built_box(&self, registry: &Registry) -> Option<BlockBox> {
-        let is_built: Vec<bool> = self.states(registry).iter().map(|state| !registry[*state].is_air()).collect();
-        let sections = self
-            .structure
-            .columns
-            .iter()
-            .flat_map(|(pos, column)| column.sections.iter().map(|(y, keys)| (pos.section(*y), keys)));
-        let boxes = sections.flat_map(|(pos, keys)| {
-            let reach = if keys.uniform().is_some() { 15 } else { 0 };
-            let built = keys.values().iter().enumerate().filter(|(_, key)| is_built[usize::from(**key)]);
-            built
-                .map(move |(index, _)| pos.origin() + crate::world::cell_offset(index))
-                .map(move |min| BlockBox { min, max: min + reach })
-        });
-        boxes.reduce(BlockBox::union)
-    }
 }
 
 impl ChunkSource for StructureSource {
@@ -137,22 +120,12 @@ impl ChunkSource for StructureSource {
         self.structure.columns.get(&pos).map(|column| column.entities.clone()).unwrap_or_default()
     }
 
-    /// From above a corner, nearer the broad side, with all of it in view.
     fn start(&self, registry: &Registry) -> Pose {
-        const HALF_FIELD_OF_VIEW: f64 = 28_f64.to_radians();
-        const WIDTH_OVER_HEIGHT: f64 = 1.5;
-        let built = self.built_box(registry).unwrap_or(BlockBox::cell(BlockPos::ZERO)).aabb();
-        let away =
-            if built.size().x >= built.size().z { DVec3::new(0.55, 0.5, 1.0) } else { DVec3::new(1.0, 0.5, 0.55) }
-                .normalize();
-        let facing = Pose::looking_at(away, DVec3::ZERO);
-        let distance_for = |corner: BlockPos| {
-            let corner = (corner.as_dvec3() - 0.5) * built.size();
-            let off_axis = corner.dot(facing.up()).abs().max(corner.dot(facing.right()).abs() / WIDTH_OVER_HEIGHT);
-            corner.dot(away) + off_axis / HALF_FIELD_OF_VIEW.tan()
-        };
-        let distance = BlockBox::new(IVec3::ZERO, IVec3::ONE).cells().map(distance_for).fold(3.0, f64::max);
-        Pose { eye: built.center() + away * distance, ..facing }
+        let is_built: Vec<bool> = self.states(registry).iter().map(|state| !registry[*state].is_air()).collect();
+        let columns = self.structure.columns.iter();
+        let sections =
+            columns.flat_map(|(pos, column)| column.sections.iter().map(|(y, keys)| (pos.section(*y), keys)));
+        frame(sections, |key| is_built[usize::from(key)]).unwrap_or_else(|| Pose::standing(DVec3::ZERO, 0.0, 0.0))
     }
 
     fn empty_world(&self) -> World {

@@ -157,6 +157,13 @@ fn the_start_is_on_finished_terrain_and_a_planned_chunk_is_absent() {
 }
 
 #[test]
+fn the_start_in_a_void_world_faces_its_build() {
+    let folder = Folder::of(&[flat("air"), flat("air"), chunk(&[section(5, &[(AT, LOG)])]), flat("air")]);
+    let pose = folder.source().start(&Registry::builtin());
+    assert!((glam::DVec3::new(35.5, 85.5, 7.5) - pose.eye).normalize().abs_diff_eq(pose.forward(), 1e-9), "{pose:?}");
+}
+
+#[test]
 fn the_start_in_the_nether_is_under_its_roof() {
     let cavern = chunk(&[solid_section(1, "netherrack"), solid_section(7, "bedrock")]);
     let folder = Folder::new().with("DIM-1/region/r.0.0.mca", region(&[cavern]));

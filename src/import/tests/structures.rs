@@ -193,6 +193,14 @@ fn the_camera_faces_what_is_built() {
 }
 
 #[test]
+fn of_a_build_too_large_to_see_the_busiest_part_is_shown() {
+    let blocks = [0, 2000, 2001].map(|x| nbt!({ "pos": [x, 0, 0], "state": 0 }));
+    let far_flung = with(with(vanilla(), "size", nbt!([2002, 1, 1])), "blocks", nbt!(blocks));
+    let eye = read(&far_flung).source().start(&Registry::builtin()).eye;
+    assert!(eye.distance(glam::DVec3::X * 2001.0) < 10.0, "{eye}");
+}
+
+#[test]
 fn a_broken_structure_says_what_is_wrong() {
     let huge = |side| sized(mcedit(), [side, 4000, side]);
     let cases = [
