@@ -59,7 +59,7 @@ fn read_region(bencher: Bencher, world: &str, way: &str) {
                 .summarize(RegionPos::ZERO, &surveyor, &mut |_| true, &mut |_, summary| drop(black_box(summary)))
         }
         "4 load" => {
-            iproduct!(0..32, 0..32).for_each(|(z, x)| drop(black_box(source.load(ChunkPos::new(x, z), &registry))))
+            iproduct!(0..32, 0..32).for_each(|(z, x)| drop(black_box(source.load(ChunkPos::new(x, z), &registry))));
         }
         _ => _ = one_thread.install(|| search.run(|_| ControlFlow::<()>::Continue(()))),
     });
