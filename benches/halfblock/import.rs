@@ -56,7 +56,7 @@ fn read_region(bencher: Bencher, world: &str, way: &str) {
             source
                 .archive()
                 .unwrap()
-                .summarize(RegionPos::ZERO, &surveyor, &mut |_| true, &mut |_, summary| drop(black_box(summary)))
+                .summarize(RegionPos::ZERO, &surveyor, &mut |_| true, &mut |_, summary| drop(black_box(summary)));
         }
         "4 load" => {
             iproduct!(0..32, 0..32).for_each(|(z, x)| drop(black_box(source.load(ChunkPos::new(x, z), &registry))));
