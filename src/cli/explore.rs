@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::options::{CameraArgs, Common};
-use crate::command::{Fallback, Opening, Session};
+use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
 use crate::term::{self, ScreenOptions};
 use crate::text::printable;
@@ -23,14 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
-    let opening = |live| Opening {
-        world: args.world.clone(),
-        seed: common.seed,
-        packs: common.packs.clone(),
-        dimension: common.dimension.clone(),
-        fallback: Fallback::Generated,
-        live,
-    };
+    let opening = |live| Opening { live, ..common.opening(args.world.as_deref()) };
     if let Err(no_terminal) = term::local::check() {
         // A mistake in the world or a pack is the more useful thing to hear of.
         Session::open(&opening(false))?;

@@ -14,7 +14,7 @@ use ratatui::layout::Size;
 use super::Status;
 use super::options::{Common, numbers};
 use super::run::warn;
-use crate::command::{Opening, Session};
+use crate::command::Session;
 use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
 use crate::picture::{Picture, Rgb};
 use crate::render::map::{BACKDROP, Export, Layer, Style};
@@ -63,13 +63,7 @@ fn palettes() -> impl TypedValueParser<Value = Sight> {
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     ensure!(args.output.is_some() || !common.json, "`--json` describes the picture's file, so it needs `-o FILE.png`");
-    let mut session = Session::open(&Opening {
-        world: args.world.clone(),
-        seed: common.seed,
-        packs: common.packs.clone(),
-        dimension: common.dimension.clone(),
-        ..Opening::default()
-    })?;
+    let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let survey = session.survey();
     let (min, max) = area(args, &survey, session.built());

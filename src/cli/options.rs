@@ -1,9 +1,10 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
+use crate::command::Opening;
 use crate::geom::{Pose, WORLD_LIMIT};
 
 /// What every command takes, before or after its name.
@@ -23,6 +24,14 @@ pub struct Common {
     /// Print results as JSON
     #[arg(long, global = true)]
     pub json: bool,
+}
+
+impl Common {
+    /// How to open `world` for reading, or else the generated one.
+    pub fn opening(&self, world: Option<&Path>) -> Opening {
+        let (packs, dimension) = (self.packs.clone(), self.dimension.clone());
+        Opening { world: world.map(Path::to_owned), seed: self.seed, packs, dimension, ..Opening::default() }
+    }
 }
 
 /// Where the camera starts and how far it sees.

@@ -87,14 +87,7 @@ fn carry_out(effect: Effect, session: &mut Session, caller: &mut Caller, as_json
 
 /// Opens a world that nobody watches, and prints its warnings.
 pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
-    let mut session = Session::open(&Opening {
-        world: world.map(Path::to_owned),
-        seed: common.seed,
-        packs: common.packs.clone(),
-        dimension: common.dimension.clone(),
-        fallback: Fallback::Void,
-        live: false,
-    })?;
+    let mut session = Session::open(&Opening { fallback: Fallback::Void, ..common.opening(world) })?;
     warn(&mut session);
     Ok(session)
 }

@@ -48,7 +48,7 @@ impl Engine {
     /// `log` hears every warning, whether or not a viewer does.
     pub fn start(mut session: Session, log: impl Fn(&Diagnostic) + Send + 'static) -> Self {
         let (requests, queue) = crossbeam_channel::bounded(QUEUE);
-        let snapshot = ArcSwap::from_pointee(Snapshot::first(&mut session));
+        let snapshot = ArcSwap::from_pointee(Snapshot::of(&mut session, None, Vec::new()));
         let shared = Arc::new(Shared { snapshot, seats: Mutex::default(), requests, is_stopping: false.into() });
         let door = Door(Arc::clone(&shared));
         let run = move || {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::stream::{Area, Stream};
 use super::viewer::{Notice, Order, Request};
-use super::{Shared, Visitor};
+use super::{Shared, Snapshot, Visitor};
 use crate::command::{Effect, Outcome, Session};
 use crate::debug::Label;
 use crate::sim::{Action, hands};
@@ -234,7 +234,7 @@ impl<'a> Owner<'a> {
 
     fn publish(&mut self) {
         let visitors = self.shared.seats.lock().visitors();
-        let snapshot = self.shared.snapshot.load().next(self.session, visitors);
+        let snapshot = Snapshot::of(self.session, Some(&self.shared.snapshot.load()), visitors);
         for pos in self.session.take_changed_chunks() {
             if let Some(chunk) = self.session.history().latest().world().chunk(pos) {
                 snapshot.survey.note_chunk(pos, chunk);

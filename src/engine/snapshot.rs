@@ -45,38 +45,17 @@ pub struct Visitor {
 }
 
 impl Snapshot {
-    pub fn first(session: &mut Session) -> Self {
+    /// The session as it is now. What `last` has that still fits it, such as its meshes, is kept.
+    pub fn of(session: &mut Session, last: Option<&Self>, visitors: Vec<Visitor>) -> Self {
+        let last = last.filter(|last| last.epoch == session.epoch());
+        let survey = last.filter(|last| Arc::ptr_eq(last.registry(), session.registry())).map(|last| &last.survey);
         Self {
             epoch: session.epoch(),
-            dimensions: session.dimensions().into(),
-            start: session.start(),
+            dimensions: last.map_or_else(|| session.dimensions().into(), |last| Arc::clone(&last.dimensions)),
+            start: last.map_or_else(|| session.start(), |last| last.start),
             source: Arc::clone(session.source()),
-            survey: session.survey(),
-            meshes: Arc::new(Meshes::new()),
-            world: session.world(),
-            sim: session.sim().clone(),
-            log: session.history().log().clone(),
-            points: session.history().points().clone(),
-            span: session.history().span(),
-            clock: session.clock(),
-            has_unsaved_edits: session.has_unsaved_edits(),
-            visitors: Vec::new(),
-        }
-    }
-
-    /// The session as it is now, keeping the meshes and the survey while they still fit it.
-    pub(super) fn next(&self, session: &mut Session, visitors: Vec<Visitor>) -> Self {
-        if self.epoch != session.epoch() {
-            return Self { visitors, ..Self::first(session) };
-        }
-        let is_redefined = !Arc::ptr_eq(self.registry(), session.registry());
-        Self {
-            epoch: self.epoch,
-            dimensions: Arc::clone(&self.dimensions),
-            start: self.start,
-            source: Arc::clone(&self.source),
-            survey: if is_redefined { session.survey() } else { self.survey.clone() },
-            meshes: Arc::clone(&self.meshes),
+            survey: survey.map_or_else(|| session.survey(), Survey::clone),
+            meshes: last.map_or_else(|| Arc::new(Meshes::new()), |last| Arc::clone(&last.meshes)),
             world: session.world(),
             sim: session.sim().clone(),
             log: session.history().log().clone(),

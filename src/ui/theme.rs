@@ -7,7 +7,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
 
 use super::keys::Action;
-use crate::picture::Rgb;
+use crate::picture::{Picture, Rgb};
+use crate::term::Display;
 use crate::text::printable;
 
 pub const BACKGROUND: Color = Color::Rgb(22, 25, 33);
@@ -67,13 +68,16 @@ pub fn centred(area: Rect, size: Size) -> Rect {
 }
 
 /// A titled list of colours in the top left corner of `area`, cut to fit.
-pub fn legend(title: &str, entries: impl IntoIterator<Item = (Rgb, String)>, area: Rect, buffer: &mut Buffer) {
-    let entries = entries
-        .into_iter()
-        .map(|(rgb, label)| Line::from_iter([" ".into(), swatch(rgb), text(format!(" {label} "), Style::new())]));
-    let lines: Vec<_> = std::iter::once(text(format!(" {title} "), ACCENT).into()).chain(entries).collect();
-    let size = size_of(&lines);
-    plate(lines, Rect::from((area.as_position(), size)).intersection(area), buffer);
+pub fn legend(title: &str, entries: &[(Rgb, String)], display: Display, area: Rect, buffer: &mut Buffer) {
+    let labels = entries.iter().map(|(_, label)| text(format!("    {label} "), Style::new()));
+    let lines: Vec<_> = std::iter::once(text(format!(" {title} "), ACCENT)).chain(labels).map(Line::from).collect();
+    let area = Rect::from((area.as_position(), size_of(&lines))).intersection(area);
+    plate(lines, area, buffer);
+    // Drawn as the picture is, so that they match it in few colours or none.
+    for (row, (color, _)) in area.rows().skip(1).zip(entries) {
+        let sample = Rect { x: row.x + 1, width: 2, ..row }.intersection(row);
+        display.picture(&Picture::from_fn(display.pixel_size(sample), |_| *color)).render(sample, buffer);
+    }
 }
 
 pub fn hint(keys: &str, does: &str) -> [Span<'static>; 2] {

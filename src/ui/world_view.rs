@@ -127,7 +127,7 @@ impl WorldView {
             self.minimap.draw(cx, area, buffer);
         }
         if framing.overlay != Overlay::None {
-            theme::legend(&framing.overlay.to_string(), painter.legend(&self.drawn.legend), area, buffer);
+            theme::legend(&framing.overlay.to_string(), &painter.legend(&self.drawn.legend), cx.display, area, buffer);
         }
     }
 

@@ -72,8 +72,8 @@ impl MapView {
         cx.display.picture(&drawn.picture).render(area, buffer);
         self.annotate(cx, buffer);
         if self.shows_legend && area.width >= LEGEND_NEEDS.0 && area.height >= LEGEND_NEEDS.1 {
-            let lines = drawn.legend.iter().take(usize::from(area.height / 2 - 2)).cloned();
-            theme::legend(&self.title(), lines, area, buffer);
+            let fitting = drawn.legend.len().min(usize::from(area.height / 2 - 2));
+            theme::legend(&self.title(), &drawn.legend[..fitting], cx.display, area, buffer);
         }
         self.drawn = Some(drawn);
     }

@@ -41,7 +41,7 @@ impl Bench {
             pose: Pose::standing(DVec3::new(2.5, 1.0, 14.5), 180.0, 0.0),
             has_body: true,
         };
-        let first = Snapshot::first(&mut Session::void(&Registry::builtin(), None).unwrap());
+        let first = Snapshot::of(&mut Session::void(&Registry::builtin(), None).unwrap(), None, Vec::new());
         let snapshot =
             Snapshot { survey: save.survey(), source: Arc::clone(&save) as _, visitors: vec![visitor], ..first };
         let mut bench = Self { snapshot, view: MapView::default(), area: Rect::new(0, 0, 64, 20) };
