@@ -144,6 +144,7 @@ impl<'a> Owner<'a> {
         if let Some(first) = visitors.first().filter(|_| self.owes_caveat && stream.is_idle()) {
             self.owes_caveat = false;
             self.session.warn_of_unsimulated(first.pose);
+            self.warn_if_empty();
         }
         // A viewer who has not yet seen a new dimension is still standing in the old one.
         if let [only] = &visitors[..]
@@ -152,6 +153,15 @@ impl<'a> Owner<'a> {
             self.session.note_pose(only.pose);
         }
         visitors
+    }
+
+    /// A blank sky would look like a fault.
+    fn warn_if_empty(&mut self) {
+        let world = self.session.sim().world();
+        if !world.is_void() && world.chunks().len() == 0 {
+            let warning = Diagnostic::warning(format!("{} has no terrain here", self.session.dimension().name));
+            self.warn(warning.help(format!("the world's dimensions are {}", self.session.dimensions().join(", "))));
+        }
     }
 
     fn run_due_ticks(&mut self, visitors: &[Visitor]) {

@@ -21,7 +21,7 @@ pub fn frame<'a, T: Copy + PartialEq + 'a>(
     let whole = parts.iter().map(|(area, _)| *area).reduce(BlockBox::union)?;
     // The box itself would mislead: one stray block can make a wall's box deeper than it is wide.
     let breadth: DVec3 = parts.iter().map(|(area, count)| area.aabb().size() * *count as f64).sum();
-    let away = if breadth.x >= breadth.z { DVec3::new(0.55, 0.5, 1.0) } else { DVec3::new(1.0, 0.5, 0.55) }.normalize();
+    let away = away_from(breadth);
     let pose = facing(whole, away);
     if pose.eye.distance(whole.aabb().center()) <= MAX_DISTANCE {
         return Some(pose);
@@ -34,6 +34,16 @@ pub fn frame<'a, T: Copy + PartialEq + 'a>(
         .filter_map(|(area, _)| area.intersection(busiest))
         .reduce(BlockBox::union)
         .map(|area| facing(area, away))
+}
+
+/// The same for a box, however large.
+pub fn frame_box(area: BlockBox) -> Pose {
+    let (middle, pose) = (area.aabb().center(), facing(area, away_from(area.aabb().size())));
+    Pose { eye: middle + (pose.eye - middle).clamp_length_max(MAX_DISTANCE), ..pose }
+}
+
+fn away_from(breadth: DVec3) -> DVec3 {
+    if breadth.x >= breadth.z { DVec3::new(0.55, 0.5, 1.0) } else { DVec3::new(1.0, 0.5, 0.55) }.normalize()
 }
 
 /// The box round a section's built cells, and their count.

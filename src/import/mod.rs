@@ -37,6 +37,7 @@ pub use dimensions::{canonical as canonical_dimension, sky_of};
 pub use error::{Fault, OpenError};
 use files::Files;
 pub use find::{ENDLESS_RADIUS, Match, Report, Search, Wanted};
+pub use framing::frame_box;
 pub use legacy::release;
 pub use players::Player;
 pub use save::Save;

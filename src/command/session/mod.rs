@@ -155,7 +155,7 @@ impl Session {
 
     /// Where a new viewer starts: where the last one stood, or with a view of what is built.
     pub fn start(&self) -> Pose {
-        let framed = || self.built().filter(|_| !self.is_imported()).map(playback::framing);
+        let framed = || self.built().filter(|_| !self.is_imported()).map(crate::import::frame_box);
         self.stage.pose.or_else(framed).unwrap_or_else(|| self.source().start(self.registry()))
     }
 

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use glam::DVec3;
-
 use super::Session;
 use crate::command::call::Setting;
 use crate::command::scene::{Halt, Scene};
 use crate::command::{Caller, Effect, cells};
-use crate::geom::{BlockBox, Pose};
+use crate::geom::BlockBox;
 use crate::text::Diagnostic;
 
 /// The lines of a demo that are yet to run, each with the tick after which it does.
@@ -64,11 +62,4 @@ impl Session {
         let world = Some(self.sim().world()).filter(|world| world.is_void())?;
         cells::filled(world, None).map(|(pos, _)| BlockBox::cell(pos)).reduce(BlockBox::union)
     }
-}
-
-/// A view of the whole box, from above its south-east corner.
-pub(super) fn framing(area: BlockBox) -> Pose {
-    let bounds = area.aabb();
-    let distance = (bounds.size().length() * 0.8 + 2.0).min(200.0);
-    Pose::looking_at(bounds.center() + DVec3::new(0.45, 0.55, 0.8).normalize() * distance, bounds.center())
 }
