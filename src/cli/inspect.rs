@@ -43,7 +43,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     if args.cell.is_empty() {
         Script::open(None)?.for_each_line(|line| answer(line).map(|()| true))?;
     } else {
-        answer(&args.cell.join(" "))?;
+        answer(&args.cell.join(" ").replace(',', " "))?;
     }
     Ok(Status::Done)
 }

@@ -36,7 +36,7 @@ pub struct Args {
     /// A save, a structure, a scene or a .hbw file; by default, the generated world
     world: Option<PathBuf>,
     /// Write a PNG, clear where nothing exists, instead of drawing in the terminal
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = super::options::output("png"))]
     output: Option<PathBuf>,
     /// Two opposite corners, both included; by default, the whole world, or 1024 blocks square of an endless one
     #[arg(long, value_name = "X1,Z1,X2,Z2", allow_hyphen_values = true, value_parser = numbers::<4>)]

@@ -19,7 +19,8 @@ mod test;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::text::{Diagnostic, printable};
 
@@ -33,7 +34,8 @@ Examples:
 
 /// Walk, map and debug voxel worlds in the terminal.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = false, subcommand_precedence_over_arg = true)]
+#[command(version, override_usage = "halfblock [OPTIONS] [WORLD]\n       halfblock COMMAND ...")]
+#[command(after_help = EXAMPLES, subcommand_precedence_over_arg = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -96,6 +98,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch() -> anyhow::Result<Status> {
     let matches = config::apply(Cli::command())?.get_matches();
+    refuse_misplaced(&matches)?;
     let Cli { command, explore, common } = Cli::from_arg_matches(&matches)?;
     match command {
         None => explore::run(&explore, &common),
@@ -113,6 +116,17 @@ fn dispatch() -> anyhow::Result<Status> {
         Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
         Some(Command::Manpage) => manual::man_page(&Cli::command()),
     }
+}
+
+/// The explorer's own arguments parse before a command's name too, where they would be dropped.
+fn refuse_misplaced(matches: &ArgMatches) -> Result<(), Diagnostic> {
+    let Some(name) = matches.subcommand_name() else { return Ok(()) };
+    let is_given = |arg: &Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+    if Cli::command().get_arguments().any(|arg| !arg.is_global_set() && is_given(arg)) {
+        return Err(Diagnostic::new(format!("`{name}` must come before its world and flags"))
+            .help(format!("write `halfblock {name} WORLD ...`")));
+    }
+    Ok(())
 }
 
 /// A reader such as `head` has seen enough, which is no fault.

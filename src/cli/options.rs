@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::DVec3;
 
 use crate::command::Opening;
@@ -60,13 +61,25 @@ impl CameraArgs {
     }
 }
 
-/// Parses `N` numbers with commas between them, none beyond the edge of the world.
+/// Parses the name of a file to write. One slip of the Tab key must not cost anyone their `level.dat`.
+pub fn output(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let is_fitting = match path.extension() {
+            Some(found) => found.eq_ignore_ascii_case(extension),
+            None => path.metadata().map_or(true, |file| file.len() == 0),
+        };
+        if is_fitting { Ok(path) } else { Err(format!("the name should end in .{extension}")) }
+    })
+}
+
+/// Parses `N` numbers with commas or spaces between them, none beyond the edge of the world.
 pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let number = |word: &str| match word.trim().parse::<f64>() {
         Ok(number) if number.abs() <= f64::from(WORLD_LIMIT) => Ok(number),
         Ok(number) if number.is_finite() => Err(format!("{number} is further than {WORLD_LIMIT} from 0")),
         _ => Err(format!("`{}` is not a number", word.trim())),
     };
-    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    let words: Vec<_> = if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
+    let numbers = words.into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
 }

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Also write the results there, as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.xml", value_parser = super::options::output("xml"))]
     junit: Option<PathBuf>,
 }
 
@@ -40,9 +40,6 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         let _ = writeln!(io::stderr(), "{warning}");
     }
     let tests: Vec<_> = args.paths.iter().map(|path| find_tests(path)).flatten_ok().try_collect()?;
-    if let Some(path) = args.junit.as_ref().filter(|path| find_tests(path).is_ok()) {
-        bail!("{} is a test, and `--junit` would write over it", path.display());
-    }
 
     // A reader that has gone must not turn a failure into success, so every test runs whether or not it is heard.
     let mut reports = Vec::new();

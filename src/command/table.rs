@@ -90,6 +90,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
     }
     Viewer {
         Look "tp|teleport [@s|@p] X Y Z [YAW PITCH]" "Moves your feet there" => viewer::teleport,
+        Look "execute in DIMENSION run tp [@s|@p] X Y Z [YAW PITCH]"
+            "Goes to a place that F3+C copied in the game" => viewer::teleport_across,
         Look "goto|tp VIEWER" "Goes to another viewer" => viewer::goto,
         Look "say TEXT" "Speaks to every viewer" => viewer::say,
         Edit "gamemode MODE" "Chooses how you break and place: creative, survival or adventure" => viewer::gamemode,

@@ -130,14 +130,10 @@ impl Details {
     pub fn rows(&self) -> Vec<(&'static str, String)> {
         let Self { material, light, .. } = self;
         let flags = |wanted| material.flags().into_iter().filter(|flag| flag.1 == wanted).map(|flag| flag.0).join(" ");
-        let mut rows = vec![
-            (
-                "material",
-                format!("{}; {} on maps; push {}", material.name, material.color.name, material.push_reaction),
-            ),
-            ("is", flags(true)),
-            ("is not", flags(false)),
-        ];
+        let mut rows = vec![(
+            "material",
+            format!("{}; {} on maps; push {}", material.name, material.color.name, material.push_reaction),
+        )];
         rows.extend(self.overrides.iter().map(|Override { flag, material, block }| {
             ("override", format!("{flag}: {block}, where its material says {material}"))
         }));
@@ -152,6 +148,7 @@ impl Details {
             (question(key), format!("{}: {text} [{flag}]", if *holds { "yes" } else { "no" }))
         }));
         rows.push(("tools", self.tools_text()));
+        rows.extend([("is", flags(true)), ("is not", flags(false))]);
         rows.push(("model", format!("{} ({})", self.model, self.model_flags.join(", "))));
         rows.extend(self.defined_at.clone().map(|place| ("defined", place)));
         rows.push(("", format!("its material at {}", material.defined_at)));

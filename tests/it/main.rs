@@ -2,6 +2,7 @@
 
 mod architecture;
 mod blocks;
+mod cli;
 mod command;
 mod debug;
 mod import;

@@ -32,6 +32,19 @@ pub fn teleport(call: &mut Call<'_>) -> Answer {
     Ok(Reply::effect(Effect::Teleport(pose)))
 }
 
+pub fn teleport_across(call: &mut Call<'_>) -> Answer {
+    let mut switch = dimension(call)?.effects;
+    switch.retain(|effect| !matches!(effect, Effect::Dimension(name) if *name == call.session.dimension().name));
+    if !switch.is_empty() && !call.caller.may_edit {
+        return Err(call
+            .args
+            .word("DIMENSION")
+            .mistake("all viewers share one dimension, and guests cannot change it"));
+    }
+    let reply = teleport(call)?;
+    Ok(Reply { effects: [switch, reply.effects].concat(), ..reply })
+}
+
 pub fn goto(call: &mut Call<'_>) -> Answer {
     Ok(Reply::effect(Effect::GoTo(printable(call.args.word("VIEWER").unquoted()).into())))
 }

@@ -124,7 +124,7 @@ impl Explorer {
 
     fn visit_find(&mut self, step: isize) {
         let Some((pos, caption)) = self.finds.visit(step) else {
-            return self.open_console("find ");
+            return self.messages.flash("nothing is found yet: try `:find chest`");
         };
         let centre = pos.as_dvec3() + 0.5;
         self.teleport(Pose::looking_at(centre + VANTAGE, centre));
@@ -241,6 +241,10 @@ impl Explorer {
                 Ok(())
             }
             _ if action == Action::Use || (action == Action::Confirm && is_usable) => {
+                if self.latest.clock.frozen {
+                    let [run, step] = [Action::Freeze, Action::Step].map(Action::key);
+                    self.messages.flash(format!("time is frozen: {run} runs it, {step} steps"));
+                }
                 self.viewer.command_quietly(&format!("use {}", spaced(site.pointed())))
             }
             _ => self.hands.place(site, self.placing_pose(site), &self.snapshot, &self.viewer),
@@ -250,9 +254,10 @@ impl Explorer {
 
     /// In the slice, a block is placed as if by someone who walked the way the cursor last went.
     fn placing_pose(&self, site: Site) -> Pose {
+        let eye = self.walker.pose().eye;
         match site {
-            Site::Cell(_) => Pose::looking_at(DVec3::ZERO, self.slice.heading().offset().as_dvec3()),
-            Site::Against(_) => Pose { eye: self.walker.pose().eye, ..self.walker.camera().pose },
+            Site::Cell(_) => Pose::looking_at(eye, eye + self.slice.heading().offset().as_dvec3()),
+            Site::Against(_) => Pose { eye, ..self.walker.camera().pose },
         }
     }
 

@@ -116,7 +116,11 @@ impl Explorer {
             let selected = self.selected();
             self.slice.draw(context!(self), self.overlay, selected, slice, buffer);
         }
-        (if self.shows_world() { picture } else { Rect::ZERO }, area)
+        if self.shows_world() {
+            (picture, picture)
+        } else {
+            (Rect::ZERO, Rect { height: self.slice.grid_bottom().saturating_sub(area.y), ..area })
+        }
     }
 
     /// Hints, the event cursor, the hotbar and messages, stacked from the bottom of `area`.

@@ -267,6 +267,9 @@ impl Explorer {
 
     fn teleport(&mut self, pose: Pose) {
         self.walker.teleport(pose);
+        if self.hands.mode != Mode::Instant {
+            self.walker.set_flying(false);
+        }
         self.map.centre_on(pose.feet(), context!(self));
         self.slice.centre_on(cell_of(pose.feet()));
         self.visited = None;

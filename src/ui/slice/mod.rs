@@ -144,6 +144,11 @@ impl Slice {
         }
     }
 
+    /// The row below the last of the grid, where the legend starts.
+    pub fn grid_bottom(&self) -> u16 {
+        self.grid.bottom()
+    }
+
     /// The cell under a place on the screen, if the last frame drew one there.
     pub fn cell_at(&self, at: Position) -> Option<BlockPos> {
         let corner = self.corner.filter(|_| self.grid.contains(at))?;
