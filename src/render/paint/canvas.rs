@@ -58,7 +58,7 @@ impl Layer {
             mask.select(hit.nearness, old.nearness).store_array(&mut self.nearness[block].0);
             mask.select(hit.faces, old.faces).store_array(&mut self.faces[block].0);
             mask.select(hit.points, old.points).store_array(&mut self.points[block].0);
-        })
+        });
     }
 }
 

@@ -116,7 +116,7 @@ impl<'a, S: Simd> Raster<'a, S> {
                 }
                 y += 2.0;
             }
-        })
+        });
     }
 
     #[inline]

@@ -43,7 +43,7 @@ impl Strip {
                 self.turn = turn(direction).to_array();
                 self.rise = (direction.y / (direction.y.abs() + level)).to_array();
             }
-        })
+        });
     }
 }
 

@@ -50,7 +50,7 @@ pub fn shade<S: Simd>(simd: S, frame: &Frame, tile: Tile, canvas: &Canvas, pixel
                 }
             }
         }
-    })
+    });
 }
 
 /// The mean of each pixel's samples, out of 255.
