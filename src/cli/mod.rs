@@ -97,7 +97,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch() -> anyhow::Result<Status> {
-    let matches = config::apply(Cli::command())?.get_matches();
+    let matches = config::apply(Cli::command())?.get_matches_from(std::env::args_os().map(options::shield_list));
     refuse_misplaced(&matches)?;
     let Cli { command, explore, common } = Cli::from_arg_matches(&matches)?;
     match command {

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -82,4 +83,12 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let words: Vec<_> = if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
     let numbers = words.into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}
+
+/// clap knows `-1` for a number but takes `-1,2,3` for flags, unless a space comes first.
+pub fn shield_list(word: OsString) -> OsString {
+    let is_list = |text: &&str| {
+        text.split_once(',').is_some_and(|(first, _)| first.parse::<f64>().is_ok_and(f64::is_sign_negative))
+    };
+    word.to_str().filter(is_list).map(|list| format!(" {list}").into()).unwrap_or(word)
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::options::{CameraArgs, Common};
 use super::{Status, note};
-use crate::command::{Fallback, Opening, Session};
+use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
 use crate::ssh::{self, Access, Limits, Login, Server};
 use crate::text::printable;
@@ -60,14 +60,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let listener = TcpListener::bind(args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
     let host_key = host_key(args)?;
     let greeting = greeting(listener.local_addr()?, &host_key, &access, keys, common.json);
-    let session = Session::open(&Opening {
-        world: args.world.clone(),
-        seed: common.seed,
-        packs: common.packs.clone(),
-        dimension: common.dimension.clone(),
-        fallback: Fallback::Generated,
-        live: true,
-    })?;
+    let session = Session::open(&Opening { live: true, ..common.opening(args.world.as_deref()) })?;
     let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
     let engine = Engine::start(session, |warning| ssh::log(warning.summary()));
     let door = engine.door();

@@ -8,13 +8,12 @@ use anyhow::Context;
 use glam::UVec2;
 
 use super::Status;
-use super::options::{CameraArgs, Common};
+use super::options::{CameraArgs, Common, output};
 use super::run::warn;
-use crate::command::{Opening, Session};
+use crate::command::Session;
 use crate::geom::{ChunkPos, cell_of};
 use crate::picture::Picture;
 use crate::render::{Camera, Hidden, Look, Meshes, Overlay, Renderer, Scene, full_chunk_radius};
-use crate::text::printable;
 use crate::ui::actors::{Actors, weather};
 
 const MAX_SIDE: u32 = 8192;
@@ -28,7 +27,7 @@ pub struct Args {
     /// A save, a structure, a scene or a .hbw file; by default, the generated world
     world: Option<PathBuf>,
     /// Where to write the picture; `-` for standard output
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = output("png"))]
     output: PathBuf,
     /// In pixels. A terminal of 200x50 cells shows 200x100
     #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = size)]
@@ -64,17 +63,11 @@ fn size(text: &str) -> Result<UVec2, String> {
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let is_piped = args.output == Path::new("-");
     anyhow::ensure!(!(is_piped && common.json), "`--json` and `-o -` would both write to standard output");
-    let mut session = Session::open(&Opening {
-        world: args.world.clone(),
-        seed: common.seed,
-        packs: common.packs.clone(),
-        dimension: common.dimension.clone(),
-        ..Opening::default()
-    })?;
+    let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let camera = camera(args, &session);
     let mut png = Vec::new();
-    draw(args, &mut session, &camera)?.write_png(&mut png)?;
+    draw(args, &mut session, &camera).write_png(&mut png)?;
     if is_piped {
         io::stdout().write_all(&png)?;
     } else {
@@ -102,7 +95,7 @@ fn camera(args: &Args, session: &Session) -> Camera {
     }
 }
 
-fn draw(args: &Args, session: &mut Session, camera: &Camera) -> io::Result<Picture> {
+fn draw(args: &Args, session: &mut Session, camera: &Camera) -> Picture {
     let look = Look {
         view_distance: args.camera.view_distance,
         overlay: if args.map_colors { Overlay::MapColors } else { Overlay::None },
@@ -127,13 +120,7 @@ fn draw(args: &Args, session: &mut Session, camera: &Camera) -> io::Result<Pictu
     let mut picture = Picture::new(args.size);
     Renderer::new(Arc::new(Meshes::new())).draw_complete(&scene, camera, &look, &mut picture);
 
-    let notices: Vec<String> = session.take_notices().iter().map(ToString::to_string).collect();
-    for notice in &notices {
-        writeln!(io::stderr(), "{notice}")?;
-    }
-    // A damaged chunk near the camera is met twice, in loading and in surveying.
-    for damage in survey.take_damage().iter().filter(|damage| !notices.iter().any(|notice| notice.contains(*damage))) {
-        writeln!(io::stderr(), "warning: {}", printable(damage))?;
-    }
-    Ok(picture)
+    session.note_damage(survey.take_damage());
+    warn(session);
+    picture
 }

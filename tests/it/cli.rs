@@ -28,7 +28,11 @@ fn a_world_before_the_command_is_refused_and_a_shared_flag_is_not() {
 fn a_cell_may_be_written_with_commas() {
     let home = Home::new();
     home.write("a.scene", "setblock -1 2 3 glass");
-    assert!(home.run(&["inspect", "a.scene", "-1,2,3"], "").out.starts_with("-1 2 3  minecraft:glass"));
+    for words in [&["-1,2,3"][..], &["-1,", "2,", "3"], &["-1", "2", "3"]] {
+        let run = |flags: &[&str]| home.run(&[&["inspect", "a.scene"], words, flags].concat(), "").out;
+        assert!(run(&[]).starts_with("-1 2 3  minecraft:glass"), "{words:?}");
+        assert!(run(&["--json"]).starts_with("{\"pos\":[-1,2,3]"), "{words:?}");
+    }
 }
 
 #[test]

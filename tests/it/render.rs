@@ -74,7 +74,10 @@ fn every_sample_world_starts_with_something_in_view() {
     let home = Home::new();
     for world in std::fs::read_dir(shared("samples/worlds")).unwrap() {
         let world = world.unwrap().path();
-        let outcome = home.run(&["shot", world.to_str().unwrap(), "--size", "40x20", "-o", "out.png"], "");
+        // That sample's overworld holds no blocks.
+        let dimension = if world.ends_with("v26.2-layout") { "the_nether" } else { "overworld" };
+        let flags = ["--dimension", dimension, "--size", "40x20", "-o", "out.png"];
+        let outcome = home.run(&[&["shot", world.to_str().unwrap()], &flags[..]].concat(), "");
         assert_eq!(outcome.status, Some(0), "{}", outcome.err);
         let not_sky = read(&home, "out.png").2.iter().filter(|[.., blue]| *blue < 200).count();
         assert!(not_sky >= 8, "{}", world.display());
