@@ -28,7 +28,7 @@ impl Actors {
         for sight in sim.bodies().sights(sim.registry()) {
             match sight {
                 Sight::Block { state, at, size, flashing } => {
-                    actors.loose_blocks.push(LooseBlock { state, at, size, flashing })
+                    actors.loose_blocks.push(LooseBlock { state, at, size, flashing });
                 }
                 Sight::Figure { build, feet, yaw, size, color, skin } if feet.distance(focus) < FIGURE_RANGE => {
                     let form = match build {

@@ -148,7 +148,7 @@ impl<'a, S: Simd> Raster<'a, S> {
             back.store(is_new & hit.nearness.simd_gt(second), block, hit);
             back.store(is_first, block, &first);
             front.store(is_first, block, hit);
-        })
+        });
     }
 }
 
