@@ -1,4 +1,4 @@
-//! This process's own terminal: raw mode, signals and job control. The only file that knows the platform.
+//! This process's own terminal: raw mode, signals and job control.
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::num::NonZeroU32;
@@ -78,7 +78,7 @@ struct Tty {
 
 impl Tty {
     fn take(&self) -> io::Result<()> {
-        terminal::enable_raw_mode()?;
+        platform::enable_raw_mode()?;
         self.held.store(true, Ordering::SeqCst);
         Ok(())
     }
@@ -89,7 +89,7 @@ impl Tty {
 
     fn release(&self) {
         if self.held.swap(false, Ordering::SeqCst) {
-            terminal::disable_raw_mode().ok();
+            platform::disable_raw_mode().ok();
         }
     }
 
@@ -98,7 +98,7 @@ impl Tty {
         if self.held.swap(false, Ordering::SeqCst) {
             write_all(escapes::LEAVE.as_bytes()).ok();
             thread::sleep(PANIC_DRAIN);
-            terminal::disable_raw_mode().ok();
+            platform::disable_raw_mode().ok();
         }
     }
 }
@@ -160,7 +160,7 @@ fn restore_on_panic(waker: Waker, tty: Tty) {
 mod platform {
     use std::{io, thread};
 
-    use crossterm::terminal;
+    pub use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
     use rustix::process;
     use rustix::termios::{self, LocalModes, Termios};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
@@ -196,7 +196,7 @@ mod platform {
     fn continued(waker: &Waker, tty: &Tty) {
         let is_cooked = |settings: Termios| settings.local_modes.contains(LocalModes::ICANON);
         if tty.is_held() && termios::tcgetattr(io::stdin()).is_ok_and(is_cooked) {
-            terminal::disable_raw_mode().and_then(|()| terminal::enable_raw_mode()).ok();
+            disable_raw_mode().and_then(|()| enable_raw_mode()).ok();
             waker.send(Signal::Resumed);
         }
         waker.send(Signal::Resize(size().unwrap_or_default()));
@@ -218,7 +218,21 @@ mod platform {
     use std::time::Duration;
     use std::{io, thread};
 
+    use parking_lot::Mutex;
+    use termina::{PlatformTerminal, Terminal};
+
     use super::{Signal, Tty, Waker, size};
+
+    /// While it lives, the console speaks escape sequences both ways, which crossterm's raw mode does not ask for.
+    static CONSOLE: Mutex<Option<PlatformTerminal>> = Mutex::new(None);
+
+    pub fn enable_raw_mode() -> io::Result<()> {
+        CONSOLE.lock().insert(PlatformTerminal::new()?).enter_raw_mode()
+    }
+
+    pub fn disable_raw_mode() -> io::Result<()> {
+        CONSOLE.lock().take().map_or(Ok(()), |mut console| console.enter_cooked_mode())
+    }
 
     /// There is no signal for a resize, so the size is polled.
     pub fn watch_signals(waker: Waker, _: Tty) -> io::Result<()> {
