@@ -22,6 +22,11 @@ pub enum Behaviour {
     Ice,
     SnowLayer,
     Web,
+    BubbleColumn,
+    Sponge,
+    WetSponge,
+    Scaffolding,
+    RedstoneOre,
 
     Stairs,
     Slab,
@@ -32,6 +37,7 @@ pub enum Behaviour {
 
     Grass,
     Soil,
+    Path,
     Leaves,
     Log,
     Sapling,
@@ -39,6 +45,8 @@ pub enum Behaviour {
     Cactus,
     Cane,
     TallPlant,
+    Mushroom,
+    Coral,
 
     Piston,
     StickyPiston,
@@ -60,10 +68,13 @@ pub enum Behaviour {
     WeightedPlate,
     DaylightDetector,
     Target,
+    Tripwire,
     TripwireHook,
     Lamp,
     CopperBulb,
     NoteBlock,
+    Bell,
+    Head,
     Door,
     Trapdoor,
     FenceGate,
@@ -99,6 +110,16 @@ pub enum Tag {
     NoSpawn,
     /// Fences, walls and panes do not join it, though its sides are full.
     NoConnect,
+    /// Nothing can be fixed to it, though its sides are full.
+    NoSupport,
+    /// Grass under it is `snowy`.
+    Snow,
+    /// The still water over it becomes a column of bubbles that lifts.
+    BubblesUp,
+    /// The same, but the column drags down.
+    BubblesDown,
+    /// Random ticks turn it into the block that it `becomes`, as they do copper.
+    Weathers,
     /// Plants root in it.
     Dirt,
     /// Cactus and dead bushes root in it.

@@ -94,7 +94,10 @@ impl Registry {
         let material = self.material_of(&traits);
         let properties = Properties(&values);
         let game_color = traits.color.clone().unwrap_or_else(|| material.color.clone());
-        let shape = self.shape(&traits, properties, &game_color);
+        let mut shape = self.shape(&traits, properties, &game_color);
+        if block.has(Tag::NoSupport) {
+            (shape.sturdy, shape.sturdy_centre) = (Faces::NONE, Faces::NONE);
+        }
         let is_soaked = properties.is("waterlogged") || block.has(Tag::Submerged);
         let fluid = if block.behaviour == Behaviour::Liquid {
             Some(Fluid { kind: block.default_state, level: properties.number("level") })

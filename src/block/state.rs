@@ -91,7 +91,7 @@ pub struct Block {
     pub instrument: Arc<str>,
     /// The block that is placed instead against a wall: `wall_torch` for `torch`.
     pub wall_form: Option<StateId>,
-    /// The block that its behaviour turns it into: a powder's concrete, a grass's or a soil's dirt.
+    /// The block that its behaviour turns it into: a powder's concrete, a soil's dirt, a coral's dead form.
     pub becomes: Option<StateId>,
     pub holds_liquid: bool,
     pub washed_away: bool,
@@ -120,12 +120,8 @@ impl Block {
     pub fn coverage(&self) -> &'static str {
         match self.behaviour {
             _ if !self.known => "unknown",
-            // Comparators and hoppers reach these, but nothing smelts, plays, trips or rides.
-            Behaviour::Inert
-            | Behaviour::Furnace
-            | Behaviour::Jukebox
-            | Behaviour::TripwireHook
-            | Behaviour::DetectorRail => "inert",
+            // Comparators and hoppers reach these, but nothing smelts, plays or rides.
+            Behaviour::Inert | Behaviour::Furnace | Behaviour::Jukebox | Behaviour::DetectorRail => "inert",
             _ => "simulated",
         }
     }

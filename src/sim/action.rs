@@ -241,7 +241,7 @@ impl Simulation {
             return state;
         }
         let fitted = self.fit(pos, state);
-        if fitted == state || self.part(fitted).block != part.block {
+        if fitted == state || fitted == StateId::AIR {
             return state;
         }
         let default = &self.registry[part.block];
@@ -256,7 +256,7 @@ impl Simulation {
         }
         let reason = USE.because(match self.part(state).behaviour {
             Behaviour::Door | Behaviour::Trapdoor => "the {block} at {pos} opens only by redstone power",
-            Behaviour::Inert => "the {block} at {pos} is not simulated",
+            _ if self.registry[state].block.coverage() != "simulated" => "the {block} at {pos} is not simulated",
             _ => "using the {block} at {pos} does nothing",
         });
         Err(self.refused(pos, reason.at(pos).block(state)))

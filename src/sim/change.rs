@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::part::Is;
-use super::{EventId, Outcome, Part, Rank, Reason, Simulation, inventory, redstone};
+use super::{EventId, Outcome, Part, Reason, Simulation, inventory, redstone};
 use crate::block::{Behaviour, StateId};
 use crate::geom::{BlockPos, ChunkPos, Direction};
 use crate::world::Compound;
@@ -62,6 +62,9 @@ impl Simulation {
         }
         if was.block != is.block {
             self.forget_block(pos, was, flags);
+            if is.is(Is::MACHINE) {
+                self.machines.add(pos);
+            }
         }
         if was.is(Is::STORE) || is.is(Is::STORE | Is::MACHINE) {
             self.wake_around(pos);
@@ -73,6 +76,9 @@ impl Simulation {
             Behaviour::MovingPiston => self.pistons.forget(pos),
             Behaviour::Hopper => self.hoppers.forget(pos),
             _ => {}
+        }
+        if was.is(Is::MACHINE) {
+            self.machines.forget(pos);
         }
         if let Some(data) = self.set_block_entity(pos, None)
             && !flags.contains(Flags::STRICT)
@@ -141,7 +147,7 @@ impl Simulation {
 
     pub(super) fn wake(&mut self, pos: BlockPos) {
         if self.part_at(pos).is(Is::MACHINE) {
-            self.machines.insert(Rank::of(pos));
+            self.machines.wake(pos);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The table by which the core calls rules. Each state has two: nature's, which runs first, and its component's.
+//! The table by which the core calls rules. Each state has two: nature's, which runs first, and its block's own.
 
 use super::{Reason, Simulation};
 use crate::block::StateId;

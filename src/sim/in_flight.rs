@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{GameRules, Scheduled, Simulation, bodies, inventory, nature, piston, redstone, ticks};
+use super::{GameRules, Scheduled, Simulation, bodies, inventory, machines, nature, piston, redstone, ticks};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, Compound};
@@ -27,6 +27,8 @@ pub struct InFlight {
     torches: Vec<(BlockPos, Vec<u64>)>,
     /// The tick at which each hopper may next move an item.
     hoppers: Vec<(BlockPos, u64)>,
+    /// The hoppers and daylight detectors that were placed here, in that order.
+    machines: Vec<BlockPos>,
     bodies: bodies::SavedBodies,
     /// The chunks whose ticks in the source world are already among `ticks`, or have run.
     adopted_chunks: Vec<ChunkPos>,
@@ -76,6 +78,7 @@ impl Simulation {
             pistons: self.pistons.save(&self.registry),
             torches: self.burnouts.save(),
             hoppers: self.hoppers.save(),
+            machines: self.machines.save(),
             bodies: self.bodies.save(&self.registry),
             adopted_chunks: self.chunks.adopted.iter().copied().collect(),
         }
@@ -91,6 +94,7 @@ impl Simulation {
         self.pistons = piston::Pistons::load(saved.pistons, &self.registry);
         self.burnouts = redstone::Burnouts::load(saved.torches);
         self.hoppers = inventory::Cooldowns::load(saved.hoppers);
+        self.machines = machines::Machines::load(saved.machines);
         self.bodies = bodies::Bodies::load(saved.bodies, &self.registry);
         self.chunks.adopted = Arc::new(saved.adopted_chunks.into_iter().collect());
         (self.block_ticks, self.fluid_ticks) = (ticks::Queue::default(), ticks::Queue::default());

@@ -13,6 +13,7 @@ mod in_flight;
 mod inspect;
 mod inventory;
 mod loading;
+mod machines;
 pub mod nature;
 mod nearby;
 mod part;
@@ -27,7 +28,6 @@ mod tests;
 mod ticks;
 mod updates;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use action::{Action, FILL_LIMIT, Paste, Refusal};
@@ -35,7 +35,6 @@ pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};
 pub use game_rules::GameRules;
 pub use in_flight::InFlight;
 pub use inspect::{Unsimulated, unsimulated_near};
-pub use inventory::Stack;
 pub use loading::Ticking;
 pub use piston::{MovingBlock, Push};
 pub use redstone::Signal;
@@ -83,8 +82,7 @@ pub struct Simulation {
 
     chunks: loading::Chunks,
     random: random::Candidates,
-    /// The hoppers and detectors that may have something to do this tick.
-    machines: BTreeSet<Rank>,
+    machines: machines::Machines,
     updates: updates::Stack,
     log: event::Log,
     /// The state that [`fit`](Self::fit) is trying in a cell, which is what a tick scheduled there is for.
@@ -130,7 +128,7 @@ impl Simulation {
             hoppers: inventory::Cooldowns::default(),
             chunks: loading::Chunks::default(),
             random: random::Candidates::default(),
-            machines: BTreeSet::new(),
+            machines: machines::Machines::default(),
             updates: updates::Stack::default(),
             log: event::Log::default(),
             fitting: None,
@@ -219,6 +217,12 @@ impl Simulation {
             "19", "20", "21", "22", "23", "24",
         ];
         self.registry.with(state, key, NUMERALS[usize::from(value)])
+    }
+
+    /// The block that this one's behaviour turns it into, with the properties that the two share.
+    fn successor(&self, state: StateId) -> Option<StateId> {
+        let state = &self.registry[state];
+        Some(state.properties().fold(state.block.becomes?, |next, (key, value)| self.registry.with(next, key, value)))
     }
 
     /// Numbers that depend only on the seed, the tick, the place and what they are for.

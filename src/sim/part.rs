@@ -12,7 +12,8 @@ pub(super) struct Traits {
 
 impl Traits {
     pub fn of(state: &BlockState, registry: &Registry) -> Self {
-        let component = piston::hooks(state).or_else(|| inventory::hooks(state)).or_else(|| redstone::hooks(state));
+        let tables = [piston::hooks, inventory::hooks, redstone::hooks, nature::own_hooks];
+        let component = tables.into_iter().find_map(|hooks| hooks(state));
         let hooks = [nature::hooks(state), component.unwrap_or_default()];
         let any = |has: fn(&Hooks) -> bool| hooks.iter().any(has);
         let facing = state.get("facing").and_then(|facing| facing.parse().ok()).unwrap_or(Direction::Up);

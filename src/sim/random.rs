@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::game_rules::FASTEST_RANDOM_TICKS;
 use super::part::Is;
-use super::{Chance, Rank, Simulation};
+use super::{Chance, Simulation};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, cell_index, cell_offset};
 
@@ -103,7 +103,7 @@ impl Simulation {
                     cells.clone().for_each(|cell| set_bit(&mut sections, cell, true));
                 }
                 if part.is(Is::MACHINE) {
-                    self.machines.extend(cells.map(Rank::of));
+                    cells.for_each(|cell| self.machines.wake(cell));
                 }
             }
         }

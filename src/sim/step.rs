@@ -1,7 +1,5 @@
 //! One tick, phase by phase, in the game's order.
 
-use std::ops::Bound;
-
 use super::{Runaway, Simulation, bodies, nature, piston};
 
 impl Simulation {
@@ -26,18 +24,5 @@ impl Simulation {
         self.run_machines();
         piston::advance(self);
         self.updates.finish()
-    }
-
-    /// A machine that an earlier one wakes still has its turn in this tick, so sleeping changes nothing.
-    fn run_machines(&mut self) {
-        let mut after = Bound::Unbounded;
-        while let Some(&rank) = self.machines.range((after, Bound::Unbounded)).next() {
-            after = Bound::Excluded(rank);
-            let (pos, state) = (rank.pos(), self.get(rank.pos()));
-            let machine = self.hooks(state, |hooks| hooks.machine).into_iter().flatten().next();
-            if !machine.is_some_and(|run| self.is_ticking(pos) && run(self, pos, state)) {
-                self.machines.remove(&rank);
-            }
-        }
     }
 }

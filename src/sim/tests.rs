@@ -33,6 +33,11 @@ const PARTS: &[&str] = &[
     "copper_bulb",
     "water",
     "sand",
+    "sponge",
+    "soul_sand",
+    "scaffolding",
+    "tripwire",
+    "tripwire_hook",
     "hopper{Items:[{Slot:0b,id:\"stone\",count:9}]}",
     "dropper{Items:[{Slot:0b,id:\"stone\",count:9},{Slot:1b,id:\"dirt\",count:9}]}",
 ];

@@ -51,6 +51,14 @@ fn redstone() -> Vec<Case> {
         levered("dropper", &format!("dropper[facing=east]{item}"), "1 0 0"),
         levered("dispenser", &format!("dispenser[facing=up]{bucket}"), "1 1 0"),
         levered("tnt", "tnt", "1 0 0"),
+        levered("ornament", "creeper_head", "1 0 0"),
+        case(
+            "tripwire",
+            "setblock 0 0 0 tripwire_hook[facing=east] strict; setblock 2 0 0 tripwire_hook[facing=west] strict; \
+             setblock 1 0 0 tripwire; tick step 20; summon pig 1 0 0; setblock 1 0 1 redstone_block; tick step 2",
+            "2 0 0",
+            "1 0 0",
+        ),
         case(
             "torch",
             "setblock 1 0 0 stone; setblock 2 0 0 redstone_wall_torch[facing=east]; setblock 0 0 0 lever[facing=west]; \
@@ -138,6 +146,20 @@ fn nature() -> Vec<Case> {
         case(
             "freezing",
             &format!("setblock 1 0 1 ice; weather snow; {hurry}; break 1 0 0; tick step 9000"),
+            "1 0 0",
+            "1 0 0",
+        ),
+        case(
+            "bubbles",
+            "setblock 1 0 0 water; setblock 1 -1 0 soul_sand; setblock 1 0 1 magma_block; tick step 20",
+            "1 0 0",
+            "1 -1 0",
+        ),
+        case("sponge", "fill 1 0 0 1 0 1 water strict; setblock 0 0 0 sponge", "1 0 0", "0 0 0"),
+        case("ore", "fill 1 0 0 1 0 1 redstone_ore; use 1 0 0; use 1 0 1", "1 0 0", "1 0 0"),
+        case(
+            "weathering",
+            &format!("setblock 1 0 0 copper_block; setblock 1 0 1 oxidized_copper; {hurry}; tick step 600"),
             "1 0 0",
             "1 0 0",
         ),

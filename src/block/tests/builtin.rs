@@ -113,7 +113,9 @@ fn blocks_have_their_eras_materials() {
 #[test]
 fn blocks_override_their_materials_push_reaction() {
     let table = "
-        block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal
+        block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal lodestone
+        normal: tube_coral_block dead_tube_coral_wall_fan sniffer_egg
+        destroy: moss_block tube_coral_fan
         normal: piston sticky_piston rail powered_rail stone white_carpet observer slime_block note_block oak_trapdoor
         destroy: red_bed oak_door iron_door stone_pressure_plate torch comparator shulker_box oak_leaves";
     check(table, |state| state.push_reaction.to_string());
@@ -165,7 +167,7 @@ fn liquid_and_fire_have_their_own_overrides() {
 fn what_is_not_simulated_says_so() {
     let table = "
         simulated: stone oak_planks piston water oak_sign
-        inert: furnace beacon spawner command_block sculk_sensor sponge nether_portal crafter";
+        inert: furnace beacon spawner command_block sculk_sensor nether_portal crafter open_eyeblossom warped_nylium";
     check(table, |state| state.block.coverage().into());
 }
 

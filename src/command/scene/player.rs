@@ -8,7 +8,6 @@ use serde_json::{Map, Value};
 
 use super::Verdict;
 use super::flint::{Fields, unsupported};
-use crate::block::Behaviour;
 use crate::command::{Caller, Session};
 use crate::debug::Label;
 use crate::geom::{BlockPos, Direction, WORLD_LIMIT};
@@ -114,7 +113,7 @@ fn click(
             let placement = Placement::against(session.sim().world(), &registry, pos, face, point, state, caller.pose);
             attempt(session, Action::Hands(Act::Place(placement))).map(drop)
         }
-        None if block.behaviour == Behaviour::Inert => Err(unsupported(format!("{} is not simulated", block.name))),
+        None if block.coverage() == "inert" => Err(unsupported(format!("{} is not simulated", block.name))),
         None => Ok(()),
     }
 }

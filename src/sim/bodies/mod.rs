@@ -36,6 +36,8 @@ const BLOCK_SIZE: Size = Size { width: 0.98, height: 0.98 };
 const SMOKE_TICKS: u32 = 12;
 /// Further fuses burn on into the next tick, so that a mountain of TNT does not stall the world.
 const BLASTS_PER_TICK: u32 = 64;
+/// How far a piston moves a body in a tick.
+const FURTHEST_SHOVE: f64 = 0.51;
 /// The age of a body that is dropped at the end of the tick.
 const GONE: u32 = u32::MAX;
 
@@ -185,6 +187,7 @@ fn touch_blocks(sim: &mut Simulation, bounds: Aabb) {
     for pos in bounds.grown(-space::TOUCHING).cells().cells() {
         sim.entity_inside(pos);
     }
+    nature::tread(sim, cell_of(bounds.center().with_y(bounds.min.y - space::TOUCHING)));
 }
 
 /// False once the body is gone.
@@ -225,11 +228,15 @@ pub(super) fn feel_blast(sim: &mut Simulation, centre: DVec3, radius: f64) {
     }
 }
 
-/// Pushes the bodies in `area` along, as a piston does.
-pub(super) fn shove(sim: &mut Simulation, area: Aabb, direction: Direction, distance: f64) {
+/// Pushes the bodies in `area` towards its far side, as a piston does, and leaves them going that way at least at `speed`.
+pub(super) fn shove(sim: &mut Simulation, area: Aabb, direction: Direction, speed: f64) {
+    let (axis, ahead) = (direction.axis() as usize, direction.offset().as_dvec3());
     let space = Space { world: &sim.world, registry: &sim.registry };
     for body in sim.bodies.all.iter_mut().filter(|body| body.motion.bounds().overlaps(area)) {
-        body.motion.feet += motion::slide(space, body.motion.bounds(), direction.offset().as_dvec3() * distance);
+        let bounds = body.motion.bounds();
+        let depth = if direction.is_positive() { area.max - bounds.min } else { bounds.max - area.min };
+        body.motion.feet += motion::slide(space, bounds, ahead * (depth[axis] + 0.01).min(FURTHEST_SHOVE));
+        body.motion.velocity += ahead * (speed - body.motion.velocity.dot(ahead)).max(0.0);
         body.motion.on_ground = false;
     }
 }

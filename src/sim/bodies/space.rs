@@ -100,7 +100,7 @@ impl<'a> Space<'a> {
     }
 
     pub(super) fn immersion(self, bounds: Aabb) -> Option<Immersion> {
-        let mut found: Option<Immersion> = None;
+        let (mut found, mut lift): (Option<Immersion>, f64) = (None, 0.0);
         for (pos, state) in self.overlapped(bounds) {
             let Some(fluid) = state.fluid else { continue };
             let height = if self.fluid(pos + Direction::Up, fluid.kind).is_some() { 1.0 } else { own_height(fluid) };
@@ -110,9 +110,15 @@ impl<'a> Space<'a> {
                 sum.depth = sum.depth.max(depth);
                 sum.hot |= self.registry[fluid.kind].block.has(Tag::Hot);
                 sum.push += self.current(pos);
+                if state.block.behaviour == Behaviour::BubbleColumn {
+                    lift += if state.is("drag") { -0.03 } else { 0.06 };
+                }
             }
         }
-        found.map(|sum| Immersion { push: sum.push.normalize_or_zero() * if sum.hot { 0.0023 } else { 0.014 }, ..sum })
+        found.map(|sum| {
+            let current = sum.push.normalize_or_zero() * if sum.hot { 0.0023 } else { 0.014 };
+            Immersion { push: current + DVec3::Y * lift, ..sum }
+        })
     }
 
     /// The way that the liquid in a cell runs, as a unit vector. Zero where it is still, or there is none.

@@ -96,3 +96,22 @@ fn bodies_saved_in_flight_go_on_exactly() {
     assert_eq!(resumed.sim.bodies.sights(&lab.sim.registry).len(), 4);
     assert_eq!(saved(resumed.run(100)), saved(lab.run(100)));
 }
+
+#[test]
+fn a_piston_lifts_a_body_onto_its_block_and_slime_flings_it() {
+    for (block, is_flung) in [("stone", false), ("slime_block", true)] {
+        let mut lab = Lab::new();
+        lab.set([0, 0, 0], "piston[facing=up]").set([0, 1, 0], block);
+        add_lit(&mut lab.sim, BlockPos::new(0, 2, 0), DVec3::ZERO, StateId::AIR, 80);
+        let height = feet(lab.set([1, 0, 0], "redstone_block").run(12))[0].y;
+        assert!(if is_flung { height > 8.0 } else { (height - 3.0).abs() < 1e-9 }, "{block}: {height}");
+    }
+}
+
+#[test]
+fn redstone_ore_glows_under_a_body_until_a_random_tick() {
+    let mut lab = Lab::new();
+    drop_at(lab.set([0, -1, 0], "redstone_ore"), [0, 1, 0]);
+    lab.run(10).expect([0, -1, 0], "redstone_ore[lit=true]").sim.bodies.all.clear();
+    lab.roll([0, -1, 0], 1).expect([0, -1, 0], "redstone_ore[lit=false]");
+}

@@ -67,7 +67,7 @@ impl Click<'_> {
             "rotation" => Some((((look.yaw + 180.0) / 22.5).round() as i32).rem_euclid(16).to_string()),
             "shape" => word(if look.facing().axis() == Axis::X { "east_west" } else { "north_south" }),
             "persistent" => word("true"),
-            "open" | "powered" if is_door => Some(self.sim.has_signal(self.placement.pos).to_string()),
+            "open" | "powered" if is_door => Some(self.has_signal().to_string()),
             // Dust starts as a cross, since a lone dot stays a dot.
             _ if behaviour == Behaviour::Dust => word("side"),
             // Vines and lichen have a switch for each side that they can cover.
@@ -104,14 +104,24 @@ impl Click<'_> {
         }
     }
 
-    /// Away from a door beside it, so that the two make a pair, and else towards a wall.
+    /// Away from a door beside it, so that the two make a pair; else towards a wall; else on the side of the click.
     fn hinge(&self) -> &'static str {
-        let ahead = self.facing();
-        let [left, right] =
-            [ahead.counter_clockwise(), ahead.clockwise()].map(|side| self.sim.state(self.placement.pos + side));
-        let is_door = |state: &BlockState| state.block.behaviour == Behaviour::Door && facing(state) == Some(ahead);
-        let leans_right = right.shape.is_full() && !left.shape.is_full();
-        if is_door(left) || (leans_right && !is_door(right)) { "right" } else { "left" }
+        let (pos, right) = (self.placement.pos, self.facing().clockwise());
+        let [(left_door, left_wall), (right_door, right_wall)] = [pos - right, pos + right].map(|cell| {
+            let beside = self.sim.state(cell);
+            let wall = [cell, cell + Direction::Up].into_iter().filter(|&cell| self.sim.state(cell).shape.is_full());
+            (beside.block.behaviour == Behaviour::Door && beside.get("half") == Some("lower"), wall.count())
+        });
+        let is_free = left_door == right_door && left_wall == right_wall;
+        let is_clicked_right = self.placement.off_centre.dot(right.offset().as_dvec3()) > 0.0;
+        if left_door && !right_door || right_wall > left_wall || is_free && is_clicked_right { "right" } else { "left" }
+    }
+
+    /// A door has power if either of its cells has.
+    fn has_signal(&self) -> bool {
+        let pos = self.placement.pos;
+        self.sim.has_signal(pos)
+            || self.state.block.behaviour == Behaviour::Door && self.sim.has_signal(pos + Direction::Up)
     }
 
     /// A chest pairs with a single one beside it that faces the same way.

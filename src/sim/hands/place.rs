@@ -19,6 +19,8 @@ pub struct Placement {
     pub face: Option<Direction>,
     /// Whether the click was on the upper half of that face.
     pub upper: bool,
+    /// From the middle of the cell to the click.
+    pub off_centre: DVec3,
     pub look: Pose,
     /// The properties that keep the value they have in `state`.
     pub fixed: Vec<String>,
@@ -28,7 +30,7 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(pos: BlockPos, state: StateId, look: Pose) -> Self {
-        Self { pos, state, face: None, upper: false, look, fixed: Vec::new(), payer: None }
+        Self { pos, state, face: None, upper: false, off_centre: DVec3::ZERO, look, fixed: Vec::new(), payer: None }
     }
 
     /// For a click at `point` on a face of the block at `aimed`: in that cell if it gives way, else in front of it.
@@ -47,7 +49,8 @@ impl Placement {
         let gives_way = there.material.replaceable && there.name() != registry[state].name();
         let pos = if adds || gives_way { aimed } else { aimed + face };
         let face = if gives_way { Direction::Up } else { face };
-        Self { face: Some(face), upper: point.y - f64::from(pos.y) > 0.5, ..Self::new(pos, state, look) }
+        let off_centre = point - pos.as_dvec3() - 0.5;
+        Self { face: Some(face), upper: off_centre.y > 0.0, off_centre, ..Self::new(pos, state, look) }
     }
 }
 
@@ -74,9 +77,9 @@ pub fn foundation(pos: BlockPos, state: &BlockState) -> Verdict {
     Verdict::new(holds, flag, PLACING.because(words), pos, state)
 }
 
-/// The block that an item places: its own, or the dust or crop that drops it.
+/// The block that an item places: its own, or the dust, wire or crop that drops it.
 pub fn block_for_item(registry: &Registry, item: &str) -> Option<StateId> {
-    let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Crop);
+    let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Tripwire | Behaviour::Crop);
     let sown = || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&block.drops) == Some(item));
     registry.block(item).or_else(sown).map(|block| block.default_state)
 }
@@ -130,8 +133,7 @@ fn plan(sim: &mut Simulation, placement: &Placement) -> Result<Vec<(BlockPos, St
     let state = held_state(sim, placement)?;
     let Some(side) = support::other_half(&sim.registry[state]) else {
         let fitted = sim.fit(pos, state);
-        let is_same_block = sim.registry[fitted].name() == sim.registry[state].name();
-        let is_fitted = is_same_block && sim.registry[state].block.behaviour != Behaviour::Observer;
+        let is_fitted = fitted != StateId::AIR && sim.registry[state].block.behaviour != Behaviour::Observer;
         return Ok(vec![(pos, orient::keep_fixed(sim, placement, if is_fitted { fitted } else { state }))]);
     };
     let other = pos + side;

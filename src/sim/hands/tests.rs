@@ -105,6 +105,16 @@ fn a_second_door_pairs_with_the_first() {
 }
 
 #[test]
+fn a_lone_door_hinges_by_a_wall_or_else_by_the_click() {
+    for (wall, x, hinge) in [("air", 0.25, "left"), ("air", -0.25, "right"), ("stone", 0.25, "right")] {
+        let mut lab = Lab::new();
+        let door = Placement::new(BlockPos::ZERO, lab.id("oak_door"), Pose::default());
+        lab.set([-1, 1, 0], wall).act(Act::Place(Placement { off_centre: DVec3::X * x, ..door })).unwrap();
+        lab.expect([0, 0, 0], &format!("oak_door[hinge={hinge}]"));
+    }
+}
+
+#[test]
 fn two_chests_pair_and_part() {
     let mut lab = Lab::new();
     for x in 0..3 {

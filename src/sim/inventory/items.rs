@@ -47,3 +47,8 @@ pub fn disc_signal(item: &str) -> u8 {
 pub fn compost_percent(item: &str) -> u32 {
     FACTS.compost_percent.get(item).unwrap_or(0)
 }
+
+/// Whether it is a shulker box, which dispensers place and which no other box takes.
+pub fn is_box(item: &str) -> bool {
+    item.ends_with("shulker_box")
+}

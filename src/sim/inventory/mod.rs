@@ -13,9 +13,8 @@ use fastnbt::Value;
 use glam::DVec3;
 
 pub(super) use hopper::{Cooldowns, adopt};
-pub use store::Stack;
 
-use self::store::Store;
+use self::store::{Stack, Store};
 use super::part::Is;
 use super::{Hooks, Reason, Rule, Simulation, bodies, redstone};
 use crate::block::{Behaviour, BlockState};
@@ -38,13 +37,6 @@ pub(super) fn is_store(state: &BlockState) -> bool {
     state.block.slots > 0 || state.block.behaviour == Behaviour::Composter
 }
 
-impl Simulation {
-    /// What the block holds, slot by slot: for a double chest, both halves.
-    pub fn contents(&self, pos: BlockPos) -> Option<Vec<Option<Stack>>> {
-        Store::at(self, pos).map(|store| store.slots)
-    }
-}
-
 /// Tells the comparators and hoppers around that what the block holds has changed.
 pub(super) fn announce(sim: &mut Simulation, pos: BlockPos) {
     let state = sim.get(pos);
@@ -63,6 +55,14 @@ pub(super) fn fullness(sim: &Simulation, pos: BlockPos) -> u8 {
     }
     let filled: f32 = store.slots.iter().flatten().map(|stack| stack.count as f32 / stack.limit() as f32).sum();
     ((filled / store.slots.len() as f32 * 14.0) as u8).saturating_add(1)
+}
+
+/// How many of a crafter's slots are filled or disabled.
+pub(super) fn taken_slots(sim: &Simulation, pos: BlockPos) -> u8 {
+    Store::at(sim, pos).map_or(0, |store| {
+        (0..store.slots.len()).filter(|slot| store.slots[*slot].is_some() || store.disabled.contains(slot)).count()
+            as u8
+    })
 }
 
 pub(super) fn disc_signal(sim: &Simulation, pos: BlockPos) -> u8 {

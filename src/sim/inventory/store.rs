@@ -30,6 +30,23 @@ impl Stack {
         items::stack_size(&self.name)
     }
 
+    /// The `Items` of the block that a shulker box becomes.
+    pub(super) fn packed_items(&self) -> Option<Value> {
+        let inside = |value: &Value, key: &str| match value {
+            Value::Compound(entries) => entries.get(key).cloned(),
+            _ => None,
+        };
+        if let Some(tag) = self.extra.get("tag") {
+            return inside(&inside(tag, "BlockEntityTag")?, "Items");
+        }
+        let Value::List(slots) = inside(self.extra.get("components")?, "minecraft:container")? else { return None };
+        let unpack = |slot: &Value| {
+            let (_, stack) = Self::read(&inside(slot, "item")?)?;
+            Some(stack.entry(inside(slot, "slot")?.as_i64()?.try_into().ok()?))
+        };
+        Some(Value::List(slots.iter().filter_map(unpack).collect()))
+    }
+
     fn read(entry: &Value) -> Option<(usize, Self)> {
         let Value::Compound(entry) = entry else { return None };
         let number = |key| entry.get(key).and_then(Value::as_i64);
@@ -61,7 +78,10 @@ pub fn stacks(data: &Compound) -> impl Iterator<Item = (usize, Stack)> {
 pub struct Store {
     pub cells: SmallVec<[BlockPos; 2]>,
     pub slots: Vec<Option<Stack>>,
+    /// The slots of a crafter that take nothing.
+    pub disabled: Vec<usize>,
     is_furnace: bool,
+    is_box: bool,
 }
 
 impl Store {
@@ -77,7 +97,12 @@ impl Store {
                 }
             }
         }
-        Some(Self { cells, slots, is_furnace: block.behaviour == Behaviour::Furnace && size == 3 })
+        let disabled = match sim.world.block_entity(pos).and_then(|data| data.get("disabled_slots")) {
+            Some(Value::IntArray(slots)) => slots.iter().filter_map(|&slot| slot.try_into().ok()).collect(),
+            _ => Vec::new(),
+        };
+        let is_furnace = block.behaviour == Behaviour::Furnace && size == 3;
+        Some(Self { cells, slots, disabled, is_furnace, is_box: items::is_box(&block.name) })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,15 +121,15 @@ impl Store {
 
     /// Fills the first slots that have room, and returns how many items went in.
     pub fn add(&mut self, stack: &Stack, side: Direction) -> u32 {
-        if self.is_furnace && side == Direction::Down {
+        if self.is_furnace && side == Direction::Down || self.is_box && items::is_box(&stack.name) {
             return 0;
         }
-        let (mut left, limit, reachable) = (stack.count, stack.limit(), self.reachable(side));
-        for slot in &mut self.slots[reachable] {
+        let (mut left, limit) = (stack.count, stack.limit());
+        for slot in self.reachable(side).filter(|slot| !self.disabled.contains(slot)) {
             if left == 0 {
                 break;
             }
-            let held = slot.get_or_insert_with(|| Stack { count: 0, ..stack.clone() });
+            let held = self.slots[slot].get_or_insert_with(|| Stack { count: 0, ..stack.clone() });
             if held.name == stack.name && held.extra == stack.extra {
                 let added = left.min(limit.saturating_sub(held.count));
                 (held.count, left) = (held.count + added, left - added);

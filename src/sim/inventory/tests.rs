@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::items;
+use super::{Store, items};
 use crate::sim::bodies;
 use crate::sim::rig::{At, Rig};
 
@@ -13,7 +13,7 @@ fn holding(block: &str, item: &str, count: u32) -> String {
 }
 
 fn count(rig: &Rig, at: At) -> u32 {
-    rig.sim.contents(at.into()).unwrap().iter().flatten().map(|stack| stack.count).sum()
+    Store::at(&rig.sim, at.into()).unwrap().slots.iter().flatten().map(|stack| stack.count).sum()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_hopper_moves_an_item_every_eight_ticks_and_then_sleeps() {
     rig.row(ORIGIN, &[&holding("hopper[facing=east]", "stone", 3), "barrel"]);
     let counts: Vec<_> = (0..18).map(|_| count(rig.step(1), [1, 0, 0])).collect();
     assert_eq!(counts, [[1; 8].as_slice(), &[2; 8], &[3; 2]].concat());
-    assert!(rig.step(8).sim.machines.is_empty());
+    assert!(rig.step(8).sim.machines.awake.is_empty());
     rig.set([0, 1, 0], &holding("chest", "dirt", 1)).step(9);
     assert_eq!(count(&rig, [1, 0, 0]), 4);
 }
@@ -58,7 +58,7 @@ fn a_double_chest_is_one_inventory_that_a_comparator_follows() {
     rig.strict(ORIGIN, "chest[facing=north,type=left]").strict([1, 0, 0], "chest[facing=north,type=right]");
     rig.set([-1, 0, 0], "comparator[facing=east]").set([0, 1, 0], &holding("hopper", "stone", 1));
     assert_eq!(rig.trace([-1, 0, 0], "comparator[powered=true]", 4), "..##");
-    assert_eq!(rig.sim.contents([1, 0, 0].into()).unwrap().len(), 54);
+    assert_eq!(Store::at(&rig.sim, [1, 0, 0].into()).unwrap().slots.len(), 54);
     assert_eq!(
         rig.why([-1, 0, 0]),
         ["3: reads 1 from the chest at 0 0 0", "1: received an item from the hopper at 0 1 0"]
@@ -93,11 +93,16 @@ fn a_dropper_fires_once_for_each_rise_four_ticks_later() {
 
 #[test]
 fn a_dispenser_pours_a_bucket_and_takes_it_back() {
-    let mut rig = Rig::new();
-    rig.set(ORIGIN, &holding("dispenser[facing=east]", "water_bucket", 1));
-    for (block, item) in [("water[level=0]", "minecraft:bucket"), ("air", "minecraft:water_bucket")] {
-        rig.set([-1, 0, 0], "air").set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], block);
-        assert_eq!(rig.sim.contents(ORIGIN.into()).unwrap()[0].as_ref().unwrap().name, item);
+    for kind in ["water", "powder_snow"] {
+        let (mut rig, full) = (Rig::new(), format!("{kind}_bucket"));
+        rig.set(ORIGIN, &holding("dispenser[facing=east]", &full, 1));
+        for (block, item) in [(kind, "bucket"), ("air", &full)] {
+            rig.set([-1, 0, 0], "air").set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], block);
+            assert_eq!(
+                Store::at(&rig.sim, ORIGIN.into()).unwrap().slots[0].as_ref().unwrap().name,
+                format!("minecraft:{item}")
+            );
+        }
     }
 }
 
@@ -107,4 +112,24 @@ fn a_composter_between_hoppers_makes_bone_meal() {
     rig.set(ORIGIN, "hopper").set([0, 1, 0], "composter").set([0, 2, 0], &holding("hopper", "pumpkin_pie", 7));
     assert_eq!([68, 1].map(|steps| count(rig.step(steps), ORIGIN)), [0, 1]);
     rig.expect([0, 1, 0], "composter[level=0]");
+}
+
+#[test]
+fn hoppers_take_turns_in_the_order_they_were_placed() {
+    for (first, second) in [(ORIGIN, [1, 0, 0]), ([1, 0, 0], ORIGIN)] {
+        let mut rig = Rig::new();
+        rig.strict([0, 1, 0], &holding("chest[facing=north,type=left]", "stone", 1));
+        rig.strict([1, 1, 0], "chest[facing=north,type=right]").set(first, "hopper").set(second, "hopper").step(1);
+        assert_eq!((count(&rig, first), count(&rig, second)), (1, 0));
+    }
+}
+
+#[test]
+fn a_dispenser_sets_a_shulker_box_down_with_what_it_holds() {
+    let inside = "components:{\"minecraft:container\":[{slot:3,item:{id:\"minecraft:diamond\",count:2}}]}";
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, &format!("dispenser[facing=east]{{Items:[{{Slot:0b,id:\"red_shulker_box\",count:1,{inside}}}]}}"));
+    rig.set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], "red_shulker_box[facing=up]");
+    assert_eq!((count(&rig, ORIGIN), count(&rig, [1, 0, 0])), (0, 2));
+    assert_eq!(count(rig.set([1, 1, 0], &holding("hopper", "shulker_box", 1)).step(9), [1, 1, 0]), 1);
 }

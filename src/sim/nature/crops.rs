@@ -3,7 +3,7 @@
 use super::{GROWTH, liquid, noon_brightness, weather};
 use crate::block::{Behaviour, StateId, Support};
 use crate::geom::{BlockBox, BlockPos, Direction};
-use crate::sim::{Flags, Reason, Simulation};
+use crate::sim::{Flags, Hooks, Simulation};
 
 const WET: u8 = 7;
 const TALLEST: i32 = 3;
@@ -29,19 +29,28 @@ pub(super) fn water_soil(sim: &mut Simulation, pos: BlockPos, id: StateId) {
     sim.set(pos, sim.with_number(id, "moisture", moisture), Flags::SHAPES, reason);
 }
 
-pub(super) fn smother_soil(
-    sim: &Simulation,
-    pos: BlockPos,
-    id: StateId,
-    toward: Direction,
-) -> Option<(StateId, Reason)> {
-    let above = (toward == Direction::Up).then(|| sim.state(pos + toward))?;
-    let rests_lightly = matches!(above.block.behaviour, Behaviour::FenceGate | Behaviour::MovingPiston);
-    let dirt = sim.registry[id].block.becomes.filter(|_| above.material.solid && !rests_lightly)?;
-    Some((
-        dirt,
-        GROWTH.because("pressed flat by the {block} at {pos}: {material} is solid").at(pos + toward).block(above.id),
-    ))
+/// Soil and paths turn to dirt a tick after something solid comes to lie on them.
+pub(super) fn flat_ground_hooks() -> Hooks {
+    Hooks {
+        shape: Some(|sim, pos, _, toward, _| {
+            if toward == Direction::Up && is_pressed(sim, pos) {
+                sim.schedule(pos, 1);
+            }
+            None
+        }),
+        tick: Some(|sim, pos, id| {
+            if let Some(dirt) = sim.successor(id).filter(|_| is_pressed(sim, pos)) {
+                let reason = GROWTH.because("pressed flat by the {block} at {pos}: {material} is solid");
+                sim.set(pos, dirt, Flags::ALL, reason.at(pos + Direction::Up).block(sim.get(pos + Direction::Up)));
+            }
+        }),
+        ..Hooks::default()
+    }
+}
+
+fn is_pressed(sim: &Simulation, pos: BlockPos) -> bool {
+    let above = sim.state(pos + Direction::Up);
+    above.material.solid && !matches!(above.block.behaviour, Behaviour::FenceGate | Behaviour::MovingPiston)
 }
 
 pub(super) fn ripen(sim: &mut Simulation, pos: BlockPos, id: StateId) {

@@ -1,7 +1,7 @@
 //! Grass spreads over lit dirt, dies when covered, and whitens under snow.
 
 use super::{GROWTH, brightness, stray};
-use crate::block::{Behaviour, BlockState, StateId};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Flags, Reason, Simulation};
 
@@ -36,7 +36,7 @@ pub(super) fn whiten(sim: &Simulation, pos: BlockPos, id: StateId, toward: Direc
 }
 
 fn is_snow(state: &BlockState) -> bool {
-    state.block.behaviour == Behaviour::SnowLayer
+    state.block.behaviour == Behaviour::SnowLayer || state.block.has(Tag::Snow)
 }
 
 fn smothers(above: &BlockState) -> bool {

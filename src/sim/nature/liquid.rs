@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Verdict, drop_block};
+use super::{Verdict, bubbles, drop_block};
 use crate::block::{Behaviour, BlockState, Fluid, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Flags, Reason, Rule, Simulation};
@@ -13,6 +13,8 @@ pub(super) const MIXING: Rule = Rule("mixing");
 const SOURCE: u8 = 0;
 const THINNEST: u8 = 7;
 const FALLING: u8 = 8;
+/// The order in which the game spreads a liquid, and so that of the new cells' ticks.
+const OUTLETS: [Direction; 4] = [Direction::North, Direction::South, Direction::West, Direction::East];
 
 /// Whether flowing liquid may take a cell from the block in it.
 pub fn liquid_enters(pos: BlockPos, state: &BlockState) -> Verdict {
@@ -56,6 +58,9 @@ pub(super) fn disturbed(sim: &mut Simulation, pos: BlockPos, id: StateId) {
     if !(liquid.hot && harden(sim, pos, fluid)) {
         sim.schedule_fluid(pos, liquid.delay);
     }
+    if fluid.level == SOURCE {
+        bubbles::stir(sim, pos);
+    }
 }
 
 /// Shape updates wake sources, those in waterlogged blocks too, and the liquid beside them.
@@ -89,12 +94,18 @@ pub(super) fn wet_neighbor(sim: &Simulation, pos: BlockPos) -> Option<BlockPos> 
 }
 
 fn harden(sim: &mut Simulation, pos: BlockPos, fluid: Fluid) -> bool {
-    let Some(wet) = wet_neighbor(sim, pos) else { return false };
+    let on_soul_soil = sim.get(pos + Direction::Down) == sim.registry.named("soul_soil");
+    let hardens =
+        |&next: &BlockPos| is_cool(sim, next) || on_soul_soil && sim.get(next) == sim.registry.named("blue_ice");
+    let Some(cold) = [Direction::Up].into_iter().chain(OUTLETS).map(|side| pos + side).find(hardens) else {
+        return false;
+    };
     let (name, words) = match fluid.level {
+        _ if !is_cool(sim, cold) => ("basalt", "hardened over soul soil, beside the {block} at {pos}"),
         SOURCE => ("obsidian", "a hot source hardened beside the {block} at {pos}"),
         _ => ("cobblestone", "a hot flow hardened beside the {block} at {pos}"),
     };
-    sim.set(pos, sim.registry.named(name), Flags::ALL, MIXING.because(words).at(wet).block(sim.get(wet)));
+    sim.set(pos, sim.registry.named(name), Flags::ALL, MIXING.because(words).at(cold).block(sim.get(cold)));
     true
 }
 
@@ -205,7 +216,7 @@ impl Liquid {
     /// The neighbours that it spreads to: those nearest to a drop, or all if it sees none.
     fn outlets(self, sim: &mut Simulation, pos: BlockPos) -> SmallVec<[(BlockPos, Inflow); 4]> {
         let mut ways: SmallVec<[(BlockPos, Inflow); 4]> = SmallVec::new();
-        for side in Direction::HORIZONTAL {
+        for side in OUTLETS {
             if is_open(sim.state(pos), side) {
                 ways.extend(self.admits(sim, pos + side, side).map(|inflow| (pos + side, inflow)));
             }
@@ -243,8 +254,14 @@ impl Liquid {
     fn can_occupy(self, pos: BlockPos, state: &BlockState) -> bool {
         match self.level_of(state) {
             Some(level) => level != SOURCE,
-            None => liquid_enters(pos, state).holds,
+            None => self.is_drawn_to(pos, state),
         }
+    }
+
+    /// Hot and cool liquids seek each other as they do an empty cell, though neither takes the other's.
+    fn is_drawn_to(self, pos: BlockPos, state: &BlockState) -> bool {
+        let is_opposite = state.block.behaviour == Behaviour::Liquid && state.block.has(Tag::Hot) != self.hot;
+        is_opposite || liquid_enters(pos, state).holds
     }
 
     /// Only a new source waterlogs a block.
@@ -257,11 +274,7 @@ impl Liquid {
         let below = pos + Direction::Down;
         sim.try_get(below).is_some_and(|id| {
             let state = &sim.registry[id];
-            if self.level_of(state).is_some() {
-                is_open(state, Direction::Up)
-            } else {
-                liquid_enters(below, state).holds
-            }
+            if self.level_of(state).is_some() { is_open(state, Direction::Up) } else { self.is_drawn_to(below, state) }
         })
     }
 

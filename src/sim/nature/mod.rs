@@ -4,7 +4,10 @@
 //! function for a [`Verdict`], and the inspector asks the same function for its predictions.
 
 mod blast;
+mod bubbles;
 mod connect;
+mod copper;
+mod coral;
 mod crops;
 mod drops;
 mod falling;
@@ -12,7 +15,11 @@ mod fire;
 mod frost;
 mod grass;
 mod liquid;
+mod mushroom;
+mod ore;
+mod scaffolding;
 mod spawning;
+mod sponge;
 pub mod support;
 #[cfg(test)]
 pub(super) mod tests;
@@ -26,6 +33,7 @@ pub(super) use falling::land;
 pub use fire::lava_ignites;
 pub(super) use frost::meltwater;
 pub use liquid::liquid_enters;
+pub(super) use ore::tread;
 pub(super) use spawning::SPAWNING;
 pub use spawning::spawn_ok;
 pub(super) use tnt::prime_tnt;
@@ -39,6 +47,8 @@ use crate::world::Light;
 pub const RULES: &[Rule] = &[
     liquid::LIQUID,
     liquid::MIXING,
+    bubbles::BUBBLES,
+    sponge::SPONGE,
     fire::FIRE,
     tnt::TNT,
     blast::BLAST,
@@ -47,6 +57,8 @@ pub const RULES: &[Rule] = &[
     connect::CONNECT,
     GROWTH,
     trees::DECAY,
+    copper::WEATHERING,
+    ore::ORE,
     frost::MELTING,
     frost::FREEZING,
     SPAWNING,
@@ -79,6 +91,8 @@ pub(super) fn hooks(state: &BlockState) -> Hooks {
             hooks.neighbor = Some(|sim, pos, id, _| liquid::disturbed(sim, pos, id));
             if state.block.has(Tag::Hot) {
                 hooks.random_tick = Some(fire::spark);
+            } else {
+                hooks.tick = Some(bubbles::tick);
             }
         }
         Behaviour::Fire => {
@@ -104,6 +118,8 @@ pub(super) fn hooks(state: &BlockState) -> Hooks {
             hooks.tick = Some(support::topple);
         }
         Behaviour::Sapling => hooks.random_tick = Some(trees::grow),
+        Behaviour::Mushroom => hooks.random_tick = Some(mushroom::spread),
+        _ if copper::may_weather(state) => hooks.random_tick = Some(copper::weather),
         Behaviour::Leaves if trees::may_decay(state) => hooks.random_tick = Some(trees::decay),
         _ => {}
     }
@@ -117,9 +133,23 @@ pub(super) fn hooks(state: &BlockState) -> Hooks {
     hooks
 }
 
+/// The rules that a block has besides those above, which it shares with whatever is waterlogged or needs support.
+pub(super) fn own_hooks(state: &BlockState) -> Option<Hooks> {
+    Some(match state.block.behaviour {
+        Behaviour::BubbleColumn => bubbles::hooks(),
+        Behaviour::Coral => coral::hooks(),
+        Behaviour::RedstoneOre => ore::hooks(state),
+        Behaviour::Scaffolding => scaffolding::hooks(),
+        Behaviour::Soil | Behaviour::Path => crops::flat_ground_hooks(),
+        Behaviour::Sponge => sponge::hooks(),
+        Behaviour::WetSponge => sponge::wet_hooks(),
+        _ => return None,
+    })
+}
+
 fn reshapes(state: &BlockState) -> bool {
-    use Behaviour::{Chest, ConcretePowder, Falling, Fence, Fire, Pane, Soil, Stairs, Wall};
-    matches!(state.block.behaviour, Fire | Falling | ConcretePowder | Soil | Fence | Pane | Wall | Stairs | Chest)
+    use Behaviour::{Chest, ConcretePowder, Falling, Fence, Fire, Pane, Stairs, Wall};
+    matches!(state.block.behaviour, Fire | Falling | ConcretePowder | Fence | Pane | Wall | Stairs | Chest)
 }
 
 fn shape(
@@ -144,7 +174,6 @@ fn shape(
     let (state, reason) = match sim.registry[id].block.behaviour {
         Behaviour::Fire => fire::reshape(sim, pos, id, toward),
         Behaviour::ConcretePowder => falling::reshape(sim, pos, id),
-        Behaviour::Soil => crops::smother_soil(sim, pos, id, toward),
         Behaviour::Fence | Behaviour::Pane | Behaviour::Wall | Behaviour::Stairs => {
             connect::reshape(sim, pos, id, toward)
         }

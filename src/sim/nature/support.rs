@@ -3,7 +3,7 @@
 use super::{destroy, facing, liquid, noon_brightness};
 use crate::block::{Behaviour, BlockState, StateId, Support, Tag};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Reason, Rule, Simulation};
+use crate::sim::{Reason, Rule, Simulation, redstone};
 
 pub(super) const SUPPORT: Rule = Rule("support");
 
@@ -67,9 +67,7 @@ pub(in crate::sim) fn other_half(state: &BlockState) -> Option<Direction> {
 
 /// Whether shape updates can break this block. Rails look for themselves, so that pistons can carry them.
 pub(super) fn is_needed(state: &BlockState) -> bool {
-    use Behaviour::{ActivatorRail, DetectorRail, PistonHead, PoweredRail, Rail};
-    let looks_for_itself =
-        matches!(state.block.behaviour, Rail | PoweredRail | ActivatorRail | DetectorRail | PistonHead);
+    let looks_for_itself = redstone::is_rail(state.block.behaviour) || state.block.behaviour == Behaviour::PistonHead;
     !looks_for_itself && (side(state).is_some() || other_half(state).is_some())
 }
 
@@ -106,11 +104,24 @@ pub(super) fn topple(sim: &mut Simulation, pos: BlockPos, id: StateId) {
     }
 }
 
+/// Whether `base` has a rim for a top, and that is enough for `state`.
+pub(in crate::sim) fn rests_on_rim(state: &BlockState, base: &BlockState) -> bool {
+    use Behaviour::{Cauldron, Comparator, Composter, Dust, Hopper, Plate, Repeater, WeightedPlate};
+    match (state.block.behaviour, base.block.behaviour) {
+        (Dust, base) => base == Hopper,
+        (block, Hopper | Composter | Cauldron) => {
+            matches!(block, Repeater | Comparator | Plate | WeightedPlate) || redstone::is_rail(block)
+        }
+        _ => false,
+    }
+}
+
 /// The need of `state` that `base`, on that side of it, does not meet.
 fn unmet(state: &BlockState, base: &BlockState, side: Direction) -> Option<&'static str> {
     let face = side.opposite();
-    let is_firm = base.shape.sturdy.contains(face);
-    let has_rim = matches!(base.block.behaviour, Behaviour::Hopper | Behaviour::Composter | Behaviour::Cauldron);
+    // A hopper's collider has a lid, but what stands on it meets only the rim.
+    let is_bowl = base.block.behaviour == Behaviour::Hopper && face == Direction::Up;
+    let is_firm = base.shape.sturdy.contains(face) && !is_bowl;
     let is_soil = base.block.behaviour == Behaviour::Soil;
     let is_stem = base.name() == state.name();
     let is_ground = base.block.has(Tag::Sand) || base.block.has(Tag::Dirt);
@@ -124,11 +135,11 @@ fn unmet(state: &BlockState, base: &BlockState, side: Direction) -> Option<&'sta
             (is_bed && base.block.behaviour != Behaviour::Ice, "cannot lie on the {block} at {pos}")
         }
         (_, Support::None) => return None,
-        (_, Support::FullBelow) => (is_firm || has_rim, "needs a full top, which the {block} at {pos} lacks"),
+        (_, Support::FullBelow) => {
+            (is_firm || rests_on_rim(state, base), "needs a full top, which the {block} at {pos} lacks")
+        }
         (_, Support::CentreBelow | Support::AboveOrBelow) => {
-            let is_held = is_firm
-                || base.shape.sturdy_centre.contains(face)
-                || (has_rim && state.block.behaviour == Behaviour::Plate);
+            let is_held = base.shape.sturdy_centre.contains(face) && !is_bowl || rests_on_rim(state, base);
             (is_held, "needs a firm middle, which the {block} at {pos} lacks")
         }
         (_, Support::AnyBelow | Support::Above) => (!base.is_air(), "needs a block at {pos}"),

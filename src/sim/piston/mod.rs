@@ -126,6 +126,10 @@ fn check(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
     let stroke = match (part.on, power(sim, pos, part.facing)) {
         (false, Some(_)) => match push::plan(sim, pos, part.facing, true) {
             Ok(_) => Stroke::Extend,
+            // It is extending already: its own state changes last.
+            Err(_) if sim.moving_block(pos + part.facing).is_some_and(|head| head.is_piston && head.piston == pos) => {
+                return;
+            }
             Err(reason) => return sim.refuse(pos, reason),
         },
         (true, None) if moving::has_only_set_out(sim, pos + part.facing + part.facing, part.facing) => Stroke::Abandon,

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{RULE, head};
 use crate::block::{Behaviour, Registry, StateId};
-use crate::geom::{BlockBox, BlockPos, Direction};
+use crate::geom::{Aabb, BlockBox, BlockPos, Direction};
 use crate::sim::in_flight::Named;
 use crate::sim::updates::SIDES;
 use crate::sim::{EventId, Flags, Reason, Simulation, bodies, nature};
 
 /// The ticks in which a block covers its cell's width. It lands in the one after.
 const TRAVEL: u8 = 2;
+/// The speed that moving slime gives a body, in blocks a tick.
+const FLING: f64 = 1.0;
 
 /// What a `moving_piston` cell is about to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,7 +178,7 @@ pub(in crate::sim) fn advance(sim: &mut Simulation) {
             (block.age, block.moved_at) = (block.age + 1, sim.tick);
             let space = BlockBox::cell(pos).aabb().moved(block.lag());
             if before.extending || !before.is_piston {
-                bodies::shove(sim, space, before.heading(), 1.0 / f64::from(TRAVEL));
+                shove(sim, space, before);
             }
         } else if sim.pistons.moving.remove(pos).is_some() && sim.part_at(pos).behaviour == Behaviour::MovingPiston {
             sim.caused_by(before.cause, |sim| land(sim, pos, before));
@@ -184,7 +186,18 @@ pub(in crate::sim) fn advance(sim: &mut Simulation) {
     }
 }
 
+fn shove(sim: &mut Simulation, space: Aabb, block: MovingBlock) {
+    if !sim.registry[block.state].shape.colliders.is_empty() {
+        let speed = if sim.part(block.state).behaviour == Behaviour::Slime { FLING } else { 0.0 };
+        bodies::shove(sim, space, block.heading(), speed);
+    }
+}
+
 fn land(sim: &mut Simulation, pos: BlockPos, block: MovingBlock) {
+    // A moving block stops no body, so one that it lifted has sunk into it since.
+    if block.heading() == Direction::Up && (block.extending || !block.is_piston) {
+        shove(sim, BlockBox::cell(pos).aabb(), block);
+    }
     let text =
         if block.is_piston && !block.extending { "the {block} finished retracting" } else { "{block} moved here" };
     let reason = RULE.because(text).block(block.state);

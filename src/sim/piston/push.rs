@@ -1,7 +1,7 @@
 //! Which blocks a stroke takes along. The order of the list matters: it decides the order in which they land.
 
 use super::RULE;
-use crate::block::{Behaviour, Tag};
+use crate::block::{Behaviour, BlockState, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
 use crate::sim::part::Is;
@@ -58,6 +58,21 @@ pub fn can_pull(sim: &Simulation, piston: BlockPos, facing: Direction) -> bool {
     planner.follows(piston + facing + facing, facing)
 }
 
+fn why_fixed(state: &BlockState) -> &'static str {
+    match state.block.behaviour {
+        Behaviour::MovingPiston => "the block at {pos} cannot move: it is moving already",
+        Behaviour::Piston | Behaviour::StickyPiston if state.is("extended") => {
+            "the {block} at {pos} cannot move: it is extended"
+        }
+        _ if state.material.push_reaction == PushReaction::Block => {
+            "the {block} at {pos} cannot move: its material, {material}, has the push reaction block"
+        }
+        _ if state.block.has(Tag::BlockEntity) => "the {block} at {pos} cannot move: it has a block entity",
+        _ if state.block.hardness < 0.0 => "the {block} at {pos} cannot move: it is unbreakable",
+        _ => "the {block} at {pos} cannot move: it overrides its material, {material}",
+    }
+}
+
 impl Planner<'_> {
     fn about(&self, pos: BlockPos, text: &'static str) -> Reason {
         RULE.because(text).at(pos).block(self.sim.get(pos))
@@ -73,10 +88,7 @@ impl Planner<'_> {
         let state = &self.sim.registry[id];
         match state.push_reaction {
             PushReaction::Destroy => Contact::Breaks,
-            PushReaction::Block if state.material.push_reaction == PushReaction::Block => {
-                stops("the {block} at {pos} cannot move: its material, {material}, has the push reaction block")
-            }
-            PushReaction::Block => stops("the {block} at {pos} cannot move: it overrides its material, {material}"),
+            PushReaction::Block => stops(why_fixed(state)),
             PushReaction::Normal if state.block.has(Tag::PushOnly) && reached != self.toward => {
                 stops("the {block} at {pos} can be pushed but not pulled")
             }

@@ -7,7 +7,7 @@ use crate::geom::{BlockPos, Direction};
 use crate::sim::redstone::{in_hash_order, reshape_diagonals};
 use crate::sim::{EventId, Flags, Part, Reason, Simulation, nature};
 
-/// A cell that a stroke emptied, what it load, and the event that emptied it.
+/// A cell that a stroke emptied, what it held, and the event that emptied it.
 type Cleared = (BlockPos, StateId, Option<EventId>);
 
 pub fn extend(sim: &mut Simulation, pos: BlockPos, state: StateId, reason: Reason) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::block::Registry;
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
+use crate::sim::Outcome;
 use crate::sim::rig::Rig;
 
 const POWER: [i32; 3] = [-1, 1, 0];
@@ -71,11 +72,18 @@ fn twelve_blocks_move_and_the_thirteenth_is_named() {
 fn a_refusal_says_whether_the_material_or_the_block_decided() {
     let refusal = |block| pushed("piston", &["dirt", block]).why(PISTON).remove(0);
     assert_eq!(refusal("obsidian"), "0: the obsidian at 2 1 0 cannot move: it overrides its material, stone");
-    assert_eq!(refusal("barrel"), "0: the barrel at 2 1 0 cannot move: it overrides its material, wood");
+    assert_eq!(refusal("barrel"), "0: the barrel at 2 1 0 cannot move: it has a block entity");
+    assert_eq!(refusal("bedrock"), "0: the bedrock at 2 1 0 cannot move: it is unbreakable");
     let rig = facing("piston", &[]);
     let portal = rig.clone().strict([1, 1, 0], "anvil").sim.would_push(BlockPos::new(1, 1, 0), Direction::East);
     let expected = "the anvil at 1 1 0 cannot move: its material, heavy_metal, has the push reaction block";
     assert_eq!(portal.unwrap_err().text(&rig.sim.registry), expected);
+}
+
+#[test]
+fn a_stroke_that_works_refuses_nothing() {
+    let mut rig = pushed("sticky_piston", &["dirt"]);
+    assert!(rig.set(POWER, "air").step(3).events.iter().all(|event| event.outcome != Outcome::Refused));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use fastnbt::Value;
 
 use super::signal::FULL;
-use super::{Signal, diode, falls_without, measure};
+use super::{Signal, diode, measure};
 use crate::block::{Behaviour, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::action::USE;
@@ -61,7 +61,7 @@ fn wanted(sim: &Simulation, pos: BlockPos, state: StateId) -> (u8, Reason) {
 }
 
 fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    if falls_without(sim, pos, pos + Direction::Down) || sim.is_due(pos, state) {
+    if diode::falls(sim, pos, state) || sim.is_due(pos, state) {
         return;
     }
     let (part, (strength, _)) = (sim.part(state), wanted(sim, pos, state));

@@ -1,9 +1,10 @@
 //! What repeaters and comparators share. Their `facing` points at their input.
 
-use super::Signal;
 use super::signal::Dust;
+use super::{Signal, falls_without};
 use crate::block::{Behaviour, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::sim::updates::SIDES;
 use crate::sim::{Hooks, Part, Simulation};
 
 pub fn hooks() -> Hooks {
@@ -20,6 +21,15 @@ pub fn hooks() -> Hooks {
 
 pub fn is_diode(part: Part) -> bool {
     matches!(part.behaviour, Behaviour::Repeater | Behaviour::Comparator)
+}
+
+/// Breaks it if it has no floor, and says whether it did.
+pub fn falls(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
+    let has_fallen = falls_without(sim, pos, pos + Direction::Down);
+    if has_fallen {
+        SIDES.into_iter().for_each(|side| sim.update_neighbors(pos + side, state));
+    }
+    has_fallen
 }
 
 /// Updates the block that it feeds, and that block's other neighbours.

@@ -14,6 +14,7 @@ mod lever;
 mod measure;
 mod note_block;
 mod observer;
+mod ornament;
 mod plate;
 mod powered_rail;
 mod rail;
@@ -25,6 +26,8 @@ mod tests;
 mod torch;
 mod track;
 mod trapdoor;
+mod tripwire;
+mod tripwire_hook;
 mod wire;
 
 pub(super) use comparator::update_comparators;
@@ -51,16 +54,19 @@ pub(super) const RULES: &[Rule] = &[
     leaves::RULE,
     note_block::RULE,
     observer::RULE,
+    ornament::RULE,
     plate::RULE,
     rail::RULE,
     repeater::RULE,
     target::RULE,
     torch::RULE,
     trapdoor::RULE,
+    tripwire::RULE,
 ];
 
 pub(super) fn hooks(state: &BlockState) -> Option<Hooks> {
     Some(match state.block.behaviour {
+        Behaviour::Bell | Behaviour::Head => ornament::hooks(),
         Behaviour::Button => button::hooks(),
         Behaviour::Comparator => comparator::hooks(),
         Behaviour::CopperBulb => bulb::hooks(),
@@ -78,6 +84,8 @@ pub(super) fn hooks(state: &BlockState) -> Option<Hooks> {
         Behaviour::Repeater => repeater::hooks(),
         Behaviour::Target => target::hooks(),
         Behaviour::Trapdoor => trapdoor::hooks(),
+        Behaviour::Tripwire => tripwire::hooks(),
+        Behaviour::TripwireHook => tripwire_hook::hooks(),
         behaviour if is_rail(behaviour) => rail::hooks(),
         _ => return None,
     })
@@ -91,8 +99,10 @@ fn is_floor(sim: &Simulation, pos: BlockPos) -> bool {
 
 /// Breaks the dust, diode or rail at `pos` unless the cell `floor` can bear it, and says whether it did.
 fn falls_without(sim: &mut Simulation, pos: BlockPos, floor: BlockPos) -> bool {
-    let has_rim = || matches!(sim.part_at(floor).behaviour, Behaviour::Composter | Behaviour::Cauldron);
-    if is_floor(sim, floor) || has_rim() || sim.world.block(floor).is_none() {
+    if is_floor(sim, floor)
+        || nature::support::rests_on_rim(sim.state(pos), sim.state(floor))
+        || sim.world.block(floor).is_none()
+    {
         return false;
     }
     let reason = Rule("support").because("needs a full top, which the {block} at {pos} lacks");

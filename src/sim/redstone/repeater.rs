@@ -1,6 +1,6 @@
 //! A repeater passes power on after a delay, stretches short pulses, and holds while a diode powers its side.
 
-use super::{Signal, diode, falls_without};
+use super::{Signal, diode};
 use crate::block::StateId;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::action::USE;
@@ -31,7 +31,7 @@ fn schedule(sim: &mut Simulation, pos: BlockPos, state: StateId, priority: i8) {
 
 fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
     let part = sim.part(state);
-    if falls_without(sim, pos, pos + Direction::Down) || part.on == diode::input(sim, pos, part.facing).is_on() {
+    if diode::falls(sim, pos, state) || part.on == diode::input(sim, pos, part.facing).is_on() {
         return;
     }
     let lock = lock(sim, pos, part.facing);

@@ -200,3 +200,65 @@ fn only_wooden_and_weighted_plates_feel_items() {
         assert_eq!(rig.step(20).sim.power(BlockPos::ZERO), 0, "{plate}");
     }
 }
+
+#[test]
+fn each_part_needs_its_own_kind_of_floor() {
+    let floors = ["hopper", "composter", "glass", "honey_block", "oak_leaves"];
+    let stays = |part: &str| {
+        floors.map(|floor| {
+            let mut rig = row(&["stone"]);
+            rig.set([0, 1, 0], part).set(ORIGIN, floor).holds([0, 1, 0], part)
+        })
+    };
+    assert_eq!(stays(DUST), [true, false, true, false, false]);
+    assert_eq!(stays("redstone_torch"), [false, false, true, false, false]);
+    for part in ["repeater", "rail", "heavy_weighted_pressure_plate"] {
+        assert_eq!(stays(part), [true, true, true, false, false], "{part}");
+    }
+}
+
+#[test]
+fn a_comparator_reads_lecterns_bookshelves_and_crafters() {
+    let book = "Book:{id:\"writable_book\",components:{\"minecraft:writable_book_content\":{pages:[a,b,c]}}}";
+    let cases = [
+        (format!("lectern[has_book=true]{{Page:1,{book}}}"), 8),
+        ("lectern".to_owned(), 0),
+        ("chiseled_bookshelf{last_interacted_slot:4}".to_owned(), 5),
+        ("crafter{disabled_slots:[I;1,2],Items:[{Slot:0b,id:\"stone\",count:64}]}".to_owned(), 3),
+    ];
+    for (block, strength) in cases {
+        assert_eq!(row(&[&block, "comparator[facing=west]"]).step(2).sim.power(BlockPos::X), strength, "{block}");
+    }
+}
+
+#[test]
+fn an_observer_sees_power_reach_a_head_or_a_bell() {
+    for block in ["creeper_head", "bell"] {
+        let mut rig = row(&["air", block, "observer[facing=west]"]);
+        assert_eq!(rig.set(ORIGIN, "redstone_block").trace([2, 0, 0], "observer[powered=true]", 4), ".##.");
+    }
+}
+
+fn tripwire() -> Rig {
+    let (east, west) = ("tripwire_hook[facing=east]", "tripwire_hook[facing=west]");
+    row(&["stone", east, "tripwire", "tripwire", west, "stone", "redstone_lamp"])
+}
+
+#[test]
+fn a_body_in_a_tripwire_powers_both_hooks() {
+    let mut rig = tripwire();
+    rig.expect([2, 0, 0], "tripwire[attached=true,east=true,west=true,north=false]");
+    bodies::drop_item(&mut rig.sim, DVec3::new(2.5, 0.0, 0.5), DVec3::ZERO, "minecraft:stone", 1);
+    rig.step(15).expect([1, 0, 0], "tripwire_hook[powered=true]").expect([6, 0, 0], "redstone_lamp[lit=true]");
+    assert_eq!(rig.why([4, 0, 0])[..2], ["1: its wire was tripped at 2 0 0", "1: tripped by a body in it"]);
+    rig.sim.bodies = bodies::Bodies::default();
+    assert_eq!(rig.trace([4, 0, 0], "tripwire_hook[powered=true]", 7), "#####..");
+}
+
+#[test]
+fn a_cut_tripwire_gives_one_pulse_and_a_lost_hook_none() {
+    let mut rig = tripwire();
+    assert_eq!(rig.set([3, 0, 0], "air").trace([4, 0, 0], "tripwire_hook[powered=true]", 11), "#########..");
+    rig.expect([1, 0, 0], "tripwire_hook[attached=false]").expect([2, 0, 0], "tripwire[attached=false,east=false]");
+    tripwire().set(ORIGIN, "air").expect([4, 0, 0], "tripwire_hook[attached=false,powered=false]");
+}

@@ -51,6 +51,8 @@ fn component(state: &BlockState, plane: Plane, mark: char) -> Option<[char; 3]> 
         Behaviour::Lever => ['L', if mark == ACTIVE { '/' } else { '\\' }, mark],
         Behaviour::Button => ['B', 'o', mark],
         Behaviour::Plate | Behaviour::WeightedPlate => ['_', '_', mark],
+        Behaviour::Tripwire => ['~', '~', mark],
+        Behaviour::TripwireHook => ['J', ahead, mark],
         Behaviour::Lamp => ['(', mark, ')'],
         Behaviour::CopperBulb => ['{', if state.is("lit") { ACTIVE } else { ' ' }, '}'],
         Behaviour::NoteBlock => ['N', '♪', mark],

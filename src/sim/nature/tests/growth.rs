@@ -43,7 +43,54 @@ fn soil_is_wet_within_four_blocks_of_water_and_dries_to_dirt() {
     lab.set([0, -1, 0], "water").set([0, -2, 0], "stone").fill([4, -1, 0], [6, -1, 0], "farmland[moisture=2]");
     lab.set([6, 0, 0], "wheat").roll([4, -1, 0], 1).expect([4, -1, 0], "farmland[moisture=7]");
     lab.roll([5, -1, 0], 3).expect([5, -1, 0], "dirt").roll([6, -1, 0], 9).expect([6, -1, 0], "farmland[moisture=0]");
-    lab.set([4, 0, 0], "stone").expect([4, -1, 0], "dirt");
+    lab.set([4, 0, 0], "stone").expect([4, -1, 0], "farmland").run(1).expect([4, -1, 0], "dirt");
+    lab.set([8, -1, 0], "dirt_path").set([8, 0, 0], "stone").run(1).expect([8, -1, 0], "dirt");
+}
+
+#[test]
+fn mushrooms_spread_in_the_dark_up_to_a_crowd() {
+    let mut lab = Lab::new();
+    lab.fill([-12, 1, -12], [12, 1, 12], "stone").set([0, 0, 0], "red_mushroom").roll([0, 0, 0], 600);
+    assert_eq!(lab.count([-4, 0, -4], [4, 0, 4], "red_mushroom"), 5);
+}
+
+#[test]
+fn copper_weathers_unless_it_is_waxed_or_younger_copper_is_near() {
+    let mut lab = Lab::new();
+    lab.set([0, 0, 0], "exposed_cut_copper_stairs[facing=east]").set([2, 0, 2], "copper_block");
+    lab.roll([0, 0, 0], 300).expect([0, 0, 0], "exposed_cut_copper_stairs");
+    lab.set([2, 0, 2], "waxed_copper_block").roll([2, 0, 2], 300).expect([2, 0, 2], "waxed_copper_block");
+    lab.roll([0, 0, 0], 300).expect([0, 0, 0], "oxidized_cut_copper_stairs[facing=east]");
+    lab.place([9, 0, 0], "copper_door").unwrap();
+    lab.roll([9, 0, 0], 1500).expect([9, 1, 0], "oxidized_copper_door[half=upper]");
+}
+
+#[test]
+fn coral_dies_unless_water_touches_it() {
+    let mut lab = Lab::new();
+    lab.set([0, 0, 0], "tube_coral_block").set([1, 0, 0], "fire_coral_wall_fan[facing=east,waterlogged=false]");
+    lab.set([9, -1, 9], "horn_coral_block").lay([9, -2, 9], [9, -2, 9], "water");
+    lab.run(59).expect([0, 0, 0], "tube_coral_block").run(40).expect([0, 0, 0], "dead_tube_coral_block");
+    lab.expect([1, 0, 0], "dead_fire_coral_wall_fan[facing=east]").expect([9, -1, 9], "horn_coral_block");
+}
+
+#[test]
+fn grass_is_snowy_under_any_snow() {
+    for snow in ["snow", "snow_block", "powder_snow"] {
+        Lab::new().set([0, 0, 0], "grass_block").set([0, 1, 0], snow).expect([0, 0, 0], "grass_block[snowy=true]");
+    }
+}
+
+#[test]
+fn scaffolding_reaches_six_from_a_footing_and_comes_down_without_it() {
+    let mut lab = Lab::new();
+    lab.fill([0, 0, 0], [0, 2, 0], "scaffolding").run(3);
+    for x in 1..=7 {
+        lab.set([x, 2, 0], "scaffolding").run(1);
+    }
+    lab.expect([6, 2, 0], "scaffolding[distance=6,bottom=true]").expect([7, 2, 0], "air");
+    lab.run(20).expect([7, 0, 0], "scaffolding[distance=0]");
+    assert_eq!(lab.set([0, 0, 0], "air").run(30).count([0, 0, 0], [6, 2, 0], "scaffolding"), 0);
 }
 
 #[test]

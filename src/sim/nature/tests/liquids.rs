@@ -106,3 +106,61 @@ fn a_column_of_sand_falls_whole() {
     let mut lab = Lab::new();
     assert_eq!(lab.fill([0, 6, 0], [0, 15, 0], "sand").run(80).count([0, 0, 0], [0, 9, 0], "sand"), 10);
 }
+
+#[test]
+fn a_source_spreads_north_south_west_and_east_in_that_order() {
+    let mut lab = Lab::new();
+    let ticks = lab.set([0, 0, 0], "water").run(5).sim.scheduled(|pos| pos.x != 0 || pos.z != 0);
+    let cells: Vec<_> = ticks.iter().map(|tick| [tick.pos.x, tick.pos.z]).collect();
+    assert_eq!(cells, [[0, -1], [0, 1], [-1, 0], [1, 0]]);
+}
+
+#[test]
+fn water_seeks_a_pit_of_lava_as_it_does_an_empty_one() {
+    let mut lab = Lab::new();
+    lab.lay([2, -1, 0], [2, -1, 0], "lava").set([0, 0, 0], "water").run(5).expect([-1, 0, 0], "air");
+    lab.run(5).expect([2, -1, 0], "obsidian");
+}
+
+#[test]
+fn lava_over_soul_soil_and_beside_blue_ice_is_basalt() {
+    let mut lab = Lab::new();
+    lab.set([2, 0, 0], "blue_ice").set([1, -1, 0], "soul_soil").set([0, 0, 0], "lava").run(30);
+    lab.expect([1, 0, 0], "basalt").set([3, 0, 0], "lava").expect([3, 0, 0], "lava");
+}
+
+#[test]
+fn flowing_water_leaves_what_could_be_waterlogged() {
+    for (block, left) in
+        [("candle", "candle[waterlogged=false]"), ("structure_void", "structure_void"), ("end_rod", "water")]
+    {
+        Lab::new().set([1, 0, 0], block).set([0, 0, 0], "water").run(5).expect([1, 0, 0], left);
+    }
+}
+
+#[test]
+fn powder_that_is_put_beside_water_sets_at_once() {
+    let mut lab = Lab::new();
+    lab.set([0, 0, 0], "water").set([1, 0, 0], "red_concrete_powder").place([-1, 0, 0], "red_concrete_powder").unwrap();
+    lab.expect([1, 0, 0], "red_concrete").expect([-1, 0, 0], "red_concrete");
+}
+
+#[test]
+fn bubbles_form_after_twenty_ticks_and_follow_their_base_after_five() {
+    let mut lab = Lab::new();
+    lab.fill([-1, 0, -1], [1, 4, 1], "glass").set([0, 0, 0], "soul_sand").fill([0, 1, 0], [0, 4, 0], "water");
+    lab.run(19).expect([0, 1, 0], "water").run(1).expect([0, 4, 0], "bubble_column[drag=false]");
+    lab.run(10).set([0, 0, 0], "magma_block").run(4).expect([0, 4, 0], "bubble_column[drag=false]");
+    lab.run(1).expect([0, 4, 0], "bubble_column[drag=true]").set([0, 2, 0], "stone").run(5);
+    lab.expect([0, 1, 0], "bubble_column").expect([0, 4, 0], "water[level=0]");
+}
+
+#[test]
+fn a_sponge_soaks_up_sixty_four_cells_and_dries_in_the_nether() {
+    let mut lab = Lab::new();
+    lab.lay([-4, 0, -4], [4, 4, 4], "water").lay([1, 2, 0], [1, 2, 0], "oak_fence[waterlogged=true]");
+    lab.set([0, 2, 0], "sponge").expect([0, 2, 0], "wet_sponge").expect([1, 2, 0], "oak_fence[waterlogged=false]");
+    assert_eq!(lab.count([-4, 0, -4], [4, 4, 4], "air"), 63);
+    lab.sim.ultrawarm = true;
+    lab.set([9, 0, 9], "wet_sponge").expect([9, 0, 9], "sponge");
+}
