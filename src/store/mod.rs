@@ -42,6 +42,21 @@ pub struct Header {
     pub packs: Vec<String>,
     pub frozen: bool,
     pub tick_rate: f64,
+    #[serde(default)]
+    pub kits: Kits,
+}
+
+/// By the viewer's name.
+pub type Kits = BTreeMap<String, Kit>;
+
+/// How a viewer left their hands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kit {
+    pub mode: String,
+    /// A block or a tool for each slot that has one, as the console names them.
+    pub hotbar: Vec<Option<String>>,
+    /// The one in hand, from 0.
+    pub slot: usize,
 }
 
 /// What the edits are laid over.

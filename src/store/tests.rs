@@ -13,8 +13,14 @@ use crate::world::{Chunk, Compound};
 
 fn saved(patches: &[(i32, &[u8])]) -> Saved {
     let patches = patches.iter().map(|&(x, bytes)| (ChunkPos::new(x, -x), Patch(bytes.into()))).collect();
-    let header =
-        Header { origin: Origin::Void, dimension: "a".into(), packs: Vec::new(), frozen: true, tick_rate: 20.0 };
+    let header = Header {
+        origin: Origin::Void,
+        dimension: "a".into(),
+        packs: Vec::new(),
+        frozen: true,
+        tick_rate: 20.0,
+        kits: Kits::new(),
+    };
     Saved {
         header,
         dimensions: [("a".into(), SavedDimension { state: "{}".into(), patches: Arc::new(patches) })].into(),

@@ -32,7 +32,7 @@ use crate::block::{Registry, StateId};
 use crate::debug::{History, Label, Stop};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
 use crate::sim::{Action, Refusal, Runaway, Simulation, Ticking, nature};
-use crate::store::SavedDimension;
+use crate::store::{Kits, SavedDimension};
 use crate::survey::Survey;
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, Dimension, World};
@@ -49,6 +49,7 @@ pub struct Session {
     /// The dimensions that are not open, as the world file would hold them.
     other_dimensions: BTreeMap<String, SavedDimension>,
     pack_names: Vec<String>,
+    kits: Kits,
     clock: Clock,
     keeper: saving::Keeper,
     is_live: bool,
@@ -162,6 +163,18 @@ impl Session {
     /// Remembers where the viewer stands, for the next start.
     pub fn note_pose(&mut self, pose: Pose) {
         self.keeper.is_behind |= self.stage.pose.replace(pose) != Some(pose);
+    }
+
+    pub fn kits(&self) -> &Kits {
+        &self.kits
+    }
+
+    /// Remembers the viewers' game modes and hotbars, for the next start.
+    pub fn note_kits(&mut self, kits: &Kits) {
+        if self.kits != *kits {
+            self.kits.clone_from(kits);
+            self.keeper.is_behind = true;
+        }
     }
 
     /// The warnings that have come up since the last call.

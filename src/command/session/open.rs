@@ -99,7 +99,7 @@ impl Session {
         }
         stage.notices.splice(0..0, notices);
 
-        let clock = match header {
+        let clock = match &header {
             Some(header) => Clock::new(header.frozen, header.tick_rate),
             None => Clock::new(!matches!(ground, Ground::Generated(_)), Clock::NORMAL_RATE),
         };
@@ -109,6 +109,7 @@ impl Session {
             stage,
             other_dimensions: dimensions,
             pack_names,
+            kits: header.map(|header| header.kits).unwrap_or_default(),
             clock,
             keeper,
             is_live: opening.live,

@@ -133,6 +133,7 @@ impl Session {
             packs: self.pack_names.clone(),
             frozen: self.clock.frozen,
             tick_rate: self.clock.rate,
+            kits: self.kits.clone(),
         };
         let (mut dimensions, open) = (self.other_dimensions.clone(), self.stage.capture());
         move || {
