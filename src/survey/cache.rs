@@ -7,12 +7,14 @@ use std::fs;
 use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::reader::RegionSummary;
@@ -22,11 +24,16 @@ use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover
 use crate::world::{Biome, Marker, MarkerKind};
 
 /// Changes with the layout of a file or the rule for columns. A new release does not trust old files either.
-const FORMAT: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("2 ", env!("CARGO_PKG_VERSION"));
+
+/// What is kept of other worlds and dimensions than the one being mapped: some 5,000 whole regions.
+const BUDGET: u64 = 2 << 30;
 
 pub struct Cache {
+    /// This dimension's. The others' lie beside it.
     folder: PathBuf,
     seed: u64,
+    trimmed: Once,
 }
 
 impl Cache {
@@ -34,6 +41,33 @@ impl Cache {
         Self {
             folder: root.join(format!("{:016x}", xxh3_64(identity.as_bytes()))),
             seed: xxh3_64_with_seed(FORMAT.as_bytes(), registry.fingerprint()),
+            trimmed: Once::new(),
+        }
+    }
+
+    /// Call this before writing. A run that only reads is spared the cost.
+    pub fn make_room(&self) {
+        self.trimmed.call_once(|| self.trim(BUDGET));
+    }
+
+    /// Removes the other dimensions' oldest files, until the rest take no more than `budget` bytes.
+    pub(super) fn trim(&self, budget: u64) {
+        let others = WalkDir::new(self.folder.parent().unwrap_or(&self.folder)).min_depth(1).max_depth(2).into_iter();
+        let is_ours = |name: &str| name.len() == 16 && u64::from_str_radix(name, 16).is_ok();
+        let others = others.filter_entry(|entry| {
+            entry.depth() == 2 || entry.path() != self.folder && entry.file_name().to_str().is_some_and(is_ours)
+        });
+        let files = others.flatten().filter(|entry| entry.depth() == 2).filter_map(|entry| {
+            let metadata = entry.metadata().ok()?;
+            Some((metadata.modified().ok()?, metadata.len(), entry.into_path()))
+        });
+        let mut total = 0;
+        for (_, len, path) in files.sorted().rev() {
+            total += len;
+            if total > budget && fs::remove_file(&path).is_ok() {
+                // This fails until the folder is empty.
+                drop(path.parent().map(fs::remove_dir));
+            }
         }
     }
 
@@ -57,9 +91,9 @@ struct Header {
     chunks: Vec<ChunkRecord>,
 }
 
-/// Its position, whether it has columns, its status, inhabited time and time saved, its signs and its damage.
+/// Its position, whether it has columns, its status, inhabited time and time saved, and its signs.
 #[derive(Serialize, Deserialize)]
-struct ChunkRecord([i32; 2], bool, u8, u32, u32, Vec<(BlockPos, String)>, Option<String>);
+struct ChunkRecord([i32; 2], bool, u8, u32, u32, Vec<(BlockPos, String)>);
 
 /// States and biomes are places in the header's lists.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -136,15 +170,7 @@ fn encode(summary: &RegionSummary, registry: &Registry) -> (Header, Vec<ColumnRe
     let chunks = summary.iter().map(|(pos, chunk)| {
         let ChunkFacts { status, inhabited, saved } = chunk.facts;
         let signs = chunk.signs.iter().map(|sign| (sign.pos, sign.label.clone())).collect();
-        ChunkRecord(
-            [pos.x, pos.z],
-            chunk.columns.is_some(),
-            status as u8,
-            inhabited,
-            saved,
-            signs,
-            chunk.damage.clone(),
-        )
+        ChunkRecord([pos.x, pos.z], chunk.columns.is_some(), status as u8, inhabited, saved, signs)
     });
     let header = Header {
         states: states.into_iter().map(spelled).collect(),
@@ -170,7 +196,7 @@ fn decode(header: Header, records: &[ColumnRecord], registry: &Registry) -> Opti
         biome: biomes.get(usize::from(record.biome)).copied().unwrap_or_default(),
     };
     let mut records = records.as_chunks::<256>().0.iter();
-    let chunk = |ChunkRecord([x, z], has_columns, status, inhabited, saved, signs, damage)| {
+    let chunk = |ChunkRecord([x, z], has_columns, status, inhabited, saved, signs)| {
         let columns = if has_columns {
             Some(records.next()?.iter().copied().map(column).collect_vec().try_into().ok()?)
         } else {
@@ -178,7 +204,7 @@ fn decode(header: Header, records: &[ColumnRecord], registry: &Registry) -> Opti
         };
         let signs = signs.into_iter().map(|(pos, label)| Marker { kind: MarkerKind::Sign, pos, label }).collect();
         let facts = ChunkFacts { status: ChunkStatus::from_repr(status)?, inhabited, saved };
-        Some((ChunkPos::new(x, z), ChunkSummary { facts, columns, signs, damage }))
+        Some((ChunkPos::new(x, z), ChunkSummary { facts, columns, signs, damage: None }))
     };
     header.chunks.into_iter().map(chunk).collect()
 }

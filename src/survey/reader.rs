@@ -200,14 +200,20 @@ impl Reader {
 
     fn whole_region(&self, archive: &dyn Archive, lens: Lens, region: RegionPos, stamp: u64) -> RegionSummary {
         // A ceiling can be at any height, and each would be another copy of the world.
-        let file =
-            self.cache.as_ref().filter(|_| lens.ceiling.is_none()).map(|cache| cache.file(lens.sight, region, stamp));
+        let cache = self.cache.as_ref().filter(|_| lens.ceiling.is_none());
+        let file = cache.map(|cache| cache.file(lens.sight, region, stamp));
         file.as_ref().and_then(|file| file.read(&self.registry)).unwrap_or_else(|| {
-            let mut summary = Vec::new();
+            let mut summary = RegionSummary::new();
             archive
                 .summarize(region, &self.surveyor(lens), &mut |_| true, &mut |pos, chunk| summary.push((pos, chunk)));
-            // A cache that cannot be written only makes the next run slower.
-            file.map(|file| file.write(&summary, &self.registry));
+            // Damage can be mended with no change to the region's file, by a permission or by an external chunk's return.
+            if let Some((cache, file)) =
+                cache.zip(file).filter(|_| summary.iter().all(|(_, chunk)| chunk.damage.is_none()))
+            {
+                cache.make_room();
+                // A cache that cannot be written only makes the next run slower.
+                drop(file.write(&summary, &self.registry));
+            }
             summary
         })
     }

@@ -173,15 +173,15 @@ fn the_cache_gives_back_what_was_read_until_the_region_changes_or_the_file_is_sp
     let mut odd = layers(&["oak_log[axis=x]", "water"]);
     odd.set_block(IVec3::new(3, 9, 4), Registry::builtin().intern("mod:thing", &[("size", "2")]));
     odd.biomes = Biomes::Uniform(Biome::named("mod:glade"));
-    let save = FakeSave::new([(ChunkPos::new(0, 0), Some(odd)), (ChunkPos::new(1, 0), None)]);
+    let save = FakeSave::new([(ChunkPos::new(0, 0), Some(odd)), (ChunkPos::new(1, 0), Some(layers(&[])))]);
     let folder = tempfile::tempdir().unwrap();
     let read = || {
         let survey = Survey::with_cache(save.clone(), Registry::builtin(), Some(folder.path().to_owned()));
         let tile = survey.tile_now(TileKey::containing(0, IVec2::ZERO));
-        ((tile, survey.take_damage(), survey.signs(IVec2::ZERO, IVec2::ONE)), save.take_decoded())
+        ((tile, survey.signs(IVec2::ZERO, IVec2::ONE)), save.take_decoded())
     };
     let (cold, decoded) = read();
-    assert_eq!((decoded, cold.1.len(), cold.2.len()), (2, 1, 1));
+    assert_eq!((decoded, cold.1.len()), (2, 1));
     assert_eq!(read(), (cold.clone(), 0));
 
     let file = walkdir::WalkDir::new(folder.path()).into_iter().flatten().find(|entry| entry.file_type().is_file());
@@ -192,6 +192,40 @@ fn the_cache_gives_back_what_was_read_until_the_region_changes_or_the_file_is_sp
 
     save.save(ChunkPos::new(0, 0), layers(&["stone"]));
     assert_eq!(read().0.0.column(0, 0).cover, Cover::Ground);
+}
+
+#[test]
+fn damage_that_is_mended_with_no_change_to_its_region_is_not_remembered() {
+    let (save, folder) = (FakeSave::new([(ChunkPos::new(0, 0), None)]), tempfile::tempdir().unwrap());
+    let damage = || {
+        let survey = Survey::with_cache(save.clone(), Registry::builtin(), Some(folder.path().to_owned()));
+        survey.tile_now(TileKey::containing(0, IVec2::ZERO));
+        survey.take_damage().len()
+    };
+    assert_eq!([damage(), damage()], [1, 1]);
+    save.chunks.lock().insert(ChunkPos::new(0, 0), Some(layers(&["sand"])));
+    assert_eq!(damage(), 0);
+}
+
+#[test]
+fn the_cache_drops_the_oldest_files_of_other_worlds() {
+    let (folder, registry) = (tempfile::tempdir().unwrap(), Registry::builtin());
+    let cache = cache::Cache::new(folder.path(), "mine", &registry);
+    cache.file(Sight::Game, IVec2::ZERO, 0).write(&Vec::new(), &registry).unwrap();
+    let others =
+        ["notes/a", "00000000000000aa/r.0.0.game", "00000000000000bb/r.0.0.game", "00000000000000bb/r.1.0.game"]
+            .map(|name| folder.path().join(name));
+    for (day, path) in (0..).zip(&others) {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let file = std::fs::File::create(path).unwrap();
+        file.set_len(100).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + Duration::from_hours(24 * day)).unwrap();
+    }
+    cache.trim(199);
+    assert_eq!(others.each_ref().map(|path| path.exists()), [true, false, false, true]);
+    cache.trim(0);
+    assert!(cache.file(Sight::Game, IVec2::ZERO, 0).read(&registry).is_some());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
 
 #[test]

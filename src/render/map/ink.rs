@@ -184,11 +184,12 @@ fn shade_each(color: Rgb, [r, g, b]: [u16; 3]) -> Rgb {
     Rgb::new(channel(color.r, r), channel(color.g, g), channel(color.b, b))
 }
 
-/// The game's rule, in tenths: shallows are bright and deeps dark, with a chequer between.
+/// Shallows are bright and deeps dark, with a chequer between. This is in floating point, as in the game, where an odd
+/// column 7 deep comes to a hair over 0.9.
 fn water_shade(depth: u8, is_odd: bool) -> u16 {
-    match u16::from(depth) + 2 * u16::from(is_odd) {
-        ..5 => BRIGHT,
-        5..=9 => EVEN,
+    match 0.1 * f64::from(depth) + 0.2 * f64::from(is_odd) {
+        ..0.5 => BRIGHT,
+        ..=0.9 => EVEN,
         _ => DARK,
     }
 }
