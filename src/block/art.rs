@@ -11,11 +11,12 @@ use super::texture::{Image, to_texel, to_vec};
 
 const SIZE: usize = 16;
 
-pub const FILES: [&str; 4] = [
+pub const FILES: [&str; 5] = [
     include_str!("../../data/textures/patterns.txt"),
     include_str!("../../data/textures/palette.txt"),
     include_str!("../../data/textures/textures.txt"),
     include_str!("../../data/textures/old_names.txt"),
+    include_str!("../../data/textures/game_names.txt"),
 ];
 
 static ART: LazyLock<Art> = LazyLock::new(Art::read);
@@ -23,6 +24,13 @@ static ART: LazyLock<Art> = LazyLock::new(Art::read);
 /// The built-in texture that a name of an older program stands for, or else the name itself.
 pub fn modern_name(name: &str) -> &str {
     ART.old_names.get(name).copied().unwrap_or(name)
+}
+
+/// The built-in texture that a resource pack's PNG stands for, if that has another name.
+pub fn modern_game_name(name: &str) -> Option<String> {
+    static NAMES: LazyLock<Vec<Recipe>> =
+        LazyLock::new(|| lines(FILES[4]).filter_map(|line| line.split_once(" = ")).flat_map(read_recipes).collect());
+    NAMES.iter().find_map(|recipe| Some(recipe.matching(name)?.fill(recipe.layers)))
 }
 
 /// `None` if the built-in set has no such texture.
@@ -84,7 +92,7 @@ struct Art {
 
 impl Art {
     fn read() -> Self {
-        let [patterns, palette, recipes, old_names] = FILES;
+        let [patterns, palette, recipes, old_names, _] = FILES;
         let pairs = |text| lines(text).filter_map(|line| line.split_once(" = ")).collect();
         Self {
             patterns: read_patterns(patterns),

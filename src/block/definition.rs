@@ -91,6 +91,11 @@ impl Condition {
         self.0.is_empty()
     }
 
+    /// How many values it lists.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|(_, values)| values.len()).sum()
+    }
+
     fn holds(&self, values: &Values) -> bool {
         self.0.iter().all(|(key, wanted)| values.iter().any(|(name, value)| name == key && wanted.contains(value)))
     }

@@ -79,12 +79,12 @@ impl Registry {
             materials.read_materials(file, text)?;
         }
         let fingerprint = fingerprint(&packs);
-        let textures = Textures::new(packs.iter_mut().flat_map(Pack::take_images));
+        let textures = Textures::new(packs.iter_mut().map(Pack::take_images));
         let (mut catalog, mut warnings) = (Catalog::default(), Vec::new());
         let from_packs = packs.iter().flat_map(Pack::blocks).map(|file| (file, Origin::Pack));
         for ((file, text), origin) in BLOCKS.into_iter().chain(from_packs) {
             let reader = Reader { source: &Source::new(file, text)?, materials: &materials };
-            Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings, tries: 0 }
+            Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings, steps: 0 }
                 .apply()?;
         }
         Ok(Self {

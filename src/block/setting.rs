@@ -52,6 +52,7 @@ pub enum Setting<'a> {
     Behaviour(Behaviour),
     Texture { faces: Faces, rank: u8, name: Word<'a> },
     Trait(Trait),
+    Property(Property),
     Fact(Change),
 }
 
@@ -65,6 +66,11 @@ impl Setting<'_> {
             Self::Texture { rank, .. } => 4 + rank,
             _ => 3,
         }
+    }
+
+    /// The steps that reading it counts as.
+    pub fn cost(&self) -> usize {
+        if let Self::Property(property) = self { property.values.len() } else { 1 }
     }
 
     pub fn varies_by_state(&self) -> bool {
@@ -85,8 +91,7 @@ impl Reader<'_> {
         }
         let value = self.single(key, &name, value)?;
         if let Some(property) = name.strip_prefix("state.") {
-            let property = self.property(key, property, value)?;
-            return Ok(fact(move |facts| facts.declare(property.clone())));
+            return self.property(key, property, value).map(Setting::Property);
         }
         if let Some(&(_, rank, faces)) =
             TEXTURE_KEYWORDS.iter().find(|(word, ..)| name.strip_prefix("texture.") == Some(word))
@@ -119,7 +124,7 @@ impl Reader<'_> {
             return Err(if is_known() { missing() } else { self.unknown_key(key) });
         }
         let takes_words = matches!(name, "tags" | "drops") || name == "name" && !value.text.contains('"');
-        match value.split(b' ').get(1).copied().or_else(|| value.split(b'\t').get(1).copied()) {
+        match value.words().get(1).copied() {
             Some(extra) if !takes_words && is_known() => Err(self
                 .source
                 .error(extra, format_args!("`{}` takes one value", key.text))
@@ -179,7 +184,7 @@ impl Reader<'_> {
             "speed" => set(Some(self.number(value, 0.0..=1.0)?), |facts| &mut facts.speed),
             "slots" => set(self.number(value, 0..=54)?, |facts| &mut facts.slots),
             "tags" => {
-                let tags: Vec<(Tag, bool)> = value.split(b' ').into_iter().map(|tag| self.tag(tag)).try_collect()?;
+                let tags: Vec<(Tag, bool)> = value.words().into_iter().map(|tag| self.tag(tag)).try_collect()?;
                 fact(move |facts| tags.iter().for_each(|&(tag, present)| facts.tags.set(tag, present)))
             }
             _ => return Ok(None),
@@ -207,7 +212,9 @@ impl Reader<'_> {
         let not_a_word = |word| self.source.error(word, "expected letters, digits and `_`");
         let mut values: Vec<Arc<str>> = Vec::new();
         for choice in value.split(b'|') {
-            if let Some(at) = choice.text.find("..") {
+            if values.len() > 256 {
+                return Err(self.source.error(choice, "a property has too many values"));
+            } else if let Some(at) = choice.text.find("..") {
                 let first: u8 = self.number(choice.slice(0..at), 0..=255)?;
                 let last = self.number(choice.slice(at + 2..choice.text.len()), first..=255)?;
                 values.extend((first..=last).map(|number| number.to_string().into()));

@@ -7,6 +7,10 @@ use crate::text::Diagnostic;
 
 /// More than one for each number.
 const MAX_ENTRIES: usize = 100_000;
+/// Room to list every block of the game.
+const MAX_ENTRY_BYTES: usize = 64 << 10;
+/// For a key, a value or one name of a head, each of which may be copied for thousands of blocks.
+const MAX_WORD_BYTES: usize = 512;
 
 /// A piece of a text that knows its place.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +55,14 @@ impl<'a> Word<'a> {
         pieces
     }
 
+    /// The pieces between white space that is outside quotes and brackets.
+    pub fn words(self) -> Vec<Self> {
+        self.split(b' ').into_iter().flat_map(|piece| piece.split(b'\t')).collect()
+    }
+
     pub fn unquoted(self) -> Self {
-        let is_quoted = self.text.len() >= 2 && self.text.starts_with('"') && self.text.ends_with('"');
+        // python-minecraft-clone takes either kind.
+        let is_quoted = matches!(self.text.as_bytes(), [b'"', .., b'"'] | [b'\'', .., b'\'']);
         if is_quoted { self.slice(1..self.text.len() - 1).trim() } else { self }
     }
 }
@@ -159,9 +169,13 @@ impl<'a> Source<'a> {
                 continue;
             }
             let is_headed = head_end(trimmed.text).is_some();
+            let count = pieces.len();
             match pieces.last_mut() {
                 // A stray comma at the end of an entry does not swallow the next.
                 Some((_, bytes)) if continues && !(has_head && is_headed) => bytes.end = trimmed.span().end,
+                _ if count == MAX_ENTRIES => {
+                    return Err(self.error(trimmed, format_args!("a file may have {MAX_ENTRIES} entries")));
+                }
                 _ => {
                     pieces.push((index + 1, trimmed.span()));
                     has_head = false;
@@ -170,13 +184,13 @@ impl<'a> Source<'a> {
             has_head |= is_headed;
             continues = trimmed.text.ends_with([',', ':']);
         }
-        if let Some((_, bytes)) = pieces.get(MAX_ENTRIES) {
-            return Err(self.error_at(bytes.clone(), format_args!("a file may have {MAX_ENTRIES} entries")));
-        }
         pieces.into_iter().map(|(line, bytes)| self.entry(line, whole.slice(bytes))).collect()
     }
 
     fn entry<'s>(&self, line: usize, text: Word<'s>) -> Result<Entry<'s>, Diagnostic> {
+        if text.text.len() > MAX_ENTRY_BYTES {
+            return Err(self.error(text, format_args!("an entry may have {} KiB", MAX_ENTRY_BYTES >> 10)));
+        }
         let colon = head_end(text.text).ok_or_else(|| {
             self.error(text, "expected a block's number or name, then `:`")
                 .help("to continue an entry, end the line before with a comma")
@@ -185,12 +199,21 @@ impl<'a> Source<'a> {
             let no_value = (setting, setting.slice(setting.text.len()..setting.text.len()));
             setting.split_once(char::is_whitespace).unwrap_or(no_value)
         };
-        let settings = text.slice(colon + 1..text.text.len()).split(b',');
-        Ok(Entry {
-            line,
-            head: text.slice(0..colon).trim(),
-            settings: settings.into_iter().map(key_and_value).collect(),
-        })
+        let (head, settings) = (text.slice(0..colon).trim(), text.slice(colon + 1..text.text.len()).split(b','));
+        let settings: Vec<_> = settings.into_iter().map(key_and_value).collect();
+        let words = head.split(b',').into_iter().chain(settings.iter().flat_map(|&(key, value)| [key, value]));
+        for word in words {
+            self.check_length(word, word.text)?;
+        }
+        Ok(Entry { line, head, settings })
+    }
+
+    /// `text` is what `word` stands for.
+    pub fn check_length(&self, word: Word, text: &str) -> Result<(), Diagnostic> {
+        if text.len() > MAX_WORD_BYTES {
+            return Err(self.error(word, format_args!("a name, key or value may have {MAX_WORD_BYTES} bytes")));
+        }
+        Ok(())
     }
 }
 

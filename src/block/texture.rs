@@ -1,5 +1,7 @@
 //! Textures with their mip levels, made on first use from a pack's images or the built-in art.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -164,9 +166,14 @@ pub struct Textures {
 }
 
 impl Textures {
-    /// Of two images with one name, the later wins.
-    pub fn new(images: impl Iterator<Item = (String, Image)>) -> Self {
-        Self { images: images.collect(), ids: Mutex::default(), made: StateCache::new() }
+    /// A later pack's image wins, also over one that an earlier pack has under an old name.
+    pub fn new(packs: impl Iterator<Item = BTreeMap<String, Image>>) -> Self {
+        let mut images = FxHashMap::<String, Image>::default();
+        for pack in packs {
+            images.retain(|name, _| !pack.contains_key(art::modern_name(name)));
+            images.extend(pack);
+        }
+        Self { images, ids: Mutex::default(), made: StateCache::new() }
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::rule::Rule;
 use super::{Alias, Catalog};
@@ -23,8 +22,11 @@ const MAX_STATES: usize = 4096;
 const MAX_BLOCKS: usize = 1 << 15;
 /// What one block's states may be told, once the overridden settings are gone. The built-in blocks have under 40.
 const MAX_TRAITS: usize = 256;
-/// How often one file's entries may be tried on a block. A `*` is tried on all of them.
-const MAX_TRIES: usize = 2_000_000;
+/// Those of the game have up to seven.
+const MAX_PROPERTIES: usize = 32;
+/// A step is a setting or a property's value that is read, a setting given to a block, or a `*` tried on one.
+const MAX_STEPS: usize = 4_000_000;
+const MAX_WARNINGS: usize = 100;
 
 /// Where a file comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +52,7 @@ pub struct Layer<'a> {
     pub origin: Origin,
     pub textures: &'a Textures,
     pub warnings: &'a mut Vec<Diagnostic>,
-    pub tries: usize,
+    pub steps: usize,
 }
 
 impl Layer<'_> {
@@ -74,25 +76,46 @@ impl Layer<'_> {
         self.reader.source.error(word, message)
     }
 
-    fn rule<'e>(&self, entry: &Entry<'e>, file: &Arc<str>) -> Result<Rule<'e>, Diagnostic> {
-        let read = |&(key, value)| Ok::<_, Diagnostic>((key, self.reader.setting(key, value)?));
+    /// Past the first few, warnings are not even made: each has to find its line.
+    pub(super) fn warn(&mut self, warning: impl FnOnce(&Self) -> Diagnostic) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning(self));
+        }
+    }
+
+    /// A few lines can ask for any amount of time and memory, so their work is counted.
+    fn spend(&mut self, steps: usize, word: Word) -> Result<(), Diagnostic> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS {
+            let error = self.error(word, format_args!("this file takes more than the limit of {MAX_STEPS} steps"));
+            return Err(error.help("a `*` takes one for every block, and a setting one for each block that gets it"));
+        }
+        Ok(())
+    }
+
+    fn rule<'e>(&mut self, entry: &Entry<'e>, file: &Arc<str>) -> Result<Rule<'e>, Diagnostic> {
+        let read = |&(key, value)| {
+            let setting = self.reader.setting(key, value)?;
+            self.spend(setting.cost(), key).map(|()| (key, setting))
+        };
         let mut settings: Vec<_> = entry.settings.iter().map(read).try_collect()?;
         settings.sort_by_key(|(_, setting)| setting.precedence());
         Ok(Rule { head: entry.head, place: Place { file: file.clone(), line: entry.line }, settings })
     }
 
     fn warn_of_missing_textures(&mut self, rules: &[Rule]) {
-        const MAX_WARNINGS: usize = 100;
-        let mut seen = FxHashSet::default();
         let names = rules.iter().flat_map(|rule| &rule.settings).filter_map(|(_, setting)| match setting {
             Setting::Texture { name, .. } if !name.text.contains(['*', '@', '<']) => Some(*name),
             _ => None,
         });
-        for name in names.filter(|name| seen.insert(name.text) && !self.textures.has(name.text)).take(MAX_WARNINGS) {
-            let message = format_args!("no texture `{}`: the block's map colour is used", name.text);
-            let warning = self.reader.source.warning(name, message);
-            let warning = warning.help(format_args!("add textures/{}.png to the pack", name.text));
-            self.warnings.push(warning.suggest(name.text, self.textures.pack_names()));
+        let textures = self.textures;
+        for name in names.unique_by(|name| name.text).filter(|name| !textures.has(name.text)).take(MAX_WARNINGS) {
+            self.warn(|layer| {
+                let message = format_args!("no texture `{}`: the block's map colour is used", name.text);
+                let warning = layer.reader.source.warning(name, message);
+                let warning = warning.help(format_args!("add textures/{}.png to the pack", name.text));
+                warning.suggest(name.text, textures.pack_names())
+            });
         }
     }
 
@@ -114,13 +137,7 @@ impl Layer<'_> {
             let (names, braces) = (glob::expand(&written), Glob::of_braces(short(&written)));
             for name in names.ok_or_else(|| self.error(text.name, "cannot write out these `{...}`"))? {
                 let glob = Glob::new(short(&name));
-                self.tries += if glob.is_some() { self.catalog.definitions.len() } else { 1 };
-                if self.tries > MAX_TRIES {
-                    let error = self.error(text.name, "this file names too many families of blocks");
-                    return Err(error.help(format_args!(
-                        "entries may be tried on {MAX_TRIES} blocks in all, and a `*` is tried on each"
-                    )));
-                }
+                self.spend(if glob.is_some() { self.catalog.definitions.len() } else { 1 }, text.name)?;
                 match glob {
                     Some(glob) => self.apply_to_family(&glob, text.name, &condition, rule)?,
                     None => self.apply_to_one(&name, braces.as_ref(), &text, &condition, rule)?,
@@ -141,7 +158,7 @@ impl Layer<'_> {
             .filter_map(|(block, definition)| Some((block, glob.capture(short(&definition.name))?.into())))
             .collect();
         if members.is_empty() {
-            self.warnings.push(self.reader.source.warning(word, "no block has such a name"));
+            self.warn(|layer| layer.reader.source.warning(word, "no block has such a name"));
         }
         members.iter().try_for_each(|(block, captured)| {
             self.change(&Target { block: *block, condition, captured: Some(captured), is_new: false }, rule)
@@ -207,6 +224,7 @@ impl Layer<'_> {
         }
         let name = self.catalog.definitions[target.block].name.clone();
         let matched = Match { name: short(&name), captured: target.captured.unwrap_or(short(&name)) };
+        self.spend(rule.settings.len() * (1 + target.condition.size()), rule.head)?;
         for (key, setting) in &rule.settings {
             self.set(target, rule, matched, *key, setting)?;
         }
@@ -216,6 +234,9 @@ impl Layer<'_> {
         }
         if definition.traits.len() > MAX_TRAITS && definition.drop_overridden() > MAX_TRAITS {
             return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_TRAITS} settings by state")));
+        }
+        if definition.facts.properties.len() > MAX_PROPERTIES {
+            return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_PROPERTIES} properties")));
         }
         if definition.facts.state_count() > MAX_STATES {
             return Err(self.error(rule.head, format_args!("`{name}` has more than {MAX_STATES} states")));
@@ -232,22 +253,33 @@ impl Layer<'_> {
         setting: &Setting,
     ) -> Result<(), Diagnostic> {
         let block = target.block;
-        let find = |layer: &Self, word: Word| layer.referenced(word, &matched.fill(word.text));
+        let source = self.reader.source;
+        let fill = |word: Word| {
+            let text = matched.fill(word.text);
+            source.check_length(word, &text).map(|()| text)
+        };
+        let find = |layer: &Self, word: Word| layer.referenced(word, &fill(word)?);
         match setting {
             Setting::New => {}
             Setting::Title(_) | Setting::Block(_) if self.number(rule)?.is_some() => {}
             Setting::Title(title) => self.catalog.definitions[block].title = Some(title.text.into()),
             Setting::Block(_) => return Err(self.error(key, "only a numbered entry takes `block`")),
-            Setting::Formerly(name) => drop(self.catalog.former_names.insert(matched.fill(name.text).into(), block)),
+            Setting::Formerly(name) => {
+                self.catalog.former_names.insert(fill(*name)?.to_ascii_lowercase().into(), block);
+            }
             Setting::SameAs(other) => {
                 let other = find(self, *other)?;
                 if other.block != block {
                     let original = self.catalog.definitions[other.block].clone();
+                    self.spend(original.traits.iter().map(|(condition, _)| 1 + condition.size()).sum(), key)?;
                     self.catalog.definitions[block].copy(&original, &other.values);
                 }
             }
             Setting::MadeOf(choices) => {
-                let found = choices.split(b'|').iter().find_map(|word| self.catalog.find(&matched.fill(word.text)));
+                let found = choices
+                    .split(b'|')
+                    .iter()
+                    .find_map(|word| self.catalog.find(&fill(*word).ok()?.to_ascii_lowercase()));
                 let original = found.map_or_else(|| find(self, *choices).map(|alias| alias.block), Ok)?;
                 let original = self.catalog.definitions[original].clone();
                 self.catalog.definitions[block].cut_from(&original);
@@ -257,19 +289,20 @@ impl Layer<'_> {
             }
             Setting::Becomes(other) => self.catalog.definitions[block].facts.becomes = Some(find(self, *other)?.block),
             Setting::Instrument(name) => {
-                self.catalog.definitions[block].facts.instrument = Some(matched.fill(&name.text.to_lowercase()).into());
+                self.catalog.definitions[block].facts.instrument = Some(fill(*name)?.to_lowercase().into());
             }
             Setting::Drops { item, count } => {
-                self.catalog.definitions[block].facts.drops = self.drops(&matched.fill(item.text), *count);
+                self.catalog.definitions[block].facts.drops = self.drops(&fill(*item)?, *count);
             }
             Setting::Behaviour(behaviour) => self.set_behaviour(block, *behaviour),
             Setting::Texture { faces, rank, name } => {
-                let name: Arc<str> = matched.fill(name.text).into();
+                let name: Arc<str> = fill(*name)?.into();
                 let faces = self.faces_to_paint(target, rule, *faces, *rank, &name);
                 let texture = Trait::Texture { faces, rank: *rank, name };
                 self.catalog.definitions[block].traits.push((target.condition.clone(), texture));
             }
             Setting::Trait(setting) => self.set_trait(target, setting),
+            Setting::Property(property) => self.catalog.definitions[block].facts.declare(property.clone()),
             Setting::Fact(change) => change(&mut self.catalog.definitions[block].facts),
         }
         Ok(())

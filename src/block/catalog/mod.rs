@@ -36,6 +36,8 @@ pub struct Catalog {
     /// Air is the first.
     pub definitions: Vec<Definition>,
     pub numbers: BTreeMap<u16, Numbered>,
+    /// For a block, the values that its numbers state, each with how many of them do.
+    numbered_states: FxHashMap<usize, FxHashMap<Values, usize>>,
     /// Without `minecraft:`.
     names: FxHashMap<Box<str>, usize>,
     /// The names of numbers in snake case, such as `lit_furnace`.
@@ -51,9 +53,13 @@ impl Catalog {
         self.names.get(short(name)).copied()
     }
 
-    /// For names in files, which may be from an older game.
+    /// For names in files, which may be from an older game. There, `minecraft:grass` is never a pack's `grass`.
     pub fn find_stored(&self, name: &str) -> Option<usize> {
-        self.find(name).or_else(|| self.former_names.get(short(name)).copied())
+        let former = || self.former_names.get(short(name)).copied();
+        match self.find(name) {
+            Some(block) if name.len() > self.definitions[block].name.len() => former().or(Some(block)),
+            found => found.or_else(former),
+        }
     }
 
     /// For what users type: a number, a name, a number's name or a former name.
@@ -70,9 +76,20 @@ impl Catalog {
 
     /// What tells a number's state from the others of its block that have numbers: `lit=true` for a lit furnace.
     pub fn distinction(&self, alias: &Alias) -> Values {
-        let siblings = || self.numbers.values().filter(|other| other.alias.block == alias.block);
-        let is_distinct = |pair: &&_| siblings().any(|other| !other.alias.values.contains(pair));
+        let siblings = || self.numbered_states.get(&alias.block).into_iter().flatten();
+        let is_distinct = |pair: &&_| siblings().any(|(values, count)| *count > 0 && !values.contains(pair));
         alias.values.iter().filter(is_distinct).cloned().collect()
+    }
+
+    fn set_number(&mut self, number: u16, numbered: Numbered) {
+        *self.count_of(numbered.alias.clone()) += 1;
+        if let Some(old) = self.numbers.insert(number, numbered) {
+            *self.count_of(old.alias) -= 1;
+        }
+    }
+
+    fn count_of(&mut self, alias: Alias) -> &mut usize {
+        self.numbered_states.entry(alias.block).or_default().entry(alias.values).or_default()
     }
 
     /// Every name that a user may type, former ones aside.

@@ -43,10 +43,8 @@ impl Layer<'_> {
                 && let Some(earlier) = by_key.insert(number.to_string(), index)
             {
                 let line = rules[earlier].place.line;
-                if self.warnings.len() < 100 {
-                    let message = format_args!("this replaces block {number} of line {line}");
-                    self.warnings.push(self.reader.source.warning(rule.head, message));
-                }
+                let message = format_args!("this replaces block {number} of line {line}");
+                self.warn(|layer| layer.reader.source.warning(rule.head, message));
                 visits[earlier] = Visit::Done;
             }
         }
@@ -105,7 +103,7 @@ impl Layer<'_> {
             (None, old) => self.named(&name, number, rule, old.map(|old| old.alias))?,
         };
         self.catalog.nicknames.insert(name.into(), alias.clone());
-        self.catalog.numbers.insert(number, Numbered { title: title.clone(), alias: alias.clone() });
+        self.catalog.set_number(number, Numbered { title: title.clone(), alias: alias.clone() });
         let definition = &mut self.catalog.definitions[alias.block];
         if definition.defined_at.is_none() {
             definition.title = Some(title);

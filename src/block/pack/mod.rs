@@ -2,6 +2,7 @@
 
 mod png;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -10,13 +11,16 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use super::art;
 use super::texture::Image;
 use crate::text::{self, Diagnostic};
 
-/// Where a pack may keep its PNGs. Later folders win.
+/// Where a pack may keep its PNGs. Later folders win. The first two have the game's names, and the others MC-CPP's.
 const TEXTURE_FOLDERS: [&str; 4] =
     ["assets/minecraft/textures/blocks/", "assets/minecraft/textures/block/", "assets/textures/", "textures/"];
 const MAX_PNG_BYTES: u64 = 64 << 20;
+/// Over a hundred times the largest of the built-in files.
+const MAX_DEFINITIONS_BYTES: u64 = 16 << 20;
 /// Today's game has some 1,100.
 const MAX_TEXTURES: usize = 20_000;
 /// PNGs are read and decoded a batch at a time, so that a pack of large ones is never in memory all at once.
@@ -66,12 +70,21 @@ impl Role {
     }
 }
 
+struct Png {
+    name: String,
+    /// Whether it lies in a resource pack's folder.
+    is_the_games: bool,
+    file: String,
+    bytes: Vec<u8>,
+}
+
 /// A pack's files, read.
 #[derive(Default)]
 pub struct Pack {
     /// The role, name and text of each definitions file.
     texts: Vec<(Role, String, String)>,
-    images: Vec<(String, Image)>,
+    /// By name in lower case, also under the built-in names that they stand for.
+    images: BTreeMap<String, Image>,
 }
 
 impl Pack {
@@ -85,7 +98,7 @@ impl Pack {
             return Self::from_archive(path);
         }
         let role = Role::of_lone_file(path).unwrap_or(Role::Blocks);
-        let mut files = if role == Role::Blocks { textures_beside(path) } else { Vec::new() };
+        let mut files = if role == Role::Blocks { files_beside(path) } else { Vec::new() };
         files.push((role, path.into()));
         Self::from_files(path, files)
     }
@@ -124,18 +137,21 @@ impl Pack {
                  in textures/, assets/textures/ and assets/minecraft/textures/block/",
             ));
         }
-        if files.len() > MAX_TEXTURES {
+        if files.iter().filter(|(role, ..)| matches!(role, Role::Texture { .. })).count() > MAX_TEXTURES {
             return Err(Diagnostic::new(format!("{} has more than {MAX_TEXTURES} textures", path.display())));
         }
         files.sort();
         let (mut pack, mut batch, mut batch_bytes) = (Self::default(), Vec::new(), 0);
         for (role, file, handle) in files {
             let mut bytes = Vec::new();
-            batch_bytes += fetch(&handle, MAX_PNG_BYTES.max(text::MAX_BYTES) + 1, &mut bytes)
-                .map_err(|error| unreadable(&file, error))?;
+            batch_bytes += fetch(&handle, MAX_PNG_BYTES + 1, &mut bytes).map_err(|error| unreadable(&file, error))?;
             match role {
                 Role::Marker => {}
-                Role::Texture { name, .. } => batch.push((name, file, bytes)),
+                Role::Texture { folder, name } => batch.push(Png { name, is_the_games: folder < 2, file, bytes }),
+                _ if bytes.len() as u64 > MAX_DEFINITIONS_BYTES => {
+                    let limit = MAX_DEFINITIONS_BYTES >> 20;
+                    return Err(Diagnostic::new(format!("{file} is over {limit} MiB, the limit for definitions")));
+                }
                 role => {
                     // With lone CRs for line ends, a first comment would swallow the whole file.
                     let text = text::read_from(&bytes[..], &file)?.replace("\r\n", "\n").replace('\r', "\n");
@@ -151,10 +167,19 @@ impl Pack {
         Ok(pack)
     }
 
-    fn decode(&mut self, batch: &[(String, String, Vec<u8>)]) -> Result<(), Diagnostic> {
-        let images: Vec<_> = batch.par_iter().map(|(_, _, bytes)| png::decode(bytes)).collect();
-        for ((name, file, _), image) in batch.iter().zip(images) {
-            self.images.push((name.clone(), image.map_err(|problem| self.broken_png(name, file, &problem))?));
+    fn decode(&mut self, batch: &[Png]) -> Result<(), Diagnostic> {
+        let images: Vec<_> = batch.par_iter().map(|file| png::decode(&file.bytes)).collect();
+        for (Png { name, is_the_games, file, .. }, image) in batch.iter().zip(images) {
+            let image = image.map_err(|problem| self.broken_png(name, file, &problem))?;
+            let of_mccpp = Some(art::modern_name(name).to_owned()).filter(|modern| modern != name);
+            // To the game `grass` was the plant, which must not end up on MC-CPP's grass block.
+            let is_misleading = *is_the_games && of_mccpp.is_some();
+            if let Some(modern) = is_the_games.then(|| art::modern_game_name(name)).flatten().or(of_mccpp) {
+                self.images.entry(modern).or_insert_with(|| image.clone());
+            }
+            if !is_misleading {
+                self.images.insert(name.clone(), image);
+            }
         }
         Ok(())
     }
@@ -196,7 +221,7 @@ impl Pack {
         self.texts.iter().map(|(_, _, text)| text.as_bytes()).chain(images)
     }
 
-    pub fn take_images(&mut self) -> Vec<(String, Image)> {
+    pub fn take_images(&mut self) -> BTreeMap<String, Image> {
         std::mem::take(&mut self.images)
     }
 }
@@ -225,13 +250,13 @@ fn files_in(root: &Path) -> Vec<(Role, PathBuf)> {
         .collect()
 }
 
-/// The PNGs that go with a lone definitions file: those of its folder, or of the folder that holds its `data`.
-fn textures_beside(file: &Path) -> Vec<(Role, PathBuf)> {
-    let mut folder = file.parent().unwrap_or(file);
-    if folder.ends_with("data") {
-        folder = folder.parent().unwrap_or(folder);
-    }
-    let mut files = files_in(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-    files.retain(|(role, _)| matches!(role, Role::Texture { .. }));
+/// What goes with a lone blocks file: the PNGs of its pack, and if it lies in `data`, as beside an MC-CPP save, the
+/// materials and colours too.
+fn files_beside(file: &Path) -> Vec<(Role, PathBuf)> {
+    let folder = file.parent().unwrap_or(file);
+    let above = folder.parent().filter(|_| folder.ends_with("data"));
+    let root = above.unwrap_or(folder);
+    let mut files = files_in(if root.as_os_str().is_empty() { Path::new(".") } else { root });
+    files.retain(|(role, _)| matches!(role, Role::Texture { .. }) || above.is_some() && *role != Role::Blocks);
     files
 }

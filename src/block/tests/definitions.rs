@@ -77,6 +77,20 @@ fn sameas_copies_all_but_the_name_and_may_look_ahead() {
 }
 
 #[test]
+fn names_may_have_single_quotes_and_tags_may_have_tabs() {
+    let registry = define("85: name 'Red Gem', tags climbable\tno_spawn, madeof Oak_Planks").unwrap();
+    let gem = state(&registry, "red_gem");
+    assert_eq!((&*gem.block.title, gem.block.has(Tag::NoSpawn), &*gem.material.name), ("Red Gem", true, "wood"));
+}
+
+#[test]
+fn a_packs_block_does_not_take_an_old_saves_name() {
+    let registry = define("85: name \"Grass\"").unwrap();
+    let names = ["grass", "minecraft:grass"].map(|name| registry[registry.named(name)].name());
+    assert_eq!(names, ["grass", "minecraft:short_grass"]);
+}
+
+#[test]
 fn a_redefined_number_keeps_its_material_and_behaviour() {
     let registry =
         define("12: name \"Sand\", texture.all dirt\n13: name \"Ash\", texture.all dirt\n61: light 1").unwrap();
@@ -207,9 +221,22 @@ fn a_long_chain_of_copies_needs_no_deep_stack() {
 
 #[test]
 fn a_file_past_a_limit_is_refused() {
-    assert!(define(&"a:\n".repeat(100_001)).unwrap_err().ends_with("a file may have 100000 entries"));
-    assert!(define(&"z*: light 1\n".repeat(2000)).unwrap_err().contains("too many families"));
-    assert!(define(&"furnace[lit=true]: light 1\n".repeat(300)).unwrap_err().ends_with("256 settings by state"));
+    let many = |count: usize, entry: fn(usize) -> String| (0..count).map(entry).join("\n");
+    for (text, words) in [
+        ("a:\n".repeat(100_001), "100001: a file may have 100000 entries"),
+        ("#".repeat((16 << 20) + 1), "is over 16 MiB"),
+        (format!("*: {}", "light 1, ".repeat(8000)), "an entry may have 64 KiB"),
+        (format!("{}{}: new", "{a,b}".repeat(12), "x".repeat(500)), "may have 512 bytes"),
+        (format!("*: texture.all {}", "*".repeat(500)), "may have 512 bytes"),
+        (format!("85: state.a {}0", "0..255|".repeat(9)), "too many values"),
+        (many(33, |at| format!("stone: state.a{at} x")), "33: `minecraft:stone` has more than 32 properties"),
+        ("z*: light 1\n".repeat(4000), "the limit of 4000000 steps"),
+        ("furnace[lit=true]: light 1\n".repeat(300), "256 settings by state"),
+    ] {
+        let error = define(&text).unwrap_err();
+        assert!(error.contains(words), "{error}");
+    }
+    assert_eq!(define(&"z*z: light 1\n".repeat(200)).unwrap().warnings().len(), 100);
     assert_eq!(state(&define(&"furnace: light 1\n".repeat(300)).unwrap(), "62").emission, 1);
 }
 

@@ -1,5 +1,6 @@
 mod builtin;
 mod definitions;
+mod mutations;
 mod packs;
 mod states;
 

@@ -16,7 +16,7 @@ const RED: [u8; 4] = [200, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 200, 255];
 const GREY: [u8; 4] = [150, 150, 150, 255];
 
-fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
@@ -43,6 +43,38 @@ fn a_png_in_any_of_the_folders_replaces_the_built_in_texture() {
 }
 
 #[test]
+fn a_png_may_have_the_name_of_mccpp_or_of_an_older_game() {
+    for (path, block) in [
+        ("textures/planks.png", "oak_stairs"),
+        ("assets/textures/red_cloth.png", "21"),
+        ("assets/minecraft/textures/block/grass.png", "short_grass"),
+        ("assets/minecraft/textures/blocks/planks_big_oak.png", "dark_oak_planks"),
+        ("assets/minecraft/textures/blocks/wool_colored_silver.png", "light_gray_wool"),
+        ("assets/minecraft/textures/blocks/red_sandstone_smooth.png", "cut_red_sandstone"),
+    ] {
+        assert_eq!(texture(&load(&[(path, &flat(RED))]).unwrap(), block).average, Rgb::new(200, 0, 0), "{path}");
+    }
+    let both = load(&[("textures/planks.png", &flat(RED)), ("textures/oak_planks.png", &flat(BLUE))]).unwrap();
+    assert_eq!(texture(&both, "oak_planks").average, Rgb::new(0, 0, 200));
+}
+
+#[test]
+fn a_resource_pack_goes_over_an_mccpp_games_own_textures() {
+    let folder = TempDir::new().unwrap();
+    let files: [(&str, &[u8]); 5] = [
+        ("game/data/blocks.mcpy", b"5: texture.all planks\n85: texture.all grass"),
+        ("game/textures/planks.png", &flat(RED)),
+        ("game/textures/grass.png", &flat(RED)),
+        ("pack/assets/minecraft/textures/block/oak_planks.png", &flat(BLUE)),
+        ("pack/assets/minecraft/textures/block/grass.png", &flat(BLUE)),
+    ];
+    write(folder.path(), &files);
+    let registry = Registry::load(&["game", "pack"].map(|pack| folder.path().join(pack))).unwrap();
+    let colors = ["5", "85"].map(|block| texture(&registry, block).average);
+    assert_eq!(colors, [Rgb::new(0, 0, 200), Rgb::new(200, 0, 0)]);
+}
+
+#[test]
 fn a_zip_is_a_pack_even_with_a_folder_round_its_files() {
     let folder = TempDir::new().unwrap();
     for (file, prefix) in [("client.jar", ""), ("pack.zip", "My Pack/")] {
@@ -58,9 +90,14 @@ fn a_zip_is_a_pack_even_with_a_folder_round_its_files() {
 }
 
 #[test]
-fn a_lone_definitions_file_finds_the_textures_beside_its_data_folder() {
+fn a_lone_definitions_file_finds_the_textures_and_materials_round_its_data_folder() {
     let folder = TempDir::new().unwrap();
-    write(folder.path(), &[("data/blocks.mcpy", b"85: texture.all jam"), ("textures/jam.png", &flat(RED))]);
+    let files: [(&str, &[u8]); 3] = [
+        ("data/blocks.mcpy", b"85: texture.all jam, material jam"),
+        ("data/materials.toml", b"[jam]"),
+        ("textures/jam.png", &flat(RED)),
+    ];
+    write(folder.path(), &files);
     let registry = Registry::load(&[folder.path().join("data/blocks.mcpy")]).unwrap();
     assert_eq!(texture(&registry, "85").average, Rgb::new(200, 0, 0));
 }
