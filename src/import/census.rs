@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::chunk::{Era, Reader, Stored};
 use super::source::SaveSource;
-use super::{Fault, OpenError, Save, Structure};
+use super::{Fault, OpenError, Save};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, ChunkPos};
 use crate::world::summary::{RegionPos, Strata};
-use crate::world::{CELL_COUNT, ChunkSource, DamagedChunk};
+use crate::world::{ChunkSource, DamagedChunk};
 
 #[derive(Debug, Default)]
 pub struct Census {
@@ -100,10 +100,7 @@ impl Census {
         for section in sections.clone() {
             let cells = reader.blocks(section);
             if reader.may_hold(section, |state| !registry[state].block.known) {
-                let each = (CELL_COUNT / cells.values().len()) as u64;
-                for same in cells.values().chunk_by(|one, other| one == other) {
-                    census.note(same[0], each * same.len() as u64, registry);
-                }
+                cells.runs().for_each(|(state, count)| census.note(state, count as u64, registry));
             }
         }
         reader.check()?;
@@ -141,29 +138,5 @@ impl Census {
         add(&mut self.data_versions, other.data_versions);
         add(&mut self.unknown_blocks, other.unknown_blocks);
         self
-    }
-}
-
-/// What a structure is made of.
-#[derive(Debug, Default)]
-pub struct Tally {
-    /// How many cells hold each block but air.
-    pub blocks: BTreeMap<String, u64>,
-    pub block_entities: u64,
-}
-
-impl Structure {
-    pub fn tally(&self, registry: &Registry) -> Tally {
-        let (mut tally, mut cells) = (Tally::default(), vec![0; 1 << 16]);
-        for (_, state, entity) in self.blocks(registry) {
-            cells[state.index()] += 1;
-            tally.block_entities += u64::from(entity.is_some());
-        }
-        for (id, count) in
-            (0..=u16::MAX).map(StateId).zip(cells).filter(|(id, count)| *count > 0 && !registry[*id].is_air())
-        {
-            *tally.blocks.entry(registry[id].name().to_owned()).or_default() += count;
-        }
-        tally
     }
 }

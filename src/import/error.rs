@@ -88,6 +88,8 @@ pub enum Fault {
     PaletteTooLong,
     #[error("it has a section at the impossible height {0}")]
     SectionHeight(i64),
+    #[error("it is NBT, but not a structure: looked for `Regions`, for `Width`, and for `size` with `blocks`")]
+    NotAStructure,
     #[error("a block lies outside the structure's size")]
     OutsideStructure,
     #[error("it is larger than the limit of {0}")]

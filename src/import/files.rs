@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::ops::Bound;
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use itertools::{Either, Itertools};
 use lru::LruCache;
@@ -66,7 +66,7 @@ impl Blob {
                 out.resize(len, 0);
                 let mut filled = 0;
                 while filled < len {
-                    match file.read_at(&mut out[filled..], (offset + filled) as u64)? {
+                    match read_at(file, &mut out[filled..], (offset + filled) as u64)? {
                         0 => break,
                         read => filled += read,
                     }
@@ -76,6 +76,25 @@ impl Blob {
         }
         Ok(())
     }
+}
+
+/// Many threads read one file, so this does not depend on its position.
+fn read_at(file: &File, out: &mut [u8], offset: u64) -> io::Result<usize> {
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, out, offset);
+    #[cfg(unix)]
+    std::os::unix::fs::FileExt::read_at(file, out, offset)
+}
+
+/// It tells a file from another that was put in its place with the same time and size.
+#[cfg(unix)]
+fn inode(metadata: &fs::Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
+}
+
+#[cfg(not(unix))]
+fn inode(_: &fs::Metadata) -> u64 {
+    0
 }
 
 impl Files {
@@ -101,9 +120,11 @@ impl Files {
         match self {
             Self::Disk => {
                 let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-                let facts = [metadata.mtime(), metadata.mtime_nsec(), metadata.len() as i64, metadata.ino() as i64];
+                let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+                let (seconds, nanoseconds) = modified.map_or((0, 0), |time| (time.as_secs(), time.subsec_nanos()));
+                let facts = [seconds, nanoseconds.into(), metadata.len(), inode(&metadata)];
                 let version = xxh3_64(bytemuck::bytes_of(&facts));
-                Some(Stamp { len: metadata.len(), version, modified: metadata.mtime().try_into().ok() })
+                Some(Stamp { len: metadata.len(), version, modified: seconds.try_into().ok() })
             }
             Self::Zip(zip) => Some(zip.entries.get(path)?.stamp),
         }

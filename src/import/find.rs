@@ -14,7 +14,7 @@ use super::region::slots;
 use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::world::summary::{RegionPos, region_of};
-use crate::world::{CELL_COUNT, Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
+use crate::world::{Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
 
 /// How far an endless world is searched, unless the search has an area.
 pub const ENDLESS_RADIUS: i32 = 256;
@@ -218,15 +218,12 @@ impl Search<'_> {
     }
 
     fn regions(&self, area: BlockBox) -> FxHashSet<RegionPos> {
-        let covering = |area: BlockBox| {
-            let (first, last) = (area.min.xz() >> 9u8, area.max.xz() >> 9u8);
-            (first.x..=last.x).cartesian_product(first.y..=last.y).map(RegionPos::from).collect_vec()
-        };
+        let (first, last) = (area.min.xz() >> 9u8, area.max.xz() >> 9u8);
         let stored = match (self.source.archive(), self.source.bounds()) {
             (Some(archive), _) => archive.regions(),
-            (None, Some(bounds)) => covering(bounds),
+            (None, Some(_)) => self.source.chunks_in(area).into_iter().map(region_of).collect(),
             (None, None) if self.source.empty_world().is_void() => Vec::new(),
-            (None, None) => covering(area),
+            (None, None) => (first.x..=last.x).cartesian_product(first.y..=last.y).map(RegionPos::from).collect(),
         };
         stored.into_iter().chain(self.edited.chunks().map(|(pos, _)| region_of(pos))).collect()
     }
@@ -245,13 +242,12 @@ impl Search<'_> {
         let mut run = Run { cells: Vec::new(), entities: Chunk::new(0..0) };
         for (y, section) in chunk.sections().filter(|(y, _)| (area.min.y >> 4..=area.max.y >> 4).contains(y)) {
             let (origin, mut start) = (pos.section(y).origin(), 0);
-            for same in section.blocks.values().chunk_by(|one, other| one == other) {
-                let end = if section.blocks.uniform().is_some() { CELL_COUNT } else { start + same.len() };
-                if is_wanted(same[0]) {
-                    let cells = (start..end).map(|index| origin + cell_offset(index)).filter(|at| area.contains(*at));
-                    run.cells.extend(cells.map(|at| (at, same[0])));
+            for (state, count) in section.blocks.runs() {
+                if is_wanted(state) {
+                    let cells = (start..start + count).map(|index| origin + cell_offset(index));
+                    run.cells.extend(cells.filter(|at| area.contains(*at)).map(|at| (at, state)));
                 }
-                start = end;
+                start += count;
             }
         }
         for (at, data) in chunk.block_entities(pos).filter(|(at, _)| is_wanted(chunk.block(*at))) {

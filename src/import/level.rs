@@ -37,7 +37,7 @@ pub struct Level {
 impl Level {
     pub(super) fn read(files: &Files, world: &Path) -> Self {
         let path = world.join("level.dat");
-        let read = |path: &Path| files.read_nbt(path, Self::from_root).flatten();
+        let read = |path: &Path| files.read_nbt(path, |root| Self::from_root(root, files, world)).flatten();
         let mut level = read(&path).unwrap_or_else(|fault| {
             let warning = (!matches!(fault, Fault::NoFile)).then(|| format!("cannot read {}: {fault}", path.display()));
             Self { warning, ..read(&world.join("level.dat_old")).unwrap_or_default() }
@@ -53,7 +53,7 @@ impl Level {
         level
     }
 
-    fn from_root(root: Tag) -> Result<Self, Fault> {
+    fn from_root(root: Tag, files: &Files, world: &Path) -> Result<Self, Fault> {
         let data = root.get("Data").ok_or(Fault::Missing("Data"))?;
         let long = |name| data.get(name).and_then(Tag::long);
         let data_version = data.int_at("DataVersion");
@@ -65,7 +65,8 @@ impl Level {
             spawn: spawn(data),
             time_of_day: long("DayTime").or_else(|| long("Time").filter(|_| data_version.is_none())),
             last_played: long("LastPlayed").filter(|time| *time > 0).map(|milliseconds| milliseconds / 1000),
-            player: data.get("Player").and_then(Player::of_host),
+            player: (data.get("Player").and_then(Player::of_host))
+                .or_else(|| Player::of_host_file(files, world, data.get("singleplayer_uuid")?)),
             forge_ids: ForgeIds::of_level(root),
             sections: data
                 .each(&["WorldGenSettings"])

@@ -37,6 +37,13 @@ impl Player {
         Some(player)
     }
 
+    /// From 26.1, `level.dat` has only the UUID of its player, whose file lies with the others'.
+    pub(super) fn of_host_file(files: &Files, world: &Path, uuid: Tag) -> Option<Self> {
+        let uuid = hyphenated(of_ints(uuid)?);
+        let path = world.join(FOLDERS[0]).join(format!("{uuid}.dat"));
+        Some(Self { uuid: Some(uuid), ..files.read_nbt(&path, |root| Self::read(root, HOST)).ok()?? })
+    }
+
     fn read(tag: Tag, fallback_name: &str) -> Option<Self> {
         let feet = tag.get("Pos")?.point().filter(|feet| feet.abs().max_element() < WORLD_LIMIT.into())?;
         let (yaw, pitch) = tag.each(&["Rotation"]).filter_map(Tag::float).collect_tuple().unwrap_or_default();
@@ -57,10 +64,16 @@ fn uuid(tag: Tag) -> Option<String> {
         let [most, least] = ["UUIDMost", "UUIDLeast"].map(|name| tag.get(name).and_then(Tag::long));
         Some(u128::from(most? as u64) << 64 | u128::from(least? as u64))
     };
-    let whole =
-        tag.get("UUID").and_then(|ints| Some(u128::from_be_bytes(ints.ints()?.as_flattened().try_into().ok()?)));
-    let hex = format!("{:032x}", whole.or_else(halves)?);
-    Some([&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-"))
+    tag.get("UUID").and_then(of_ints).or_else(halves).map(hyphenated)
+}
+
+fn of_ints(uuid: Tag) -> Option<u128> {
+    Some(u128::from_be_bytes(uuid.ints()?.as_flattened().try_into().ok()?))
+}
+
+fn hyphenated(uuid: u128) -> String {
+    let hex = format!("{uuid:032x}");
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }
 
 /// Everyone whose file can be read, in order of name.

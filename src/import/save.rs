@@ -114,9 +114,23 @@ fn looks_like_mccpp(files: &Files, folder: &Path) -> bool {
         && (folder.ends_with("save") || loose_chunks(files, folder).take(8).find_map(lacks_metadata) == Some(true))
 }
 
-fn unpack(files: &Files, path: &Path) -> Result<(TempDir, PathBuf), Fault> {
-    let folder = TempDir::new()?;
-    let copy = folder.path().join(path.file_name().unwrap_or_default());
-    std::fs::write(&copy, files.read(path, text::MAX_BYTES as usize)?)?;
-    Ok((folder, copy))
+/// Copies a definitions file out of a zip, with the materials, colours and textures that go with it.
+fn unpack(files: &Files, definitions: &Path) -> Result<(TempDir, PathBuf), Fault> {
+    const LIMIT: usize = text::MAX_BYTES as usize;
+    let (copy, mut room) = (TempDir::new()?, LIMIT);
+    let top = definitions.ancestors().nth(2).unwrap_or(definitions);
+    for folder in ["", "data", "textures", "assets/textures"] {
+        std::fs::create_dir_all(copy.path().join(folder))?;
+        for name in files.names(&top.join(folder)) {
+            let path = top.join(folder).join(&name);
+            let kind = if folder.ends_with("textures") { "png" } else { "toml" };
+            if path == definitions || path.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)) {
+                let bytes = files.read(&path, LIMIT)?;
+                room = room.checked_sub(bytes.len()).ok_or(Fault::TooLarge(LIMIT))?;
+                std::fs::write(copy.path().join(folder).join(name), bytes)?;
+            }
+        }
+    }
+    let path = copy.path().join("data").join(definitions.file_name().unwrap_or_default());
+    Ok((copy, path))
 }

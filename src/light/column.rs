@@ -39,10 +39,8 @@ fn read(chunk: &Chunk, registry: &Registry, count: usize) -> (Vec<u8>, Vec<u8>, 
     let mut emitters = Frontier::default();
     let mut next = 0;
     for (_, section) in chunk.sections().take(count) {
-        let repeats = CELL_COUNT / section.blocks.values().len();
-        for run in section.blocks.values().chunk_by(|a, b| a == b) {
-            let state = &registry[run[0]];
-            let cells = next..next + run.len() * repeats;
+        for (state, count) in section.blocks.runs() {
+            let (state, cells) = (&registry[state], next..next + count);
             next = cells.end;
             opacity[cells.clone()].fill(state.opacity);
             if state.emission > 0 {

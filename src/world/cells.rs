@@ -99,6 +99,12 @@ impl<T: Copy + PartialEq> Cells<T> {
         }
     }
 
+    /// Each run of cells that share a value, in order, with its length.
+    pub fn runs(&self) -> impl Iterator<Item = (T, usize)> {
+        let repeats = CELL_COUNT / self.values().len();
+        self.values().chunk_by(|one, other| one == other).map(move |run| (run[0], run.len() * repeats))
+    }
+
     /// Every value that occurs, most of them many times.
     pub fn values(&self) -> &[T] {
         match &self.values {

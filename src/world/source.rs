@@ -94,6 +94,11 @@ pub trait ChunkSource: Send + Sync {
         None
     }
 
+    /// The chunks that reach into `area` and may hold anything. An endless world lists none.
+    fn chunks_in(&self, area: BlockBox) -> Vec<ChunkPos> {
+        self.bounds().and_then(|bounds| bounds.intersection(area)).into_iter().flat_map(BlockBox::chunks).collect()
+    }
+
     /// The time of day that the world was saved at, in ticks.
     fn time_of_day(&self) -> Option<i64> {
         None
@@ -123,7 +128,7 @@ pub trait ChunkSource: Send + Sync {
     fn estimate(&self, key: TileKey, surveyor: &Surveyor) -> Tile {
         let mut tile = Tile::empty(key);
         let shaft = BlockBox::new(key.origin().extend(i32::MIN).xzy(), key.last().extend(i32::MAX).xzy());
-        for pos in self.bounds().and_then(|bounds| bounds.intersection(shaft)).into_iter().flat_map(BlockBox::chunks) {
+        for pos in self.chunks_in(shaft) {
             if let Ok(Some(chunk)) = self.load(pos, surveyor.registry()) {
                 tile.set_columns(pos, &surveyor.columns(&mut &chunk));
             }

@@ -16,7 +16,7 @@ use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, StateId};
 use crate::debug::History;
-use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
+use crate::geom::{BlockPos, ChunkPos, Pose};
 use crate::sim::{Action, EventId, GameRules, InFlight, Simulation, Ticking};
 use crate::store::{Patch, SavedDimension};
 use crate::text::Diagnostic;
@@ -98,7 +98,8 @@ impl Stage {
         };
         if stage.is_void() {
             // The void has no edge at which to notice that a chunk is missing, so all that it holds is loaded at once.
-            let built = stage.loader.source.bounds().into_iter().flat_map(BlockBox::chunks);
+            let source = Arc::clone(&stage.loader.source);
+            let built = source.bounds().into_iter().flat_map(|bounds| source.chunks_in(bounds));
             let built = built.chain(stage.edited_chunks()).collect_vec();
             stage.load(built);
             stage.history = History::new(stage.history.latest().clone());

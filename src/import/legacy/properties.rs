@@ -26,9 +26,16 @@ const RESPELLED: [(&str, &str); 14] = [
 /// The old properties that became part of a block's name.
 const NAMING: [&str; 4] = ["variant", "color", "type", "contents"];
 
-/// Whether 1.12 could have had this block. A mod's could be of any age.
+/// Whether 1.12 could have had this block, with these properties. A mod's could be of any age.
 pub fn is_old_name(entry: &Entry) -> bool {
-    entry.short_name().contains(':') || table::block_number(&entry.name).is_some()
+    let is_newer = |(key, _): &(String, String)| {
+        matches!(
+            (entry.short_name(), key.as_str()),
+            (_, "waterlogged" | "face" | "lit") | ("snow", "layers") | ("stone_slab" | "purpur_slab", "type")
+        )
+    };
+    entry.short_name().contains(':')
+        || table::block_number(&entry.name).is_some() && !entry.properties.iter().any(is_newer)
 }
 
 pub fn has_old_properties(entry: &Entry) -> bool {

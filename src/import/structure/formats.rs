@@ -4,7 +4,7 @@ use glam::{I64Vec3, IVec3};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Block, Key, NOTHING, Structure};
+use super::{Block, Key, NOTHING, Structure, sections_round};
 use crate::geom::BlockPos;
 use crate::import::chunk::{block_entity, pending_tick};
 use crate::import::legacy::{self, ForgeIds, Number};
@@ -14,8 +14,8 @@ use crate::import::packed::{Packed, nibble};
 use crate::import::{Fault, entities};
 use crate::world::Biome;
 
-/// Tells the format by its fields, since extensions are often wrong. `None` if the NBT is no structure.
-pub fn read(root: Tag) -> Result<Option<Structure>, Fault> {
+/// Tells the format by its fields, since extensions are often wrong.
+pub fn read(root: Tag) -> Result<Structure, Fault> {
     let root = root.get("Schematic").filter(|inner| inner.is_compound()).unwrap_or(root);
     let has = |name| root.get(name).is_some();
     let read = match root.get("Blocks").and_then(Tag::bytes) {
@@ -23,11 +23,11 @@ pub fn read(root: Tag) -> Result<Option<Structure>, Fault> {
         Some(_) if has("Width") => mcedit,
         _ if has("Width") && (has("Version") || has("Palette")) => sponge,
         _ if has("size") && has("blocks") => vanilla,
-        _ => return Ok(None),
+        _ => return Err(Fault::NotAStructure),
     };
     let mut structure = read(root)?;
     structure.add_entities(BlockPos::ZERO, root);
-    Ok(Some(structure))
+    Ok(structure)
 }
 
 /// A structure with the size and the credits that `root` gives.
@@ -103,6 +103,7 @@ impl Structure {
 
 fn sponge(root: Tag) -> Result<Structure, Fault> {
     let mut structure = begin(root, "Sponge schematic", schematic_size(root)?)?;
+    sections_round(BlockPos::ZERO, structure.size)?;
     let blocks = root.get("Blocks").unwrap_or(root);
     // Version 3 may have biomes or entities alone.
     if let Some(data) = blocks.any(&["BlockData", "Data"]) {

@@ -4,6 +4,7 @@ mod formats;
 mod source;
 mod vox;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use crate::world::{Biome, CELL_COUNT, Cells, Chunk, ChunkSource, Compound, Pendi
 const MAX_HEIGHT: i64 = 4064;
 const MAX_WIDTH: i64 = 65_535;
 const MAX_SECTIONS: usize = 1 << 17;
+const TOO_MANY_SECTIONS: Fault = Fault::StructureTooLarge("131072 sections of 16 by 16 by 16 cells");
 
 /// What a cell of the file holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +74,22 @@ struct Column {
     entities: Vec<(String, BlockPos)>,
 }
 
+/// What a structure is made of.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// How many cells hold each block but air.
+    pub blocks: BTreeMap<String, u64>,
+    pub block_entities: u64,
+}
+
+/// The sections that a box reaches into, unless it is empty. One over the limit is refused before any is filled.
+fn sections_round(min: BlockPos, size: IVec3) -> Result<Option<BlockBox>, Fault> {
+    match (size.min_element() > 0).then(|| BlockBox::new(min >> 4u8, (min + size - 1) >> 4u8)) {
+        Some(sections) if sections.volume() > MAX_SECTIONS as u64 => Err(TOO_MANY_SECTIONS),
+        sections => Ok(sections),
+    }
+}
+
 impl Structure {
     pub(super) fn read(path: &Path) -> Result<Self, OpenError> {
         let read = || {
@@ -81,7 +99,7 @@ impl Structure {
             }
             let packed = Files::Disk.read(path, MAX_FILE_BYTES)?;
             if magic == b"VOX " {
-                return vox::read(&packed).map(Some);
+                return vox::read(&packed);
             }
             let mut buffer = Vec::new();
             formats::read(Index::default().parse(Compression::of_file(&packed).unpack(
@@ -93,11 +111,11 @@ impl Structure {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let claims_to_be_one = matches!(extension.as_str(), "schem" | "schematic" | "litematic" | "nbt" | "vox");
         match read() {
-            Ok(Some(structure)) => Ok(structure),
+            Ok(structure) => Ok(structure),
             Err(Fault::NotNbt) if extension == "vox" => Err(Fault::Vox("it does not start with `VOX `").in_file(path)),
-            Err(fault @ Fault::Io(_)) => Err(fault.in_file(path)),
+            Err(fault @ (Fault::Io(_) | Fault::StructureTooLarge(_))) => Err(fault.in_file(path)),
             Err(fault) if claims_to_be_one => Err(fault.in_file(path)),
-            _ => Err(OpenError::NotAWorld(path.to_owned())),
+            Err(_) => Err(OpenError::NotAWorld(path.to_owned())),
         }
     }
 
@@ -133,7 +151,7 @@ impl Structure {
         let sections = &mut self.columns.entry(pos.chunk()).or_default().sections;
         self.section_count += usize::from(!sections.contains_key(&pos.0.y));
         if self.section_count > MAX_SECTIONS {
-            return Err(Fault::StructureTooLarge("131072 sections of 16 by 16 by 16 cells"));
+            return Err(TOO_MANY_SECTIONS);
         }
         Ok(sections.entry(pos.0.y).or_insert_with(|| Cells::filled(NOTHING)))
     }
@@ -153,17 +171,18 @@ impl Structure {
         size: IVec3,
         mut key_at: impl FnMut(usize, Key) -> Result<Key, Fault>,
     ) -> Result<(), Fault> {
-        if size.min_element() == 0 {
-            return Ok(());
-        }
-        let area = BlockBox::new(min, min + size - 1);
+        let Some(sections) = sections_round(min, size)? else { return Ok(()) };
         let (width, length) = (size.x as usize, size.z as usize);
-        for section in BlockBox::new(area.min >> 4, area.max >> 4).cells().map(SectionPos) {
+        for section in sections.cells().map(SectionPos) {
             let cells = self.section_mut(section)?;
             let mut keys: [Key; CELL_COUNT] = cells.dense().copied().unwrap_or([cells.get(0); CELL_COUNT]);
-            for pos in BlockBox::new(section.origin().max(area.min), (section.origin() + 15).min(area.max)).cells() {
-                let (at, key) = ((pos - min).as_usizevec3(), &mut keys[cell_index(pos)]);
-                *key = key_at((at.y * length + at.z) * width + at.x, *key)?;
+            let (first, last) = (section.origin().max(min), (section.origin() + 15).min(min + size - 1));
+            for west in BlockBox::new(first, last.with_x(first.x)).cells() {
+                let at = (west - min).as_usizevec3();
+                let row = &mut keys[cell_index(west)..=cell_index(west.with_x(last.x))];
+                for (index, key) in ((at.y * length + at.z) * width + at.x..).zip(row) {
+                    *key = key_at(index, *key)?;
+                }
             }
             *cells = Cells::from_array(&keys);
         }
@@ -206,6 +225,22 @@ impl Structure {
                 .map(move |at| (at, chunk.block(at), chunk.block_entity(at).cloned()))
                 .filter(move |cell| cell.1 != void)
         })
+    }
+
+    pub fn tally(&self, registry: &Registry) -> Tally {
+        let (states, mut tally, mut cells) = (self.states(registry), Tally::default(), FxHashMap::default());
+        for pos in self.chunks() {
+            let chunk = self.chunk(pos, &states, registry);
+            for (state, count) in chunk.sections().flat_map(|(_, section)| section.blocks.runs()) {
+                *cells.entry(state).or_insert(0) += count as u64;
+            }
+            tally.block_entities += chunk.block_entities(pos).count() as u64;
+        }
+        let void = registry.named("minecraft:structure_void");
+        for (state, count) in cells.into_iter().filter(|(state, _)| *state != void && !registry[*state].is_air()) {
+            *tally.blocks.entry(registry[state].name().to_owned()).or_default() += count;
+        }
+        tally
     }
 
     pub fn pending_ticks(&self) -> impl Iterator<Item = &PendingTick> {

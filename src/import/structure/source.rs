@@ -107,13 +107,14 @@ impl ChunkSource for StructureSource {
         Ok(Some(self.structure.chunk(pos, self.states(registry), registry)))
     }
 
-    fn load_holding(
-        &self,
-        pos: ChunkPos,
-        registry: &Registry,
-        _wanted: &dyn Fn(StateId) -> bool,
-    ) -> Result<Option<Chunk>, DamagedChunk> {
-        if self.structure.columns.contains_key(&pos) { self.load(pos, registry) } else { Ok(None) }
+    /// The regions of a litematic may lie far apart, so a large area is not gone through.
+    fn chunks_in(&self, area: BlockBox) -> Vec<ChunkPos> {
+        let columns = &self.structure.columns;
+        let area = BlockBox::new((area.min >> 4u8).with_y(0), (area.max >> 4u8).with_y(0));
+        if area.volume() < columns.len() as u64 {
+            return area.cells().map(|at| ChunkPos::new(at.x, at.z)).filter(|pos| columns.contains_key(pos)).collect();
+        }
+        self.structure.chunks().into_iter().filter(|pos| area.contains(pos.section(0).0)).collect()
     }
 
     fn entities(&self, pos: ChunkPos) -> Vec<(String, BlockPos)> {

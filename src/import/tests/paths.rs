@@ -115,7 +115,14 @@ fn the_same_numbers_mean_cloth_to_mccpp_and_lapis_to_alpha() {
         .with_nbt("renamed/1r/0/c.-1.0.dat", &bare)
         .with_nbt("alpha/1r/0/c.-1.0.dat", &full)
         .with_nbt("alpha/level.dat", &nbt!({ "Data": {} }))
-        .with("game.zip", zipped(&[("save/1r/0/c.-1.0.dat", &gzip(&raw(&full))), ("data/blocks.mcpy", b"# mine")]));
+        .with(
+            "game.zip",
+            zipped(&[
+                ("save/1r/0/c.-1.0.dat", &gzip(&raw(&full))),
+                ("data/blocks.mcpy", b"# mine"),
+                ("textures/jam.png", b"red"),
+            ]),
+        );
     let registry = Registry::builtin();
     for path in ["game", "game/save", "game/save/1r/0/c.-1.0.dat", "renamed", "game.zip"] {
         let source = folder.save(path).source(None).unwrap();
@@ -125,6 +132,7 @@ fn the_same_numbers_mean_cloth_to_mccpp_and_lapis_to_alpha() {
     assert!(folder.save("game/save").definitions().unwrap().ends_with("game/data/blocks.mccpp"));
     let zipped = folder.save("game.zip");
     assert_eq!(std::fs::read(zipped.definitions().unwrap()).unwrap(), b"# mine");
+    assert_eq!(std::fs::read(zipped.definitions().unwrap().with_file_name("../textures/jam.png")).unwrap(), b"red");
     assert_block(&*folder.save("alpha").source(None).unwrap(), [-15, 2, 3], "lapis_block");
 }
 
@@ -143,6 +151,17 @@ fn players_are_named_and_placed() {
     };
     assert_eq!(markers("overworld"), ["spawn [1, 16, 2]", "Alex [-1, 70, 0]"]);
     assert_eq!(markers("the_nether"), ["Notch [8, 70, 0]"]);
+}
+
+#[test]
+fn from_26_1_the_single_player_is_named_by_a_uuid() {
+    let uuid = Value::IntArray(fastnbt::IntArray::new(vec![0, 1, 0, 2]));
+    let folder = Folder::of(&[flat("stone")])
+        .with_nbt("level.dat", &nbt!({ "Data": { "singleplayer_uuid": uuid } }))
+        .with_nbt("players/data/00000000-0000-0001-0000-000000000002.dat", &nbt!({ "Pos": [3.0, 16.0, 4.0] }));
+    let save = folder.save("");
+    assert_eq!(save.level().player.as_ref().unwrap().pose.feet().to_array(), [3.0, 16.0, 4.0]);
+    assert_eq!(save.players().len(), 1);
 }
 
 #[test]

@@ -166,6 +166,26 @@ fn a_litematic_joins_regions_of_either_sign() {
 }
 
 #[test]
+fn the_void_between_far_regions_costs_nothing() {
+    let region = |at: i32| {
+        nbt!({ "Position": { "x": at, "y": 0, "z": at }, "Size": { "x": 1, "y": 1, "z": 1 },
+            "BlockStatePalette": [entry("stone")], "BlockStates": packed(&[0], 2, true) })
+    };
+    let source = read(&nbt!({ "Version": 6, "Regions": { "near": region(0), "far": region(60_000) } })).source();
+    let (near, far) = (ChunkPos::new(0, 0), ChunkPos::new(3750, 3750));
+    assert_eq!(source.chunks_in(source.bounds().unwrap()), [near, far]);
+    assert_eq!(source.chunks_in(crate::geom::BlockBox::cell(far.origin() + 5)), [far]);
+}
+
+#[test]
+fn properties_that_came_with_1_13_outweigh_an_old_data_version() {
+    for (block, name) in [("snow[layers=3]", "snow"), ("snow", "snow_block"), ("stone_slab[type=top]", "stone_slab")] {
+        let file = with(with(vanilla(), "DataVersion", nbt!(1343)), "palette", nbt!([block, "air"].map(entry)));
+        assert_eq!(cells(&read(&file)), [format!("2,0,0 {name}")]);
+    }
+}
+
+#[test]
 fn the_games_structure_takes_its_first_palette_and_keeps_its_voids() {
     let folder = Folder::new().with("plain.nbt", raw(&vanilla()));
     let structure = folder.structure("plain.nbt");
@@ -209,9 +229,10 @@ fn a_broken_structure_says_what_is_wrong() {
         ("a.schem", gzip(&raw(&sponge(2)))[..50].to_vec(), "corrupt or cut short"),
         ("a.schem", b"<html>".to_vec(), "not valid NBT"),
         ("a.schematic", raw(&huge(-1)), "Blocks has the wrong length"),
+        ("a.schem", raw(&sized(sponge(2), [8000, 1, 8000])), "limit of 131072 sections"),
         ("a.nbt", raw(&with(vanilla(), "size", nbt!([1, 1, 1]))), "outside the structure's size"),
         ("a.nbt", raw(&with(vanilla(), "size", nbt!([3, 5000, 1]))), "limit of 4064 blocks in height"),
-        ("a.nbt", raw(&nbt!({ "servers": [] })), "is not a world"),
+        ("a.nbt", raw(&nbt!({ "servers": [] })), "not a structure: looked for"),
         ("a.vox", vox(&[])[..40].to_vec(), "cut short"),
         ("a.vox", vox(&[transform(0, 0, &[], &[])]), "contains itself"),
         ("a.vox", vox(&[transform(0, 1, &[], &["_r", "0"])]), "rotation is invalid"),
