@@ -1,14 +1,12 @@
 //! `halfblock blocks`: the blocks in force, the numbered ones first.
 
-use std::io::{self, Write};
-
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use strum::IntoEnumIterator;
 
-use super::Status;
 use super::materials::{load, print_table};
 use super::options::Common;
+use super::{Status, note, print_json};
 use crate::block::{BlockState, Drops, Registry, Tag};
 
 #[derive(clap::Args)]
@@ -33,12 +31,12 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         rows.retain(|row| row.matches(&word));
         if rows.is_empty() {
             let warning = crate::text::Diagnostic::warning(format_args!("no block matches `{word}`"));
-            writeln!(io::stderr(), "{}", warning.suggest(&word, registry.names()))?;
+            note(warning.suggest(&word, registry.names()));
         }
     }
     if common.json {
         let objects = rows.iter().map(|row| row.json(&registry)).join(",\n");
-        writeln!(io::stdout(), "[\n{objects}\n]")?;
+        print_json(format_args!("[\n{objects}\n]"))?;
     } else {
         let head = ["NUMBER", "BLOCK", "MATERIAL", "MODEL", "BEHAVIOUR", "LIGHT", "HARDNESS", "TITLE"];
         print_table(head, rows.iter().map(Row::cells))?;

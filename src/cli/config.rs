@@ -156,6 +156,19 @@ mod tests {
         assert_eq!(apply("[keys]\nforward = [\"z\", \"pgup\"]\nslot_1 = \"é\"").unwrap().1, wanted);
     }
 
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn a_mistyped_file_is_used_or_refused_in_plain_text(slips in crate::testing::slips()) {
+            let text = "bandwidth = 96\nglyphs = \"half\"\npack = [\"~/a\"]\nlisten = \"[::1]:22\"\n[keys]\nfly = [\"z\", \"F1\"]";
+            match apply(&crate::testing::mistyped(text, &slips)) {
+                Ok((command, _)) => drop(command.try_get_matches_from(["halfblock", "serve"]).unwrap()),
+                Err(error) => assert!(error.names_file() && !crate::testing::has_control_codes(&error.to_string())),
+            }
+        }
+    }
+
     #[test]
     fn a_mistake_is_shown_with_its_line_and_a_way_to_mend_it() {
         for (text, words) in [

@@ -12,12 +12,13 @@ use indicatif::{ProgressBar, ProgressDrawTarget};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Status;
 use super::options::{Common, numbers};
+use super::{Status, note};
 use crate::block::{Registry, StateId};
+use crate::command::with_pack_hint;
 use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of, spaced};
 use crate::import::{Contents, ENDLESS_RADIUS, Match, Report, Search, Wanted};
-use crate::text::printable;
+use crate::text::{printable, printable_json};
 use crate::world::MarkerKind;
 
 /// The widest area of an endless world that is searched: a million chunks to generate.
@@ -25,11 +26,12 @@ const MAX_ENDLESS_WIDTH: i32 = 16_385;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(override_usage = "halfblock find [OPTIONS] <WORLD> <BLOCK>...")]
 pub struct Args {
-    /// A save, a structure, a scene or a .hbw file
+    /// A save, a structure, a scene or a .hbw file; --seed can take its place
     world: PathBuf,
-    /// A name, with any properties that must match; a `*` in a name stands for anything
-    #[arg(value_name = "BLOCK", required = true)]
+    /// A name, with any properties that must match; a `*` stands for anything, and `bed` for `*_bed`
+    #[arg(value_name = "BLOCK")]
     blocks: Vec<String>,
     /// List the nearest to here first [default: the spawn, or 0,0,0]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
@@ -58,13 +60,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
-    let mut session = super::run::open(Some(&args.world), common)?;
+    let (world, first) = common.world_or_word(Some(&args.world))?;
+    ensure!(first.is_some() || !args.blocks.is_empty(), "no BLOCK is named: write `halfblock find WORLD BLOCK`");
+    let mut session = super::run::open(world, common)?;
     let edited = session.edited_chunks();
     session.load(edited);
     super::run::warn(&mut session);
     let (edited, source, registry) = (&session.world(), &**session.source(), &**session.registry());
-    let parse = |text: &String| Wanted::parse(text, registry).map_err(|error| error.at(text, 0));
-    let wanted: Vec<Wanted> = args.blocks.iter().map(parse).try_collect()?;
+    let parse = |text: &String| Wanted::parse(text, registry).map_err(|error| with_pack_hint(error).at(text, 0));
+    let wanted: Vec<Wanted> = first.iter().chain(&args.blocks).map(parse).try_collect()?;
     let spawn = || source.markers().iter().find(|marker| marker.kind == MarkerKind::Spawn).map(|marker| marker.pos);
     let from = args.at.map(|at| cell_of(at.into())).or_else(spawn).unwrap_or_default();
     let search = Search { source, registry, wanted: &wanted, edited, from, area: None };
@@ -88,7 +92,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         let written = match report {
             Report::Found(found) => list.add(&found),
             Report::Damaged(damage) => {
-                progress.suspend(|| writeln!(io::stderr(), "warning: {}", printable(&damage.to_string())))
+                progress.suspend(|| note(format_args!("warning: {}", printable(&damage.to_string()))));
+                Ok(())
             }
             Report::Progress { done, total } => {
                 progress.set_length(total);
@@ -117,10 +122,9 @@ impl Args {
             ensure!(is_narrow, "this world is endless, so the area may be at most {MAX_ENDLESS_WIDTH} blocks wide");
             if area.is_none() {
                 let from = spaced(search.from);
-                writeln!(
-                    io::stderr(),
+                note(format_args!(
                     "this world is endless: searching {ENDLESS_RADIUS} blocks each way from {from}; --radius goes further"
-                )?;
+                ));
             }
         }
         let (lowest, highest) = (self.above.unwrap_or(i32::MIN), self.below.unwrap_or(i32::MAX));
@@ -167,8 +171,8 @@ impl List<'_> {
         }
         let (block, contents) = (self.registry[found.state].to_string(), contents());
         if self.json {
-            serde_json::to_writer(&mut self.out, &Line { pos: found.pos, block, contents })?;
-            return writeln!(self.out);
+            let line = serde_json::to_string(&Line { pos: found.pos, block, contents })?;
+            return writeln!(self.out, "{}", printable_json(&line));
         }
         write!(self.out, "{}\t{}", spaced(found.pos), printable(&block))?;
         match contents.summary() {
@@ -183,7 +187,7 @@ impl List<'_> {
             *counts.entry(self.registry[id].name()).or_default() += count;
         }
         if self.args.count && self.json {
-            writeln!(self.out, "{}", serde_json::json!({ "total": self.total, "blocks": counts }))?;
+            super::print_json(serde_json::json!({ "total": self.total, "blocks": counts }))?;
         } else if self.args.count {
             for (name, count) in counts.iter().sorted_by_key(|(_, count)| std::cmp::Reverse(**count)) {
                 writeln!(self.out, "{count}\t{}", printable(name))?;
@@ -193,7 +197,7 @@ impl List<'_> {
         if self.total == 0 || io::stdout().is_terminal() {
             let stopped =
                 if self.args.limit.is_some_and(|limit| self.total == limit.get()) { ", the limit" } else { "" };
-            writeln!(io::stderr(), "found {}{stopped}", self.total)?;
+            note(format_args!("found {}{stopped}", self.total));
         }
         Ok(())
     }

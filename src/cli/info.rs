@@ -11,8 +11,8 @@ use indicatif::{HumanBytes, HumanCount};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::Status;
 use super::options::Common;
+use super::{Status, note, print_json};
 use crate::block::Registry;
 use crate::command::Session;
 use crate::geom::{BlockBox, cell_of, spaced};
@@ -24,9 +24,10 @@ const LINES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(override_usage = "halfblock info [OPTIONS] <WORLD>")]
 pub struct Args {
-    /// A save, a structure, a scene or a .hbw file
-    world: PathBuf,
+    /// A save, a structure, a scene or a .hbw file; --seed can take its place
+    world: Option<PathBuf>,
     /// Read only the regions' headers, which leaves out the chunks' versions, unknown blocks and damage
     #[arg(long)]
     quick: bool,
@@ -40,19 +41,20 @@ struct Sheet {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
-    let mut session = super::run::open(Some(&args.world), common)?;
+    common.world_or_word(args.world.as_deref())?;
+    let mut session = super::run::open(args.world.as_deref(), common)?;
     let registry = session.registry().clone();
     // Our own file opens as a session too, but is no foreign world.
-    let sheet = match import::open(&args.world) {
-        Ok(Imported::Save(save)) => {
+    let sheet = match args.world.as_deref().and_then(|path| Some((path, import::open(path).ok()?))) {
+        Some((_, Imported::Save(save))) => {
             describe_save(&save, (!args.quick).then_some(&registry), common.dimension.as_deref())?
         }
-        Ok(Imported::Structure(structure)) => describe_structure(&structure, &args.world, &registry),
-        Err(_) => describe_own(&mut session, &args.world),
+        Some((path, Imported::Structure(structure))) => describe_structure(&structure, path, &registry),
+        None => describe_own(&mut session, args.world.as_deref()),
     };
     let mut out = io::stdout().lock();
     if common.json {
-        writeln!(out, "{:#}", Value::Object(sheet.json))?;
+        print_json(format_args!("{:#}", Value::Object(sheet.json)))?;
     } else {
         sheet.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     }
@@ -159,10 +161,10 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
     sheet.set("dimensions", Value::Array(dimensions));
     describe_players(&mut sheet, save);
     if let Some(warning) = &level.warning {
-        writeln!(io::stderr(), "warning: {}", printable(warning))?;
+        note(format_args!("warning: {}", printable(warning)));
     }
     if registry.is_some() {
-        describe_faults(&mut sheet, censuses)?;
+        describe_faults(&mut sheet, censuses);
     }
     Ok(sheet)
 }
@@ -211,7 +213,7 @@ fn describe_players(sheet: &mut Sheet, save: &Save) {
     );
 }
 
-fn describe_faults(sheet: &mut Sheet, censuses: Vec<(&str, Census)>) -> io::Result<()> {
+fn describe_faults(sheet: &mut Sheet, censuses: Vec<(&str, Census)>) {
     let damaged = censuses.iter().flat_map(|(name, census)| census.damaged.iter().map(move |damage| {
         json!({ "dimension": name, "file": damage.file, "chunk": [damage.pos.x, damage.pos.z], "reason": damage.reason })
     }));
@@ -220,9 +222,9 @@ fn describe_faults(sheet: &mut Sheet, censuses: Vec<(&str, Census)>) -> io::Resu
     sheet.counts("Unknown blocks", &whole.unknown_blocks);
     sheet.list("Damaged chunks", whole.damaged.iter().map(ToString::to_string));
     match whole.damaged.len() {
-        0 => Ok(()),
-        1 => writeln!(io::stderr(), "warning: 1 chunk is damaged"),
-        count => writeln!(io::stderr(), "warning: {count} chunks are damaged"),
+        0 => {}
+        1 => note("warning: 1 chunk is damaged"),
+        count => note(format_args!("warning: {count} chunks are damaged")),
     }
 }
 
@@ -247,11 +249,14 @@ fn describe_structure(structure: &Structure, path: &Path, registry: &Registry) -
     sheet
 }
 
-fn describe_own(session: &mut Session, path: &Path) -> Sheet {
+fn describe_own(session: &mut Session, path: Option<&Path>) -> Sheet {
     let (mut sheet, edited) = (Sheet::default(), session.edited_chunks());
     sheet.fact("Name", Some(session.title()));
-    sheet.fact("Path", Some(path.display().to_string()));
-    sheet.fact("Format", Some(if crate::store::is_world_file(path) { "halfblock world" } else { "halfblock scene" }));
+    sheet.fact("Path", path.map(|path| path.display().to_string()));
+    sheet.fact(
+        "Format",
+        Some(if path.is_none_or(crate::store::is_world_file) { "halfblock world" } else { "halfblock scene" }),
+    );
     let terrain = if session.is_imported() {
         "another program's file"
     } else if session.seed().is_some() {
@@ -260,6 +265,7 @@ fn describe_own(session: &mut Session, path: &Path) -> Sheet {
         "the void"
     };
     sheet.fact("Terrain", Some(terrain));
+    sheet.fact("Source", session.source_path().map(|path| path.display().to_string()));
     sheet.fact("Seed", session.seed());
     sheet.fact("Tick", Some(session.sim().tick()));
     sheet.set("dimensions", session.dimensions().iter().map(|name| json!({ "name": name })).collect());

@@ -11,9 +11,9 @@ use glam::{IVec2, UVec2, Vec3Swizzles};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ratatui::layout::Size;
 
-use super::Status;
 use super::options::{Common, numbers};
 use super::run::warn;
+use super::{Status, note, print_json};
 use crate::command::Session;
 use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
 use crate::picture::{Picture, Rgb};
@@ -81,7 +81,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
 
     let damage = survey.take_damage();
     for message in &damage {
-        writeln!(io::stderr(), "warning: {}", printable(message))?;
+        note(format_args!("warning: {}", printable(message)));
     }
     if common.json {
         let UVec2 { x: width, y: height } = export.size();
@@ -90,9 +90,9 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
             "area": [min.x, min.y, max.x, max.y], "scale": scale, "palette": args.palette.to_string(),
             "damaged_chunks": damage.len(),
         });
-        writeln!(io::stdout(), "{report}")?;
+        print_json(report)?;
     } else if args.output.is_none() {
-        writeln!(io::stderr(), "x {} to {}, z {} to {}, north up, scale {scale}", min.x, max.x, min.y, max.y)?;
+        note(format_args!("x {} to {}, z {} to {}, north up, scale {scale}", min.x, max.x, min.y, max.y));
     }
     Ok(Status::Done)
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Status;
 use super::options::Common;
+use super::{Status, note, print_json};
 use crate::block::Registry;
 use crate::material::Material;
 use crate::text::printable;
@@ -19,7 +19,7 @@ pub fn run(_args: &Args, common: &Common) -> anyhow::Result<Status> {
     let registry = load(common)?;
     let materials = registry.materials().iter().collect_vec();
     if common.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&materials)?)?;
+        print_json(serde_json::to_string_pretty(&materials)?)?;
     } else {
         print_table(
             ["MATERIAL", "KIND", "COLOUR", "PUSH", "FLAGS"],
@@ -42,9 +42,7 @@ fn row(material: &Material) -> [String; 5] {
 /// The definitions in force, with the packs' warnings told.
 pub(super) fn load(common: &Common) -> anyhow::Result<Registry> {
     let registry = Registry::load(&common.packs)?;
-    for warning in registry.warnings() {
-        writeln!(io::stderr(), "{warning}")?;
-    }
+    registry.warnings().iter().for_each(note);
     Ok(registry)
 }
 

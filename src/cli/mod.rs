@@ -12,17 +12,21 @@ mod map;
 mod materials;
 mod options;
 mod run;
+mod script;
 mod serve;
 mod shot;
 mod test;
 
+use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::text::{Diagnostic, printable};
+use crate::text::{Diagnostic, nearest, printable, printable_json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,7 +101,17 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch() -> anyhow::Result<Status> {
-    let matches = config::apply(Cli::command())?.get_matches_from(std::env::args_os().map(options::shield_list));
+    let words: Vec<_> = std::env::args_os().map(options::shield_list).collect();
+    words.get(1).map_or(Ok(()), refuse_misspelled)?;
+    let matches = match config::apply(Cli::command())?.try_get_matches_from(words) {
+        Ok(matches) => matches,
+        // clap would repeat an argument's control codes.
+        Err(mistake) if mistake.use_stderr() => {
+            note_printable(&mistake.to_string());
+            std::process::exit(UNUSABLE.into());
+        }
+        Err(help) => help.exit(),
+    };
     refuse_misplaced(&matches)?;
     let Cli { command, explore, common } = Cli::from_arg_matches(&matches)?;
     match command {
@@ -118,6 +132,18 @@ fn dispatch() -> anyhow::Result<Status> {
     }
 }
 
+/// A slip in a command's name would be taken for a world's.
+fn refuse_misspelled(first: &OsString) -> Result<(), Diagnostic> {
+    let (cli, word) = (Cli::command(), first.to_string_lossy());
+    let is_slip = |name: &&str| *name != word && 2 * strsim::osa_distance(name, &word.to_lowercase()) < word.len();
+    let meant = nearest(&word, cli.get_subcommands().map(clap::Command::get_name)).filter(is_slip);
+    match meant.filter(|_| word.chars().all(char::is_alphabetic) && !Path::new(first).exists()) {
+        Some(name) => Err(Diagnostic::new(format!("`{word}` is neither a command nor a file"))
+            .help(format!("did you mean `halfblock {name}`?"))),
+        None => Ok(()),
+    }
+}
+
 /// The explorer's own arguments parse before a command's name too, where they would be dropped.
 fn refuse_misplaced(matches: &ArgMatches) -> Result<(), Diagnostic> {
     let Some(name) = matches.subcommand_name() else { return Ok(()) };
@@ -131,10 +157,10 @@ fn refuse_misplaced(matches: &ArgMatches) -> Result<(), Diagnostic> {
 
 /// A reader such as `head` has seen enough, which is no fault.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
-        cause.downcast_ref().map(io::Error::kind).or(from_json) == Some(io::ErrorKind::BrokenPipe)
-    })
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn report(error: &anyhow::Error) {
@@ -142,12 +168,18 @@ fn report(error: &anyhow::Error) {
         Some(diagnostic) => diagnostic.to_string(),
         None => format!("error: {error:#}"),
     };
-    for line in message.lines() {
-        note(printable(line));
-    }
+    note_printable(&message);
+}
+
+fn note_printable(lines: &str) {
+    lines.lines().map(printable).for_each(note);
+}
+
+fn print_json(json: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable_json(&json.to_string()))
 }
 
 /// Writes a line to standard error, which may be a terminal that has hung up.
-fn note(line: impl std::fmt::Display) {
+fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

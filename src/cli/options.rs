@@ -7,7 +7,9 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::DVec3;
 
 use crate::command::Opening;
+use crate::command::scene::demo_name;
 use crate::geom::{Pose, WORLD_LIMIT};
+use crate::text::Diagnostic;
 
 /// What every command takes, before or after its name.
 #[derive(clap::Args)]
@@ -20,8 +22,8 @@ pub struct Common {
     #[arg(long, value_name = "NAME", global = true)]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     pub dimension: Option<String>,
-    /// The seed of the generated world
-    #[arg(long, value_name = "N", global = true, allow_negative_numbers = true)]
+    /// The seed of the generated world: a number or, as in the game, any text
+    #[arg(long, value_name = "N", global = true, allow_negative_numbers = true, value_parser = seed)]
     pub seed: Option<i64>,
     /// Print results as JSON
     #[arg(long, global = true)]
@@ -33,6 +35,27 @@ impl Common {
     pub fn opening(&self, world: Option<&Path>) -> Opening {
         let (packs, dimension) = (self.packs.clone(), self.dimension.clone());
         Opening { world: world.map(Path::to_owned), seed: self.seed, packs, dimension, ..Opening::default() }
+    }
+
+    /// For a command that needs a world, which `--seed` can stand in for: the world, and the word if it was none.
+    pub fn world_or_word<'a>(&self, first: Option<&'a Path>) -> Result<(Option<&'a Path>, Option<String>), Diagnostic> {
+        let is_world = |path: &Path| self.seed.is_none() || path.exists() || demo_name(path).is_some();
+        match first {
+            Some(world) if is_world(world) => Ok((Some(world), None)),
+            Some(word) => Ok((None, Some(word.to_string_lossy().into_owned()))),
+            None if self.seed.is_some() => Ok((None, None)),
+            None => Err(Diagnostic::new("no WORLD is named").help("name one, or a generated world's `--seed`")),
+        }
+    }
+}
+
+/// The game takes any text that is no number by Java's hash of it.
+fn seed(text: &str) -> Result<i64, &'static str> {
+    let hash =
+        |text: &str| text.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    match text.trim() {
+        "" => Err("it is empty"),
+        text => Ok(text.parse().unwrap_or_else(|_| hash(text).into())),
     }
 }
 
@@ -67,10 +90,14 @@ pub fn output(extension: &'static str) -> impl TypedValueParser<Value = PathBuf>
     PathBufValueParser::new().try_map(move |path| {
         let is_fitting = match path.extension() {
             Some(found) => found.eq_ignore_ascii_case(extension),
-            None => path.metadata().map_or(true, |file| file.len() == 0),
+            None => is_vacant(&path),
         };
         if is_fitting { Ok(path) } else { Err(format!("the name should end in .{extension}")) }
     })
+}
+
+pub fn is_vacant(path: &Path) -> bool {
+    path.metadata().map_or(true, |file| file.len() == 0)
 }
 
 /// Parses `N` numbers with commas or spaces between them, none beyond the edge of the world.
@@ -91,4 +118,15 @@ pub fn shield_list(word: OsString) -> OsString {
         text.split_once(',').is_some_and(|(first, _)| first.parse::<f64>().is_ok_and(f64::is_sign_negative))
     };
     word.to_str().filter(is_list).map(|list| format!(" {list}").into()).unwrap_or(word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_text_seed_is_the_games() {
+        assert_eq!(
+            ["hello", " Glacier ", "-7", "gargamel"].map(super::seed),
+            [99_162_322, 1_772_835_215, -7, -1_623_774_494].map(Ok)
+        );
+    }
 }

@@ -1,14 +1,15 @@
-//! `halfblock run`, and the reading of lines that `inspect` shares.
+//! `halfblock run`.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Status;
 use super::options::Common;
-use crate::command::{Caller, Effect, Fallback, MAX_LINE, Opening, Outcome, Reply, Session};
-use crate::text::{self, Diagnostic};
+use super::script::Script;
+use super::{Status, is_closed_pipe, note, print_json};
+use crate::command::{Caller, Effect, Fallback, Opening, Outcome, Reply, Session};
+use crate::text::{Diagnostic, printable};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -26,14 +27,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
-    let script = Script::open(args.script.as_deref().filter(|path| *path != Path::new("-")))?;
-    let name = script.name.clone();
+    let script = match args.script.as_deref().filter(|path| *path != Path::new("-")) {
+        Some(path) => Script::file(path)?,
+        None => Script::stdin(),
+    };
+    let (name, is_typed) = (script.name.clone(), script.is_typed);
     let mut session = open(args.world.as_deref(), common)?;
     let mut caller = Caller::new("script", session.start());
-    let (mut failed, mut number) = (session.scene_failed(), 0);
-    let is_typed = script.is_typed;
-    script.for_each_line(|line| {
-        number += 1;
+    let mut failed = session.scene_failed();
+    let ended = script.for_each_line(|line, number| {
         let reply = session.execute(&mut caller, line);
         warn(&mut session);
         let mut reply = reply?;
@@ -41,48 +43,43 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
             Outcome::Failed(mut failure) => {
                 failed = true;
                 failure.place = failure.place.on_line(number).in_file(&name);
-                let _ = writeln!(io::stderr(), "{failure}");
+                note(failure);
             }
-            Outcome::Refused => {
-                let _ = writeln!(io::stderr(), "{}:{number}: refused: {}", text::printable(&name), reply.text);
+            Outcome::Refused => note(format_args!("{}:{number}: refused: {}", printable(&name), reply.text)),
+            // What a command merely did is told only to someone who is typing.
+            Outcome::Done | Outcome::Held if reply.json.is_none() && is_typed && !reply.text.is_empty() => {
+                note(&reply.text);
             }
-            Outcome::Done | Outcome::Held => print(&reply, common.json, is_typed)?,
+            Outcome::Done | Outcome::Held => print(&reply, common)?,
         }
-        let mut effects = session.take_effects();
-        effects.retain(|effect| matches!(effect, Effect::Say(_)));
-        for effect in effects.into_iter().chain(reply.effects) {
-            if effect == Effect::Quit {
-                return Ok(false);
+        let said = session.take_effects().into_iter().filter(|effect| matches!(effect, Effect::Say(_)));
+        for effect in said.chain(reply.effects) {
+            match effect {
+                Effect::Quit => return Ok(false),
+                Effect::Say(text) if !common.json => writeln!(io::stdout(), "{text}")?,
+                Effect::Find(block) => print(&session.find(&block, caller.pose)?, common)?,
+                Effect::GoTo(name) => {
+                    let error = Diagnostic::new(format!("there is no viewer `{name}` in a script"));
+                    return Err(error.at(line, 0..line.len()).into());
+                }
+                effect => session.follow(&mut caller, &effect)?,
             }
-            carry_out(effect, &mut session, &mut caller, common.json)?;
+            warn(&mut session);
         }
         Ok(true)
-    })?;
+    });
+    // A reader that has gone must not turn a failure into success.
+    ended.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     Ok(if failed { Status::ExpectationFailed } else { Status::Done })
 }
 
-/// Prints an answer. What a command merely did is told only to someone who is typing.
-fn print(reply: &Reply, as_json: bool, is_typed: bool) -> io::Result<()> {
+/// Prints a reply if it is an answer.
+pub fn print(reply: &Reply, common: &Common) -> io::Result<()> {
     match &reply.json {
-        Some(json) if as_json => writeln!(io::stdout(), "{json}"),
+        Some(json) if common.json => print_json(json),
         Some(_) => writeln!(io::stdout(), "{}", reply.text),
-        None if is_typed && !reply.text.is_empty() => writeln!(io::stderr(), "{}", reply.text),
         None => Ok(()),
     }
-}
-
-fn carry_out(effect: Effect, session: &mut Session, caller: &mut Caller, as_json: bool) -> Result<()> {
-    match effect {
-        Effect::Say(text) if !as_json => writeln!(io::stdout(), "{text}")?,
-        Effect::Dimension(name) => {
-            session.switch_dimension(&name)?;
-            caller.pose = session.start();
-        }
-        Effect::Find(block) => print(&session.find(&block, caller.pose)?, as_json, false)?,
-        Effect::GoTo(name) => Err(Diagnostic::new(format!("there is no viewer `{name}` in a script")))?,
-        Effect::Say(_) | Effect::Teleport(_) | Effect::GameMode(_) | Effect::Only(_) | Effect::Quit => {}
-    }
-    Ok(())
 }
 
 /// Opens a world that nobody watches, and prints its warnings.
@@ -93,58 +90,5 @@ pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
 }
 
 pub fn warn(session: &mut Session) {
-    for notice in session.take_notices() {
-        let _ = writeln!(io::stderr(), "{notice}");
-    }
-}
-
-/// Lines from a file, or from standard input as they come, so that another program can hold a conversation.
-pub struct Script {
-    name: String,
-    lines: Box<dyn BufRead>,
-    is_typed: bool,
-}
-
-impl Script {
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        Ok(match path {
-            Some(path) => {
-                let lines = Box::new(io::Cursor::new(text::read(path)?));
-                Self { name: path.display().to_string(), lines, is_typed: false }
-            }
-            None => Self {
-                name: "<stdin>".to_owned(),
-                lines: Box::new(io::stdin().lock()),
-                is_typed: io::stdin().is_terminal(),
-            },
-        })
-    }
-
-    /// Calls `act` with each line for as long as it returns true. A mistake ends it, unless someone is typing.
-    pub fn for_each_line(mut self, mut act: impl FnMut(&str) -> Result<bool>) -> Result<()> {
-        let mut bytes = Vec::new();
-        for number in 1.. {
-            bytes.clear();
-            if (&mut self.lines).take(MAX_LINE as u64 + 3).read_until(b'\n', &mut bytes)? == 0 {
-                break;
-            }
-            let line = text::read_from(&*bytes, &self.name).map_err(anyhow::Error::from);
-            let placed = |error: anyhow::Error| {
-                error.downcast::<Diagnostic>().map(|error| error.on_line(number).in_file(&self.name))
-            };
-            // A carriage return alone also ends a command. Left in, it would let a comment swallow those after it.
-            let act_on = |line: String| {
-                let commands = line.trim_end_matches(['\r', '\n']).split('\r');
-                commands.map(&mut act).find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
-            };
-            match line.and_then(act_on).map_err(placed) {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(Ok(mistake)) if self.is_typed => drop(writeln!(io::stderr(), "{mistake}")),
-                Err(Ok(mistake)) => return Err(mistake.into()),
-                Err(Err(other)) => return Err(other),
-            }
-        }
-        Ok(())
-    }
+    session.take_notices().into_iter().for_each(note);
 }

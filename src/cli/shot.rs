@@ -78,7 +78,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         let report = serde_json::json!({
             "file": file, "width": args.size.x, "height": args.size.y, "at": pose.feet(), "look": [pose.yaw, pose.pitch],
         });
-        writeln!(io::stdout(), "{report}")?;
+        super::print_json(report)?;
     }
     Ok(Status::Done)
 }

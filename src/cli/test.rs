@@ -1,18 +1,18 @@
 //! `halfblock test`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::Status;
-use super::options::Common;
-use crate::block::Registry;
+use super::options::{Common, is_vacant};
+use super::{Status, note};
 use crate::command::scene::{Report, Verdict, find_tests, run_test, write_junit};
 use crate::text::printable;
 
@@ -30,15 +30,21 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Also write the results there, as JUnit XML
-    #[arg(long, value_name = "FILE.xml", value_parser = super::options::output("xml"))]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(report_name))]
     junit: Option<PathBuf>,
 }
 
+/// Any name will do, but a file that is there already must be a report or be named as one.
+fn report_name(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let mut start = [0; 5];
+    let is_fitting = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+        || is_vacant(&path)
+        || File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok_and(|()| &start == b"<?xml");
+    if is_fitting { Ok(path) } else { Err("that file is no report, so the name should end in .xml") }
+}
+
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
-    let registry = Arc::new(Registry::load(&common.packs)?);
-    for warning in registry.warnings() {
-        let _ = writeln!(io::stderr(), "{warning}");
-    }
+    let registry = Arc::new(super::materials::load(common)?);
     let tests: Vec<_> = args.paths.iter().map(|path| find_tests(path)).flatten_ok().try_collect()?;
 
     // A reader that has gone must not turn a failure into success, so every test runs whether or not it is heard.
@@ -58,7 +64,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let count = |name| reports.iter().filter(|report| report.verdict.name() == name).count();
     let [passed, failed, unsupported, unusable] = ["passed", "failed", "unsupported", "error"].map(count);
     if !common.json {
-        let _ = writeln!(io::stdout(), "\n{passed} passed, {failed} failed, {unsupported} unsupported");
+        let errors = if unusable > 0 { format!(", {unusable} unusable") } else { String::new() };
+        let _ = writeln!(io::stdout(), "\n{passed} passed, {failed} failed, {unsupported} unsupported{errors}");
     }
     if let Some(Verdict::Broken(first)) =
         reports.iter().map(|report| &report.verdict).find(|verdict| verdict.name() == "error")
@@ -77,8 +84,9 @@ fn print(report: &Report) -> io::Result<()> {
         Verdict::Unsupported(reason) => writeln!(out, "unsupported  {path}: {reason}"),
         Verdict::Failed(failure) => writeln!(out, "FAILED       {path}\n{failure}\n"),
         Verdict::Broken(error) => {
-            writeln!(out, "ERROR        {path}")?;
-            writeln!(io::stderr(), "{error}\n")
+            let listed = writeln!(out, "ERROR        {path}");
+            note(format_args!("{error}\n"));
+            listed
         }
     }
 }
@@ -95,5 +103,5 @@ fn print_json(report: &Report) -> io::Result<()> {
             json["failure"] = json!(failure);
         }
     }
-    writeln!(io::stdout(), "{json}")
+    super::print_json(json)
 }

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::session::MAX_CHUNKS;
 use super::syntax::{self, Args};
 use super::table::Right;
-use super::{Outcome, Reply, Session};
+use super::{Effect, Outcome, Reply, Session};
 use crate::debug::Label;
-use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, spaced};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
 use crate::sim::{Action, FILL_LIMIT, Refusal};
 use crate::text::Diagnostic;
 
@@ -76,6 +76,23 @@ impl Session {
         reply.is_shared = matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles, Outcome::Done));
         Ok(reply)
     }
+
+    /// Does what an effect asks of a caller who is a script and has no screen. The others are left to them.
+    pub fn follow(&mut self, caller: &mut Caller, effect: &Effect) -> Result<(), Diagnostic> {
+        match effect {
+            Effect::Dimension(name) if *name != self.dimension().name => {
+                self.switch_dimension(name)?;
+                caller.pose = self.start();
+            }
+            Effect::Teleport(pose) => {
+                caller.pose = *pose;
+                self.touch(BlockBox::cell(cell_of(pose.feet())));
+                self.note_pose(*pose);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
 impl Call<'_> {
@@ -85,7 +102,7 @@ impl Call<'_> {
 
     /// The cell `X Y Z`, loaded if it exists.
     pub fn cell(&mut self) -> Result<BlockPos, Diagnostic> {
-        let pos = self.args.cell(self.feet())?;
+        let pos = self.args.cell(self.caller.pose)?;
         self.session.touch(BlockBox::cell(pos));
         Ok(pos)
     }
@@ -113,7 +130,7 @@ impl Call<'_> {
 
     /// The box `X1 Y1 Z1 X2 Y2 Z2`, or the cell `X Y Z`, if the command has one. Nothing is loaded.
     pub fn area(&self) -> Result<Option<BlockBox>, Diagnostic> {
-        self.args.area(self.feet())
+        self.args.area(self.caller.pose)
     }
 
     /// Loads a box that is about to be read or written cell by cell, unless it is past the limits.
@@ -161,7 +178,7 @@ impl Call<'_> {
     }
 
     fn apply(&mut self, action: Action) -> Result<(), Refusal> {
-        let label = Label { author: Arc::clone(&self.caller.name), text: self.args.absolute(self.feet()).into() };
+        let label = Label { author: Arc::clone(&self.caller.name), text: self.args.absolute(self.caller.pose).into() };
         self.session.apply(action, label)
     }
 

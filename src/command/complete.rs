@@ -50,7 +50,10 @@ pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surround
     let mut choices = Vec::new();
     for slot in next.iter().map(|(slot, _)| *slot).unique() {
         if matches!(slot.0, "BLOCK" | "ITEM" | "PATTERN" | "PATTERN...") {
-            (typed, choices) = block_part(typed, registry);
+            let blocks;
+            (typed, blocks) = block_part(typed, registry);
+            choices.extend(blocks);
+            choices.extend(Held::all().filter(|_| slot.0 == "ITEM").map(|tool| tool.to_string()));
         } else {
             choices.extend(values(slot, typed.text, &words, around));
         }

@@ -6,6 +6,8 @@ mod call;
 mod cells;
 mod complete;
 mod describe;
+#[cfg(test)]
+mod fuzz;
 mod handlers;
 mod reply;
 pub mod scene;
@@ -20,5 +22,5 @@ pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
 pub use reply::{Effect, Failure, Outcome, Reply};
 pub use session::{Clock, Fallback, Loaded, Loader, Opening, Session};
-pub use syntax::{MAX_LINE, parse_cell};
+pub use syntax::{MAX_LINE, parse_cell, with_pack_hint};
 pub use table::{Command, Topic, help};

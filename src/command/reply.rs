@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::block::Pattern;
+use crate::block::{Pattern, StateId};
 use crate::geom::{BlockPos, Pose};
-use crate::sim::hands::Mode;
+use crate::sim::hands::{Held, Mode};
 use crate::text::{Diagnostic, printable};
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +42,8 @@ pub enum Effect {
     GoTo(String),
     Say(String),
     GameMode(Mode),
+    HoldBlock(StateId),
+    HoldTool(Held),
     /// As [`Wanted::parse`](crate::import::Wanted::parse) takes it.
     Find(String),
     /// Draw only these blocks, or all if there are none.

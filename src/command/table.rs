@@ -51,14 +51,16 @@ macro_rules! commands {
 
 pub(super) static COMMANDS: &[Command] = commands! {
     Blocks {
-        Edit "setblock X Y Z BLOCK [strict|keep|replace]"
+        Edit "setblock X Y Z BLOCK [strict|destroy|keep|replace]"
             "Writes a block, then updates it and its neighbours" => blocks::setblock,
-        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK [hollow|outline|keep|replace] [strict]"
+        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK [destroy|hollow|outline|keep|replace] [strict]"
             "Writes a box of blocks" => blocks::fill,
-        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK replace PATTERN [strict]"
+        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK replace PATTERN [destroy|hollow|outline] [strict]"
             "Writes over the matching blocks in a box" => blocks::fill,
-        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [masked|replace] [strict]"
-            "Copies a box, with its lowest corner at X Y Z" => blocks::clone,
+        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [strict] [replace|masked] [normal|force|move]"
+            "Copies or moves a box, with its lowest corner at X Y Z" => blocks::clone,
+        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [strict] filtered PATTERN [normal|force|move]"
+            "Copies or moves the matching blocks of a box" => blocks::clone,
         ReadFiles "paste FILE [X Y Z] [masked]"
             "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
         ReadFiles "paste X Y Z FILE [masked]" "The same" => blocks::paste,
@@ -70,12 +72,13 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Edit "mine X Y Z [TOOL]" "Breaks a block as a player would, with its drops" => hands::mine,
         Edit "use X Y Z" "Right-clicks a block" => hands::use_block,
         Edit "summon CREATURE [X Y Z]" "Adds a creature" => hands::summon,
-        Edit "give ITEM [N]" "Puts items into your inventory" => hands::give,
+        Edit "give [@s|@p] ITEM [N]" "Puts a block or a tool into your hand" => hands::give,
     }
     Time {
         Edit "tick freeze" "Stops time" => time::freeze,
         Edit "tick unfreeze" "Lets time run" => time::unfreeze,
         Edit "tick step|sprint [N]" "Runs one tick, or N" => time::step,
+        Edit "tick step|sprint stop" "Ends a long step" => time::stop_stepping,
         Edit "tick rate N" "Sets the ticks a second" => time::rate,
         Edit "tick back [N]" "Rewinds one tick, or N" => time::back,
         Edit "tick goto N" "Goes to a tick in the history" => time::goto,
@@ -90,11 +93,12 @@ pub(super) static COMMANDS: &[Command] = commands! {
     }
     Viewer {
         Look "tp|teleport [@s|@p] X Y Z [YAW PITCH]" "Moves your feet there" => viewer::teleport,
+        Look "tp|teleport [@s|@p] X Y Z facing X1 Y1 Z1" "The same, looking at a point" => viewer::teleport,
         Look "execute in DIMENSION run tp [@s|@p] X Y Z [YAW PITCH]"
             "Goes to a place that F3+C copied in the game" => viewer::teleport_across,
         Look "goto|tp VIEWER" "Goes to another viewer" => viewer::goto,
         Look "say TEXT" "Speaks to every viewer" => viewer::say,
-        Edit "gamemode MODE" "Chooses how you break and place: creative, survival or adventure" => viewer::gamemode,
+        Edit "gamemode MODE [@s|@p]" "Chooses how you break and place: creative, survival or adventure" => viewer::gamemode,
         Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
         Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
         Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,

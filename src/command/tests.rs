@@ -76,6 +76,10 @@ fn a_mistake_points_at_its_word() {
         ("setblock 30000001 0 0 stone", "30000001", "edge of the world"),
         ("setblock 0 0 0 stone strct", "strct", "did you mean `strict`?"),
         ("setblock 0 0 0 chest{Items:}", "}", "expected a value"),
+        ("setblock 0 0 0 chest{__fastnbt_int_array:1}", "_", "a key cannot begin"),
+        ("setblock 0 0 0 ruby_lamp", "ruby_lamp", "`--pack PATH`"),
+        ("setblock ^ ^ ~1 stone", "~1", "all three"),
+        ("fill 0 0 0 1 1 1 air replace #minecraft:logs", "#minecraft:logs", "no block tags"),
         ("setblock 0 0", "", "expected the coordinate Z next; usage: setblock X Y Z"),
         ("expect 0 0 0 air|watr", "watr", "did you mean `water`?"),
         ("tick stp", "stp", "did you mean `step`?"),
@@ -118,8 +122,59 @@ fn a_tilde_counts_from_the_feet() {
     let mut console = Console::void();
     let reply = console.run("tp 10 5 -7 90 0\ntp ~ ~1 ~0.25 ~ ~10");
     assert_eq!(reply.effects, [Effect::Teleport(Pose::standing([10.5, 6.0, -6.25].into(), 90.0, 10.0))]);
+    console.run("tp ~ ~ ~ facing ~-5 ~ ~");
+    assert_eq!(console.caller.pose.facing().name(), "west");
     console.run("setblock ~1 ~-1 ~ stone\nexpect 11 5 -7 stone");
     assert_eq!(&*console.session.history().edits().next_back().unwrap().label.text, "setblock 11 5 -7 stone");
+}
+
+#[test]
+fn a_caret_goes_left_up_and_forward() {
+    let mut console = Console::void();
+    console.run("tp 0 5 0 0 0\nsetblock ^1 ^2 ^3 stone\nexpect 1 7 3 stone");
+    console.run("tp 0.0 5 0.0 90 0\nsetblock ^1 ^ ^3 dirt\nexpect -3 5 1 dirt");
+    console.run("tp 0 5 0 0 90\nfill ^ ^ ^2 ^ ^1 ^2 glass");
+    assert_eq!(&*console.session.history().edits().next_back().unwrap().label.text, "fill 0 3 0 0 3 1 glass");
+}
+
+#[test]
+fn destroy_drops_what_was_there_as_one_edit() {
+    for (line, dropped) in [("setblock 0 0 0 glass destroy", 1), ("fill 0 0 0 2 0 0 glass replace stone destroy", 2)] {
+        let mut console = Console::void();
+        let bodies = console.ask(&format!("fill 0 0 0 1 0 0 stone\n{line}\nexpect 0 0 0 glass\nbodies"));
+        let names = bodies["bodies"].as_array().unwrap().iter().map(|body| &body["name"]).collect_vec();
+        assert_eq!(names, vec!["minecraft:cobblestone"; dropped]);
+        console.run("undo\nexpect 0 0 0 stone");
+    }
+}
+
+#[test]
+fn each_way_of_cloning_leaves_its_own_row() {
+    for (how, row) in [
+        ("2 0 0", "stone air stone air dirt"),
+        ("2 0 0 strict masked force", "stone air stone glass dirt"),
+        ("2 0 0 replace move", "air air stone air dirt"),
+        ("1 0 0 filtered dirt move", "stone air air dirt air"),
+    ] {
+        let mut console = Console::void();
+        console
+            .run(&format!("setblock 0 0 0 stone\nsetblock 2 0 0 dirt\nsetblock 3 0 0 glass\nclone 0 0 0 2 0 0 {how}"));
+        for (x, block) in row.split(' ').enumerate() {
+            console.run(&format!("expect {x} 0 0 {block}"));
+        }
+    }
+    Console::void().run(&format!(
+        "{LEVER_AND_LAMP}\nuse 0 1 0\ntick step 3\nclone 0 0 0 3 1 0 0 0 9 strict\ntick step\nexpect 2 1 9 redstone_lamp[lit=true]"
+    ));
+}
+
+#[test]
+fn give_fills_the_hand_and_the_inventory() {
+    let mut console = Console::void();
+    let dust = console.session.registry().named("redstone_wire");
+    assert_eq!(console.run("give @s minecraft:redstone 5").effects, [Effect::HoldBlock(dust)]);
+    assert_eq!(console.session.sim().bodies().inventory("ada").collect_vec(), [("minecraft:redstone_wire", 5)]);
+    assert_eq!(console.run("give shears").effects, [Effect::HoldTool("shears".parse().unwrap())]);
 }
 
 #[test]
@@ -167,6 +222,11 @@ fn limits_refuse_at_once_and_admit_what_is_at_them() {
     assert!(console.error("fill 0 0 0 65536 0 0 air").message().contains("4096 chunks"));
     assert!(console.error(&format!("say {}", "x".repeat(MAX_LINE))).message().contains("1 MiB"));
     assert!(console.error(&format!("say {}", "x".repeat(257))).message().contains("256"));
+    for x in 0..64 {
+        console.run(&format!("watch {x} 0 0\nbreak {x} 9 9"));
+    }
+    assert!(["watch 64 0 0", "break 0 0 0"].iter().all(|line| console.error(line).message().contains("limit")));
+    console.run("watch 63 0 0\nbreak clear");
     console.run(&format!("fill 0 0 0 127 63 127 air strict\nfill 0 0 0 65535 0 0 air strict\nsay {}", "x".repeat(256)));
 }
 
@@ -205,7 +265,9 @@ fn what_a_player_cannot_do_is_refused_and_is_no_error() {
 #[test]
 fn only_questions_have_json() {
     let mut console = Console::void();
-    for line in ["setblock 0 0 0 stone", "mine 0 0 0", "mark", "expect changed 0", "tick step", "tp 0 0 0", "# no"] {
+    for line in
+        ["setblock 0 0 0 stone", "mine 0 0 0 pickaxe", "mark", "expect changed 0", "tick step", "tp 0 0 0", "# no"]
+    {
         assert_eq!(console.run(line).json, None, "{line}");
     }
     let cell = console.ask("setblock 0 0 0 oak_log\ninspect 0 0 0");
@@ -330,7 +392,7 @@ fn the_manual_lists_every_usage() {
 /// A line that the grammar takes, with awkward values, made by following the table from word to word.
 fn line_from(choices: &[prop::sample::Index]) -> String {
     const NUMBERS: &[&str] =
-        &["0", "1", "2", "-1", "~", "~1", "3", "319", "-64", "0.5", "30000000", "99999999999999999999"];
+        &["0", "1", "2", "-1", "~", "~1", "3", "319", "-64", "0.5", "^", "30000000", "99999999999999999999"];
     const WORDS: &[&str] = &[
         "stone",
         "water",
@@ -340,6 +402,7 @@ fn line_from(choices: &[prop::sample::Index]) -> String {
         "hopper{Items:1}",
         "moving_piston",
         "tnt",
+        "stone{a:[[],[{}]],\"\":1e999,b:[L;]}",
         "rain",
         "pig",
         "hand",
@@ -363,7 +426,7 @@ fn line_from(choices: &[prop::sample::Index]) -> String {
         let word: &&str = match slot.0 {
             _ if !keywords.is_empty() => pair[1].get(&keywords),
             "N" | "YAW" | "PITCH" | "PRIORITY" => pair[1].get(&NUMBERS[..10]),
-            _ if slot.is_coordinate() => pair[1].get(NUMBERS),
+            _ if slot.axis().is_some() => pair[1].get(NUMBERS),
             _ => pair[1].get(WORDS),
         };
         line = format!("{line}{word} ");
@@ -380,8 +443,12 @@ proptest! {
         console.caller.may_use_files = false;
         for line in script.iter().map(|choices| line_from(choices)) {
             let shown = console.session.execute(&mut console.caller, &line).map_or_else(|error| error.to_string(), |reply| reply.text);
-            prop_assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{line}");
+            prop_assert!(!crate::testing::has_control_codes(&shown), "{line}");
         }
+        let folder = tempfile::tempdir().unwrap();
+        let world = Some(console.session.save(Some(&folder.path().join("w.hbw"))).unwrap());
+        let reopened = Session::open(&Opening { world, ..Opening::default() }).unwrap();
+        prop_assert_eq!(reopened.sim().hash(), console.session.sim().hash());
     }
 }
 

@@ -156,6 +156,11 @@ impl History {
     pub fn upkeep(&mut self, action: Action) {
         let redefines = matches!(action, Action::Definitions(_));
         if redefines {
+            // The new definitions start a new future, but never at the cost of an edit.
+            let is_edit = |(_, entry): (_, &Entry)| entry.input.is_some() && !entry.is_upkeep();
+            if self.tape.entries(self.position()..self.tape.end()).any(is_edit) {
+                self.show(self.tape.end());
+            }
             self.branch();
         }
         let _ = self.perform(Input { action, label: None, can_undo: false });
@@ -214,7 +219,7 @@ impl History {
             && (self.bytes() > self.limit || self.tape.cost().scenery > self.limit / 8)
         {
             if self.past.as_ref().is_some_and(|(position, _)| *position < second) {
-                return self.branch();
+                self.show(second);
             }
             self.tape.forget_oldest();
             self.log.forget_before(self.tape.events_end(second));
@@ -311,6 +316,12 @@ impl History {
             let _ = self.perform(Input { action: inverse, label: Some(undo), can_undo: false });
         }
         Some(label)
+    }
+
+    /// The chunks that [`undo`](Self::undo) would write, which must be in memory for it.
+    pub fn undo_reach(&self, author: &str) -> Vec<ChunkPos> {
+        let Some((.., Action::Restore(paste))) = self.last_undoable(author) else { return Vec::new() };
+        paste.cells.iter().map(|(pos, ..)| ChunkPos::of(*pos)).dedup().unique().collect()
     }
 
     fn last_undoable(&self, author: &str) -> Option<(Position, Label, Action)> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::geom::ChunkPos;
-use crate::sim::{Action, Simulation};
+use crate::sim::{Action, Event, Simulation};
 use crate::world::{CELL_COUNT, Cells, Chunk, Section, World};
 
 /// No rewind replays more ticks than this.
@@ -68,8 +68,15 @@ struct Keyframe {
     position: Position,
     events_end: usize,
     sim: Simulation,
-    /// What dropping this keyframe and its entries would free. Known once the next keyframe is taken.
+    /// What dropping this keyframe and its entries would free. Complete once the next keyframe is taken.
     cost: Cost,
+}
+
+impl Keyframe {
+    fn new(sim: &Simulation, position: Position, events_end: usize) -> Self {
+        let sim = sim.clone();
+        Self { position, events_end, cost: Cost { bytes: sim.bytes_in_flight(), scenery: 0 }, sim }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -88,7 +95,7 @@ pub struct Tape {
 
 impl Tape {
     pub fn new(sim: &Simulation, position: Position, events_end: usize) -> Self {
-        let first = Keyframe { position, events_end, sim: sim.clone(), cost: Cost::default() };
+        let first = Keyframe::new(sim, position, events_end);
         Self { keyframes: [first].into(), entries: VecDeque::new(), inserts_since_keyframe: 0 }
     }
 
@@ -153,17 +160,14 @@ impl Tape {
         let last = &self.keyframes[self.keyframes.len() - 1];
         let work =
             events_end - last.events_end + self.end() - last.position + self.inserts_since_keyframe * INSERT_WORK;
-        if sim.tick() - last.sim.tick() < KEYFRAME_TICKS && work < KEYFRAME_WORK {
+        // A keyframe copies all that is in flight, which must not outweigh the events that it saves replaying.
+        let is_worthwhile = work >= KEYFRAME_WORK && work * size_of::<Event>() >= sim.bytes_in_flight();
+        if sim.tick() - last.sim.tick() < KEYFRAME_TICKS && !is_worthwhile {
             return false;
         }
         let (index, cost) = (self.keyframes.len() - 1, self.cost_of(last, sim.world()));
         self.keyframes[index].cost = cost;
-        self.keyframes.push_back(Keyframe {
-            position: self.end(),
-            events_end,
-            sim: sim.clone(),
-            cost: Cost::default(),
-        });
+        self.keyframes.push_back(Keyframe::new(sim, self.end(), events_end));
         self.inserts_since_keyframe = 0;
         true
     }
@@ -171,10 +175,11 @@ impl Tape {
     /// What the last keyframe and its entries hold that `now` does not share.
     fn cost_of(&self, last: &Keyframe, now: &World) -> Cost {
         let entries = || self.entries(last.position..self.end()).map(|(_, entry)| entry);
-        let table = last.sim.world().chunks().len() * 2 * size_of::<(ChunkPos, Arc<Chunk>)>();
-        let mut cost =
-            Cost { bytes: size_of::<Keyframe>() + table + entries().map(Entry::bytes).sum::<usize>(), scenery: 0 };
-        for (pos, chunk) in last.sim.world().chunks().chain(entries().filter_map(Entry::inserted_chunk)) {
+        let unshared = || Some(last.sim.world()).filter(|then| !then.is_same(now)).into_iter().flat_map(World::chunks);
+        let table = unshared().count() * 2 * size_of::<(ChunkPos, Arc<Chunk>)>();
+        let own = size_of::<Keyframe>() + table + last.sim.bytes_in_flight();
+        let mut cost = Cost { bytes: own + entries().map(Entry::bytes).sum::<usize>(), scenery: 0 };
+        for (pos, chunk) in unshared().chain(entries().filter_map(Entry::inserted_chunk)) {
             let bytes = unshared_bytes(chunk, now.chunk(pos));
             cost.bytes += bytes;
             cost.scenery += if now.holds(pos) { 0 } else { bytes };

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::block::Registry;
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
-use crate::sim::{Action, Simulation};
-use crate::world::{Chunk, World};
+use crate::sim::{Action, Paste, Simulation};
+use crate::world::{Chunk, PendingTick, World};
 
 fn label() -> Label {
     Label { author: "ann".into(), text: "edit".into() }
@@ -224,6 +224,42 @@ fn a_full_history_forgets_its_oldest_part_and_says_so() {
     let explanation = explain(&history, at(0, 1, 0));
     assert!(explanation.cut_off && explanation.to_string().contains("cut off"));
     history.seek(*history.span().start()).unwrap();
+}
+
+#[test]
+fn a_very_long_chain_keeps_both_its_ends() {
+    let mut history = observer_clock();
+    run(&mut history, 30_000);
+    let Explanation { causes, left_out, cut_off, .. } = explain(&history, at(0, 1, 0));
+    assert!(causes.len() == 10_000 && left_out > 0 && !cut_off);
+    assert!(causes[0].tick > 29_990 && causes[causes.len() - 1].rule.0 == "command");
+}
+
+#[test]
+fn what_is_in_flight_counts_against_the_limit() {
+    let mut history = floor();
+    let (area, state) = (BlockBox::new(at(0, 20, 0), at(31, 20, 31)), history.sim().registry().named("repeater"));
+    let tick = |pos| PendingTick { pos, target: "repeater".into(), is_fluid: false, delay: 9999, priority: 0 };
+    let cells = area.cells().map(|pos| (pos, state, None)).collect();
+    let paste = Paste { cells, ticks: area.cells().map(tick).collect(), ..Paste::default() };
+    history.apply(Action::Paste(Arc::new(paste)), label()).unwrap();
+    run(&mut history, 1000);
+    assert!(history.bytes() > 20 * 1024 * 64, "each of 20 keyframes copies 1024 ticks");
+}
+
+#[test]
+fn only_an_edit_drops_a_future_that_holds_one() {
+    let interruptions: [fn(&mut History); 2] =
+        [|history| history.set_limit(1), |history| history.upkeep(Action::Definitions(Registry::builtin()))];
+    for interrupt in interruptions {
+        let mut history = floor();
+        run(&mut history, 120);
+        set(&mut history, at(0, 1, 0), "gold_block");
+        history.seek(0).unwrap();
+        interrupt(&mut history);
+        history.seek(120).unwrap();
+        assert_eq!(name_at(&history, at(0, 1, 0)), "gold_block");
+    }
 }
 
 #[test]

@@ -12,6 +12,11 @@ use crate::geom::{BlockPos, spaced};
 use crate::sim::{Event, EventId, Outcome, Reason, Rule, Simulation};
 use crate::text::printable;
 
+/// The most links of a chain that are worded. A clock's chain has one for each time that it has ticked.
+const MOST_LINKS: usize = 10_000;
+/// How many of those are taken from the root's end.
+const ROOT_LINKS: usize = 100;
+
 /// One event, worded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Link {
@@ -80,6 +85,8 @@ pub struct Explanation {
     pub why_not: Vec<Link>,
     /// The history's limit has taken the rest of a chain, or may have taken the change itself.
     pub cut_off: bool,
+    /// How many links were left out of the middle of a very long chain.
+    pub left_out: usize,
 }
 
 impl Explanation {
@@ -89,6 +96,7 @@ impl Explanation {
             (true, true) => Some("it has not changed as far back as the history's limit reaches"),
             (true, false) => Some("it has not changed since the world was opened"),
             (false, true) => Some("earlier causes are cut off by the history's limit"),
+            (false, false) if self.left_out > 0 => Some("the middle of this very long chain is left out"),
             (false, false) => None,
         }
     }
@@ -124,9 +132,13 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
             _ => {}
         }
     }
-    let chain = |last| -> Vec<Link> {
-        let events = std::iter::successors(last, |event: &&Event| cause_of(event, log));
-        events.map(|event| Link::of(event, sim.registry())).collect()
+    let mut left_out = 0;
+    let mut chain = |last| -> Vec<Link> {
+        let mut events = std::iter::successors(last, |event: &&Event| cause_of(event, log)).collect_vec();
+        if events.len() > MOST_LINKS {
+            left_out += events.drain(MOST_LINKS - ROOT_LINKS..events.len() - ROOT_LINKS).len();
+        }
+        events.into_iter().map(|event| Link::of(event, sim.registry())).collect()
     };
     let causes = chain(change.or(note));
     let why_not = match sim.stuck(pos) {
@@ -137,7 +149,7 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
     };
     let is_cut = |chain: &[Link]| chain.last().is_some_and(|root| root.cause.is_some());
     let cut_off = is_cut(&causes) || is_cut(&why_not) || (causes.is_empty() && log.is_cut());
-    Explanation { pos, causes, why_not, cut_off }
+    Explanation { pos, causes, why_not, cut_off, left_out }
 }
 
 /// The event that set `event` off, passing over bystanders: a note block that a wire powers also updates the next wire,

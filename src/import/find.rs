@@ -31,7 +31,10 @@ pub enum Wanted {
 
 impl Wanted {
     pub fn parse(text: &str, registry: &Registry) -> Result<Self, BlockError> {
-        let Some(glob) = Glob::new(&text.trim().to_lowercase()) else { return registry.pattern(text).map(Self::Block) };
+        let typed = text.trim().to_lowercase();
+        let Some(glob) = Glob::new(&typed).or_else(|| family(&typed, registry)) else {
+            return registry.pattern(text).map(Self::Block);
+        };
         let error =
             |message: &str, span| BlockError { message: message.to_owned(), span, help: None, is_unknown_block: false };
         if let Some(at) = text.find('[') {
@@ -51,6 +54,17 @@ impl Wanted {
             Self::Names(glob) => fits(glob, &state.block),
         }
     }
+}
+
+/// `*_bed` for `bed`: a word that is no block's name today stands for all that end in it, unless it means another.
+fn family(typed: &str, registry: &Registry) -> Option<Glob> {
+    let word = typed.trim_start_matches("minecraft:");
+    let glob = Glob::new(&format!("*_{word}"))?;
+    let is_family = match registry.parse(word) {
+        Ok(meant) => fits(&glob, &registry[meant].block),
+        Err(_) => registry.blocks().any(|block| fits(&glob, block)),
+    };
+    is_family.then_some(glob)
 }
 
 fn fits(glob: &Glob, block: &Block) -> bool {

@@ -60,6 +60,8 @@ pub struct Paste {
     pub ticks: Vec<PendingTick>,
     /// Whether they are fitted and announced as by a fill, or left exactly as they stood.
     pub updates: bool,
+    /// Whether what the cells held is first broken, with its drops.
+    pub destroys: bool,
 }
 
 /// Why an action did not do all that it asked.
@@ -163,6 +165,11 @@ impl Simulation {
     }
 
     fn paste(&mut self, paste: &Paste) {
+        for (pos, ..) in paste.cells.iter().filter(|_| paste.destroys) {
+            if !self.state(*pos).is_air() {
+                nature::destroy(self, *pos, COMMAND.because("destroyed by a command"));
+            }
+        }
         self.write_all(paste.cells.iter().cloned(), !paste.updates, COMMAND.because("written by a command"));
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
     }

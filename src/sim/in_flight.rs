@@ -84,6 +84,11 @@ impl Simulation {
         }
     }
 
+    /// Roughly, what a clone copies rather than shares.
+    pub fn bytes_in_flight(&self) -> usize {
+        self.block_ticks.bytes() + self.fluid_ticks.bytes() + self.bodies.bytes() + size_of_val(&self.unlit[..])
+    }
+
     /// Replaces everything but the cells. Chunks may be inserted before or after.
     pub fn restore(&mut self, saved: InFlight) {
         // Far beyond any real count, and far from overflowing.

@@ -73,6 +73,11 @@ impl Queue {
         });
     }
 
+    pub fn bytes(&self) -> usize {
+        (self.pending.capacity() * size_of::<(Key, Entry)>() + self.batch.capacity() * size_of::<Key>()) * 8 / 7
+            + self.agenda.len() * size_of::<Slot>()
+    }
+
     fn take_due(&mut self, now: i64) -> Vec<(Key, Entry)> {
         let mut due = Vec::new();
         while let Some(&Reverse((time, _, _, rank, target))) = self.agenda.peek()

@@ -1,12 +1,16 @@
 //! Where world files go when the user names no place.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 
 use super::EXTENSION;
+
+/// For how long opening a world reminds of the edits that were recovered from it.
+const REMINDING: Duration = Duration::from_hours(7 * 24);
 
 /// The folder of this name among the user's data, which may not exist yet.
 pub fn data_folder(name: &str) -> Option<PathBuf> {
@@ -22,22 +26,32 @@ pub fn generated_world_path(seed: i64) -> Option<PathBuf> {
 pub fn new_recovery_path(title: &str) -> PathBuf {
     let folder = data_folder("recovery").filter(|folder| fs::create_dir_all(folder).is_ok());
     let folder = folder.unwrap_or_else(std::env::temp_dir);
-    let title: String = title.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
     let time = jiff::Timestamp::now().strftime("%Y-%m-%d_%H%M%S");
-    folder.join(format!("{time}_{title}_{}.{EXTENSION}", std::process::id()))
+    folder.join(format!("{time}_{}_{}.{EXTENSION}", plain(title), std::process::id()))
 }
 
-/// The recovery files that exist, newest first.
-pub fn recovery_files() -> Vec<PathBuf> {
-    let entries = data_folder("recovery").and_then(|folder| fs::read_dir(folder).ok());
-    let is_world = |path: &Path| path.extension().is_some_and(|extension| extension == EXTENSION);
-    entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| is_world(path))
-        .sorted()
-        .rev()
-        .collect()
+fn plain(title: &str) -> String {
+    title.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect()
+}
+
+/// The recovery files that the start of the world called `title` should name, newest first: those that no start has
+/// named, which count as named from now on, and its own recent ones.
+pub fn recovery_files_to_name(title: &str) -> Vec<PathBuf> {
+    let Some(folder) = data_folder("recovery") else { return Vec::new() };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let names = names.filter(|name| name.ends_with(&format!(".{EXTENSION}"))).sorted().rev().collect_vec();
+    let list = folder.join(".named");
+    let named = fs::read_to_string(&list).unwrap_or_default();
+    let is_new = |name: &String| !named.lines().contains(name.as_str());
+    if names.iter().any(is_new) {
+        // If this fails, they are only named again.
+        let _ = fs::write(list, names.join("\n"));
+    }
+    let is_own = |name: &str| {
+        let after_time = name.splitn(3, '_').nth(2).and_then(|rest| rest.rsplit_once('_'));
+        let age = || folder.join(name).metadata().ok()?.modified().ok()?.elapsed().ok();
+        after_time.is_some_and(|(world, _)| world == plain(title)) && age().is_some_and(|age| age < REMINDING)
+    };
+    names.iter().filter(|name| is_new(name) || is_own(name)).map(|name| folder.join(name)).collect()
 }

@@ -18,8 +18,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use file::{EXTENSION, StoreError, WorldFile, is_world_file};
-pub use folders::{data_folder, generated_world_path, new_recovery_path, recovery_files};
-pub use patch::{Patch, differences};
+pub use folders::{data_folder, generated_world_path, new_recovery_path, recovery_files_to_name};
+pub use patch::{Patch, RESERVED_KEYS, differences, fits_nbt_string};
 
 use crate::geom::ChunkPos;
 
@@ -70,8 +70,36 @@ pub enum Origin {
     },
     /// Another program's save or structure.
     Imported {
+        #[serde(with = "any_path")]
         path: PathBuf,
     },
+}
+
+/// A path as a string or, if it is not Unicode, in the system's own terms.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Spelled {
+        Text(PathBuf),
+        Raw(OsString),
+    }
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        if path.to_str().is_some() { Spelled::Text(path.into()) } else { Spelled::Raw(path.into()) }
+            .serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        Ok(match Spelled::deserialize(deserializer)? {
+            Spelled::Text(path) => path,
+            Spelled::Raw(path) => path.into(),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

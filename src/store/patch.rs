@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fastnbt::IntArray;
+use fastnbt::{IntArray, Value};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -16,6 +16,12 @@ use crate::world::{CELL_COUNT, Chunk, Compound, cell_offset};
 
 /// The most that a patch may unpack to. Every cell of the tallest chunk, each on its own, takes 12 MiB.
 const MAX_UNPACKED: usize = 256 << 20;
+
+/// An id that no registry hands out.
+const NO_STATE: StateId = StateId(u16::MAX);
+
+/// How the keys begin by which fastnbt marks its arrays. It can write no other key that does.
+pub const RESERVED_KEYS: &str = "__fastnbt_";
 
 /// A chunk's edits, packed as the world file holds them. It names blocks, so it outlives any registry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,19 +70,22 @@ impl Patch {
         };
         let palette = states.into_iter().map(named).collect();
         let unpacked = Unpacked { palette, runs: IntArray::new(runs.into_flattened()), entities };
-        let bytes = fastnbt::to_bytes(&unpacked).expect("block entities are checked when they are read or typed");
+        let bytes = fastnbt::to_bytes(&unpacked).expect("what NBT cannot hold was left out");
         Some(Self(lz4_flex::compress_prepend_size(&bytes).into()))
     }
 
-    /// Lays the edits over a chunk. An error says how the patch is damaged.
-    pub fn apply(&self, chunk: &mut Chunk, registry: &Registry) -> Result<(), String> {
+    /// `source` with the edits laid over it. An error says how the patch is damaged.
+    ///
+    /// Where a changed or missing source happens to agree with an edit, it is made to differ, so that
+    /// [`between`](Self::between) still finds that edit.
+    pub fn apply(&self, source: &mut Chunk, registry: &Registry) -> Result<Chunk, String> {
         let Unpacked { palette, runs, entities } = self.unpack()?;
         let intern = |state: &NamedState| {
             let properties = state.properties.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect_vec();
             registry.intern(&state.name, &properties)
         };
         let states = palette.iter().map(intern).collect_vec();
-        let mut reached = i32::MIN;
+        let (mut chunk, mut reached) = (source.clone(), i32::MIN);
         for &[first, length, index] in runs.as_chunks().0 {
             let state = *states.get(index as usize).ok_or("a run names no block of its palette")?;
             let end = first.saturating_add(length);
@@ -84,15 +93,27 @@ impl Patch {
                 return Err("its runs of cells overlap or leave the world".into());
             }
             reached = end;
-            make_room(chunk, first >> 12..((end - 1) >> 12) + 1);
-            for cell in first..end {
-                chunk.set_block(cell_position(cell), state);
+            for chunk in [&mut chunk, &mut *source] {
+                make_room(chunk, first >> 12..((end - 1) >> 12) + 1);
+            }
+            for pos in (first..end).map(cell_position) {
+                if chunk.set_block(pos, state) == Some(state) {
+                    source.set_block(pos, NO_STATE);
+                }
             }
         }
-        for EntityChange { cell, data } in entities {
-            chunk.set_block_entity(cell_position(cell), data);
+        // The cells of one `fill` share their data again.
+        let mut data = None;
+        for change in entities {
+            let pos = cell_position(change.cell);
+            if change.data != data {
+                data = change.data;
+            }
+            if chunk.set_block_entity(pos, data.clone()) == data {
+                source.set_block_entity(pos, data.is_none().then(Arc::default));
+            }
         }
-        Ok(())
+        Ok(chunk)
     }
 
     fn unpack(&self) -> Result<Unpacked, String> {
@@ -162,7 +183,31 @@ fn changed_entities(source: &Chunk, edited: &Chunk) -> Vec<EntityChange> {
     let change = |cell| {
         let (old, new) = (source.block_entity(cell_position(cell)), edited.block_entity(cell_position(cell)));
         let is_untouched = old.map(Arc::as_ptr) == new.map(Arc::as_ptr);
-        (!is_untouched && old != new).then(|| EntityChange { cell, data: new.cloned() })
+        (!is_untouched && old != new).then(|| EntityChange { cell, data: new.map(storable) })
     };
     places(source).merge(places(edited)).dedup().filter_map(change).collect()
+}
+
+pub fn fits_nbt_string(text: &str) -> bool {
+    u16::try_from(cesu8::to_java_cesu8(text).len()).is_ok()
+}
+
+/// The data without the fields that NBT cannot hold, which a damaged save can bring. One would spoil the whole patch.
+fn storable(data: &Arc<Compound>) -> Arc<Compound> {
+    fn field_fits((key, value): (&String, &Value)) -> bool {
+        !key.starts_with(RESERVED_KEYS) && fits_nbt_string(key) && fits(value)
+    }
+    fn fits(value: &Value) -> bool {
+        match value {
+            Value::String(text) => fits_nbt_string(text),
+            Value::List(items) => items.iter().map(std::mem::discriminant).all_equal() && items.iter().all(fits),
+            Value::Compound(fields) => fields.iter().all(field_fits),
+            _ => true,
+        }
+    }
+    let mut data = Arc::clone(data);
+    if !data.iter().all(field_fits) {
+        Arc::make_mut(&mut data).retain(|key, value| field_fits((key, value)));
+    }
+    data
 }

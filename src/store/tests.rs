@@ -137,10 +137,34 @@ fn edited(base: &Chunk, cells: &[(i32, usize)], registry: &Registry) -> Chunk {
 fn edits_outlive_a_source_that_became_lower() {
     let (registry, tall) = (Registry::builtin(), Chunk::new(-1..1));
     let patch = Patch::between(&tall, &edited(&tall, &[(-512, 1)], &registry), &registry).unwrap();
-    let mut low = Chunk::new(0..1);
-    patch.apply(&mut low, &registry).unwrap();
+    let low = patch.apply(&mut Chunk::new(0..1), &registry).unwrap();
     assert_eq!(registry[low.block(BlockPos::new(0, -16, 0))].name(), "minecraft:chest");
     assert!(low.block_entity(BlockPos::new(0, -16, 0)).is_some());
+}
+
+#[test]
+fn data_that_nbt_cannot_hold_costs_only_its_own_field() {
+    let (registry, mut source) = (Registry::builtin(), Chunk::new(0..1));
+    let fields = [
+        ("sound", Value::Int(1)),
+        ("__fastnbt_int_array", Value::Int(1)),
+        ("long", Value::String("é".repeat(40_000))),
+        ("mixed", Value::List(vec![Value::Int(1), Value::Compound(Compound::new())])),
+    ];
+    let mut chunk = source.clone();
+    chunk.set_block_entity(BlockPos::ZERO, Some(Arc::new(fields.map(|(key, value)| (key.to_owned(), value)).into())));
+    let read = Patch::between(&source, &chunk, &registry).unwrap().apply(&mut source, &registry).unwrap();
+    assert_eq!(read.block_entity(BlockPos::ZERO).unwrap().keys().collect::<Vec<_>>(), ["sound"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_source_whose_path_is_not_unicode_is_kept() {
+    let (folder, mut world) = (tempdir().unwrap(), saved(&[]));
+    let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(b"/srv/caf\xe9".to_vec());
+    world.header.origin = Origin::Imported { path: name.into() };
+    WorldFile::at(&folder.path().join("w.hbw")).write(world.clone()).unwrap();
+    assert_eq!(read(&folder.path().join("w.hbw")), world);
 }
 
 fn cells() -> impl Strategy<Value = Vec<(i32, usize)>> {
@@ -155,13 +179,21 @@ proptest! {
         let registry = Registry::builtin();
         let source = edited(&Chunk::new(-1..1), &first, &registry);
         let wanted = edited(&source, &second, &registry);
-        let mut found = source.clone();
-        if let Some(patch) = Patch::between(&source, &wanted, &registry) {
-            patch.apply(&mut found, &registry).unwrap();
-        }
+        let patch = Patch::between(&source, &wanted, &registry);
+        let found = patch.map_or(source.clone(), |patch| patch.apply(&mut source.clone(), &registry).unwrap());
         prop_assert!(found.sections().eq(wanted.sections()));
         prop_assert!(found.block_entities(ChunkPos::default()).eq(wanted.block_entities(ChunkPos::default())));
         prop_assert_eq!(Patch::between(&wanted, &found, &registry), None);
+    }
+
+    #[test]
+    fn every_edit_is_found_again_over_any_other_source(first in cells(), second in cells(), other in cells()) {
+        let (registry, blank) = (Registry::builtin(), Chunk::new(-1..1));
+        let source = edited(&blank, &first, &registry);
+        let Some(patch) = Patch::between(&source, &edited(&source, &second, &registry), &registry) else { return Ok(()) };
+        let mut other = edited(&blank, &other, &registry);
+        let laid = patch.apply(&mut other, &registry).unwrap();
+        prop_assert_eq!(Patch::between(&other, &laid, &registry), Some(patch));
     }
 
     #[test]

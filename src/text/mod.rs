@@ -36,9 +36,22 @@ pub fn read_from(stream: impl Read, name: &str) -> Result<String, Diagnostic> {
     }
 }
 
+/// `text` with a line feed for every kind of line end. A lone carriage return would let a comment swallow what follows.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// `text` with a visible stand-in for each character that a terminal would obey, line ends included.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_control) { text.chars().map(stand_in).collect() } else { text.into() }
+}
+
+/// JSON that means the same, with escapes for the control codes that JSON itself lets stand in a string.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    let is_raw = |character| character != '\n' && is_control(character);
+    let escaped =
+        |character| if is_raw(character) { format!("\\u{:04x}", u32::from(character)) } else { character.into() };
+    if json.contains(is_raw) { json.chars().map(escaped).collect() } else { json.into() }
 }
 
 fn stand_in(character: char) -> char {

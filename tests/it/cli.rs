@@ -25,6 +25,38 @@ fn a_world_before_the_command_is_refused_and_a_shared_flag_is_not() {
 }
 
 #[test]
+fn a_slip_in_a_commands_name_is_offered_the_command() {
+    let outcome = Home::new().run(&["mpa", "srv"], "");
+    assert!(outcome.status == Some(2) && outcome.err.contains("did you mean `halfblock map`?"), "{outcome:?}");
+}
+
+#[test]
+fn a_seed_can_take_the_worlds_place() {
+    let home = Home::new();
+    assert!(home.run(&["inspect", "--seed", "hello", "-1", "0", "0"], "").out.starts_with("-1 0 0  minecraft:bedrock"));
+    assert!(home.run(&["find", "--seed", "1", "bedrock", "--limit", "1", "--radius", "1"], "").out.contains("bedrock"));
+    assert!(home.run(&["info", "--seed", "hello"], "").out.contains("seed 99162322"));
+    assert!([&["info"][..], &["inspect"], &["find", "stone"]].iter().all(|call| home.run(call, "").status == Some(2)));
+}
+
+#[test]
+fn a_reader_that_has_gone_ends_a_command_quietly_and_hides_no_failure() {
+    let home = Home::new();
+    home.write("a.scene", "setblock 0 0 0 stone\ninspect 0 0 0");
+    home.write("b.scene", "expect 0 0 0 stone\ninspect 0 0 0");
+    let quiet = ["materials", "blocks --json", "demos", "manpage", "completions zsh", "--help", "info a.scene"];
+    let more =
+        ["inspect a.scene 0 0 0", "find a.scene stone --json", "map a.scene", "run --script a.scene", "test a.scene"];
+    let failing = ["run --script b.scene", "test b.scene"];
+    for call in quiet.iter().chain(&more).chain(&failing) {
+        let writer = std::io::pipe().unwrap().1;
+        let output = home.command().args(call.split(' ')).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(failing.contains(call).into()), "{call}");
+        assert!(failing.contains(call) || output.stderr.is_empty(), "{call}: {output:?}");
+    }
+}
+
+#[test]
 fn a_cell_may_be_written_with_commas() {
     let home = Home::new();
     home.write("a.scene", "setblock -1 2 3 glass");
@@ -38,7 +70,7 @@ fn a_cell_may_be_written_with_commas() {
 #[test]
 fn the_line_that_the_game_copies_moves_the_viewer() {
     let script =
-        "execute in minecraft:overworld run tp @s 1.50 64.00 -3.20 10.0 5.0\nsetblock ~ ~ ~ dirt\nexpect 1 64 -4 dirt";
+        "execute in minecraft:the_nether run tp @s 1.50 64.00 -3.20 10.0 5.0\nsetblock ~ ~ ~ dirt\nexpect 1 64 -4 dirt";
     let outcome = Home::new().run(&["run"], script);
     assert_eq!(outcome.status, Some(0), "{outcome:?}");
 }

@@ -161,10 +161,12 @@ fn a_flint_player_uses_and_places_blocks() {
         { "at": 2, "do": "use_item_on", "pos": [0, 1, 0], "face": "top" },
         { "at": 3, "do": "tp", "entity_alias": "player", "pos": [2.5, -4, 0.5], "rot": [0, -90] },
         { "at": 3, "do": "interact", "item": "oak_slab" },
+        { "at": 3, "do": "use_item_on", "pos": [1, 0, 0], "face": "top", "item": "minecraft:redstone" },
+        { "at": 4, "do": "assert", "checks": [is([1, 1, 0], "redstone_wire")] },
         { "at": 4, "do": "assert", "checks": [is([0, 1, 0], "oak_trapdoor[open=true]"), is([2, -1, 0], "oak_slab[type=top]")] },
     ]);
     home.write("player.json", flint(&timeline));
-    assert_eq!(json_lines(&succeed(&home, &["test", "player.json", "--json"], "").out)[0]["checks"], 2);
+    assert_eq!(json_lines(&succeed(&home, &["test", "player.json", "--json"], "").out)[0]["checks"], 3);
 }
 
 #[test]
@@ -296,8 +298,64 @@ fn a_source_that_changed_moved_or_went_is_named() {
     fs::rename(&old, &new).unwrap();
     assert!(succeed(&home, &["run", "new/w.hbw"], "expect 1 0 0 glass").err.contains("has moved"));
     fs::remove_file(new.join("row.nbt")).unwrap();
-    let gone = home.run(&["run", "new/w.hbw"], "");
-    assert!(gone.status == Some(2) && gone.err.contains("row.nbt, which is no longer there"), "{gone:?}");
+    let gone = succeed(&home, &["run", "new/w.hbw"], "expect 1 0 0 air\nsetblock 2 0 0 gold_block\nsave");
+    assert!(gone.err.contains("row.nbt is no longer there"), "{gone:?}");
+    succeed(&home, &["run", "new/w.hbw"], "expect 2 0 0 gold_block");
+    home.write("new/row.nbt", structure(&["minecraft:stone", "minecraft:dirt"]));
+    succeed(&home, &["run", "new/w.hbw"], "expect 0 0 0 air\nexpect 1 0 0 dirt\nexpect 2 0 0 gold_block");
+}
+
+#[test]
+fn a_family_of_blocks_is_found_by_its_last_word() {
+    let home = Home::new();
+    home.write(
+        "row.nbt",
+        structure(&["red_bed", "birch_sign", "oak_wall_sign", "grass_block", "short_grass", "bedrock"]),
+    );
+    let count = |word| succeed(&home, &["find", "row.nbt", word], "").out.lines().count();
+    assert_eq!(["bed", "Sign", "grass", "birch_sign"].map(count), [1, 2, 1, 1]);
+}
+
+#[test]
+fn no_outside_text_reaches_an_output_as_control_codes() {
+    const EVIL: &str = "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}";
+    let home = Home::new();
+    let [nbt, scene, json, world] = ["nbt", "scene", "json", "hbw"].map(|ending| format!("a{EVIL}.{ending}"));
+    home.write(&nbt, structure(&[&format!("mod:{EVIL}")]));
+    home.write(&json, flint(&json!([{ "at": 0, "do": "place", "pos": [0, 0, 0], "block": EVIL }])));
+    let script = format!(
+        "setblock 1 0 0 oak_sign{{front_text:{{messages:['{EVIL}']}}}} strict\nsay {EVIL}\nmark\npaste '{nbt}' 0 0 0
+         inspect 0 0 0\ninspect 1 0 0\nwhy 0 0 0\nwatch 0 0 0\nfind *:*\nlog\nlog log.jsonl\nsave '{world}'
+         save again.scene\nexpect 1 0 0 oak_sign{{a:1}}\nexpect changed 0\n{EVIL}"
+    );
+    home.write(&scene, &script);
+    let (pack, flag) = (format!("--pack={EVIL}"), format!("--dimension={EVIL}"));
+    let mut seen = String::new();
+    for call in [
+        &["run", "--script", &scene][..],
+        &["test", ".", "--junit", "report"],
+        &["info", &nbt],
+        &["info", &world],
+        &["info", &scene],
+        &["inspect", &world, "0", "0", "0"],
+        &["find", &world, "*:*"],
+        &["find", &world, "*:*", "--count"],
+        &["find", &world, EVIL],
+        &["map", &world, "-o", &format!("{EVIL}.png")],
+        &["map", "--palette", EVIL],
+        &["blocks", EVIL],
+        &["demos", EVIL],
+        &["run", &pack],
+        &["run", &flag],
+        &[EVIL],
+    ] {
+        for Outcome { status, out, err } in [home.run(call, ""), home.run(&[call, &["--json"]].concat(), "")] {
+            assert!(matches!(status, Some(0..=2)), "{call:?}: {err}");
+            seen.extend([out, err]);
+        }
+    }
+    seen.extend(["report", "log.jsonl", "again.scene"].map(|name| fs::read_to_string(home.path().join(name)).unwrap()));
+    assert_eq!(seen.lines().find(|line| line.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}'])), None);
 }
 
 #[test]

@@ -41,7 +41,8 @@ pub fn bodies(call: &mut Call<'_>) -> Answer {
 
 pub fn watch(call: &mut Call<'_>) -> Answer {
     let pos = call.existing_cell()?;
-    if call.session.history().points().watches().len() >= MAX_POINTS {
+    let watches = call.session.history().points().watches();
+    if watches.len() >= MAX_POINTS && !watches.contains(&pos) {
         return Err(Diagnostic::new(format!("{MAX_POINTS} cells are watched already, which is the limit")));
     }
     call.session.history_mut().points_mut().watch(pos);

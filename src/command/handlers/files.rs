@@ -12,7 +12,7 @@ use crate::command::scene::{self, Reproduction};
 use crate::command::session::has_extension;
 use crate::debug::Link;
 use crate::store;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, printable_json};
 
 /// How each line of an event log begins.
 const LOG_START: &str = "{\"tick\":";
@@ -46,8 +46,7 @@ pub fn write_log(call: &mut Call<'_>) -> Answer {
     let write = |file: &mut dyn Write| {
         session.history().log().matching(&filter).try_for_each(|event| {
             count += 1;
-            serde_json::to_writer(&mut *file, &Link::of(event, session.registry()))?;
-            writeln!(file)
+            writeln!(file, "{}", printable_json(&serde_json::to_string(&Link::of(event, session.registry()))?))
         })
     };
     write_own(&path, LOG_START, write).map_err(|error| error.at(word.line, word.span()))?;

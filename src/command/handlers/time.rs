@@ -57,6 +57,11 @@ pub fn step(call: &mut Call<'_>) -> Answer {
     Ok(now(call))
 }
 
+pub fn stop_stepping(call: &mut Call<'_>) -> Answer {
+    call.session.clock_mut().owed = 0;
+    Ok(now(call))
+}
+
 pub fn rate(call: &mut Call<'_>) -> Answer {
     let rate = call.args.word("N").number(Clock::RATES)?;
     call.session.clock_mut().rate = rate;
@@ -92,7 +97,7 @@ fn now(call: &Call<'_>) -> Reply {
 
 pub fn schedule(call: &mut Call<'_>) -> Answer {
     let delay = call.args.word("N").ticks(0..=LONGEST)?;
-    let priority = call.args.get("PRIORITY").map_or(Ok(0.0), |word| word.number(-3.0..=3.0))? as i32;
+    let priority = call.args.get("PRIORITY").map_or(Ok(0.0), |word| word.number(-3.0..=3.0))?.round() as i32;
     let (pos, is_fluid) = (call.existing_cell()?, call.args.has("fluid"));
     let registry = call.session.registry();
     let state = &registry[call.session.sim().world().block(pos).unwrap_or_default()];

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::unknown;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
-use crate::command::syntax::{Slot, Words};
+use crate::command::syntax::{Slot, Words, with_pack_hint};
 use crate::command::table::{COMMANDS, Command};
 use crate::command::{Effect, Reply};
-use crate::geom::{BlockBox, Pose, cell_of, spaced};
+use crate::geom::{Pose, spaced};
 use crate::import::Wanted;
 use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
@@ -21,28 +21,28 @@ pub const MODES: [(&str, Mode); 3] =
 const MAX_SAID: usize = 256;
 
 pub fn teleport(call: &mut Call<'_>) -> Answer {
-    let Pose { yaw, pitch, .. } = call.caller.pose;
-    let feet = call.args.point(call.feet())?;
-    let pose = Pose::standing(feet, 0.0, 0.0).turned(call.args.angle("YAW", yaw)?, call.args.angle("PITCH", pitch)?);
-    call.caller.pose = pose;
-    if !call.session.is_live() {
-        call.session.touch(BlockBox::cell(cell_of(feet)));
-        call.session.note_pose(pose);
-    }
-    Ok(Reply::effect(Effect::Teleport(pose)))
+    Ok(Reply::effect(Effect::Teleport(move_caller(call)?)))
 }
 
 pub fn teleport_across(call: &mut Call<'_>) -> Answer {
-    let mut switch = dimension(call)?.effects;
-    switch.retain(|effect| !matches!(effect, Effect::Dimension(name) if *name == call.session.dimension().name));
-    if !switch.is_empty() && !call.caller.may_edit {
-        return Err(call
-            .args
-            .word("DIMENSION")
-            .mistake("all viewers share one dimension, and guests cannot change it"));
+    let mut effects = dimension(call)?.effects;
+    effects.retain(|effect| !matches!(effect, Effect::Dimension(name) if *name == call.session.dimension().name));
+    if !effects.is_empty() && !call.caller.may_edit {
+        let word = call.args.word("DIMENSION");
+        return Err(word.mistake("all viewers share one dimension, and guests cannot change it"));
     }
-    let reply = teleport(call)?;
-    Ok(Reply { effects: [switch, reply.effects].concat(), ..reply })
+    effects.push(Effect::Teleport(move_caller(call)?));
+    Ok(Reply { effects, ..Reply::default() })
+}
+
+fn move_caller(call: &mut Call<'_>) -> Result<Pose, Diagnostic> {
+    let from = call.caller.pose;
+    let (yaw, pitch) = (call.args.angle("YAW", from.yaw)?, call.args.angle("PITCH", from.pitch)?);
+    let pose = Pose::standing(call.args.point(from)?, 0.0, 0.0).turned(yaw, pitch);
+    let target = call.args.get("X1").map(|_| call.args.point_named(["X1", "Y1", "Z1"], from)).transpose()?;
+    // As in the game, it is the line from the feet that points at it.
+    call.caller.pose = target.map_or(pose, |target| Pose { eye: pose.eye, ..Pose::looking_at(pose.feet(), target) });
+    Ok(call.caller.pose)
 }
 
 pub fn goto(call: &mut Call<'_>) -> Answer {
@@ -66,7 +66,8 @@ pub fn gamemode(call: &mut Call<'_>) -> Answer {
 
 pub fn find(call: &mut Call<'_>) -> Answer {
     let word = call.args.word("PATTERN");
-    Wanted::parse(word.text, call.session.registry()).map_err(|error| error.at(word.line, word.start))?;
+    Wanted::parse(word.text, call.session.registry())
+        .map_err(|error| with_pack_hint(error).at(word.line, word.start))?;
     Ok(Reply::effect(Effect::Find(printable(word.text).into())))
 }
 

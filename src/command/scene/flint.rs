@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use super::Verdict;
 use super::player::Player;
 use crate::command::handlers::time::MAX_STEPS;
-use crate::command::{Caller, Failure, Outcome, Session};
+use crate::command::{Caller, Failure, Outcome, Session, with_pack_hint};
 use crate::geom::{BlockPos, Pose, spaced};
 use crate::text::{self, Diagnostic, printable};
 
@@ -209,7 +209,7 @@ impl Runner<'_> {
         };
         match self.session.registry().parse(text.split('{').next().unwrap_or_default()) {
             Ok(_) => Ok(text),
-            Err(error) if error.is_unknown_block => Err(unsupported(error.message)),
+            Err(error) if error.is_unknown_block => Err(unsupported(with_pack_hint(error).to_string())),
             Err(error) => Err(Verdict::Broken(Diagnostic::new(error))),
         }
     }

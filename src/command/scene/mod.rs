@@ -39,7 +39,7 @@ pub(super) enum Halt {
 }
 
 /// The `NAME` of `demo:NAME`.
-pub(super) fn demo_name(world: &Path) -> Option<&str> {
+pub fn demo_name(world: &Path) -> Option<&str> {
     let (scheme, name) = world.to_str()?.split_once(':')?;
     scheme.eq_ignore_ascii_case("demo").then_some(name)
 }
@@ -58,7 +58,7 @@ impl Scene {
         Ok(Self {
             name: path.display().to_string(),
             path: Some(path.to_owned()),
-            text: text::read(path)?.replace("\r\n", "\n").replace('\r', "\n"),
+            text: text::with_plain_line_ends(&text::read(path)?),
         })
     }
 
@@ -104,11 +104,10 @@ impl Scene {
                 Outcome::Done | Outcome::Refused => {}
             }
             for effect in reply.effects {
-                match effect {
-                    Effect::Dimension(name) => session.switch_dimension(&name).map_err(broken)?,
-                    Effect::Quit => return Ok(checks),
-                    _ => {}
+                if effect == Effect::Quit {
+                    return Ok(checks);
                 }
+                session.follow(caller, &effect).map_err(broken)?;
             }
         }
         Ok(checks)

@@ -48,6 +48,10 @@ impl Reproduction {
 
         let mut take = Take::new(session, area, &start)?;
         take.set_up(&start, &now)?;
+        if edits.is_empty() {
+            // Even a scene of nothing must check something, to pass as a test.
+            take.record(&[])?;
+        }
         for (tick, edits) in &edits.iter().chunk_by(|edit| edit.tick) {
             take.run_until(tick)?;
             let lines = edits.flat_map(|edit| lines_of(edit, session.registry(), area)).collect_vec();
@@ -114,6 +118,7 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
         Action::Hands(Act::Mine { pos, mode: crate::sim::hands::Mode::Instant, .. }) => {
             vec![format!("setblock {} air", spaced(*pos))]
         }
+        Action::Hands(Act::Give { .. }) => Vec::new(),
         Action::Hands(Act::Summon { species, feet }) => {
             vec![format!("summon {species} {:.6} {:.6} {:.6}", feet.x, feet.y, feet.z)]
         }

@@ -12,7 +12,7 @@ use crate::import::{self, Imported, Save};
 use crate::store::Origin;
 use crate::terrain::{GENERATOR_VERSION, Generator};
 use crate::text::Diagnostic;
-use crate::world::{ChunkSource, Dimension, Sky, Void};
+use crate::world::{ChunkSource, Dimension, Void};
 
 const VOID_DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"];
 
@@ -21,6 +21,8 @@ pub enum Ground {
     Generated(i64),
     Save(PathBuf, Save),
     Structure(PathBuf, Arc<dyn ChunkSource>),
+    /// The save or structure that a world file names, and why it cannot be read.
+    Gone(PathBuf, String),
 }
 
 impl Ground {
@@ -43,27 +45,36 @@ impl Ground {
                  {GENERATOR_VERSION}",
                 file.display()
             ),
-            Origin::Imported { path } if path.exists() => Self::import(path),
+            Origin::Imported { path } if path.exists() => Ok(Self::import(path)
+                .unwrap_or_else(|error| Self::Gone(path.clone(), error.to_string().lines().take(1).collect()))),
             Origin::Imported { path } => {
-                let Some(found) = look_beside(file, path) else {
-                    bail!(
-                        "cannot open {}: it holds only edits to {}, which is no longer there\n\
-                         Put that world back, or beside the file under the same name; a link will do.",
-                        file.display(),
-                        path.display()
-                    );
+                let Some((Ok(ground), found)) = look_beside(file, path).map(|found| (Self::import(&found), found))
+                else {
+                    return Ok(Self::Gone(path.clone(), format!("{} is no longer there", path.display())));
                 };
                 notices.push(Diagnostic::warning(format!("{} has moved; using {}", path.display(), found.display())));
-                Self::import(&found)
+                Ok(ground)
             }
         }
+    }
+
+    /// What to say of a dimension that has edits and no ground.
+    pub fn absence(&self, dimension: &str) -> Diagnostic {
+        let cause = match self {
+            Self::Gone(_, cause) => cause.clone(),
+            _ => format!("the source world no longer has {dimension}"),
+        };
+        Diagnostic::warning(format!("{cause}, so the edits to it stand alone in the void"))
+            .help("put it back, or beside the world file under the same name; until then, only `save` writes")
     }
 
     pub fn origin(&self) -> Origin {
         match self {
             Self::Void => Origin::Void,
             Self::Generated(seed) => Origin::Generated { seed: *seed, generator: GENERATOR_VERSION },
-            Self::Save(path, _) | Self::Structure(path, _) => Origin::Imported { path: path.clone() },
+            Self::Save(path, _) | Self::Structure(path, _) | Self::Gone(path, _) => {
+                Origin::Imported { path: path.clone() }
+            }
         }
     }
 
@@ -71,7 +82,7 @@ impl Ground {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Void | Self::Generated(_) => None,
-            Self::Save(path, _) | Self::Structure(path, _) => Some(path),
+            Self::Save(path, _) | Self::Structure(path, _) | Self::Gone(path, _) => Some(path),
         }
     }
 
@@ -90,24 +101,28 @@ impl Ground {
             Self::Void => VOID_DIMENSIONS.map(str::to_owned).into(),
             Self::Generated(_) | Self::Structure(..) => vec![Dimension::overworld().name],
             Self::Save(_, save) => save.dimensions(),
+            Self::Gone(..) => Vec::new(),
         }
     }
 
-    /// The chunks of the dimension that a user calls `name`, or of the first.
-    pub fn source(&self, name: Option<&str>) -> Result<Arc<dyn ChunkSource>> {
-        let known = self.dimensions();
+    /// The chunks of the dimension that a user calls `name`, or of the first. One that is only among those that a world
+    /// file has `kept` is a void.
+    pub fn source(&self, name: Option<&str>, kept: &[String]) -> Result<Arc<dyn ChunkSource>> {
+        let own = self.dimensions();
         let wanted = name.map_or_else(|| Dimension::overworld().name, import::canonical_dimension);
+        let void = |name: String| {
+            Arc::new(Void::new(Dimension { sky: import::sky_of(&name), name, ..Dimension::overworld() }))
+        };
         Ok(match self {
+            _ if kept.contains(&wanted) && !own.contains(&wanted) => void(wanted),
             Self::Save(_, save) => save.source(name)?,
-            _ if !known.contains(&wanted) => {
+            Self::Void if own.contains(&wanted) => void(wanted),
+            Self::Generated(seed) if own.contains(&wanted) => Arc::new(Generator::new(*seed)),
+            Self::Structure(_, source) if own.contains(&wanted) => Arc::clone(source),
+            _ => {
+                let known = own.iter().chain(kept).unique().cloned().collect();
                 return Err(import::OpenError::NoDimension { name: name.unwrap_or_default().to_owned(), known }.into());
             }
-            Self::Void => {
-                let sky: Sky = import::sky_of(&wanted);
-                Arc::new(Void::new(Dimension { name: wanted, sky, ..Dimension::overworld() }))
-            }
-            Self::Generated(seed) => Arc::new(Generator::new(*seed)),
-            Self::Structure(_, source) => Arc::clone(source),
         })
     }
 

@@ -20,14 +20,15 @@ pub struct Loader {
 /// What a [`Loader`] found at one position.
 pub struct Loaded {
     pub pos: ChunkPos,
-    pub(super) content: Result<Option<Content>, DamagedChunk>,
+    pub(super) content: Option<Content>,
+    pub(super) damage: Option<DamagedChunk>,
     /// The loader and the edits that it was made with, either of which may be out of date by the time it is inserted.
     pub(super) loader: Loader,
     pub(super) patch: Option<Patch>,
 }
 
 pub(super) struct Content {
-    /// As the source has it.
+    /// As the source has it, for finding the edits again.
     pub original: Chunk,
     pub chunk: Arc<Chunk>,
 }
@@ -35,7 +36,7 @@ pub(super) struct Content {
 impl Loaded {
     /// The chunk, unless none exists there or it is damaged.
     pub fn chunk(&self) -> Option<&Arc<Chunk>> {
-        Some(&self.content.as_ref().ok()?.as_ref()?.chunk)
+        Some(&self.content.as_ref()?.chunk)
     }
 }
 
@@ -44,28 +45,35 @@ impl Loader {
         Self { source, registry, patches: Arc::new(Mutex::new(patches)) }
     }
 
+    /// Edits outlive a source's chunk that is trimmed or damaged, and then stand in air.
     pub fn load(&self, pos: ChunkPos) -> Loaded {
         let patch = self.patch(pos);
-        Loaded { pos, content: self.content(pos, patch.as_ref()), loader: self.clone(), patch }
+        let (original, mut damage) = match self.source.load(pos, &self.registry) {
+            Ok(original) => (original, None),
+            Err(damage) => (None, Some(damage)),
+        };
+        let content = original.or_else(|| patch.as_ref().map(|_| self.blank())).and_then(|original| {
+            let damaged = |reason| damage = Some(DamagedChunk { file: "the world file".to_owned(), pos, reason });
+            self.content(original, patch.as_ref()).map_err(damaged).ok()
+        });
+        Loaded { pos, content, damage, loader: self.clone(), patch }
     }
 
-    fn content(&self, pos: ChunkPos, patch: Option<&Patch>) -> Result<Option<Content>, DamagedChunk> {
-        // Edits outlive a chunk that was trimmed from the source.
-        let Some(original) = self.source.load(pos, &self.registry)?.or_else(|| patch.map(|_| self.blank())) else {
-            return Ok(None);
+    fn content(&self, mut original: Chunk, patch: Option<&Patch>) -> Result<Content, String> {
+        let mut chunk = match patch {
+            Some(patch) => patch.apply(&mut original, &self.registry)?,
+            None => original.clone(),
         };
-        let mut chunk = original.clone();
-        if let Some(patch) = patch {
-            let damaged = |reason| DamagedChunk { file: "the world file".to_owned(), pos, reason };
-            patch.apply(&mut chunk, &self.registry).map_err(damaged)?;
-        }
         light::light_chunk(&mut chunk, &self.registry, self.source.dimension().has_sky_light());
-        Ok(Some(Content { original, chunk: Arc::new(chunk) }))
+        Ok(Content { original, chunk: Arc::new(chunk) })
     }
 
     /// The chunk as the source has it, or air if it has none.
     pub(super) fn original(&self, pos: ChunkPos) -> Chunk {
-        self.source.load(pos, &self.registry).ok().flatten().unwrap_or_else(|| self.blank())
+        let mut original = self.source.load(pos, &self.registry).ok().flatten().unwrap_or_else(|| self.blank());
+        // A damaged patch was reported when its chunk was loaded.
+        let _ = self.patch(pos).map(|patch| patch.apply(&mut original, &self.registry));
+        original
     }
 
     fn blank(&self) -> Chunk {

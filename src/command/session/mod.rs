@@ -37,7 +37,7 @@ use crate::survey::Survey;
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, Dimension, World};
 
-/// The most chunks that one command may touch, and that a script's flows and machines may keep ticking.
+/// The most chunks that one command may touch, and that a script may keep ticking.
 pub const MAX_CHUNKS: usize = 4096;
 /// How many chunks are kept for a run of questions about scattered cells.
 const CHUNKS_KEPT_FOR_READING: usize = 1024;
@@ -81,7 +81,8 @@ impl Session {
     }
 
     pub fn dimensions(&self) -> Vec<String> {
-        self.ground.dimensions()
+        let kept = self.other_dimensions.keys().chain([&self.dimension().name]).cloned();
+        self.ground.dimensions().into_iter().chain(kept).unique().collect()
     }
 
     /// The seed, if the world is a generated one.
@@ -89,9 +90,13 @@ impl Session {
         matches!(self.ground, Ground::Generated(_)).then(|| self.ground.seed())
     }
 
-    /// Whether the world is another program's save or structure.
+    /// The other program's save or structure that the world is.
+    pub fn source_path(&self) -> Option<&std::path::Path> {
+        self.ground.path()
+    }
+
     pub fn is_imported(&self) -> bool {
-        self.ground.path().is_some()
+        self.source_path().is_some()
     }
 
     pub fn is_live(&self) -> bool {
@@ -156,7 +161,8 @@ impl Session {
 
     /// Where a new viewer starts: where the last one stood, or with a view of what is built.
     pub fn start(&self) -> Pose {
-        let framed = || self.built().filter(|_| !self.is_imported()).map(crate::import::frame_box);
+        let framed =
+            || self.built().filter(|_| !self.is_imported() || self.stage.is_adrift).map(crate::import::frame_box);
         self.stage.pose.or_else(framed).unwrap_or_else(|| self.source().start(self.registry()))
     }
 
@@ -189,7 +195,7 @@ impl Session {
 
     /// Makes a notice of each damaged chunk that has had none: loading, surveying and searching can all meet the same.
     pub fn note_damage(&mut self, damage: impl IntoIterator<Item = String>) {
-        damage.into_iter().for_each(|damage| self.stage.note_damage(damage));
+        damage.into_iter().for_each(|damage| self.stage.warn_once(damage));
     }
 
     /// The breakpoint that froze the clock. If nobody takes it, it becomes a notice.
@@ -217,6 +223,10 @@ impl Session {
 
     /// Takes back the author's last edit, and returns its label.
     pub fn undo(&mut self, author: &str) -> Option<Label> {
+        if !self.stage.is_void() {
+            // The viewer may have walked away from it.
+            self.load(self.history().undo_reach(author));
+        }
         let undone = self.history_mut().undo(author)?;
         self.keeper.has_edits = true;
         self.settle(false);
@@ -249,7 +259,7 @@ impl Session {
             self.clock.stop();
         }
         self.stop = stop.or(self.stop.take());
-        if self.wakes_chunks() && self.stage.awake.len() < MAX_CHUNKS {
+        if self.wakes_chunks() && self.stage.has_room() {
             self.follow_activity();
         }
     }
@@ -272,7 +282,12 @@ impl Session {
     }
 
     /// Lets the chunks that ticked for the script that saved the world tick for this one.
-    fn resume_script(&mut self) {
+    fn begin_stage(&mut self) {
+        if self.stage.is_adrift {
+            // Without the ground, time would make sand fall and torches drop, and an autosave would keep that.
+            self.clock.stop();
+            self.keeper.stop_saving_itself();
+        }
         let awake = std::mem::take(&mut self.stage.awake);
         if self.wakes_chunks() {
             self.stage.history.upkeep(Action::Ticking(Ticking::Only(Arc::default())));
@@ -284,19 +299,19 @@ impl Session {
     pub(super) fn touch(&mut self, area: BlockBox) {
         let chunks = area.grown(16).chunks();
         self.stage.last_touched = Some(area.min);
-        if self.wakes_chunks() {
+        if !self.wakes_chunks() {
+            self.load(chunks);
+        } else if self.stage.has_room() {
             self.stage.wake(chunks);
-        } else if !self.stage.is_void() {
+        } else {
+            self.stage.shed(MAX_CHUNKS);
             self.stage.load(chunks);
         }
     }
 
     /// Loads what it takes to describe one cell, and drops the rest once much has piled up. Nothing starts to tick.
     pub fn look_at(&mut self, pos: BlockPos) {
-        if self.sim().world().chunks().len() > CHUNKS_KEPT_FOR_READING {
-            let asleep = self.sim().world().chunks().map(|(pos, _)| pos).filter(|pos| !self.stage.awake.contains(pos));
-            self.drop_chunks(asleep.collect_vec());
-        }
+        self.stage.shed(CHUNKS_KEPT_FOR_READING);
         // Light carries 14 cells.
         self.load(BlockBox::cell(pos).grown(14).chunks());
     }
@@ -363,12 +378,12 @@ impl Session {
 
     /// The full name of the dimension that a user means.
     pub(super) fn dimension_named(&self, name: &str) -> anyhow::Result<String> {
-        Ok(self.ground.source(Some(name))?.dimension().name.clone())
+        Ok(self.ground.source(Some(name), &self.dimensions())?.dimension().name.clone())
     }
 
     /// Opens another dimension. The one that closes keeps its edits and everything in flight, but not its history.
     pub fn switch_dimension(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let source = self.ground.source(Some(name)).map_err(Diagnostic::new)?;
+        let source = self.ground.source(Some(name), &self.dimensions()).map_err(Diagnostic::new)?;
         let (leaving, entering) = (self.dimension().name.clone(), source.dimension().name.clone());
         if leaving == entering {
             return Ok(());
@@ -384,9 +399,10 @@ impl Session {
     fn replace_stage(&mut self, stage: Stage) {
         let old = std::mem::replace(&mut self.stage, stage);
         self.stage.notices.splice(0..0, old.notices);
+        self.stage.history.set_limit(old.history.limit());
         self.playback = None;
         self.epoch += 1;
         self.keeper.is_behind = true;
-        self.resume_script();
+        self.begin_stage();
     }
 }

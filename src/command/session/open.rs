@@ -19,9 +19,6 @@ use crate::text::Diagnostic;
 /// The seed of the world that opens when none is given.
 pub const DEFAULT_SEED: i64 = 0;
 
-/// How many recovery files a start names.
-const RECOVERY_FILES_NAMED: usize = 3;
-
 /// What to open, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Opening {
@@ -60,15 +57,13 @@ impl Session {
         let packs = found.ground.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
         let registry = if packs.is_empty() { Registry::builtin() } else { Arc::new(Registry::load(&packs)?) };
         found.notices.extend(registry.warnings().iter().cloned());
-        if opening.live {
-            found.notices.extend(recovery_notices(opening.world.as_deref()));
-        }
         let scene = found.scene.take();
         let mut session = Self::assemble(found, &registry, opening)?;
         if let Some(scene) = &scene {
             session.enact(scene)?;
         }
         if opening.live {
+            session.stage.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
             session.watch(&packs, scene.and_then(|scene| scene.path).as_deref());
         }
         Ok(session)
@@ -84,8 +79,8 @@ impl Session {
         let Found { title, ground, saved, keeper, mut notices, .. } = found;
         let (header, mut dimensions) =
             saved.map_or((None, BTreeMap::new()), |saved| (Some(saved.header), saved.dimensions));
-        let source =
-            ground.source(opening.dimension.as_deref().or(header.as_ref().map(|header| &*header.dimension)))?;
+        let wanted = opening.dimension.as_deref().or(header.as_ref().map(|header| &*header.dimension));
+        let source = ground.source(wanted, &dimensions.keys().cloned().collect_vec())?;
         let kept = dimensions.remove(&source.dimension().name).unwrap_or_default();
         let mut stage = Stage::open(&ground, source, registry, kept)?;
 
@@ -120,7 +115,7 @@ impl Session {
             scene_failed: false,
             watcher: None,
         };
-        session.resume_script();
+        session.begin_stage();
         Ok(session)
     }
 }
@@ -192,14 +187,17 @@ fn read_own(mut file: WorldFile, live: bool, found: &mut Found) -> Result<(Keepe
     Ok((Keeper::new(file, is_automatic), saved))
 }
 
-fn recovery_notices(opened: Option<&Path>) -> Vec<Diagnostic> {
+/// One short line, since it is drawn over the view.
+fn recovery_notice(title: &str, opened: Option<&Path>) -> Option<Diagnostic> {
     let opened = opened.and_then(|path| path.canonicalize().ok());
-    let files = store::recovery_files().into_iter().filter(|file| file.canonicalize().ok() != opened);
-    let notice = |file: PathBuf| {
-        Diagnostic::warning(format!("unsaved edits were recovered to {}", file.display()))
-            .help("open that file to go on with them, or delete it")
+    let mut files = store::recovery_files_to_name(title).into_iter().filter(|file| file.canonicalize().ok() != opened);
+    let newest = files.next()?;
+    let from_home = std::env::home_dir().and_then(|home| Some(Path::new("~").join(newest.strip_prefix(home).ok()?)));
+    let more = match files.count() {
+        0 => String::new(),
+        count => format!(", and {count} more beside it"),
     };
-    files.take(RECOVERY_FILES_NAMED).map(notice).collect()
+    Some(Diagnostic::warning(format!("recovered edits: {}{more}", from_home.unwrap_or(newest).display())))
 }
 
 pub(in crate::command) fn has_extension(path: &Path, extension: &str) -> bool {

@@ -19,13 +19,16 @@ pub(super) struct Playback {
 impl Session {
     pub(super) fn enact(&mut self, scene: &Scene) -> Result<(), Diagnostic> {
         let mut caller = Caller::new(&scene.name, self.start());
-        let home = caller.pose;
         if scene.path.is_none() {
             self.playback = Some(Playback { cues: scene.timeline()?, caller });
             self.clock.frozen = false;
             self.play_cues();
-            caller = self.playback.as_ref().expect("it was just set").caller.clone();
-            self.effects.retain(|effect| !matches!(effect, Effect::Teleport(_)));
+            for effect in std::mem::take(&mut self.effects) {
+                match effect {
+                    Effect::Teleport(pose) => self.note_pose(pose),
+                    other => self.effects.push(other),
+                }
+            }
         } else {
             match scene.run(self, &mut caller) {
                 Ok(_) => {}
@@ -36,9 +39,6 @@ impl Session {
                     self.notify([Diagnostic::warning(failure.place.summary()).help(advice)]);
                 }
             }
-        }
-        if caller.pose != home {
-            self.note_pose(caller.pose);
         }
         self.keeper.has_edits = false;
         Ok(())

@@ -29,6 +29,10 @@ impl Keeper {
     pub fn new(file: WorldFile, is_automatic: bool) -> Self {
         Self { file: Some(file), due: is_automatic.then(|| Instant::now() + AUTOSAVE_INTERVAL), ..Self::default() }
     }
+
+    pub fn stop_saving_itself(&mut self) {
+        self.due = None;
+    }
 }
 
 impl Session {
@@ -80,7 +84,10 @@ impl Session {
     ///
     /// A world that saves itself goes on doing so in its own file. Any other takes `path` for its own.
     pub fn save(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
-        self.stage.history.branch();
+        self.finish_autosave();
+        if path.is_some() || self.keeper.file.is_some() {
+            self.stage.history.branch();
+        }
         self.save_latest(path)
     }
 

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::MAX_CHUNKS;
 use super::ground::Ground;
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
@@ -38,6 +39,8 @@ struct State {
 pub struct Stage {
     pub history: History,
     pub loader: Loader,
+    /// The edits stand in the void, because their source has gone.
+    pub is_adrift: bool,
     /// Where the viewer last stood, if one ever was placed.
     pub pose: Option<Pose>,
     pub mark: Option<Mark>,
@@ -47,13 +50,15 @@ pub struct Stage {
     pub followed: Option<EventId>,
     pub last_touched: Option<BlockPos>,
     pub notices: Vec<Diagnostic>,
+    /// How many chunks stayed when the rest were last shed.
+    needed: usize,
     /// The chunks in memory as their source has them. They share their cells with the world until those are written.
     originals: FxHashMap<ChunkPos, Chunk>,
     /// Written since their patch was made.
     unrecorded: BTreeSet<ChunkPos>,
     /// Written since the engine last asked.
     changed: BTreeSet<ChunkPos>,
-    reported_damage: FxHashSet<String>,
+    warned: FxHashSet<String>,
     source_stamp: Option<String>,
 }
 
@@ -70,10 +75,14 @@ impl Stage {
             .transpose()
             .with_context(|| format!("the world file is damaged: the state of {name}"))?;
         let mut sim = new_simulation(ground, &*source, registry);
-        let (source_stamp, mut notices) = (ground.stamp(&*source), Vec::new());
+        let (mut source_stamp, mut notices) = (ground.stamp(&*source), Vec::new());
+        let is_adrift = !ground.dimensions().contains(name);
         let (mut pose, mut awake) = (None, BTreeSet::new());
         if let Some(kept) = kept {
-            if let Some(path) = ground.path().filter(|_| kept.source_stamp != source_stamp) {
+            if is_adrift {
+                notices.push(ground.absence(name));
+                source_stamp = kept.source_stamp;
+            } else if let Some(path) = ground.path().filter(|_| kept.source_stamp != source_stamp) {
                 let message = format!("{} has been written since these edits were saved", path.display());
                 notices
                     .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
@@ -84,16 +93,18 @@ impl Stage {
         let mut stage = Self {
             history: History::new(sim),
             loader: Loader::new(source, Arc::clone(registry), saved.patches),
+            is_adrift,
             pose,
             mark: None,
             awake,
             followed: None,
             last_touched: None,
             notices,
+            needed: 0,
             originals: FxHashMap::default(),
             unrecorded: BTreeSet::new(),
             changed: BTreeSet::new(),
-            reported_damage: FxHashSet::default(),
+            warned: FxHashSet::default(),
             source_stamp,
         };
         if stage.is_void() {
@@ -140,23 +151,19 @@ impl Stage {
 
     fn place(&mut self, loaded: Loaded) {
         let pos = loaded.pos;
-        match loaded.content {
-            Ok(Some(content)) => {
-                if let Some(mark) = &mut self.mark {
-                    mark.note_arrival(pos, &content.chunk);
-                }
-                self.originals.insert(pos, content.original);
-                self.history.upkeep(Action::Insert(pos, content.chunk));
-            }
-            Err(damage) => self.note_damage(damage.to_string()),
-            Ok(None) => {}
+        loaded.damage.into_iter().for_each(|damage| self.warn_once(damage.to_string()));
+        let Some(content) = loaded.content else { return };
+        if let Some(mark) = &mut self.mark {
+            mark.note_arrival(pos, &content.chunk);
         }
+        self.originals.insert(pos, content.original);
+        self.history.upkeep(Action::Insert(pos, content.chunk));
     }
 
-    pub fn note_damage(&mut self, damage: String) {
-        if !self.reported_damage.contains(&damage) {
-            self.notices.push(Diagnostic::warning(&damage));
-            self.reported_damage.insert(damage);
+    pub fn warn_once(&mut self, warning: String) {
+        if !self.warned.contains(&warning) {
+            self.notices.push(Diagnostic::warning(&warning));
+            self.warned.insert(warning);
         }
     }
 
@@ -215,6 +222,29 @@ impl Stage {
         }
     }
 
+    /// Whether more chunks may wake. The first time that they may not, it says so.
+    pub fn has_room(&mut self) -> bool {
+        let has_room = self.awake.len() < MAX_CHUNKS;
+        if !has_room {
+            self.warn_once(format!(
+                "{MAX_CHUNKS} chunks tick for this script, which is the limit; time stands still in any more"
+            ));
+        }
+        has_room
+    }
+
+    /// Once more than `most` chunks have been loaded only to be looked at, drops those that no awake one needs.
+    pub fn shed(&mut self, most: usize) {
+        if self.is_void() || self.latest().chunks().len() <= self.needed + most {
+            return;
+        }
+        let loaded = self.latest().chunks().map(|(pos, _)| pos);
+        for pos in loaded.filter(|pos| !pos.square(1).any(|near| self.awake.contains(&near))).sorted() {
+            self.unload(pos);
+        }
+        self.needed = self.history.latest().world().chunks().len();
+    }
+
     /// Notes which chunks were written since the last call, and returns them.
     pub fn gather_dirty(&mut self) -> Vec<ChunkPos> {
         let dirty = self.history.take_dirty_chunks();
@@ -264,7 +294,7 @@ fn new_simulation(ground: &Ground, source: &dyn ChunkSource, registry: &Arc<Regi
     let world = source.empty_world();
     let mut sim = Simulation::new(world, Arc::clone(registry), ground.seed() as u64).in_dimension(source.dimension());
     let (rules, time) = match ground {
-        Ground::Void | Ground::Structure(..) => return sim,
+        Ground::Void | Ground::Structure(..) | Ground::Gone(..) => return sim,
         Ground::Generated(_) => (GameRules::default(), Some(MORNING)),
         // Creatures and weather that the save never had would pass for its own.
         Ground::Save(..) => {

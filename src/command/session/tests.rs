@@ -72,6 +72,16 @@ fn a_chunk_that_a_worker_loaded_before_an_edit_does_not_undo_it() {
 }
 
 #[test]
+fn undo_reaches_a_chunk_that_has_left_memory() {
+    let mut console = generated();
+    console.run("setblock 1 300 1 stone\ntick step");
+    console.session.drop_chunks([ORIGIN]);
+    console.run("undo");
+    console.session.load([ORIGIN]);
+    console.run("expect 1 300 1 air");
+}
+
+#[test]
 fn only_what_differs_is_kept() {
     let mut console = generated();
     console.run("setblock 1 300 1 stone\nsetblock 17 300 1 stone");

@@ -6,7 +6,7 @@ use glam::DVec3;
 use itertools::Itertools;
 
 use super::{Slot, Word, Words};
-use crate::geom::{BlockBox, BlockPos, cell_of};
+use crate::geom::{BlockBox, BlockPos, Pose, cell_of};
 use crate::text::Diagnostic;
 
 /// The game's world border.
@@ -45,47 +45,48 @@ impl<'a> Args<'a> {
         Word { text: &first.line[first.start..last.span().end], ..first }
     }
 
-    /// The cell `X Y Z`, where `~` is relative to `feet`.
-    pub fn cell(&self, feet: DVec3) -> Result<BlockPos, Diagnostic> {
-        self.corner(["X", "Y", "Z"], feet)
+    /// The cell `X Y Z`, where `~` and `^` count from `viewer`.
+    pub fn cell(&self, viewer: Pose) -> Result<BlockPos, Diagnostic> {
+        self.corner(["X", "Y", "Z"], viewer)
     }
 
-    pub fn corner(&self, names: [&str; 3], feet: DVec3) -> Result<BlockPos, Diagnostic> {
-        cell(names.map(|name| self.word(name)), feet)
+    pub fn corner(&self, names: [&str; 3], viewer: Pose) -> Result<BlockPos, Diagnostic> {
+        cell(names.map(|name| self.word(name)), viewer)
     }
 
     /// The box `X1 Y1 Z1 X2 Y2 Z2` or, without one, the cell `X Y Z`.
-    pub fn area(&self, feet: DVec3) -> Result<Option<BlockBox>, Diagnostic> {
+    pub fn area(&self, viewer: Pose) -> Result<Option<BlockBox>, Diagnostic> {
         if self.get("X1").is_none() {
-            return self.get("X").map(|_| self.cell(feet).map(BlockBox::cell)).transpose();
+            return self.get("X").map(|_| self.cell(viewer).map(BlockBox::cell)).transpose();
         }
-        let corner = |names| self.corner(names, feet);
+        let corner = |names| self.corner(names, viewer);
         Ok(Some(BlockBox::new(corner(["X1", "Y1", "Z1"])?, corner(["X2", "Y2", "Z2"])?)))
     }
 
     /// The point `X Y Z`. As in the game, a whole X or Z means the middle of that cell.
-    pub fn point(&self, feet: DVec3) -> Result<DVec3, Diagnostic> {
-        let along = |name, origin, to_middle| {
-            let word = self.word(name);
-            Ok::<_, Diagnostic>(
-                coordinate(word, origin)? + if word.text.contains(['.', '~']) { 0.0 } else { to_middle },
-            )
-        };
-        Ok(DVec3::new(along("X", feet.x, 0.5)?, along("Y", feet.y, 0.0)?, along("Z", feet.z, 0.5)?))
+    pub fn point(&self, viewer: Pose) -> Result<DVec3, Diagnostic> {
+        self.point_named(["X", "Y", "Z"], viewer)
+    }
+
+    pub fn point_named(&self, names: [&str; 3], viewer: Pose) -> Result<DVec3, Diagnostic> {
+        let words = names.map(|name| self.word(name));
+        let to_middle = |axis: usize| if words[axis].text.contains(['.', '~', '^']) { 0.0 } else { 0.5 };
+        Ok(point(words, viewer)? + DVec3::new(to_middle(0), 0.0, to_middle(2)))
     }
 
     /// The angle called `name`, which is `current` if it was left out.
     pub fn angle(&self, name: &str, current: f64) -> Result<f64, Diagnostic> {
-        self.get(name).map_or(Ok(current), |word| coordinate(word, current))
+        self.get(name).map_or(Ok(current), |word| within_world(word, coordinate(word, current)?))
     }
 
     /// The command with its cells spelled out, so that it means the same wherever the viewer stands.
-    pub fn absolute(&self, feet: DVec3) -> String {
-        let spelled = |(slot, word): &(Slot, Word<'_>)| match "XYZ".find(&slot.0[..1]) {
-            Some(axis) if slot.is_coordinate() && word.text.starts_with('~') => {
-                coordinate(*word, feet[axis]).unwrap_or_default().floor().to_string()
-            }
-            _ => word.text.to_owned(),
+    pub fn absolute(&self, viewer: Pose) -> String {
+        let spelled = |(slot, word): &(Slot, Word<'_>)| {
+            let Some(axis) = slot.axis().filter(|_| word.text.starts_with(['~', '^'])) else {
+                return word.text.to_owned();
+            };
+            let words = ["X", "Y", "Z"].map(|name| self.word(&format!("{name}{}", &slot.0[1..])));
+            cell_of(point(words, viewer).unwrap_or_default())[axis].to_string()
         };
         self.0.iter().map(spelled).join(" ")
     }
@@ -127,44 +128,63 @@ fn decimal(text: &str) -> Option<f64> {
     text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)))
 }
 
-/// Whether the text starts with `~`, and the number in it.
-pub(super) fn relative_number(text: &str) -> Option<(bool, f64)> {
-    match text.strip_prefix('~') {
-        Some("") => Some((true, 0.0)),
-        Some(offset) => Some((true, decimal(offset)?)),
-        None => Some((false, decimal(text)?)),
+/// The number in a coordinate or an angle, after any `~` or `^`.
+pub(super) fn offset(text: &str) -> Option<f64> {
+    match text.strip_prefix(['~', '^']) {
+        Some("") => Some(0.0),
+        number => decimal(number.unwrap_or(text)),
     }
 }
 
 fn coordinate(word: Word<'_>, origin: f64) -> Result<f64, Diagnostic> {
-    let (is_relative, number) = relative_number(word.text)
-        .ok_or_else(|| word.mistake(format!("expected a coordinate, found `{}`", word.text)))?;
-    let value = if is_relative { origin + number } else { number };
-    if value.abs() > MAX_COORDINATE {
-        return Err(word.mistake(format!("this is beyond the edge of the world, which is {MAX_COORDINATE} from 0")));
-    }
-    Ok(value)
+    let number =
+        offset(word.text).ok_or_else(|| word.mistake(format!("expected a coordinate, found `{}`", word.text)))?;
+    Ok(if word.text.starts_with('~') { origin + number } else { number })
 }
 
-fn cell(words: [Word<'_>; 3], feet: DVec3) -> Result<BlockPos, Diagnostic> {
-    let mut point = feet;
-    for (axis, word) in words.into_iter().enumerate() {
-        point[axis] = coordinate(word, feet[axis])?;
-        if point[axis].fract() != 0.0 && !word.text.starts_with('~') {
-            let help = format!("that point is in the cell at {}", point[axis].floor());
-            return Err(word.mistake("a cell's coordinates are whole numbers").help(help));
-        }
+fn within_world(word: Word<'_>, value: f64) -> Result<f64, Diagnostic> {
+    if value.abs() <= MAX_COORDINATE {
+        Ok(value)
+    } else {
+        Err(word.mistake(format!("this is beyond the edge of the world, which is {MAX_COORDINATE} from 0")))
     }
-    Ok(cell_of(point))
+}
+
+/// With `^`, the three numbers go left, up and forward as the viewer looks.
+fn point(words: [Word<'_>; 3], viewer: Pose) -> Result<DVec3, Diagnostic> {
+    let (feet, is_local) = (viewer.feet(), words[0].text.starts_with('^'));
+    let mut point = DVec3::ZERO;
+    for (axis, word) in words.into_iter().enumerate() {
+        if word.text.starts_with('^') != is_local {
+            return Err(word.mistake("`^` goes before all three coordinates or none"));
+        }
+        point[axis] = coordinate(word, feet[axis])?;
+    }
+    if is_local {
+        let moved = feet - viewer.right() * point.x + viewer.up() * point.y + viewer.forward() * point.z;
+        // The sine of a right angle is a hair off, which would tip a point on a cell's face into the next cell.
+        point = (moved * 1e6).round() / 1e6;
+    }
+    (0..3).try_for_each(|axis| within_world(words[axis], point[axis]).map(drop)).map(|()| point)
+}
+
+fn cell(words: [Word<'_>; 3], viewer: Pose) -> Result<BlockPos, Diagnostic> {
+    let point = point(words, viewer)?;
+    match (0..3).find(|&axis| point[axis].fract() != 0.0 && !words[axis].text.starts_with(['~', '^'])) {
+        Some(axis) => Err(words[axis]
+            .mistake("a cell's coordinates are whole numbers")
+            .help(format!("that point is in the cell at {}", point[axis].floor()))),
+        None => Ok(cell_of(point)),
+    }
 }
 
 /// The cell on a line that holds nothing else, or `None` if the line is blank or a comment.
-pub fn parse_cell(line: &str, feet: DVec3) -> Result<Option<BlockPos>, Diagnostic> {
+pub fn parse_cell(line: &str, viewer: Pose) -> Result<Option<BlockPos>, Diagnostic> {
     let words = Words::split(line);
     let advice = "each line names one cell as X Y Z, with spaces between";
     match words.all[..] {
         [] => Ok(None),
-        [x, y, z] => cell([x, y, z], feet).map(Some),
+        [x, y, z] => cell([x, y, z], viewer).map(Some),
         [_, _, _, extra, ..] => Err(extra.mistake(format!("`{}` is one word too many", extra.text)).help(advice)),
         _ => Err(words.end().mistake("expected three coordinates").help(advice)),
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Word, snbt};
-use crate::block::{BlockState, Pattern, Registry, StateId};
+use crate::block::{BlockError, BlockState, Pattern, Registry, StateId};
+use crate::store::fits_nbt_string;
 use crate::text::Diagnostic;
 use crate::world::Compound;
 
@@ -28,7 +29,10 @@ pub struct Wanted {
 impl<'a> Word<'a> {
     pub fn block(self, registry: &Registry) -> Result<Block, Diagnostic> {
         let (name, data) = self.split_data()?;
-        let state = registry.parse(name.text).map_err(|error| error.at(name.line, name.start))?;
+        if !fits_nbt_string(name.text) {
+            return Err(name.part(0..0).mistake("this block's state is over 65,535 bytes, the most that a file holds"));
+        }
+        let state = registry.parse(name.text).map_err(|error| name.not_a_block(error))?;
         let named = if name.text.contains('[') {
             name.pattern(registry)?.properties().map(|(key, _)| key.to_owned()).collect()
         } else {
@@ -38,7 +42,11 @@ impl<'a> Word<'a> {
     }
 
     pub fn pattern(self, registry: &Registry) -> Result<Pattern, Diagnostic> {
-        registry.pattern(self.text).map_err(|error| error.at(self.line, self.start))
+        registry.pattern(self.text).map_err(|error| self.not_a_block(error))
+    }
+
+    fn not_a_block(self, error: BlockError) -> Diagnostic {
+        with_pack_hint(error).at(self.line, self.start)
     }
 
     /// Blocks with `|` between them.
@@ -58,6 +66,15 @@ impl<'a> Word<'a> {
         let data = snbt::parse(self.part(brace..self.text.len()))?;
         Ok((self.part(0..brace), Some(data)))
     }
+}
+
+/// The likeliest reason for an unknown block, after a slip, is that its pack was left out.
+pub fn with_pack_hint(mut error: BlockError) -> BlockError {
+    if error.is_unknown_block {
+        let hint = "a pack's block needs `--pack PATH`";
+        error.help = Some(error.help.map_or_else(|| hint.to_owned(), |help| format!("{help} ({hint})")));
+    }
+    error
 }
 
 impl Wanted {

@@ -20,8 +20,9 @@ impl Slot {
         self.0.starts_with(|first: char| first.is_ascii_uppercase())
     }
 
-    pub fn is_coordinate(self) -> bool {
-        matches!(self.0.trim_end_matches(['1', '2']), "X" | "Y" | "Z")
+    /// Which coordinate it is, if it is one.
+    pub fn axis(self) -> Option<usize> {
+        ["X", "Y", "Z"].iter().position(|axis| *axis == self.0.trim_end_matches(['1', '2']))
     }
 
     fn takes_the_rest(self) -> bool {
@@ -36,10 +37,11 @@ impl Slot {
     fn accepts(self, word: Word<'_>) -> bool {
         match self.0 {
             _ if !self.is_value() => self.keywords().any(|keyword| word.is(keyword)),
-            "YAW" | "PITCH" => args::relative_number(word.text).is_some(),
+            "YAW" | "PITCH" => args::offset(word.text).is_some() && !word.text.starts_with('^'),
             "N" | "PRIORITY" => word.text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)),
-            "FILE" | "VIEWER" => args::relative_number(word.text).is_none() && !word.text.starts_with('^'),
-            _ if self.is_coordinate() => args::relative_number(word.text).is_some(),
+            "ITEM" => !word.text.starts_with('@'),
+            "FILE" | "VIEWER" => args::offset(word.text).is_none(),
+            _ if self.axis().is_some() => args::offset(word.text).is_some(),
             _ => true,
         }
     }
@@ -47,7 +49,7 @@ impl Slot {
     fn descriptions(self) -> Vec<String> {
         match self.0 {
             _ if !self.is_value() => self.keywords().map(|keyword| format!("`{keyword}`")).collect(),
-            name if self.is_coordinate() => vec![format!("the coordinate {name}")],
+            name if self.axis().is_some() => vec![format!("the coordinate {name}")],
             "N" => vec!["a number".into()],
             "T" => vec!["a time".into()],
             "PATTERN" => vec!["a block".into()],

@@ -8,6 +8,7 @@ use fastnbt::{ByteArray, IntArray, LongArray, Value};
 use itertools::Itertools;
 
 use super::Word;
+use crate::store::{RESERVED_KEYS, fits_nbt_string};
 use crate::text::{Diagnostic, printable};
 use crate::world::Compound;
 
@@ -59,7 +60,11 @@ impl<'a> Reader<'a> {
     fn compound(&mut self) -> Result<Compound, Diagnostic> {
         self.skip("{");
         let field = |reader: &mut Self| {
-            let key = reader.string("a key")?;
+            reader.peek();
+            let (start, key) = (reader.0, reader.string("a key")?);
+            if key.starts_with(RESERVED_KEYS) {
+                return Err(start.part(0..1).mistake(format!("a key cannot begin with `{RESERVED_KEYS}`")));
+            }
             if reader.skip(":") { Ok((key, reader.value()?)) } else { Err(reader.expected("`:`")) }
         };
         Ok(self.items("}", field)?.into_iter().collect())
@@ -101,10 +106,7 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(self.expected(what)),
         };
-        // NBT spends two bytes on a NUL, and six on a character beyond the basic plane.
-        let bytes =
-            text.encode_utf16().map(|unit| 1 + usize::from(unit == 0 || unit >= 0x80) + usize::from(unit >= 0x800));
-        if bytes.sum::<usize>() > usize::from(u16::MAX) {
+        if !fits_nbt_string(&text) {
             return Err(start.part(0..1).mistake("this string is over 65,535 bytes, the most that NBT holds"));
         }
         Ok(text)
@@ -147,9 +149,11 @@ fn number(word: &str) -> Option<Value> {
         "b" | "B" => digits.parse().ok().map(Value::Byte),
         "s" | "S" => digits.parse().ok().map(Value::Short),
         "l" | "L" => digits.parse().ok().map(Value::Long),
-        "f" | "F" => digits.parse().ok().map(Value::Float),
-        "d" | "D" => digits.parse().ok().map(Value::Double),
-        _ if word.contains(['.', 'e', 'E']) => word.parse().ok().map(Value::Double),
+        "f" | "F" => digits.parse().ok().filter(|number: &f32| number.is_finite()).map(Value::Float),
+        "d" | "D" => digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Double),
+        _ if word.contains(['.', 'e', 'E']) => {
+            word.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Double)
+        }
         _ => word.parse().ok().map(Value::Int),
     }
 }

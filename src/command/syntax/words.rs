@@ -50,7 +50,9 @@ pub struct Words<'a> {
 impl<'a> Words<'a> {
     pub fn split(line: &'a str) -> Self {
         let trimmed = line.trim_start();
-        Self::split_from(line, line.len() - trimmed.strip_prefix('/').unwrap_or(trimmed).len())
+        let command = trimmed.strip_prefix('/').unwrap_or(trimmed);
+        let bare = command.strip_prefix("minecraft:").filter(|name| name.starts_with(char::is_alphabetic));
+        Self::split_from(line, line.len() - bare.unwrap_or(command).len())
     }
 
     /// The words from the byte `start` on.
@@ -129,6 +131,7 @@ mod tests {
     #[test]
     fn spacing_slash_and_comments_do_not_count() {
         assert_eq!(split("  /use\t1\u{a0}2  3# the lever\r"), ["use", "1", "2", "3"]);
+        assert_eq!(split("/minecraft:tp 1 2 3"), ["tp", "1", "2", "3"]);
         assert!(split("  # nothing").is_empty());
     }
 

@@ -96,6 +96,10 @@ impl Bodies {
         self.players.iter().map(|(_, feet)| *feet)
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.all[..])
+    }
+
     pub(super) fn set_players(&mut self, players: Vec<(Arc<str>, DVec3)>) {
         self.players = players;
     }

@@ -80,7 +80,9 @@ pub fn foundation(pos: BlockPos, state: &BlockState) -> Verdict {
 /// The block that an item places: its own, or the dust, wire or crop that drops it.
 pub fn block_for_item(registry: &Registry, item: &str) -> Option<StateId> {
     let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Tripwire | Behaviour::Crop);
-    let sown = || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&block.drops) == Some(item));
+    let is_item = |dropped: &str| dropped == item || dropped.strip_prefix("minecraft:") == Some(item);
+    let sown =
+        || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&block.drops).is_some_and(is_item));
     registry.block(item).or_else(sown).map(|block| block.default_state)
 }
 

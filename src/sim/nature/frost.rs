@@ -27,7 +27,7 @@ pub(in crate::sim) fn meltwater(sim: &Simulation) -> StateId {
 
 /// At the usual random tick speed, one column of a chunk is visited every 16 ticks.
 pub(super) fn precipitate(sim: &mut Simulation) {
-    let speed = sim.rules.random_tick_speed;
+    let speed = sim.rules.random_tick_speed.min(crate::sim::game_rules::FASTEST_RANDOM_TICKS);
     if speed == 0 || !sim.has_sky {
         return;
     }

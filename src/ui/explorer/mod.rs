@@ -247,6 +247,8 @@ impl Explorer {
                 self.finds = Finds::start(&pattern, &self.latest, cell_of(self.walker.pose().feet()));
             }
             Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
+            Effect::HoldBlock(state) => self.hold(super::hotbar::Item::Block(state)),
+            Effect::HoldTool(tool) => self.hold(super::hotbar::Item::Tool(tool)),
             Effect::Quit => self.quit(),
             // The engine has switched, for every viewer.
             Effect::Dimension(_) => {}
