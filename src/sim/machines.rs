@@ -49,7 +49,9 @@ impl Machines {
 
     pub fn load(saved: Vec<BlockPos>) -> Self {
         let mut machines = Self::default();
-        saved.into_iter().for_each(|pos| machines.add(pos));
+        for pos in saved {
+            machines.add(pos);
+        }
         machines
     }
 }

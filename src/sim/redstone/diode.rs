@@ -27,7 +27,9 @@ pub fn is_diode(part: Part) -> bool {
 pub fn falls(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
     let has_fallen = falls_without(sim, pos, pos + Direction::Down);
     if has_fallen {
-        SIDES.into_iter().for_each(|side| sim.update_neighbors(pos + side, state));
+        for side in SIDES {
+            sim.update_neighbors(pos + side, state);
+        }
     }
     has_fallen
 }
