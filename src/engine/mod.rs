@@ -23,6 +23,7 @@ pub use viewer::{Identity, Notice, Presence, Viewer};
 use self::owner::Owner;
 use self::viewer::{Request, Seats};
 use crate::command::Session;
+use crate::store::Kits;
 use crate::text::Diagnostic;
 
 /// How many commands may wait, from all viewers together.
@@ -40,6 +41,8 @@ pub struct Door(Arc<Shared>);
 struct Shared {
     snapshot: ArcSwap<Snapshot>,
     seats: Mutex<Seats>,
+    /// Outside the seats, so that a change made just before leaving is kept.
+    kits: Mutex<Kits>,
     requests: Sender<Request>,
     is_stopping: AtomicBool,
 }
@@ -49,7 +52,8 @@ impl Engine {
     pub fn start(mut session: Session, log: impl Fn(&Diagnostic) + Send + 'static) -> Self {
         let (requests, queue) = crossbeam_channel::bounded(QUEUE);
         let snapshot = ArcSwap::from_pointee(Snapshot::of(&mut session, None, Vec::new()));
-        let shared = Arc::new(Shared { snapshot, seats: Mutex::default(), requests, is_stopping: false.into() });
+        let kits = Mutex::new(session.kits().clone());
+        let shared = Arc::new(Shared { snapshot, seats: Mutex::default(), kits, requests, is_stopping: false.into() });
         let door = Door(Arc::clone(&shared));
         let run = move || {
             // Whatever goes wrong, the session comes back, so that its edits can still be saved.

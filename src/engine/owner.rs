@@ -33,7 +33,7 @@ pub struct Owner<'a> {
     published: Instant,
     polled: Instant,
     is_changed: bool,
-    /// The first viewer has yet to hear what round them is not simulated.
+    /// The viewers have yet to hear what in this dimension is not simulated.
     owes_caveat: bool,
     /// Those that came up while nobody was there to read them.
     unread: Vec<Diagnostic>,
@@ -72,6 +72,7 @@ impl<'a> Owner<'a> {
             let visitors = self.follow_viewers(&mut stream);
             self.run_due_ticks(&visitors);
             self.poll_files(&mut stream);
+            self.session.note_kits(&self.shared.kits.lock());
             self.session.autosave();
             self.pass_on_news();
             self.is_changed |= self.differs_from_snapshot(&visitors);
@@ -80,6 +81,7 @@ impl<'a> Owner<'a> {
             }
         }
         self.serve(requests.try_iter());
+        self.session.note_kits(&self.shared.kits.lock());
     }
 
     fn sleep(&self) -> Duration {
@@ -124,7 +126,10 @@ impl<'a> Owner<'a> {
             Vec::from_iter((after.selection != caller.selection).then_some(Notice::Selected(after.selection)));
         for effect in reply.effects {
             match effect {
-                Effect::Dimension(dimension) => self.session.switch_dimension(&dimension)?,
+                Effect::Dimension(dimension) => {
+                    self.session.switch_dimension(&dimension)?;
+                    self.owes_caveat = true;
+                }
                 Effect::Say(text) => notices.push(Notice::Said { name: Arc::clone(name), text: text.into() }),
                 effect => notices.push(Notice::Effect(effect)),
             }
@@ -135,21 +140,19 @@ impl<'a> Owner<'a> {
     }
 
     fn follow_viewers(&mut self, stream: &mut Stream) -> Vec<Visitor> {
-        let (areas, visitors) = {
+        let (mut present, visitors) = {
             let seats = self.shared.seats.lock();
-            let present = seats.0.values().filter_map(|seat| seat.presence);
-            (present.map(|at| Area { centre: at.focus, radius: at.radius }).collect_vec(), seats.visitors())
+            (seats.0.values().filter_map(|seat| seat.presence).collect_vec(), seats.visitors())
         };
-        stream.follow(self.session, areas.into_iter());
-        if let Some(first) = visitors.first().filter(|_| self.owes_caveat && stream.is_idle()) {
+        // A viewer who has not yet seen a new dimension is still standing in the old one.
+        present.retain(|at| at.epoch == self.session.epoch());
+        stream.follow(self.session, present.iter().map(|at| Area { centre: at.focus, radius: at.radius }));
+        if let Some(first) = present.first().filter(|_| self.owes_caveat && stream.is_idle()) {
             self.owes_caveat = false;
             self.session.warn_of_unsimulated(first.pose);
             self.warn_if_empty();
         }
-        // A viewer who has not yet seen a new dimension is still standing in the old one.
-        if let [only] = &visitors[..]
-            && self.shared.snapshot.load().epoch == self.session.epoch()
-        {
+        if let [only] = &present[..] {
             self.session.note_pose(only.pose);
         }
         visitors

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::block::{BlockState, Registry};
-use crate::command::{Clock, Session};
+use crate::command::{Clock, Loader, Session};
 use crate::debug::{EventLog, Points};
-use crate::geom::{BlockPos, Pose};
+use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::render::Meshes;
 use crate::sim::Simulation;
 use crate::survey::Survey;
@@ -19,7 +19,12 @@ pub struct Snapshot {
     pub dimensions: Arc<[String]>,
     /// Where a viewer starts in this epoch.
     pub start: Pose,
+    /// What the void held when this epoch began.
+    pub built: Option<BlockBox>,
+    /// Whether the dimension has changed since the engine started.
+    pub has_travelled: bool,
     pub source: Arc<dyn ChunkSource>,
+    pub loader: Loader,
     pub survey: Survey,
     pub meshes: Arc<Meshes>,
 
@@ -47,13 +52,18 @@ pub struct Visitor {
 impl Snapshot {
     /// The session as it is now. What `last` has that still fits it, such as its meshes, is kept.
     pub fn of(session: &mut Session, last: Option<&Self>, visitors: Vec<Visitor>) -> Self {
+        let has_travelled =
+            last.is_some_and(|last| last.has_travelled || last.source.dimension() != session.dimension());
         let last = last.filter(|last| last.epoch == session.epoch());
         let survey = last.filter(|last| Arc::ptr_eq(last.registry(), session.registry())).map(|last| &last.survey);
         Self {
             epoch: session.epoch(),
             dimensions: last.map_or_else(|| session.dimensions().into(), |last| Arc::clone(&last.dimensions)),
             start: last.map_or_else(|| session.start(), |last| last.start),
+            built: last.map_or_else(|| built(session), |last| last.built),
+            has_travelled,
             source: Arc::clone(session.source()),
+            loader: session.loader(),
             survey: survey.map_or_else(|| session.survey(), Survey::clone),
             meshes: last.map_or_else(|| Arc::new(Meshes::new()), |last| Arc::clone(&last.meshes)),
             world: session.world(),
@@ -76,7 +86,25 @@ impl Snapshot {
         Some(&self.registry()[self.world.block(pos)?])
     }
 
+    /// The box of a structure file, if that is what is open.
+    pub fn structure(&self) -> Option<BlockBox> {
+        self.world.is_void().then(|| self.source.bounds()).flatten()
+    }
+
+    /// What a map of a build should frame for a viewer at `pos`. `None` in a save or an endless world.
+    pub fn build_near(&self, pos: BlockPos) -> Option<BlockBox> {
+        const NEAR: i32 = 256;
+        // The survey knows of later edits, but only by whole chunks.
+        let surveyed = || self.source.archive().is_none().then(|| self.survey.bounds()).flatten();
+        self.built.filter(|built| built.grown(NEAR).contains(pos)).or_else(surveyed)
+    }
+
     pub fn is_rewound(&self) -> bool {
         self.sim.tick() < *self.span.end()
     }
+}
+
+/// A structure knows its own box, which saves looking at every cell.
+fn built(session: &Session) -> Option<BlockBox> {
+    session.sim().world().is_void().then(|| session.source().bounds().or_else(|| session.built())).flatten()
 }

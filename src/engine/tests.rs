@@ -23,7 +23,7 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
 
 fn stand(viewer: &mut Viewer, x: f64) {
     let pose = Pose::standing(DVec3::new(x, 200.0, 0.0), 0.0, 0.0);
-    viewer.report(Presence { pose, focus: ChunkPos::of(cell_of(pose.eye)), radius: 0, selection: None });
+    viewer.report(Presence { pose, focus: ChunkPos::of(cell_of(pose.eye)), ..Presence::default() });
 }
 
 fn ask(viewer: &Viewer, line: &str) -> Vec<Notice> {

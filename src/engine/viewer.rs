@@ -10,6 +10,7 @@ use super::{Door, Snapshot, Visitor};
 use crate::command::{Caller, Effect};
 use crate::geom::{BlockBox, ChunkPos, Pose};
 use crate::sim::Action;
+use crate::store::Kit;
 use crate::text::{Diagnostic, printable};
 
 /// How many notices wait for a viewer that is not reading. Later ones are dropped.
@@ -40,6 +41,8 @@ impl Identity {
 /// Where a viewer is, and what it needs loaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Presence {
+    /// Of the snapshot that the viewer stands in.
+    pub epoch: u64,
     pub pose: Pose,
     pub focus: ChunkPos,
     /// In chunks.
@@ -179,6 +182,17 @@ impl Viewer {
         self.presence = presence;
         if let Some(seat) = self.door.0.seats.lock().0.get_mut(&self.identity.name) {
             seat.presence = Some(Presence { radius: presence.radius.min(self.identity.max_radius), ..presence });
+        }
+    }
+
+    /// How a viewer of this name last left their hands. Guests have none.
+    pub fn kit(&self) -> Option<Kit> {
+        self.door.0.kits.lock().get(&*self.identity.name).filter(|_| self.identity.may_edit).cloned()
+    }
+
+    pub fn keep_kit(&self, kit: Kit) {
+        if self.identity.may_edit {
+            self.door.0.kits.lock().insert(self.identity.name.to_string(), kit);
         }
     }
 

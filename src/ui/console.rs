@@ -5,6 +5,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
 
 use super::field::Field;
 use super::messages::Messages;
@@ -34,13 +35,7 @@ impl Console {
     }
 
     /// Acts on a key, and returns the line if that entered it.
-    pub fn key(
-        &mut self,
-        name: &str,
-        registry: &Registry,
-        around: Surroundings,
-        messages: &Messages,
-    ) -> Option<String> {
+    pub fn key(&mut self, name: &str, registry: &Registry, around: Surroundings) -> Option<String> {
         let round = self.round.take();
         match name {
             "Enter" => return Some(self.enter()),
@@ -48,7 +43,7 @@ impl Console {
             "BackTab" => self.complete(round, -1, registry, around),
             "Up" | "Ctrl-P" => self.recall(-1),
             "Down" | "Ctrl-N" => self.recall(1),
-            "PgUp" => self.scroll = (self.scroll + PAGE).min(messages.len().saturating_sub(1)),
+            "PgUp" => self.scroll += PAGE,
             "PgDn" => self.scroll = self.scroll.saturating_sub(PAGE),
             _ => self.field.key(name),
         }
@@ -111,10 +106,18 @@ impl Console {
     }
 
     /// Draws the prompt on the last row of `area`, what could come next above it, and the messages above that.
-    pub fn draw(&self, messages: &Messages, registry: &Registry, around: Surroundings, area: Rect, frame: &mut Frame) {
-        let rows = [Constraint::Fill(1), Constraint::Fill(2), Constraint::Length(1), Constraint::Length(1)];
+    pub fn draw(
+        &mut self,
+        messages: &Messages,
+        registry: &Registry,
+        around: Surroundings,
+        area: Rect,
+        frame: &mut Frame,
+    ) {
+        let rows =
+            [Constraint::Length(area.height / 4), Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
         let [_, said, next, prompt] = Layout::vertical(rows).areas(area);
-        messages.draw_all(self.scroll, said, frame.buffer_mut());
+        self.scroll = messages.draw_all(self.scroll, said, frame.buffer_mut());
         let line = match &self.round {
             Some((_, completion, index)) => candidates(completion, Some(*index), next.width),
             None => candidates(&self.completion(registry, around), None, next.width),
@@ -134,7 +137,7 @@ fn candidates(completion: &Completion, chosen: Option<usize>, width: u16) -> Lin
         line.extend([theme::text(usage, theme::PLACE), "  ".into()]);
     }
     for (index, candidate) in completion.candidates.iter().enumerate().skip(chosen.unwrap_or(0).saturating_sub(2)) {
-        if line.width() >= usize::from(width) {
+        if line.width() + candidate.width() > usize::from(width) {
             break;
         }
         let style = if chosen == Some(index) { theme::SELECTED } else { theme::DIM };

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::hotbar::{Hotbar, Item, brief};
-use crate::block::{Behaviour, BlockState};
+use super::inventory::{Inventory, listed};
+use super::keys;
+use crate::block::{Behaviour, BlockState, Registry};
 use crate::engine::{Snapshot, Viewer};
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
 use crate::sim::Action;
@@ -15,13 +17,20 @@ use crate::world::Hit;
 const SURVIVAL_REACH: f64 = 5.0;
 /// Far enough to point at anything whose face can be made out.
 const INSTANT_REACH: f64 = 96.0;
+/// A large build in the void is first seen from afar.
+const VOID_REACH: f64 = 400.0;
 /// A held key repeats faster than anyone means to build.
 const PAUSE: Duration = Duration::from_millis(110);
 const TICK: Duration = Duration::from_millis(50);
 
 pub struct Hands {
     pub hotbar: Hotbar,
-    pub mode: Mode,
+    pub inventory: Inventory,
+    mode: Mode,
+    /// The hotbar that creative mode left, or the other way round.
+    spare: Option<Hotbar>,
+    /// What the engine was last given to keep.
+    kept: (Mode, Hotbar),
     mining: Option<Mining>,
     acted: Option<(BlockPos, Instant)>,
 }
@@ -40,33 +49,83 @@ pub enum Site {
 }
 
 impl Hands {
-    pub fn new(hotbar: Hotbar) -> Self {
-        Self { hotbar, mode: Mode::Instant, mining: None, acted: None }
+    /// As the viewer last left them.
+    pub fn new(viewer: &Viewer, snapshot: &Snapshot) -> Self {
+        let (kit, registry) = (viewer.kit(), snapshot.registry());
+        let mode = kit.as_ref().and_then(|kit| kit.mode.parse().ok()).unwrap_or_default();
+        let hotbar = kit.map_or_else(|| Hotbar::new(mode, registry), |kit| Hotbar::of_kit(&kit, registry));
+        let mut inventory = Inventory::default();
+        inventory.update(snapshot, &viewer.identity().name);
+        Self { hotbar, inventory, mode, spare: None, kept: (mode, hotbar), mining: None, acted: None }
     }
 
-    pub fn reach(&self) -> f64 {
-        if self.mode == Mode::Instant { INSTANT_REACH } else { SURVIVAL_REACH }
+    /// Has the mode and the hotbar saved with the world, if they have changed.
+    pub fn keep(&mut self, viewer: &Viewer, registry: &Registry) {
+        if self.kept != (self.mode, self.hotbar) {
+            self.kept = (self.mode, self.hotbar);
+            viewer.keep_kit(self.hotbar.kit(self.mode, registry));
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn is_creative(&self) -> bool {
+        self.mode == Mode::Instant
+    }
+
+    pub fn set_mode(&mut self, mode: Mode, registry: &Registry) {
+        if self.is_creative() != (mode == Mode::Instant) {
+            self.hotbar = self.spare.replace(self.hotbar).unwrap_or_else(|| Hotbar::new(mode, registry));
+        }
+        (self.mode, self.mining) = (mode, None);
+        self.restock(self.inventory.items().collect(), registry);
+    }
+
+    /// Follows what the viewer carries, and says what they have picked up.
+    pub fn take_stock(&mut self, snapshot: &Snapshot, player: &str) -> Option<String> {
+        let gained = self.inventory.update(snapshot, player)?;
+        self.restock(gained.iter().filter_map(|pile| pile.item).collect(), snapshot.registry());
+        (!gained.is_empty() && !self.is_creative()).then(|| format!("picked up {}", listed(gained.iter())))
+    }
+
+    /// Frees the slots of the blocks that are used up, and gives them to `new`.
+    fn restock(&mut self, new: Vec<Item>, registry: &Registry) {
+        if !self.is_creative() {
+            self.hotbar.retain(|item| self.inventory.count_of(item, registry) != Some(0));
+            for item in new {
+                self.hotbar.stow(item);
+            }
+        }
+    }
+
+    pub fn reach(&self, snapshot: &Snapshot) -> f64 {
+        match self.mode {
+            Mode::Instant if snapshot.world.is_void() => VOID_REACH,
+            Mode::Instant => INSTANT_REACH,
+            _ => SURVIVAL_REACH,
+        }
     }
 
     fn tool(&self) -> Held {
         match self.hotbar.held() {
-            Item::Tool(tool) => tool,
-            Item::Block(_) => Held::default(),
+            Some(Item::Tool(tool)) => tool,
+            _ => Held::default(),
         }
     }
 
-    /// The blocks that the viewer has picked up, with their counts.
-    pub fn carried<'a>(snapshot: &'a Snapshot, name: &'a str) -> impl Iterator<Item = (Item, u32)> {
-        let items = snapshot.sim.bodies().inventory(name);
-        items.filter_map(|(item, count)| Some((Item::Block(hands::block_for_item(snapshot.registry(), item)?), count)))
+    /// How many the viewer has, in a mode where that matters.
+    pub fn count_of(&self, item: Item, registry: &Registry) -> Option<u32> {
+        self.inventory.count_of(item, registry).filter(|_| !self.is_creative())
     }
 
-    /// How many the viewer has, in a mode where that matters.
-    pub fn count_of(&self, item: Item, snapshot: &Snapshot, name: &str) -> Option<u32> {
-        let Item::Block(state) = item else { return None };
-        let block = Item::Block(snapshot.registry()[state].block.default_state);
-        let counts = Self::carried(snapshot, name).filter(|(carried, _)| *carried == block).map(|(_, count)| count);
-        (self.mode != Mode::Instant).then(|| counts.sum())
+    /// Why the block being broken will drop nothing, if it will not.
+    pub fn caveat(&self, snapshot: &Snapshot) -> Option<String> {
+        let pos = self.mining.as_ref()?.pos;
+        let verdict = hands::harvests(pos, snapshot.state(pos)?, self.tool());
+        let tools = keys::Action::Picker.key();
+        (!verdict.holds).then(|| format!("{}; {tools} has tools", verdict.reason.text(snapshot.registry())))
     }
 
     /// True for a key's repeat that has come too soon after an act on another cell, which that act laid bare.
@@ -88,12 +147,13 @@ impl Hands {
     ) -> Result<(), Diagnostic> {
         let pos = site.pointed();
         let Some(state) = snapshot.state(pos).filter(|state| !state.is_air()) else { return Ok(()) };
-        if self.mode == Mode::Instant {
+        if self.is_creative() {
             return if self.is_hasty(pos, site.is_aimed()) { Ok(()) } else { self.mine(pos, viewer) };
         }
         let eye = cell_of(Pose::standing(body.feet, 0.0, 0.0).eye);
         let underwater = snapshot.state(eye).is_some_and(|state| state.fluid.is_some());
-        match hands::ticks_to_break(state, self.tool(), underwater, !body.on_ground && !body.flying) {
+        let ticks = hands::ticks_to_break(state, self.tool(), underwater, !body.on_ground && !body.flying);
+        match ticks.filter(|_| hands::may_break(pos, state, self.tool(), self.mode).holds) {
             _ if self.mining.as_ref().is_some_and(|mining| mining.pos == pos) => {}
             Some(ticks) => self.mining = Some(Mining { pos, began: Instant::now(), takes: TICK * ticks }),
             // The rules say why not.
@@ -124,8 +184,8 @@ impl Hands {
     }
 
     pub fn place(&mut self, site: Site, look: Pose, snapshot: &Snapshot, viewer: &Viewer) -> Result<(), Diagnostic> {
-        let Item::Block(state) = self.hotbar.held() else {
-            return Err(Diagnostic::new("that is a tool").help("choose a block with e, or 1 to 9"));
+        let Some(Item::Block(state)) = self.hotbar.held() else {
+            return Err(Diagnostic::new("you hold no block").help(format!("{} lists them", keys::Action::Picker.key())));
         };
         let registry = snapshot.registry();
         let mut placement = match site {
@@ -145,7 +205,7 @@ impl Hands {
         let default = &registry[block.block.default_state];
         let chosen = block.properties().filter(|(key, value)| default.get(key) != Some(value));
         placement.fixed = chosen.map(|(key, _)| key.to_owned()).collect();
-        placement.payer = (self.mode != Mode::Instant).then(|| viewer.identity().name.clone());
+        placement.payer = (!self.is_creative()).then(|| viewer.identity().name.clone());
         let half = if placement.upper { " upper" } else { "" };
         let against = placement.face.map(|face| format!(" {face}{half}")).unwrap_or_default();
         let line = format!("place {} {}{against}", spaced(pos), brief(state, registry));

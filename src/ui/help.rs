@@ -6,11 +6,13 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
-use super::keys::{Action, GROUPS, Group};
+use super::keys::{GROUPS, Group};
 use super::theme;
 use crate::command;
 
-const KEY_WIDTH: usize = 11;
+const KEY_WIDTH: usize = 12;
+/// With less room than this for a meaning, it runs on from its term.
+const LEAST_MEANING: usize = 18;
 const COLUMN: u16 = 50;
 const MOST_COLUMNS: u16 = 3;
 
@@ -44,8 +46,9 @@ impl Help {
         let mut lines = key_lines(columns, inner_width);
         lines.extend(command_lines(inner_width));
         let area = theme::centred(area, Size::new(width, lines.len() as u16 + 2));
-        let hints = [(&[Action::LookUp, Action::LookDown][..], "scroll"), (&[Action::Close], "close")];
-        let inside = theme::panel("Keys and commands", theme::hints(&hints, width), area, buffer);
+        let hints =
+            theme::fixed_hints([("↑↓", "scroll"), ("PgDn", "a page"), ("Esc", "close")], theme::footer_width(area));
+        let inside = theme::panel("Keys and commands", hints, area, buffer);
         self.page = inside.height.saturating_sub(1).max(1);
         self.scroll = self.scroll.min((lines.len() as u16).saturating_sub(inside.height));
         Paragraph::new(lines).scroll((self.scroll, 0)).render(inside, buffer);
@@ -90,8 +93,13 @@ fn heading(title: &str) -> Line<'static> {
 
 /// A term and its meaning in two columns, each wrapped in its own.
 fn entry(term: &str, term_width: usize, meaning: &str, width: u16) -> Vec<Line<'static>> {
-    let terms = textwrap::wrap(term, textwrap::Options::new(term_width.max(4) - 1).subsequent_indent("  "));
-    let meanings = textwrap::wrap(meaning, usize::from(width).saturating_sub(term_width + 1).max(4));
+    let room = usize::from(width).saturating_sub(term_width + 1);
+    if room < LEAST_MEANING {
+        let spans = [theme::text(term, theme::ACCENT), " ".into(), theme::text(meaning, Style::new())];
+        return theme::wrap(&Line::from_iter(spans), width);
+    }
+    let terms = textwrap::wrap(term, textwrap::Options::new(term_width - 1).subsequent_indent("  "));
+    let meanings = textwrap::wrap(meaning, room);
     let rows = (0..terms.len().max(meanings.len())).map(|row| {
         let [term, meaning] = [&terms, &meanings].map(|rows| rows.get(row).map_or("", |text| text));
         Line::from_iter([theme::text(format!("{term:term_width$}"), theme::ACCENT), theme::text(meaning, Style::new())])

@@ -9,14 +9,19 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
+use super::keys::Action;
 use super::theme;
 use crate::text::Diagnostic;
 
 const KEPT_LINES: usize = 1000;
 /// The rest of a longer answer is for `halfblock run`.
 const LONGEST_ANSWER: usize = 400;
+/// A busy builder's deeds would cover everyone else's view.
+const DEEDS_SHOWN: usize = 3;
+/// How many characters of a mistaken line are quoted before the mistake, and in all. More would wrap on 80 columns.
+const QUOTED: (usize, usize) = (44, 74);
+const WIDEST_LABEL: usize = 16;
 const SHOWN_FOR: Duration = Duration::from_secs(4);
-const LONGER_FOR_EACH_LINE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Messages {
@@ -26,8 +31,30 @@ pub struct Messages {
 struct Message {
     line: Line<'static>,
     shown_until: Option<Instant>,
-    /// It tells of a setting that was just changed, and the next such message replaces it.
-    is_passing: bool,
+    kind: Kind,
+    times: u64,
+}
+
+impl Message {
+    fn rows(&self, width: u16) -> Vec<Line<'static>> {
+        let mut line = self.line.clone();
+        line.extend((self.times > 1).then(|| theme::text(format!(" ({} times)", self.times), theme::DIM)));
+        // A row of a table goes on under its second column.
+        let start: String = line.to_string().chars().take(WIDEST_LABEL).collect();
+        let indent = start.rfind("  ").map_or(0, |at| start[..at].width() + 2) as u16;
+        let indent = if line.width() > width.into() && 3 * indent < width { indent } else { 0 };
+        let mut rows = theme::wrap(&line, width - indent);
+        rows.iter_mut().skip(1).for_each(|row| row.spans.insert(0, " ".repeat(indent.into()).into()));
+        rows
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Plain,
+    Deed,
+    /// It tells what a key has just done. The next replaces it, and the console does not keep it.
+    Passing,
 }
 
 impl Messages {
@@ -39,15 +66,31 @@ impl Messages {
         self.push(lines);
     }
 
-    pub fn spoken(&mut self, name: &str, text: &str, style: Style) {
-        self.push(vec![Line::from_iter([theme::text(name, theme::PLACE), " ".into(), theme::text(text, style)])]);
+    pub fn said(&mut self, name: &str, text: &str) {
+        self.push(vec![spoken(&format!("<{name}>"), text, theme::TEXT)]);
+    }
+
+    pub fn deed(&mut self, name: &str, text: &str) {
+        let earlier = self.lines.iter_mut().rev().filter(|message| message.kind == Kind::Deed);
+        earlier.skip(DEEDS_SHOWN - 1).for_each(|message| message.shown_until = None);
+        self.add(spoken(name, text, theme::DIM), Some(SHOWN_FOR), Kind::Deed);
+    }
+
+    /// A line that was entered, for the console alone.
+    pub fn echo(&mut self, line: &str) {
+        self.add(theme::text(format!(":{line}"), theme::DIM).into(), None, Kind::Plain);
     }
 
     pub fn error(&mut self, error: &Diagnostic) {
         let mut lines = Vec::new();
         if let Some((line, span)) = error.excerpt().filter(|_| !error.names_file()) {
-            let marks = " ".repeat(line[..span.start].width()) + &"^".repeat(line[span].width().max(1));
-            lines.extend([theme::text(line, Style::new()).into(), theme::text(marks, theme::BAD).into()]);
+            let start = line[..span.start].char_indices().nth_back(QUOTED.0).map_or(0, |(at, _)| at);
+            let cut = if start > 0 { "..." } else { "" };
+            let quoted: String = cut.chars().chain(line[start..].chars()).take(QUOTED.1).collect();
+            let indent = cut.len() + line[start..span.start].width();
+            let marks = "^".repeat(line[span].width().min(quoted.width().saturating_sub(indent)).max(1));
+            lines.push(theme::text(quoted, Style::new()).into());
+            lines.push(theme::text(" ".repeat(indent) + &marks, theme::BAD).into());
         }
         lines.push(theme::text(error.summary(), theme::BAD).into());
         self.push(lines);
@@ -59,14 +102,32 @@ impl Messages {
 
     /// Says what a key has just done, for a moment.
     pub fn flash(&mut self, text: impl AsRef<str>) {
-        self.lines.retain(|message| !message.is_passing);
-        let line = theme::text(text, theme::GOOD).into();
-        self.lines.push_back(Message { line, shown_until: Some(Instant::now() + SHOWN_FOR / 2), is_passing: true });
+        self.lines.retain(|message| message.kind != Kind::Passing);
+        let time = SHOWN_FOR / 2 + reading_time(text.as_ref().width());
+        self.add(theme::text(text, theme::GOOD).into(), Some(time), Kind::Passing);
     }
 
     fn push(&mut self, lines: Vec<Line<'static>>) {
-        let shown_until = Some(Instant::now() + SHOWN_FOR + LONGER_FOR_EACH_LINE * lines.len().min(15) as u32);
-        self.lines.extend(lines.into_iter().map(|line| Message { line, shown_until, is_passing: false }));
+        let time = SHOWN_FOR + reading_time(lines.iter().map(Line::width).sum());
+        // A held key that is refused takes one row.
+        if let ([line], Some(last)) = (&lines[..], self.lines.back_mut())
+            && (last.line == *line && last.shown_until.is_some())
+        {
+            (last.shown_until, last.times) = (Some(Instant::now() + time), last.times + 1);
+            return;
+        }
+        for line in lines {
+            self.add(line, Some(time), Kind::Plain);
+        }
+    }
+
+    fn add(&mut self, line: Line<'static>, shown_for: Option<Duration>, kind: Kind) {
+        self.lines.push_back(Message {
+            line,
+            shown_until: shown_for.map(|time| Instant::now() + time),
+            kind,
+            times: 1,
+        });
         self.lines.drain(..self.lines.len().saturating_sub(KEPT_LINES));
     }
 
@@ -75,44 +136,88 @@ impl Messages {
         self.hide(|until| until <= now)
     }
 
-    /// Takes all messages off the view, and says whether there were any.
+    /// Takes all messages off the view, and says whether there were any that were not passing anyway.
     pub fn dismiss(&mut self) -> bool {
+        self.lines.retain(|message| message.kind != Kind::Passing);
         self.hide(|_| true)
     }
 
     fn hide(&mut self, is_over: impl Fn(Instant) -> bool) -> bool {
         let hidden =
             self.lines.iter_mut().filter_map(|message| message.shown_until.take_if(|until| is_over(*until))).count();
-        self.lines.retain(|message| !message.is_passing || message.shown_until.is_some());
+        self.lines.retain(|message| message.kind != Kind::Passing || message.shown_until.is_some());
         hidden > 0
     }
 
-    /// Draws the fresh messages at the bottom of `area`.
+    /// Draws the fresh messages at the bottom of `area`, leaving its top in view.
     pub fn draw_fresh(&self, area: Rect, buffer: &mut Buffer) {
         let fresh = self.lines.iter().filter(|message| message.shown_until.is_some());
-        draw_upwards(fresh.map(|message| &message.line), 0, area, buffer);
+        let room = usize::from(area.height - area.height / 4);
+        let mut rows: Vec<_> = rows_upwards(fresh, area.width).take(room + 1).collect();
+        if rows.len() > room {
+            rows.truncate(room.saturating_sub(1));
+            rows.push(theme::hints(&[(&[Action::Console], "shows it all")], area.width));
+        }
+        for (row, line) in area.rows().rev().zip(rows) {
+            let width = (line.width() as u16).min(row.width);
+            theme::plate(vec![line], Rect { width, ..row }, buffer);
+        }
     }
 
-    /// Draws all messages, but for the last `scroll` rows.
-    pub fn draw_all(&self, scroll: usize, area: Rect, buffer: &mut Buffer) {
-        draw_upwards(self.lines.iter().map(|message| &message.line), scroll, area, buffer);
-    }
-
-    pub fn len(&self) -> usize {
-        self.lines.len()
+    /// Draws all messages but for the last `scroll` rows, and returns as much of `scroll` as there are rows for.
+    pub fn draw_all(&self, scroll: usize, area: Rect, buffer: &mut Buffer) -> usize {
+        let height = usize::from(area.height);
+        let rows: Vec<_> = rows_upwards(self.lines.iter(), area.width).take(scroll + height).collect();
+        let scroll = rows.len().saturating_sub(height);
+        for (row, line) in area.rows().rev().zip(rows.into_iter().skip(scroll)) {
+            theme::plate(vec![line], row, buffer);
+        }
+        scroll
     }
 }
 
-fn draw_upwards<'a>(
-    lines: impl DoubleEndedIterator<Item = &'a Line<'a>>,
-    skip: usize,
-    area: Rect,
-    buffer: &mut Buffer,
-) {
-    let rows = lines.rev().flat_map(|line| theme::wrap(line, area.width.saturating_sub(2)).into_iter().rev());
-    for (row, mut line) in area.rows().rev().zip(rows.skip(skip)) {
-        line.spans.insert(0, " ".into());
-        let width = (line.width() as u16 + 1).min(row.width);
-        theme::plate(vec![line], Rect { width, ..row }, buffer);
+fn spoken(name: &str, text: &str, style: Style) -> Line<'static> {
+    Line::from_iter([theme::text(name, theme::PLACE), " ".into(), theme::text(text, style)])
+}
+
+fn reading_time(characters: usize) -> Duration {
+    Duration::from_millis(30) * characters.min(500) as u32
+}
+
+fn rows_upwards<'a>(
+    messages: impl DoubleEndedIterator<Item = &'a Message>,
+    width: u16,
+) -> impl Iterator<Item = Line<'static>> {
+    let rows = messages.rev().flat_map(move |message| message.rows(width.saturating_sub(2)).into_iter().rev());
+    rows.map(|row| [" ".into()].into_iter().chain(row).chain([" ".into()]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    fn shown(messages: &Messages, width: u16, height: u16) -> Vec<String> {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        messages.draw_fresh(buffer.area, &mut buffer);
+        let rows =
+            buffer.content.chunks(width.into()).map(|row| row.iter().map(ratatui::buffer::Cell::symbol).join(""));
+        rows.map(|row| row.trim_end().to_owned()).filter(|row| !row.is_empty()).collect()
+    }
+
+    #[test]
+    fn repeats_and_a_stream_of_deeds_take_few_rows() {
+        let mut messages = Messages::default();
+        (0..50).for_each(|x| messages.deed("ann", &format!("mine {x}")));
+        (0..9).for_each(|_| messages.answer("no"));
+        assert_eq!(shown(&messages, 40, 20), [" ann mine 47", " ann mine 48", " ann mine 49", " no (9 times)"]);
+    }
+
+    #[test]
+    fn a_long_answer_keeps_its_columns_and_positions_and_leaves_some_of_the_view() {
+        let mut messages = Messages::default();
+        messages.answer("one\ntwo\nwhy  moved by it at 10 -20 30");
+        assert_eq!(shown(&messages, 30, 4), [" : shows it all", " why  moved by it at", "      10 -20 30"]);
     }
 }

@@ -13,6 +13,7 @@ mod hands;
 mod held;
 mod help;
 mod hotbar;
+mod inventory;
 pub mod keys;
 mod map;
 mod messages;
@@ -24,6 +25,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod vantage;
 mod veil;
 mod walker;
 mod world_view;

@@ -1,7 +1,7 @@
 //! Colourings that show one fact of every cell. The 3D view, the slice and the map share them.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, VariantArray};
 
 use crate::block::{BlockState, StateId};
@@ -113,7 +113,13 @@ impl<'a> Painter<'a> {
         let classes = match overlay {
             Overlay::MapColors => materials.colors().map(|color| (color.rgb, color.name.to_string())).collect(),
             Overlay::Material => {
-                (0..).zip(materials.iter()).map(|(index, material)| (hue(index), material.name.to_string())).collect()
+                // Water is blue and grass is green. Only those that share a map colour need a made-up one.
+                let mut taken = FxHashSet::default();
+                let classes = (0..).zip(materials.iter()).map(|(index, material)| {
+                    let is_own = !material.color.is_none() && taken.insert(material.color.rgb);
+                    (if is_own { material.color.rgb } else { hue(index) }, material.name.to_string())
+                });
+                classes.collect()
             }
             _ => overlay.classes().iter().map(|(color, label)| (*color, (*label).to_owned())).collect(),
         };

@@ -8,8 +8,8 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::field::Field;
+use super::hands::Hands;
 use super::hotbar::Item;
-use super::keys::Action;
 use super::theme;
 use crate::block::Registry;
 use crate::sim::hands::Held;
@@ -26,12 +26,13 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// Lists `first` at the top, then the numbered blocks, then the rest by name.
-    pub fn new(first: impl Iterator<Item = Item>, registry: &Registry) -> Self {
+    /// Lists the numbered blocks, then the rest by name, then the tools. In survival, only the blocks carried.
+    pub fn new(hands: &Hands, registry: &Registry) -> Self {
         let numbered = registry.numbers().map(|(.., state)| registry[state].block.default_state);
         let named = registry.blocks().sorted_by_key(|block| block.short_name()).map(|block| block.default_state);
         let blocks = numbered.chain(named).filter(|state| !registry[*state].is_air()).map(Item::Block);
-        let all = first.chain(blocks).chain(Held::all().map(Item::Tool)).unique_by(|item| item.name(registry));
+        let blocks = if hands.is_creative() { blocks.collect_vec() } else { hands.inventory.items().collect() };
+        let all = blocks.into_iter().chain(Held::all().map(Item::Tool)).unique_by(|item| item.name(registry));
         let all = all.map(|item| (item, item.name(registry).replace('_', " "))).collect();
         let mut picker = Self { field: Field::default(), all, matches: Vec::new(), selected: 0 };
         picker.search(registry);
@@ -77,19 +78,25 @@ impl Picker {
         self.selected = 0;
     }
 
-    pub fn draw(&self, registry: &Registry, count_of: impl Fn(Item) -> Option<u32>, area: Rect, frame: &mut Frame) {
+    pub fn draw(&self, hands: &Hands, registry: &Registry, area: Rect, frame: &mut Frame) {
         let area = theme::centred(area, SIZE);
-        let hints: [(&[Action], &str); 3] = [
-            (&[Action::Confirm], "hold"),
-            (&[Action::LookUp, Action::LookDown], "choose"),
-            (&[Action::Close], "close"),
+        let hints =
+            theme::fixed_hints([("Enter", "hold"), ("↑↓", "choose"), ("Esc", "close")], theme::footer_width(area));
+        let title = if hands.is_creative() { "Blocks and tools" } else { "Your blocks, and any tool" };
+        let inside = theme::panel(&format!("{title}: {}", self.matches.len()), hints, area, frame.buffer_mut());
+        let goods = Some(hands.inventory.goods()).filter(|goods| !goods.is_empty());
+        let goods = goods.map(|goods| theme::text(format!("also carried: {goods}"), theme::DIM).into());
+        let goods = goods.map(|goods| theme::wrap(&goods, inside.width)).unwrap_or_default();
+        let rows = [
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(theme::size_of(&goods).height.min(inside.height / 3)),
         ];
-        let title = format!("Blocks and tools: {}", self.matches.len());
-        let inside = theme::panel(&title, theme::hints(&hints, area.width), area, frame.buffer_mut());
-        let [search, list] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
+        let [search, list, rest] = Layout::vertical(rows).areas(inside);
+        frame.render_widget(Paragraph::new(goods), rest);
         let first = theme::first_shown(self.selected, self.matches.len(), list.height);
         let rows = self.matches.iter().enumerate().skip(first).take(list.height.into()).map(|(index, item)| {
-            let count = count_of(*item).map(|count| format!(" x{count}")).unwrap_or_default();
+            let count = hands.count_of(*item, registry).map(|count| format!(" x{count}")).unwrap_or_default();
             let name = format!(" {:36} ", item.name(registry) + &count);
             Line::from_iter([
                 item.icon(registry),

@@ -1,4 +1,4 @@
-//! Saves the 3D view as a PNG.
+//! Saves the picture of a view as a PNG.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter};

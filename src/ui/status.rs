@@ -1,27 +1,31 @@
-//! The bottom row. Its parts have ranks, and a narrow window drops the lowest.
+//! The bottom row. Its parts have ranks, and a narrow window shows the highest that fit.
+
+use std::cmp::Reverse;
 
 use itertools::Itertools;
-use ratatui::style::{Style, Stylize};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::hotbar::Item;
 use super::keys::Action;
 use super::theme;
-use crate::block::Registry;
+use crate::block::{BlockState, Registry};
 use crate::command::Clock;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
 
 /// From the first to go to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+pub enum Rank {
+    State,
     Detail,
     Held,
     Mode,
     Material,
     Alert,
+    HelpWord,
     Block,
-    Help,
+    HelpKey,
     Place,
 }
 
@@ -43,25 +47,34 @@ impl Status {
         self.add(Rank::Place, false, line);
     }
 
+    /// A fact about the place, after it.
+    pub fn fact(&mut self, rank: Rank, text: &str, style: Style) {
+        self.add(rank, false, [theme::text(format!("  {text}"), style)]);
+    }
+
     /// A cell with its block and material. `is_place` if no other position is shown.
     pub fn cell(&mut self, pos: BlockPos, snapshot: &Snapshot, is_place: bool) {
         if is_place {
             self.place(theme::text(format!(" {}", spaced(pos)), theme::PLACE).into());
         }
         let Some(state) = snapshot.state(pos) else {
-            return self.add(Rank::Block, false, [theme::text("  no chunk", theme::DIM)]);
+            return self.fact(Rank::Block, "no chunk", theme::DIM);
         };
-        self.add(Rank::Block, false, [theme::text(format!("  {}", state.block.short_name()), Style::new()).bold()]);
+        self.block(state);
+        if !is_place {
+            self.add(Rank::Detail, false, [theme::text(format!(" at {}", spaced(pos)), theme::DIM)]);
+        }
+    }
+
+    pub fn block(&mut self, state: &BlockState) {
+        self.fact(Rank::Block, state.block.short_name(), Style::new().bold());
         let properties = state.properties().map(|(key, value)| format!("{key}={value}")).join(",");
         if !properties.is_empty() {
-            self.add(Rank::Detail, false, [theme::text(format!("[{properties}]"), theme::DIM)]);
+            self.add(Rank::State, false, [theme::text(format!("[{properties}]"), theme::DIM)]);
         }
         self.add(Rank::Material, false, [theme::text(format!(" ({})", state.material.name), theme::GOOD)]);
         if state.block.coverage() != "simulated" {
             self.add(Rank::Mode, false, [theme::text(format!(" {}", state.block.coverage()), theme::ACCENT)]);
-        }
-        if !is_place {
-            self.add(Rank::Detail, false, [theme::text(format!(" at {}", spaced(pos)), theme::DIM)]);
         }
     }
 
@@ -96,14 +109,19 @@ impl Status {
     }
 
     pub fn line(mut self, width: u16) -> Line<'static> {
-        self.add(Rank::Help, true, [" ".into()].into_iter().chain(theme::hint(Action::Help.key(), "help")));
-        let used = |parts: &[Part]| parts.iter().map(|part| part.line.width()).sum::<usize>();
-        while used(&self.0) > width.into()
-            && let Some(lowest) = self.0.iter().position_min_by_key(|part| part.rank).filter(|_| self.0.len() > 1)
-        {
-            self.0.remove(lowest);
+        let [key, word] = theme::hint(Action::Help.key(), "help");
+        self.add(Rank::HelpKey, true, [" ".into(), key]);
+        self.add(Rank::HelpWord, true, [word]);
+        let (mut room, mut lacks_block) = (usize::from(width), false);
+        for part in self.0.iter_mut().sorted_by_key(|part| Reverse(part.rank)) {
+            let is_orphan = lacks_block && matches!(part.rank, Rank::State | Rank::Material);
+            if part.rank != Rank::Place && (is_orphan || part.line.width() > room) {
+                lacks_block |= part.rank == Rank::Block;
+                part.line = Line::default();
+            }
+            room = room.saturating_sub(part.line.width());
         }
-        let gap = " ".repeat(usize::from(width).saturating_sub(used(&self.0)));
+        let gap = " ".repeat(room);
         let (right, left): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|part| part.is_right);
         let spans = |parts: Vec<Part>| parts.into_iter().flat_map(|part| part.line);
         spans(left).chain([gap.into()]).chain(spans(right)).collect()

@@ -10,9 +10,11 @@ use ratatui::backend::TestBackend;
 use super::explorer::Explorer;
 use super::keys::{GROUPS, Row};
 use super::{Leaving, Options};
-use crate::command::{Fallback, Opening, Session};
+use crate::block::Registry;
+use crate::command::{Caller, Opening, Session};
 use crate::engine::tests::wait_until;
 use crate::engine::{Engine, Identity};
+use crate::geom::Pose;
 use crate::term::{ColorMode, Display, Glyphs, Input, KeyCode, KeyEvent, Modifiers, Stats};
 
 const PLAIN: Display = Display { color: ColorMode::None, glyphs: Glyphs::Ascii };
@@ -27,11 +29,29 @@ impl Rig {
     /// The built-in gate, run to its end and frozen.
     fn gate(width: u16, height: u16) -> Self {
         let world = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/demos/broken_gate.scene");
-        let session =
-            Session::open(&Opening { world: Some(world), fallback: Fallback::Void, ..Opening::default() }).unwrap();
+        Self::open(&world, Identity::local(), width, height)
+    }
+
+    /// A floor at y 0, with the viewer looking down at its cell 0 0 2, in a world file that saves itself.
+    fn yard(folder: &Path) -> Self {
+        let world = folder.join("yard.hbw");
+        if !world.exists() {
+            let mut session = Session::void(&Registry::builtin(), None).unwrap();
+            let mut caller = Caller::new("you", Pose::default());
+            for line in ["fill -2 -1 -2 2 0 4 dirt", "tp 0.5 1 1.3 0 55"] {
+                session.execute(&mut caller, line).unwrap();
+            }
+            session.save(Some(&world)).unwrap();
+        }
+        Self::open(&world, Identity::local(), 100, 24)
+    }
+
+    fn open(world: &Path, identity: Identity, width: u16, height: u16) -> Self {
+        let live = crate::store::is_world_file(world);
+        let session = Session::open(&Opening { world: Some(world.to_owned()), live, ..Opening::default() }).unwrap();
         let options = Options { start: session.start(), view_distance: 16 };
         let engine = Engine::start(session, |_| {});
-        let explorer = Explorer::new(engine.door().join(Identity::local(), || {}), PLAIN, options);
+        let explorer = Explorer::new(engine.door().join(identity, || {}), PLAIN, options);
         let mut rig =
             Self { explorer, terminal: Terminal::new(TestBackend::new(width, height)).unwrap(), engine: Some(engine) };
         rig.settle();
@@ -39,8 +59,19 @@ impl Rig {
     }
 
     fn settle(&mut self) {
-        wait_until(|| self.explorer.is_answered());
-        self.explorer.update(PLAIN, Stats::default(), Instant::now());
+        wait_until(|| {
+            let is_answered = self.explorer.is_answered();
+            self.explorer.update(PLAIN, Stats::default(), Instant::now());
+            is_answered
+        });
+    }
+
+    fn wait_for(&mut self, text: &str) -> String {
+        wait_until(|| {
+            self.settle();
+            self.screen().contains(text)
+        });
+        self.screen()
     }
 
     /// Types each character. `⇥` is Tab, `⏎` Enter, `⎋` Esc, and arrows are arrows.
@@ -122,6 +153,90 @@ fn the_gate_is_mended_by_keys_alone() {
     assert!(rig.press("y").screen().contains("barrel"));
     rig.press("⎋⇥⇥axespruce_planks⏎b").press(&".".repeat(4));
     assert!(rig.press("a").status().contains("spruce_planks"), "{}", rig.screen());
+}
+
+#[test]
+fn the_slice_opens_on_the_aimed_cell_unless_the_map_was_steered() {
+    let mut rig = Rig::gate(100, 24);
+    assert!(rig.press("⇥").wait_for("plains").contains("cells a block"), "{}", rig.screen());
+    assert!(rig.press("⇥").status().contains("2 0 0  sticky_piston"), "{}", rig.screen());
+    rig.press("⇥⇥").wait_for("plains");
+    let chosen = rig.press("→").wait_for("plains").lines().last().unwrap()[..8].to_owned();
+    assert!(rig.press("⇥").status().starts_with(&chosen), "{chosen}\n{}", rig.screen());
+}
+
+#[test]
+fn an_overlay_stays_from_view_to_view() {
+    let mut rig = Rig::gate(100, 24);
+    assert!(rig.press("ooom").screen().contains("push reaction"));
+    assert!(rig.press("om").screen().contains("flammability"));
+}
+
+#[test]
+fn in_survival_a_drop_comes_to_hand_and_is_used_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    let screen = rig.press(":gamemode survival⏎").screen();
+    assert!(screen.matches("survival mode").count() == 1 && screen.contains("7 pickaxe"), "{screen}");
+    assert!(!rig.press("F").status().contains("ghost"));
+    rig.press(":tick unfreeze⏎x").wait_for("picked up 1 dirt");
+    assert!(rig.status().contains("dirt x1"), "{}", rig.screen());
+    assert!(!rig.press("b").status().contains("dirt x"), "{}", rig.screen());
+    assert!(rig.press(":setblock 0 0 2 stone⏎x").screen().contains("only for a pickaxe"), "{}", rig.screen());
+}
+
+#[test]
+fn the_game_mode_and_what_is_carried_outlast_the_session() {
+    let folder = tempfile::tempdir().unwrap();
+    Rig::yard(folder.path()).press(":gamemode survival⏎:give sand 5⏎ediamond pick⏎1q");
+    let screen = Rig::yard(folder.path()).press("e").screen();
+    assert!(screen.contains("survival") && screen.contains("sand x5"), "{screen}");
+    assert!(Rig::yard(folder.path()).press("2").status().contains("diamond_pickaxe"));
+}
+
+#[test]
+fn a_long_paste_runs_whole_and_in_order() {
+    let mut rig = Rig::gate(80, 24);
+    let lines = (0..300).map(|x| format!("setblock {x} 9 0 stone\r\n")).join("");
+    let pasted = format!("mark\n{lines}tp 0 20 0\nsetblock ~ ~ ~ glass\nexpect changed 301\nexpect 0 20 0 glass\n");
+    rig.press(":").explorer.input(&Input::Paste(pasted), false);
+    rig.settle();
+    assert!(rig.screen().contains("as expected (2 times)"), "{}", rig.screen());
+}
+
+#[test]
+fn the_first_edit_says_how_edits_are_kept() {
+    let world = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/demos/broken_gate.scene");
+    for (identity, advice) in [(Identity::local(), ":save FILE.hbw"), (Identity::remote("ann", true), "recovery file")]
+    {
+        let mut rig = Rig::open(&world, identity, 120, 24);
+        assert!(!rig.screen().contains(advice));
+        assert!(rig.press("x").screen().contains(advice), "{}", rig.screen());
+    }
+}
+
+#[test]
+fn a_viewer_who_joins_in_another_dimension_starts_where_that_one_does() {
+    let mut rig = Rig::gate(80, 24);
+    let start = rig.press(":dimension the_nether⏎").status()[..8].to_owned();
+    let viewer = rig.engine.as_ref().unwrap().door().join(Identity::local(), || {});
+    rig.explorer =
+        Explorer::new(viewer, PLAIN, Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16 });
+    assert!(rig.status().starts_with(&start), "{start}\n{}", rig.screen());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_door_is_worked_from_its_lever_by_the_keys_that_are_hinted() {
+    let door = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples/structures/4x4_sliding_door.litematic");
+    let mut rig = Rig::open(&door, Identity::local(), 120, 24);
+    rig.wait_for("j go to lever");
+    assert!(rig.status().contains(" at 7 "), "{}", rig.screen());
+    assert!(!rig.press("j").status().contains("cut at"));
+    for block in ["honey_block", "air"] {
+        let screen = rig.press(&format!("u:tick step 100⏎:expect 7 4 2 {block}⏎")).screen();
+        assert!(screen.contains("as expected"), "{screen}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The one look that all views share: colours, panels, legends and key hints.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style, Stylize};
@@ -49,6 +50,11 @@ pub fn panel(title: &str, footer: Line<'_>, area: Rect, buffer: &mut Buffer) -> 
     inside
 }
 
+/// The room for the footer of a panel in `area`.
+pub fn footer_width(area: Rect) -> u16 {
+    area.width.saturating_sub(2)
+}
+
 /// Clears `area` and writes `lines` there, with no frame.
 pub fn plate(lines: Vec<Line<'_>>, area: Rect, buffer: &mut Buffer) {
     Clear.render(area, buffer);
@@ -86,10 +92,19 @@ pub fn hint(keys: &str, does: &str) -> [Span<'static>; 2] {
 
 /// `key does  key does`, with as many of the first hints as fit in `width`.
 pub fn hints(hints: &[(&[Action], &str)], width: u16) -> Line<'static> {
+    let keys = |actions: &[Action]| {
+        let mut keys = actions.iter().map(|action| action.key());
+        let gap = if keys.clone().any(|key| key.chars().count() > 1) { " " } else { "" };
+        keys.join(gap)
+    };
+    fixed_hints(hints.iter().map(|(actions, does)| (keys(actions), *does)), width)
+}
+
+/// The same for keys that no config file rebinds.
+pub fn fixed_hints<'a>(hints: impl IntoIterator<Item = (impl AsRef<str>, &'a str)>, width: u16) -> Line<'static> {
     let mut line = Line::default();
-    for (actions, does) in hints {
-        let keys: String = actions.iter().map(|action| action.key()).collect();
-        let hint = hint(&keys, does);
+    for (keys, does) in hints {
+        let hint = hint(keys.as_ref(), does);
         if line.width() + hint.iter().map(Span::width).sum::<usize>() > usize::from(width) {
             break;
         }
@@ -98,12 +113,19 @@ pub fn hints(hints: &[(&[Action], &str)], width: u16) -> Line<'static> {
     line
 }
 
-/// Breaks a line into rows of `width`, between words where it can, keeping its styles.
+/// Breaks a line into rows of `width`, between words where it can but not inside `1 -2 3`, keeping its styles.
 pub fn wrap(line: &Line<'_>, width: u16) -> Vec<Line<'static>> {
     let whole: String = line.spans.iter().map(|span| &*span.content).collect();
+    let mut tied = whole.clone();
+    for (at, _) in whole.match_indices(' ') {
+        let is_digit = |next: char| next.is_ascii_digit();
+        if whole[..at].ends_with(is_digit) && whole[at + 1..].trim_start_matches('-').starts_with(is_digit) {
+            tied.replace_range(at..=at, "_");
+        }
+    }
     let mut searched = 0;
-    let rows = textwrap::wrap(&whole, usize::from(width.max(1))).into_iter().map(|row| {
-        let start = searched + whole[searched..].find(&*row).unwrap_or(0);
+    let rows = textwrap::wrap(&tied, usize::from(width.max(1))).into_iter().map(|row| {
+        let start = searched + tied[searched..].find(&*row).unwrap_or(0);
         searched = start + row.len();
         let mut end = 0;
         let pieces = line.spans.iter().filter_map(|span| {

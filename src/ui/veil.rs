@@ -20,6 +20,12 @@ impl Veil {
         self.rebuild(registry);
     }
 
+    pub fn mend_cut(&mut self, registry: &Arc<Registry>) {
+        if self.cut.take().is_some() {
+            self.rebuild(registry);
+        }
+    }
+
     /// Cuts away the layer of a cell that is seen on `face`, or the next layer if there is a cut already.
     pub fn peel(&mut self, pos: BlockPos, face: Direction, registry: &Arc<Registry>) {
         let (pos, side) = self.cut.unwrap_or((pos, face));

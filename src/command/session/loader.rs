@@ -59,6 +59,11 @@ impl Loader {
         Loaded { pos, content, damage, loader: self.clone(), patch }
     }
 
+    /// Those whose edits are recorded, as they are for every chunk that has left memory.
+    pub fn edited_chunks(&self) -> Vec<ChunkPos> {
+        self.patches.lock().keys().copied().collect()
+    }
+
     fn content(&self, mut original: Chunk, patch: Option<&Patch>) -> Result<Content, String> {
         let mut chunk = match patch {
             Some(patch) => patch.apply(&mut original, &self.registry)?,

@@ -79,7 +79,7 @@ impl Chain {
             let latest = snapshot.log.iter().rev().take(SEARCHED).filter(|event| filter.admits(event));
             self.links = latest.take(LISTED).map(|event| Link::of(event, snapshot.registry())).collect();
         }
-        let inside = theme::panel(&self.title(), self.footer(area.width), area, buffer);
+        let inside = theme::panel(&self.title(), self.footer(theme::footer_width(area)), area, buffer);
         let first = self.selected.map_or(0, |index| index.saturating_sub(usize::from(inside.height / 8)));
         let shown = (first..=self.links.len()).flat_map(|index| self.lines(index, inside.width));
         Paragraph::new(shown.take(inside.height.into()).collect::<Vec<_>>()).render(inside, buffer);
@@ -96,14 +96,13 @@ impl Chain {
     }
 
     fn footer(&self, width: u16) -> Line<'static> {
-        let select = (&[Action::LookUp, Action::LookDown][..], "show");
+        let (select, close) = ((&[Action::LookUp, Action::LookDown][..], "show"), (&[Action::Close][..], "close"));
         match self.subject {
-            Subject::Cell { .. } => {
-                theme::hints(&[select, (&[Action::Why], "ask of it"), (&[Action::Close], "close")], width)
+            Subject::Cell { .. } => theme::hints(&[select, (&[Action::Why], "why that"), close], width),
+            Subject::Log(Filter { rule: None, .. }) => {
+                theme::hints(&[select, (&[Action::LookRight], "its rule"), close], width)
             }
-            Subject::Log(_) => {
-                theme::hints(&[select, (&[Action::LookRight], "its rule"), (&[Action::LookLeft], "all")], width)
-            }
+            Subject::Log(_) => theme::hints(&[select, (&[Action::LookLeft], "all rules"), close], width),
         }
     }
 

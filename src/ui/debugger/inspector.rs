@@ -11,9 +11,12 @@ use crate::debug::Details;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, spaced};
 use crate::import::Contents;
+use crate::ui::keys::Action;
 use crate::ui::theme;
 
 const LABEL_WIDTH: usize = 10;
+/// With less room than this beside its label, an answer runs on from it.
+const LEAST_ANSWER: u16 = 16;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -26,7 +29,7 @@ impl Inspector {
     pub fn key(&mut self, key: &str) -> Handled {
         match key {
             "PgUp" if self.page > 0 => self.scroll = self.scroll.saturating_sub(self.page),
-            "PgDn" if self.page > 0 => self.scroll += self.page,
+            "PgDn" if self.page > 0 => self.scroll = self.scroll.saturating_add(self.page),
             _ => return Handled::No,
         }
         Handled::Yes
@@ -34,10 +37,12 @@ impl Inspector {
 
     pub fn draw(&mut self, snapshot: &Snapshot, subject: Option<BlockPos>, area: Rect, buffer: &mut Buffer) {
         let lines = subject.and_then(|pos| lines(snapshot, pos, area.width.saturating_sub(4)));
-        let lines = lines.unwrap_or_else(|| vec![theme::text("Point at a block.", theme::DIM).into()]);
+        let absent = if subject.is_some() { "no chunk is loaded here" } else { "point at a block" };
+        let lines = lines.unwrap_or_else(|| vec![theme::text(absent, theme::DIM).into()]);
         let hidden = (lines.len() as u16).saturating_sub(area.height.saturating_sub(2));
-        (self.scroll, self.page) = (self.scroll.min(hidden), hidden.min(area.height.saturating_sub(3)));
-        let footer = if hidden > 0 { theme::hint("PgUp PgDn", "more").into_iter().collect() } else { Line::default() };
+        (self.scroll, self.page) = (self.scroll.min(hidden), hidden.min(area.height.saturating_sub(3).max(1)));
+        let hints = (hidden > 0).then_some(("PgUp PgDn", "more")).into_iter().chain([(Action::Close.key(), "close")]);
+        let footer = theme::fixed_hints(hints, theme::footer_width(area));
         let title = subject.map_or("Inspector".to_owned(), |pos| format!("Inspector {}", spaced(pos)));
         let inside = theme::panel(&title, footer, area, buffer);
         Paragraph::new(lines).scroll((self.scroll, 0)).render(inside, buffer);
@@ -51,11 +56,16 @@ fn lines(snapshot: &Snapshot, pos: BlockPos, width: u16) -> Option<Vec<Line<'sta
     let contents = snapshot.world.block_entity(pos).into_iter().flat_map(|data| Contents::of(data).lines());
     let rows = contents.map(|line| ("holds", line)).chain(Details::of(&snapshot.sim, pos).rows());
     let rows = rows.flat_map(|(label, text)| {
-        let wrapped = theme::wrap(&answer(label, &text), width.saturating_sub(LABEL_WIDTH as u16));
+        let mut answer = answer(label, &text);
+        let Some(room) = width.checked_sub(LABEL_WIDTH as u16).filter(|room| *room >= LEAST_ANSWER) else {
+            answer.spans.insert(0, theme::text(format!("{label} "), theme::DIM));
+            return theme::wrap(&answer, width);
+        };
         let labels = std::iter::once(label).chain(std::iter::repeat(""));
-        labels.zip(wrapped).map(|(label, row)| {
+        let labelled = labels.zip(theme::wrap(&answer, room)).map(|(label, row)| {
             [theme::text(format!("{label:LABEL_WIDTH$}"), theme::DIM)].into_iter().chain(row).collect()
-        })
+        });
+        labelled.collect()
     });
     Some(theme::wrap(&name, width).into_iter().chain(rows).collect())
 }

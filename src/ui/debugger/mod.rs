@@ -51,10 +51,14 @@ pub struct Debugger {
 
 impl Debugger {
     pub fn toggle_inspector(&mut self) {
-        self.panel = match self.panel {
-            Some(Panel::Inspector(_)) => None,
-            _ => Some(Panel::Inspector(Inspector::default())),
-        };
+        match self.panel {
+            Some(Panel::Inspector(_)) => self.panel = None,
+            _ => self.open_inspector(),
+        }
+    }
+
+    pub fn open_inspector(&mut self) {
+        self.panel = Some(Panel::Inspector(Inspector::default()));
     }
 
     /// Asking again about the same cell closes the panel.

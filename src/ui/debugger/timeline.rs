@@ -92,7 +92,7 @@ impl Timeline {
 
 fn caption(snapshot: &Snapshot, width: u16) -> Line<'static> {
     let span = &snapshot.span;
-    let mut line = Line::from(format!(" tick {} of {} to {} ", snapshot.sim.tick(), span.start(), span.end()));
+    let mut line = Line::from(format!(" tick {} (history {} to {}) ", snapshot.sim.tick(), span.start(), span.end()));
     let hints: [(&[Action], &str); 4] = [
         (&[Action::LookLeft, Action::LookRight], "scrub"),
         (&[Action::LookDown, Action::LookUp], "a second"),

@@ -7,25 +7,28 @@ use glam::DVec3;
 use super::{Context, Explorer, HOTBAR_TIME, Modal, View, context};
 use crate::command::Clock;
 use crate::geom::{BlockBox, BlockPos, Direction, Pose, cell_of, spaced};
-use crate::sim::hands::Mode;
 use crate::term::Stats;
 use crate::text::Diagnostic;
 use crate::ui::debugger::Visit;
-use crate::ui::hands::{Hands, Site, wants_use};
+use crate::ui::hands::{Site, wants_use};
 use crate::ui::help::Help;
 use crate::ui::hotbar::Item;
 use crate::ui::keys::Action;
 use crate::ui::picker::Picker;
-use crate::ui::screenshot;
 use crate::ui::walker::Lens;
+use crate::ui::{screenshot, vantage};
 
 /// The speeds that the keys go through, in ticks a second.
 const RATES: [f64; 10] = [0.5, 1.0, 2.0, 5.0, 10.0, Clock::NORMAL_RATE, 40.0, 100.0, 400.0, 2000.0];
-/// Where a find is seen from.
+/// Where a buried find is seen from.
 const VANTAGE: DVec3 = DVec3::new(0.0, 4.0, 4.0);
 
 impl Explorer {
     pub(super) fn act(&mut self, action: Action) {
+        // In a small window they would cover the panel.
+        if matches!(action, Action::Inspector | Action::Why | Action::Log) {
+            self.messages.dismiss();
+        }
         match action {
             Action::Quit => self.quit(),
             Action::Close => self.close(),
@@ -39,13 +42,15 @@ impl Explorer {
                 View::World => View::Map,
                 View::Map => View::Slice,
             }),
+            Action::Split if self.view == View::Map => (self.view, self.is_split) = (View::World, true),
             Action::Split => self.is_split = !self.is_split,
+            Action::Screenshot => self.take_screenshot(),
             Action::NextFound => self.visit_find(1),
             Action::PreviousFound => self.visit_find(-1),
             Action::NextDimension => self.next_dimension(),
             Action::Stats => self.stats = self.stats.xor(Some((Stats::default(), Instant::now()))),
             Action::Undo => self.command("undo"),
-            Action::Picker => self.open_picker(),
+            Action::Picker => self.open(Modal::Picker(Picker::new(&self.hands, self.latest.registry()))),
             Action::Slot(slot) => {
                 self.hands.hotbar.choose(slot.into());
                 self.hotbar_until = Some(Instant::now() + HOTBAR_TIME);
@@ -62,13 +67,13 @@ impl Explorer {
             Action::NextEvent => self.move_event_cursor(true),
             Action::PreviousEvent => self.move_event_cursor(false),
             Action::Why | Action::Watch | Action::Breakpoint | Action::Select => self.act_on_subject(action),
+            Action::Break | Action::Place | Action::Use | Action::Grab => self.act_with_hands(action),
             _ if self.view == View::Map => self.act_on_map(action),
-            Action::Break | Action::Place | Action::Use | Action::Confirm | Action::Grab => self.act_with_hands(action),
+            Action::Confirm => self.act_with_hands(action),
             Action::NextOverlay => self.overlay = self.overlay.cycled(1),
             Action::PreviousOverlay => self.overlay = self.overlay.cycled(-1),
             Action::Bright => self.world_view.is_bright = !self.world_view.is_bright,
             Action::CutAway => self.cut_away(),
-            Action::Screenshot => self.take_screenshot(),
             _ if self.view == View::Slice => self.slice.act(action),
             _ => self.act_on_body(action),
         }
@@ -79,6 +84,9 @@ impl Explorer {
             let Pose { yaw, pitch, .. } = self.walker.pose();
             self.teleport(Pose::standing(feet, yaw, pitch.min(20.0)));
             self.view = View::World;
+        }
+        if matches!(action, Action::NextOverlay | Action::PreviousOverlay) {
+            self.overlay = self.map.overlay();
         }
     }
 
@@ -93,11 +101,13 @@ impl Explorer {
     fn switch(&mut self, view: View) {
         let feet = self.walker.pose().feet();
         match view {
-            View::Map => self.map.centre_on(feet, context!(self)),
+            View::Map => {
+                self.map.centre_on(feet, context!(self));
+                self.map.set_overlay(self.overlay);
+            }
             // Passing the map on the way to the slice does not lose the aimed cell.
             View::Slice => {
-                let moved_to =
-                    self.subject().filter(|cell| self.view == View::Map && cell.with_y(0) != cell_of(feet).with_y(0));
+                let moved_to = (self.view == View::Map).then(|| self.map.chosen(context!(self))).flatten();
                 self.slice
                     .centre_on(moved_to.or(self.visited).or(self.aim.map(|hit| hit.pos)).unwrap_or(cell_of(feet)));
             }
@@ -123,24 +133,31 @@ impl Explorer {
     }
 
     fn visit_find(&mut self, step: isize) {
-        let Some((pos, caption)) = self.finds.visit(step) else {
-            return self.messages.flash("nothing is found yet: try `:find chest`");
+        let Some((pos, mut caption)) = self.finds.visit(step) else {
+            return self.messages.flash(format!("nothing is found yet: try {}find chest", Action::Console.key()));
         };
         let centre = pos.as_dvec3() + 0.5;
-        self.teleport(Pose::looking_at(centre + VANTAGE, centre));
+        // With the rest of a structure behind it, so that what a lever does can be seen.
+        let heading = match self.latest.structure() {
+            Some(structure) => structure.aabb().center() - centre,
+            None => centre - self.walker.pose().eye,
+        };
+        let clear_view = vantage::clear_view_of(pos, heading, &self.latest);
+        self.teleport(clear_view.unwrap_or(Pose::looking_at(centre + VANTAGE, centre)));
         self.walker.set_flying(true);
-        // It may well be buried.
-        self.world_view.veil.cut_beyond(pos, Direction::Up, self.latest.registry());
+        self.world_view.veil.mend_cut(self.latest.registry());
+        if clear_view.is_none() {
+            self.world_view.veil.cut_beyond(pos, Direction::Up, self.latest.registry());
+            caption = format!("{caption}; {} puts back what lay above", Action::Close.key());
+        }
         self.show_cell(pos);
         self.messages.flash(caption);
     }
 
-    fn open_picker(&mut self) {
-        let carried = Hands::carried(&self.latest, &self.viewer.identity().name).map(|(item, _)| item);
-        self.open(Modal::Picker(Picker::new(carried, self.latest.registry())));
-    }
-
     pub(super) fn hold(&mut self, item: Item) {
+        if self.hands.count_of(item, self.latest.registry()) == Some(0) {
+            return self.messages.flash(format!("you carry no {}", item.name(self.latest.registry())));
+        }
         self.hands.hotbar.hold(item);
         self.hotbar_until = Some(Instant::now() + HOTBAR_TIME);
     }
@@ -230,11 +247,22 @@ impl Explorer {
         self.take_aim();
         let Some((site, state)) = self.site().and_then(|site| Some((site, self.snapshot.state(site.pointed())?)))
         else {
-            return self.messages.flash("nothing is within reach");
+            return self.messages.flash(match self.view {
+                View::Map => "hands work in 3D and in the slice",
+                _ => "nothing is within reach",
+            });
         };
-        let (id, is_usable) = (state.block.default_state, wants_use(state));
+        let (id, is_usable, is_container) = (state.block.default_state, wants_use(state), state.block.slots > 0);
         let result = match action {
-            Action::Break => self.hands.attack(site, self.walker.body(), &self.snapshot, &self.viewer),
+            Action::Break => {
+                let attacked = self.hands.attack(site, self.walker.body(), &self.snapshot, &self.viewer);
+                self.hands.caveat(&self.snapshot).into_iter().for_each(|caveat| self.messages.flash(caveat));
+                attacked
+            }
+            Action::Use | Action::Confirm if is_container => {
+                self.debugger.open_inspector();
+                Ok(())
+            }
             Action::Grab if state.is_air() => Ok(()),
             Action::Grab => {
                 self.hold(Item::Block(id));
@@ -273,7 +301,11 @@ impl Explorer {
         if !self.viewer.identity().may_use_files {
             return self.messages.error(&Diagnostic::new("a screenshot would be a file on the server"));
         }
-        match screenshot::save(self.world_view.picture(), self.display) {
+        let shown = if self.shows_world() { Some(self.world_view.picture()) } else { self.map.picture() };
+        let Some(picture) = shown.filter(|_| self.shows_world() || self.view == View::Map) else {
+            return self.messages.flash("a screenshot is of the 3D view or the map");
+        };
+        match screenshot::save(picture, self.display) {
             Ok(path) => self.messages.answer(&format!("saved {}", path.display())),
             Err(error) => self.messages.error(&Diagnostic::new(format!("cannot save a screenshot: {error}"))),
         }
@@ -281,8 +313,11 @@ impl Explorer {
 
     fn act_on_body(&mut self, action: Action) {
         match action {
-            Action::Fly if self.hands.mode != Mode::Instant => self.messages.flash("flying takes `gamemode creative`"),
-            Action::Fly => self.walker.set_flying(!self.walker.body().flying),
+            Action::Fly if self.walker.body().flying => self.walker.set_flying(false),
+            Action::Fly | Action::Ghost if !self.hands.is_creative() => {
+                self.messages.flash(format!("flying takes {}gamemode creative", Action::Console.key()));
+            }
+            Action::Fly => self.walker.set_flying(true),
             Action::Ghost => self.walker.toggle_ghost(),
             Action::AutoWalk => self.walker.auto_walk = !self.walker.auto_walk,
             Action::Sprint => self.walker.sprint = !self.walker.sprint,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
@@ -14,7 +15,6 @@ use crate::command::Surroundings;
 use crate::geom::{BlockBox, cell_of};
 use crate::picture::Rgb;
 use crate::render::Outline;
-use crate::sim::hands::Mode;
 use crate::ui::keys::Action;
 use crate::ui::map::MapView;
 use crate::ui::slice::Slice;
@@ -30,20 +30,25 @@ const WORLD_HINTS: &[(&[Action], &str)] = &[
     (&[Action::Map], "map"),
     (&[Action::Break], "break"),
     (&[Action::Place], "place"),
-    (&[Action::Help], "help"),
+    (&[Action::Picker], "blocks"),
     (&[Action::Quit], "quit"),
     (&[Action::Rise], "jump"),
-    (&[Action::Picker], "blocks"),
     (&[Action::Use], "use"),
     (&[Action::Inspector], "inspect"),
     (&[Action::Why], "why"),
-    (&[Action::NextOverlay], "overlays"),
+    (&[Action::NextOverlay], "overlay"),
     (&[Action::Console], "console"),
+    (&[Action::NextView], "next view"),
 ];
+/// These come first in a structure that has levers or buttons.
+const CONTROL_HINTS: &[(&[Action], &str)] =
+    &[(&[Action::NextFound], "go to lever"), (&[Action::Use], "use"), (&[Action::Freeze], "run time")];
 /// Further off, the aimed block's outline would only blot it out.
 const OUTLINE_RANGE: f64 = 20.0;
 /// A lower window gives every row that it can to the view.
 const ROOM_FOR_HINTS: u16 = 10;
+/// In a narrower view, the status line alone tells what is in hand.
+const ROOM_FOR_HOTBAR: u16 = 60;
 
 impl Explorer {
     pub fn draw(&mut self, frame: &mut Frame) {
@@ -68,6 +73,7 @@ impl Explorer {
         let outline = |area: BlockBox, color| Outline { bounds: area.aabb(), color: Rgb::hex(color) };
         let pointed = self.visited.or((self.view == View::Slice).then(|| self.slice.cursor()));
         let watched = self.snapshot.points.watches().iter().map(|pos| outline(BlockBox::cell(*pos), 0x87d787));
+        let stops = self.snapshot.points.breakpoints().iter().filter_map(|(_, breakpoint)| breakpoint.area);
         let marks = [
             self.selected().map(|area| outline(area, 0x7dc8ff)),
             pointed.map(|pos| outline(BlockBox::cell(pos), 0xffcc66)),
@@ -78,7 +84,10 @@ impl Explorer {
             overlay: self.overlay,
             aimed: self.aim.filter(|hit| pointed.is_none() && is_near(hit.point)).map(|hit| hit.pos),
             breaking: self.hands.progress().unwrap_or(0.0),
-            outlines: watched.chain(marks.into_iter().flatten()).collect(),
+            outlines: watched
+                .chain(stops.map(|area| outline(area, 0xff7d73)))
+                .chain(marks.into_iter().flatten())
+                .collect(),
         }
     }
 
@@ -94,12 +103,7 @@ impl Explorer {
         }
         let hint_rows = u16::from((self.view == View::Map || self.shows_slice()) && area.height >= ROOM_FOR_HINTS);
         let [area, hints] = Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows)]).areas(area);
-        let hinted = match self.view {
-            View::World => WORLD_HINTS,
-            View::Map => MapView::HINTS,
-            View::Slice => Slice::HINTS,
-        };
-        theme::plate(vec![theme::hints(hinted, hints.width)], hints, buffer);
+        theme::plate(vec![self.hints(hints.width)], hints, buffer);
         let shares = [self.shows_world(), self.shows_slice()].map(|shows| Constraint::Fill(shows.into()));
         let [picture, slice] = Layout::horizontal(shares).areas(area);
         if self.view == View::Map {
@@ -123,20 +127,38 @@ impl Explorer {
         }
     }
 
+    fn hints(&self, width: u16) -> Line<'static> {
+        match self.view {
+            View::World if self.finds.are_controls() => {
+                let hints = CONTROL_HINTS.iter().chain(WORLD_HINTS).unique_by(|(_, does)| does);
+                theme::hints(&hints.copied().collect_vec(), width)
+            }
+            View::World => theme::hints(WORLD_HINTS, width),
+            View::Map => theme::hints(MapView::HINTS, width),
+            View::Slice => theme::hints(Slice::HINTS, width),
+        }
+    }
+
     /// Hints, the event cursor, the hotbar and messages, stacked from the bottom of `area`.
     fn draw_notes(&self, mut area: Rect, buffer: &mut Buffer) {
-        let has_row = self.view == View::Map || self.shows_slice();
+        // A panel has hints of its own, and takes the arrows.
+        let has_row = self.view == View::Map || self.shows_slice() || self.debugger.is_open(&self.snapshot);
         let shows_hints = !has_row && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
-        let hints = shows_hints.then(|| theme::hints(WORLD_HINTS, area.width));
+        let hints = shows_hints.then(|| self.hints(area.width));
         for line in hints.into_iter().chain(self.debugger.cursor.line(&self.latest)) {
             if let Some(row) = area.rows().next_back() {
                 theme::plate(vec![line], row, buffer);
                 area.height -= 1;
             }
         }
-        if self.view != View::Map && (self.hotbar_until.is_some() || self.hands.mode != Mode::Instant) {
-            self.hands.hotbar.draw(self.snapshot.registry(), area, buffer);
-            area.height = area.height.saturating_sub(1);
+        if self.view != View::Map && (self.hotbar_until.is_some() || !self.hands.is_creative()) {
+            let registry = self.snapshot.registry();
+            let slots = vec![self.hands.hotbar.line(registry, |item| self.hands.count_of(item, registry))];
+            let size = theme::size_of(&slots);
+            if let Some(row) = area.rows().next_back().filter(|row| row.width >= size.width.min(ROOM_FOR_HOTBAR)) {
+                theme::plate(slots, theme::centred(row, size), buffer);
+                area.height -= 1;
+            }
         }
         self.messages.draw_fresh(area, buffer);
     }
@@ -150,10 +172,7 @@ impl Explorer {
                 let around = Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..around };
                 self.console.draw(&self.messages, registry, around, frame.area(), frame);
             }
-            Some(Modal::Picker(picker)) => {
-                let count_of = |item| self.hands.count_of(item, &self.latest, &self.viewer.identity().name);
-                picker.draw(registry, |item| count_of(item).filter(|count| *count > 0), main, frame);
-            }
+            Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
             Some(Modal::Help(help)) => help.draw(frame.area(), frame.buffer_mut()),
             Some(Modal::Quit) => draw_quit_question(frame.area(), frame.buffer_mut()),
         }
@@ -162,7 +181,7 @@ impl Explorer {
     fn status(&self) -> Status {
         let (snapshot, mut status) = (&*self.snapshot, Status::default());
         match self.view {
-            View::Map => status.place(self.map.status(context!(self))),
+            View::Map => self.map.tell(&mut status, context!(self)),
             View::Slice => status.cell(self.slice.cursor(), snapshot, true),
             View::World => {
                 status.place(status::position(self.walker.pose()));
@@ -179,16 +198,15 @@ impl Explorer {
             body.flying.then(|| if body.noclip { "ghost" } else { "flying" }.to_owned()),
             self.walker.sprint.then(|| "fast".to_owned()),
             self.world_view.is_bright.then(|| "lit".to_owned()),
-            (self.hands.mode != Mode::Instant).then(|| self.hands.mode.to_string()),
+            (!self.hands.is_creative()).then(|| self.hands.mode().to_string()),
         ];
         modes.into_iter().flatten().filter(|_| self.shows_world()).for_each(|mode| status.mode(&mode));
         self.finds.progress().into_iter().for_each(|progress| status.alert(&progress));
         self.stats.iter().for_each(|(stats, _)| status.alert(&stats.to_string()));
         if !self.viewer.identity().may_edit {
             status.mode("guest");
-        } else if self.view != View::Map {
-            let held = self.hands.hotbar.held();
-            status.held(held, self.hands.count_of(held, snapshot, &self.viewer.identity().name), snapshot.registry());
+        } else if let Some(held) = self.hands.hotbar.held().filter(|_| self.view != View::Map) {
+            status.held(held, self.hands.count_of(held, snapshot.registry()), snapshot.registry());
         }
         status
     }
@@ -196,9 +214,9 @@ impl Explorer {
 
 fn draw_quit_question(area: Rect, buffer: &mut Buffer) {
     let choices = [
-        ("s", "save them first"),
-        ("y", "quit, and lose them"),
-        ("q", "quit, keeping a recovery file"),
+        ("s", "save first"),
+        ("y", "lose them and quit"),
+        ("q", "keep them in a recovery file and quit"),
         ("Esc", "stay"),
     ];
     let lines: Vec<Line> =

@@ -7,13 +7,15 @@ use ratatui::layout::Position;
 use super::{Context, Drag, Explorer, Modal, View, context};
 use crate::command::Surroundings;
 use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use crate::text::Diagnostic;
 use crate::ui::Leaving;
 use crate::ui::debugger::{Handled, Visit};
-use crate::ui::hands::Site;
 use crate::ui::keys::{self, Action};
 
 /// Degrees turned by a drag across the whole 3D view.
 const DRAG_SWEEP: f64 = 200.0;
+/// How many bytes of console lines may wait for the engine: a few of the longest pastes.
+const MOST_ENTERED: usize = 256 << 10;
 
 impl Explorer {
     pub fn input(&mut self, input: &Input, reports_releases: bool) {
@@ -29,7 +31,7 @@ impl Explorer {
             Input::Paste(text) => self.paste(text),
             Input::FocusLost => self.walker.keys.clear(),
             Input::Resize | Input::Redraw => {}
-            Input::Closed => self.leaving = Some(Leaving::Keeping),
+            Input::Closed => self.leave(Leaving::Keeping),
         }
     }
 
@@ -71,8 +73,8 @@ impl Explorer {
     fn modal_key(&mut self, name: &str) {
         let Some(modal) = self.modal.take() else { return };
         match (modal, name) {
-            (Modal::Quit, "y" | "Y") => self.leaving = Some(Leaving::Discarding),
-            (Modal::Quit, "q" | "Ctrl-C") => self.leaving = Some(Leaving::Keeping),
+            (Modal::Quit, "y" | "Y") => self.leave(Leaving::Discarding),
+            (Modal::Quit, "q" | "Ctrl-C") => self.leave(Leaving::Keeping),
             (Modal::Quit, "s" | "S") => self.open_console("save "),
             (_, "Ctrl-C") => self.quit(),
             (_, "Esc") | (Modal::Quit, "n" | "N") => {}
@@ -81,8 +83,8 @@ impl Explorer {
                 let viewers = self.visitor_names();
                 let around =
                     Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..self.surroundings() };
-                match self.console.key(name, self.latest.registry(), around, &self.messages) {
-                    Some(line) => self.enter(&line),
+                match self.console.key(name, self.latest.registry(), around) {
+                    Some(line) => self.enter(vec![line]),
                     None => self.modal = Some(Modal::Console),
                 }
             }
@@ -115,18 +117,28 @@ impl Explorer {
         self.open(Modal::Console);
     }
 
-    fn enter(&mut self, line: &str) {
-        if !line.is_empty() {
-            self.messages.dismiss();
-            self.report_presence();
-            self.command(line);
+    fn enter(&mut self, mut lines: Vec<String>) {
+        lines.retain(|line| !line.is_empty());
+        if self.entered.iter().chain(&lines).map(String::len).sum::<usize>() > MOST_ENTERED {
+            return self
+                .messages
+                .error(&Diagnostic::new("too many earlier lines are still waiting; none of these ran"));
         }
+        for line in lines {
+            self.messages.dismiss();
+            self.messages.echo(&line);
+            self.entered.push_back(line);
+        }
+        self.exchange();
     }
 
     /// Text pasted anywhere else is dropped, since it would act as keys.
     fn paste(&mut self, text: &str) {
         match &mut self.modal {
-            Some(Modal::Console) => self.console.paste(text).iter().for_each(|line| self.enter(line)),
+            Some(Modal::Console) => {
+                let lines = self.console.paste(text);
+                self.enter(lines);
+            }
             Some(Modal::Picker(picker)) => picker.paste(text, self.latest.registry()),
             _ => {}
         }
@@ -170,7 +182,7 @@ impl Explorer {
             }
             (MouseEventKind::Up(button), Some(drag)) => {
                 self.drag = None;
-                if !drag.has_moved && matches!(self.site(), Some(Site::Against(_))) {
+                if !drag.has_moved && self.site().is_some() {
                     self.act(match button {
                         MouseButton::Left => Action::Break,
                         MouseButton::Middle => Action::Grab,

@@ -4,6 +4,7 @@ mod act;
 mod draw;
 mod input;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,8 @@ use super::debugger::Debugger;
 use super::finds::Finds;
 use super::hands::{Hands, Site};
 use super::help::Help;
-use super::hotbar::Hotbar;
+use super::hotbar::Item;
+use super::keys::Action;
 use super::map::MapView;
 use super::messages::Messages;
 use super::overlay::Overlay;
@@ -23,7 +25,7 @@ use super::picker::Picker;
 use super::slice::Slice;
 use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
-use super::{Leaving, Options, theme};
+use super::{Leaving, Options, vantage};
 use crate::command::Effect;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
@@ -98,7 +100,11 @@ pub struct Explorer {
     debugger: Debugger,
     modal: Option<Modal>,
     console: Console,
+    /// Console lines that the engine has not yet had room for, as after a long paste.
+    entered: VecDeque<String>,
     messages: Messages,
+    /// Whether the viewer has been told what becomes of edits that have no file.
+    knows_of_unsaved: bool,
     hints_until: Option<Instant>,
     hotbar_until: Option<Instant>,
     stats: Option<(Stats, Instant)>,
@@ -126,16 +132,32 @@ use context;
 impl Explorer {
     pub fn new(viewer: Viewer, display: Display, options: Options) -> Self {
         let (snapshot, now) = (viewer.snapshot(), Instant::now());
+        let hands = Hands::new(&viewer, &snapshot);
+        let (mut start, mut finds) =
+            (if snapshot.has_travelled { snapshot.start } else { options.start }, Finds::default());
+        if snapshot.structure().is_some() {
+            finds = Finds::of_controls(&snapshot, cell_of(start.eye));
+            // A camera that the user placed stays as it is.
+            if start.eye.abs_diff_eq(snapshot.start.eye, 1e-6)
+                && start.forward().abs_diff_eq(snapshot.start.forward(), 1e-6)
+            {
+                start = vantage::facing_a_block(start, hands.reach(&snapshot), &snapshot);
+            }
+        }
+        let mut walker = Walker::new(start, now);
+        if !hands.is_creative() {
+            walker.set_flying(false);
+        }
         Self {
             viewer,
             display,
-            walker: Walker::new(options.start, now),
-            hands: Hands::new(Hotbar::new(snapshot.registry())),
+            walker,
+            hands,
             aim: None,
             selection: None,
             corner: None,
             visited: None,
-            finds: Finds::default(),
+            finds,
             view: View::World,
             is_split: false,
             overlay: Overlay::None,
@@ -145,7 +167,9 @@ impl Explorer {
             debugger: Debugger::default(),
             modal: None,
             console: Console::default(),
+            entered: VecDeque::new(),
             messages: Messages::default(),
+            knows_of_unsaved: false,
             hints_until: Some(now + HINTS_TIME),
             hotbar_until: None,
             stats: None,
@@ -164,22 +188,20 @@ impl Explorer {
 
     #[cfg(test)]
     pub fn is_answered(&self) -> bool {
-        self.viewer.is_answered()
+        self.viewer.is_answered() && self.entered.is_empty()
     }
 
     /// Catches up with the world and the clock.
     pub fn update(&mut self, display: Display, stats: Stats, now: Instant) {
         self.display = display;
-        let notices = self.viewer.notices();
-        self.follow(self.viewer.snapshot());
-        for notice in notices {
-            self.hear(notice);
-        }
+        self.exchange();
         self.walker.advance(&self.snapshot, now);
         self.take_aim();
         let mined = self.hands.keep_mining(self.site().map(Site::pointed), &self.viewer);
         self.report(mined);
         self.report_presence();
+        self.hands.keep(&self.viewer, self.latest.registry());
+        self.explain_unsaved();
         if let Some(news) = self.finds.poll() {
             self.messages.answer(&news);
         }
@@ -190,15 +212,53 @@ impl Explorer {
         self.is_dirty |= self.messages.expire(now) | self.finds.take_news() | expired.iter().any(Option::is_some);
     }
 
+    /// Takes in the engine's news, and sends it as many of the lines entered as it has room for.
+    fn exchange(&mut self) {
+        let mut is_settled = self.viewer.is_answered();
+        let notices = self.viewer.notices();
+        self.follow(self.viewer.snapshot());
+        for notice in notices {
+            self.hear(notice);
+        }
+        self.report_presence();
+        // `~` is where the lines before it have left the viewer.
+        while self
+            .entered
+            .pop_front_if(|line| (is_settled || !line.contains('~')) && self.viewer.command(line).is_ok())
+            .is_some()
+        {
+            is_settled = false;
+        }
+    }
+
+    fn explain_unsaved(&mut self) {
+        let identity = self.viewer.identity();
+        if self.latest.has_unsaved_edits && identity.may_edit && !std::mem::replace(&mut self.knows_of_unsaved, true) {
+            let until = if identity.may_use_files {
+                format!("memory until {}save FILE.hbw", Action::Console.key())
+            } else {
+                "the server's memory, and go to a recovery file when it stops".to_owned()
+            };
+            self.messages
+                .warning(&Diagnostic::warning(format!("the original is never written: edits stay in {until}")));
+            self.is_dirty = true;
+        }
+    }
+
     fn follow(&mut self, latest: Arc<Snapshot>) {
         let old = std::mem::replace(&mut self.latest, latest);
         if Arc::ptr_eq(&old, &self.latest) {
             return;
         }
         self.apply_event_cursor();
+        if let Some(news) = self.hands.take_stock(&self.latest, &self.viewer.identity().name) {
+            self.messages.flash(news);
+            self.is_dirty = true;
+        }
         if old.source.dimension() != self.latest.source.dimension() {
             self.messages.flash(&self.latest.source.dimension().name);
-            (self.finds, self.selection, self.map) = Default::default();
+            (self.finds, self.selection, self.corner, self.map, self.debugger) = Default::default();
+            self.map.set_overlay(self.overlay);
             self.world_view.veil.lift();
             self.teleport(self.latest.start);
         }
@@ -226,8 +286,8 @@ impl Explorer {
             Notice::Answer(text) => self.messages.answer(&text),
             Notice::Error(error) => self.messages.error(&error),
             Notice::Warning(warning) => self.messages.warning(&warning),
-            Notice::Deed { name, text } => self.messages.spoken(&name, &text, theme::DIM),
-            Notice::Said { name, text } => self.messages.spoken(&format!("<{name}>"), &text, theme::TEXT),
+            Notice::Deed { name, text } => self.messages.deed(&name, &text),
+            Notice::Said { name, text } => self.messages.said(&name, &text),
             Notice::Selected(selection) => self.selection = selection,
             Notice::Effect(effect) => self.obey(effect),
         }
@@ -238,20 +298,25 @@ impl Explorer {
             Effect::Teleport(pose) => self.teleport(pose),
             Effect::GoTo(name) => self.go_to_visitor(&name),
             Effect::Say(text) => self.messages.answer(&text),
-            Effect::GameMode(mode) => {
-                self.hands.mode = mode;
-                self.walker.set_flying(self.walker.body().flying && mode == Mode::Instant);
-                self.messages.flash(format!("{mode} mode"));
-            }
+            Effect::GameMode(mode) => self.set_mode(mode),
             Effect::Find(pattern) => {
-                self.finds = Finds::start(&pattern, &self.latest, cell_of(self.walker.pose().feet()));
+                self.finds = Finds::start(pattern, &self.latest, cell_of(self.walker.pose().feet()));
             }
             Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
-            Effect::HoldBlock(state) => self.hold(super::hotbar::Item::Block(state)),
-            Effect::HoldTool(tool) => self.hold(super::hotbar::Item::Tool(tool)),
+            Effect::HoldBlock(state) => self.hold(Item::Block(state)),
+            Effect::HoldTool(tool) => self.hold(Item::Tool(tool)),
             Effect::Quit => self.quit(),
             // The engine has switched, for every viewer.
             Effect::Dimension(_) => {}
+        }
+    }
+
+    fn set_mode(&mut self, mode: Mode) {
+        self.hands.set_mode(mode, self.latest.registry());
+        if !self.hands.is_creative() {
+            self.walker.set_flying(false);
+            self.messages
+                .flash(format!("walk over drops to pick them up; {} lists them, and every tool", Action::Picker.key()));
         }
     }
 
@@ -269,7 +334,7 @@ impl Explorer {
 
     fn teleport(&mut self, pose: Pose) {
         self.walker.teleport(pose);
-        if self.hands.mode != Mode::Instant {
+        if !self.hands.is_creative() {
             self.walker.set_flying(false);
         }
         self.map.centre_on(pose.feet(), context!(self));
@@ -289,7 +354,7 @@ impl Explorer {
 
     fn take_aim(&mut self) {
         let ((from, extra), veil) = (self.walker.line_of_sight(), &self.world_view.veil);
-        let reach = self.hands.reach() + extra;
+        let reach = self.hands.reach(&self.snapshot) + extra;
         self.aim = self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !veil.hides(pos, state));
     }
 
@@ -320,7 +385,13 @@ impl Explorer {
             _ => cell_of(self.walker.camera().focus),
         };
         let (focus, radius) = (ChunkPos::of(focus), self.world_view.radius());
-        self.viewer.report(Presence { pose: self.walker.pose(), focus, radius, selection: self.selection });
+        self.viewer.report(Presence {
+            epoch: self.latest.epoch,
+            pose: self.walker.pose(),
+            focus,
+            radius,
+            selection: self.selection,
+        });
     }
 
     fn command(&mut self, line: &str) {
@@ -339,8 +410,15 @@ impl Explorer {
         if self.latest.has_unsaved_edits && self.viewer.identity().may_use_files {
             self.modal = Some(Modal::Quit);
         } else {
-            self.leaving = Some(Leaving::Keeping);
+            self.leave(Leaving::Keeping);
         }
+    }
+
+    /// What was typed in the same burst as the last key still counts.
+    fn leave(&mut self, leaving: Leaving) {
+        self.hands.keep(&self.viewer, self.latest.registry());
+        while self.entered.pop_front_if(|line| self.viewer.command(line).is_ok()).is_some() {}
+        self.leaving = Some(leaving);
     }
 
     /// How long until a frame is worth drawing, if the viewer does nothing.

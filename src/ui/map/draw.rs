@@ -72,10 +72,17 @@ impl MapView {
         cx.display.picture(&drawn.picture).render(area, buffer);
         self.annotate(cx, buffer);
         if self.shows_legend && area.width >= LEGEND_NEEDS.0 && area.height >= LEGEND_NEEDS.1 {
-            let fitting = drawn.legend.len().min(usize::from(area.height / 2 - 2));
+            // Shares may lose their tail, but a class that is left out could not be read.
+            let room = if self.film == Film::Own(Layer::Terrain) { area.height / 3 - 1 } else { area.height - 2 };
+            let fitting = drawn.legend.len().min(room.into());
             theme::legend(&self.title(), &drawn.legend[..fitting], cx.display, area, buffer);
         }
         self.drawn = Some(drawn);
+    }
+
+    /// The last frame, without markers or text.
+    pub fn picture(&self) -> Option<&Picture> {
+        self.drawn.as_ref().map(|drawn| &drawn.picture)
     }
 
     pub(super) fn title(&self) -> String {

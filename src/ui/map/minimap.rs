@@ -43,7 +43,13 @@ impl Minimap {
         self.follow(cx);
         let is_close = self.ceiling.is_some() || cx.snapshot.world.is_void();
         let zoom = if is_close { 0 } else { 2 + i32::from(height < 13) };
-        let frame = Frame { centre: cx.pose.eye.xz(), zoom, area: inner };
+        let mut frame = Frame { centre: cx.pose.eye.xz(), zoom, area: inner };
+        // A build is looked at from outside it, where there is nothing to map.
+        let eye = cell_of(cx.pose.eye);
+        if let Some(build) = cx.snapshot.build_near(eye).filter(|build| !build.contains(eye.with_y(build.min.y))) {
+            frame.fit(build);
+            frame.zoom = frame.zoom.max(0);
+        }
         let style = Style { dims_cut: true, ..Style::new(Lens { sight: Sight::Material, ceiling: self.ceiling }) };
         let viewport = frame.viewport(cx.display);
         let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(frame.scale()), style);

@@ -61,6 +61,8 @@ pub struct MapView {
     to_fit: Option<BlockBox>,
     /// Where the mouse put the cursor. Otherwise it is in the middle.
     pointer: Option<DVec2>,
+    /// Whether the viewer has moved the cursor since the map was last centred.
+    is_steered: bool,
     dragged_from: Option<Position>,
     /// When an arrow was last pressed, and how many came just before it.
     held: Option<(Instant, u32)>,
@@ -82,6 +84,7 @@ impl Default for MapView {
             frame: Frame::default(),
             to_fit: None,
             pointer: None,
+            is_steered: false,
             dragged_from: None,
             held: None,
             palette: Sight::Material,
@@ -101,6 +104,7 @@ impl MapView {
         (&[Action::Forward, Action::Left, Action::Back, Action::Right], "pan"),
         (&[Action::ZoomIn, Action::ZoomOut], "zoom"),
         (&[Action::Confirm], "go there"),
+        (&[Action::Close], "3D"),
         (&[Action::Variant], "palette"),
         (&[Action::NextOverlay], "overlay"),
         (&[Action::Sink], "ceiling"),
@@ -110,11 +114,12 @@ impl MapView {
 
     pub fn centre_on(&mut self, feet: DVec3, cx: &Context) {
         let source = &cx.snapshot.source;
-        (self.frame.centre, self.pointer) = (feet.xz(), None);
+        (self.frame.centre, self.pointer, self.is_steered) = (feet.xz(), None, false);
         let is_new = self.epoch.replace(cx.snapshot.epoch) != Some(cx.snapshot.epoch);
         // A build is looked at from outside it, where there is nothing to map.
-        let build = source.archive().is_none().then(|| cx.snapshot.survey.bounds()).flatten();
-        self.to_fit = build.filter(|build| is_new || !build.contains(cell_of(feet).with_y(build.min.y)));
+        let is_outside = |build: &BlockBox| !build.contains(cell_of(feet).with_y(build.min.y));
+        let is_unframed = is_new || self.drawn.is_none();
+        self.to_fit = cx.snapshot.build_near(cell_of(feet)).filter(|build| is_unframed || is_outside(build));
         if is_new {
             self.frame.zoom = if source.archive().is_some() { 0 } else { FIRST_ENDLESS_ZOOM };
             let y = (feet.y as i32 + 2).clamp(UNDER_NETHER_ROOF, NETHER_ROOF - 8);
@@ -154,7 +159,7 @@ impl MapView {
             self.frame.pan(self.frame.point_at(from) - self.frame.point_at(at));
         }
         if self.frame.area.contains(at) {
-            self.pointer = Some(self.frame.point_at(at));
+            (self.pointer, self.is_steered) = (Some(self.frame.point_at(at)), true);
         }
         self.dragged_from = matches!(event.kind, MouseEventKind::Down(_) | MouseEventKind::Drag(_)).then_some(at);
         match event.kind {
@@ -168,6 +173,24 @@ impl MapView {
     pub fn cursor(&self, cx: &Context) -> Option<BlockPos> {
         let spot = self.spot(cx).filter(|spot| spot.column.exists())?;
         Some(BlockPos::new(spot.block.x, spot.column.y.into(), spot.block.y))
+    }
+
+    /// The same, if it was the viewer who put the cursor there.
+    pub fn chosen(&self, cx: &Context) -> Option<BlockPos> {
+        self.cursor(cx).filter(|_| self.is_steered)
+    }
+
+    /// The debugger's overlay on show, which the other views share.
+    pub fn overlay(&self) -> Overlay {
+        if let Film::Debugger(overlay) = self.film { overlay } else { Overlay::None }
+    }
+
+    pub fn set_overlay(&mut self, overlay: Overlay) {
+        if Overlay::ON_MAP.contains(&overlay) {
+            self.film = Film::Debugger(overlay);
+        } else if self.overlay() != Overlay::None {
+            self.film = Film::Own(Layer::Terrain);
+        }
     }
 
     fn cursor_point(&self) -> DVec2 {
@@ -194,7 +217,7 @@ impl MapView {
     fn stride(&mut self, way: DVec2) {
         let pixels = f64::from((self.frame.area.width / 32).max(2) * 2);
         self.frame.pan(way * (pixels * self.frame.cell().x).max(1.0));
-        self.pointer = None;
+        (self.pointer, self.is_steered) = (None, true);
     }
 
     /// Pans by one pixel or block, and faster while the key is held.
@@ -202,7 +225,7 @@ impl MapView {
         let repeats = self.held.filter(|(when, _)| when.elapsed() < REPEAT_GAP).map_or(0, |(_, repeats)| repeats + 1);
         self.held = Some((Instant::now(), repeats));
         self.frame.pan(way * f64::from(self.frame.scale()) * f64::from((1 + repeats / 10).min(3)));
-        self.pointer = None;
+        (self.pointer, self.is_steered) = (None, true);
     }
 
     /// The cursor stays over the same ground. The last step out shows the whole world.

@@ -1,54 +1,50 @@
 //! What the status line says of the map.
 
 use jiff::Timestamp;
-use ratatui::style::Style;
-use ratatui::text::Line;
 
 use super::markers::pins;
 use super::{Film, MapView};
 use crate::render::map::{Layer, Spot};
 use crate::ui::context::Context;
+use crate::ui::status::{Rank, Status};
 use crate::ui::theme::{self, ACCENT, BAD, DIM, PLACE, TEXT};
 use crate::world::summary::{ChunkStatus, Cover};
 
-type Part = (String, Style);
-
 impl MapView {
-    /// The most important first.
-    pub fn status(&self, cx: &Context) -> Line<'static> {
+    pub fn tell(&self, status: &mut Status, cx: &Context) {
         let (block, spot) = (self.cursor_block(), self.spot(cx));
-        let mut parts = match spot {
-            Some(spot) if spot.column.exists() => self.describe(spot, cx),
-            Some(spot) if spot.is_damaged() => vec![place_of(block), ("damaged chunk".to_owned(), BAD)],
-            Some(_) => vec![place_of(block), ("nothing here".to_owned(), DIM)],
-            None => vec![place_of(block)],
-        };
+        let y = spot.filter(|spot| spot.column.exists()).map_or("~".to_owned(), |spot| spot.column.y.to_string());
+        status.place(theme::text(format!(" {} {y} {}", block.x, block.y), PLACE).into());
+        match spot {
+            Some(spot) if spot.column.exists() => self.describe(spot, status, cx),
+            Some(spot) if spot.is_damaged() => status.fact(Rank::Block, "damaged chunk", BAD),
+            Some(_) => status.fact(Rank::Block, "nothing here", DIM),
+            None => {}
+        }
         let at = self.frame.position_of(self.cursor_point());
-        let pinned = pins(self.frame, &self.landmarks, cx)
-            .into_iter()
-            .skip(1)
-            .find(|pin| self.frame.position_of(pin.point) == at);
-        parts.extend(pinned.map(|pin| (pin.label, ACCENT)));
-        parts.extend(self.ceiling.map(|ceiling| (format!("ceiling {}", ceiling.y), ACCENT)));
-        parts.push((self.scale(), DIM));
-        parts.extend((!self.shows_legend).then(|| (self.title(), DIM)));
-        parts.extend(self.shows_grid.then(|| {
+        let mut others = pins(self.frame, &self.landmarks, cx).into_iter().skip(1);
+        if let Some(pin) = others.find(|pin| self.frame.position_of(pin.point) == at) {
+            status.fact(Rank::Alert, &pin.label, ACCENT);
+        }
+        if let Some(ceiling) = self.ceiling {
+            status.fact(Rank::Alert, &format!("ceiling {}", ceiling.y), ACCENT);
+        }
+        status.fact(Rank::Detail, &self.scale(), DIM);
+        if !self.shows_legend {
+            status.fact(Rank::Detail, &self.title(), DIM);
+        }
+        if self.shows_grid {
             let (chunk, region) = (block >> 4u8, block >> 9u8);
-            (format!("chunk {} {} in r.{}.{}", chunk.x, chunk.y, region.x, region.y), DIM)
-        }));
-        let is_waiting = self.drawn.as_ref().is_some_and(|drawn| !drawn.chart.is_complete);
-        parts.extend(is_waiting.then(|| ("surveying...".to_owned(), DIM)));
-        parts.into_iter().map(|(text, style)| theme::text(format!(" {text} "), style)).collect()
+            status.fact(Rank::Mode, &format!("chunk {} {} in r.{}.{}", chunk.x, chunk.y, region.x, region.y), DIM);
+        }
+        if self.drawn.as_ref().is_some_and(|drawn| !drawn.chart.is_complete) {
+            status.mode("surveying");
+        }
     }
 
-    fn describe(&self, spot: Spot, cx: &Context) -> Vec<Part> {
-        let Spot { block, column, facts } = spot;
-        let top = &cx.snapshot.registry()[column.top];
-        let mut parts = vec![
-            (format!("{} {} {}", block.x, column.y, block.y), PLACE),
-            (format!("{} ({})", top.block.short_name(), top.material.name), TEXT),
-            (column.biome.name().trim_start_matches("minecraft:").to_owned(), TEXT),
-        ];
+    fn describe(&self, Spot { column, facts, .. }: Spot, status: &mut Status, cx: &Context) {
+        status.block(&cx.snapshot.registry()[column.top]);
+        status.fact(Rank::Mode, column.biome.name().trim_start_matches("minecraft:"), TEXT);
         let reading = match self.film {
             Film::Own(Layer::Light) => Some(format!("light {}", column.light)),
             Film::Own(Layer::Inhabited) => Some(format!("inhabited {}", as_clock(facts.inhabited / 20))),
@@ -58,9 +54,12 @@ impl MapView {
             }
             _ => (column.cover == Cover::Water).then(|| format!("{} deep", column.depth)),
         };
-        parts.extend(reading.map(|reading| (reading, TEXT)));
-        parts.extend((facts.status == ChunkStatus::Unfinished).then(|| ("unfinished chunk".to_owned(), DIM)));
-        parts
+        if let Some(reading) = reading {
+            status.fact(Rank::Material, &reading, TEXT);
+        }
+        if facts.status == ChunkStatus::Unfinished {
+            status.fact(Rank::Mode, "unfinished chunk", DIM);
+        }
     }
 
     fn scale(&self) -> String {
@@ -70,10 +69,6 @@ impl MapView {
             zoom => format!("{} cells a block", 1 << -zoom),
         }
     }
-}
-
-fn place_of(block: glam::IVec2) -> Part {
-    (format!("{} ~ {}", block.x, block.y), PLACE)
 }
 
 fn as_clock(seconds: u32) -> String {

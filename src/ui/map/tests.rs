@@ -12,6 +12,7 @@ use crate::engine::{Snapshot, Visitor};
 use crate::geom::{ChunkPos, Pose};
 use crate::survey::tests::{FakeSave, layers, settle};
 use crate::term::{ColorMode, Display, Glyphs, Modifiers, MouseButton};
+use crate::ui::status::Status;
 
 /// A viewer facing east on a plain of sand. East of it is a hill with a cave in it, and south a damaged chunk.
 struct Bench {
@@ -66,7 +67,9 @@ impl Bench {
             view.borrow_mut().draw(&cx, self.area, &mut buffer);
             let rows = buffer.content.chunks(self.area.width.max(1).into());
             let rows = rows.map(|row| row.iter().map(|cell| cell.symbol().replace(['▀', '▄', '█'], " ")).join(""));
-            rows.chain([view.borrow().status(&cx).to_string()]).collect()
+            let mut status = Status::default();
+            view.borrow().tell(&mut status, &cx);
+            rows.chain([status.line(120).to_string().replace("? help", "")]).collect()
         })
     }
 

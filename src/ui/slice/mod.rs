@@ -87,16 +87,18 @@ impl Default for Slice {
 impl Slice {
     pub const HINTS: &[(&[Action], &str)] = &[
         (&[Action::Forward, Action::Left, Action::Back, Action::Right], "cursor"),
-        (&[Action::Rise], "up"),
-        (&[Action::Sink], "down"),
+        (&[Action::Rise, Action::Sink], "layer"),
+        (&[Action::Close], "3D"),
         (&[Action::Variant], "axis"),
         (&[Action::Use], "use"),
         (&[Action::Why], "why"),
         (&[Action::Inspector], "inspect"),
-        (&[Action::Help], "help"),
         (&[Action::Step], "step"),
         (&[Action::Break], "break"),
         (&[Action::Place], "place"),
+        (&[Action::Picker], "blocks"),
+        (&[Action::NextOverlay], "overlay"),
+        (&[Action::Split], "beside 3D"),
     ];
 
     pub fn cursor(&self) -> BlockPos {
@@ -170,6 +172,8 @@ impl Slice {
         theme::plate(Vec::new(), area, buffer);
         theme::plate(vec![self.title(overlay)], title, buffer);
         let size = IVec2::new((grid.width / CELL_WIDTH).into(), grid.height.into());
+        // A panel that opens would otherwise push the cursor's surroundings out of view.
+        self.corner.take_if(|_| self.grid.width != grid.width);
         let corner = self.scroll(size);
         self.grid = grid;
 
