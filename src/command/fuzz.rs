@@ -85,7 +85,7 @@ fn play(path: &Path) -> String {
 }
 
 #[test]
-fn the_samples_are_sound() {
+fn the_flint_test_is_sound_before_it_is_bent() {
     assert!(report_of("a.json", &flint_test().to_string()).contains(r#"failures="0" errors="0" skipped="0""#));
 }
 

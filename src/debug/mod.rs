@@ -10,7 +10,7 @@ mod tests;
 mod why;
 
 pub use details::Details;
-pub use history::{DEFAULT_LIMIT, Edit, History, TooFar};
+pub use history::{Edit, History, TooFar};
 pub use log::{EventLog, Filter};
 pub use points::{Breakpoint, Points, Stop};
 pub use tape::Label;

@@ -1,7 +1,7 @@
 //! Where world files go when the user names no place.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
@@ -26,7 +26,7 @@ pub fn generated_world_path(seed: i64) -> Option<PathBuf> {
 pub fn new_recovery_path(title: &str) -> PathBuf {
     let folder = data_folder("recovery").filter(|folder| fs::create_dir_all(folder).is_ok());
     let folder = folder.unwrap_or_else(std::env::temp_dir);
-    let time = jiff::Timestamp::now().strftime("%Y-%m-%d_%H%M%S");
+    let time = jiff::Timestamp::now().strftime("%Y%m%d_%H%M%S");
     folder.join(format!("{time}_{}_{}.{EXTENSION}", plain(title), std::process::id()))
 }
 
@@ -37,7 +37,10 @@ fn plain(title: &str) -> String {
 /// The recovery files that the start of the world called `title` should name, newest first: those that no start has
 /// named, which count as named from now on, and its own recent ones.
 pub fn recovery_files_to_name(title: &str) -> Vec<PathBuf> {
-    let Some(folder) = data_folder("recovery") else { return Vec::new() };
+    data_folder("recovery").map(|folder| files_to_name(&folder, title)).unwrap_or_default()
+}
+
+fn files_to_name(folder: &Path, title: &str) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let names = names.filter(|name| name.ends_with(&format!(".{EXTENSION}"))).sorted().rev().collect_vec();
@@ -54,4 +57,24 @@ pub fn recovery_files_to_name(title: &str) -> Vec<PathBuf> {
         after_time.is_some_and(|(world, _)| world == plain(title)) && age().is_some_and(|age| age < REMINDING)
     };
     names.iter().filter(|name| is_new(name) || is_own(name)).map(|name| folder.join(name)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recovery_file_is_named_once_and_then_only_to_its_own_world_for_a_week() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new] =
+            ["20260101_120000_my_srv_7.hbw", "20260102_120000_srv_8.hbw"].map(|name| folder.path().join(name));
+        let named = |title| files_to_name(folder.path(), title);
+        let file = fs::File::create(&old).unwrap();
+        assert_eq!(named("other"), [&*old]);
+        fs::write(&new, "").unwrap();
+        assert_eq!(named("my srv"), [&*new, &old]);
+        assert_eq!((named("other"), named("srv")), (vec![], vec![new]));
+        file.set_modified(std::time::SystemTime::now() - 2 * REMINDING).unwrap();
+        assert!(named("my srv").is_empty());
+    }
 }

@@ -391,10 +391,19 @@ fn a_full_disk_is_reported_and_loses_nothing_saved() {
 }
 
 #[test]
-fn a_version_1_file_opens_and_runs_on() {
+fn version_1_files_open_and_run_on() {
     let (home, fixtures) = (Home::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/command"));
-    home.write("w.hbw", fs::read(fixtures.join("version-1.hbw")).unwrap());
-    succeed(&home, &["run", "w.hbw"], &fs::read_to_string(fixtures.join("version-1.checks")).unwrap());
+    home.write("row.nbt", structure(&["minecraft:chest", "minecraft:stone"]));
+    for name in ["version-1-generated", "version-1-imported", "version-1"] {
+        let file = |extension| fixtures.join(name).with_extension(extension);
+        home.write("w.hbw", fs::read(file("hbw")).unwrap());
+        succeed(&home, &["run", "w.hbw"], &fs::read_to_string(file("checks")).unwrap());
+    }
+    let answers = json_lines(&succeed(&home, &["run", "w.hbw", "--json"], "bodies\ntime\ntick\ngamerule").out);
+    let kinds = answers[0]["bodies"].as_array().unwrap().iter().map(|body| &body["kind"]).collect_vec();
+    assert_eq!(kinds, ["item", "creature", "tnt", "falling"]);
+    assert_eq!(answers[1], json!({ "daytime": 9081, "day": 0, "gametime": 81, "weather": "rain" }));
+    assert_eq!((&answers[2]["rate"], &answers[3]["doFireTick"]), (&json!(40.0), &json!(false)));
 }
 
 #[test]

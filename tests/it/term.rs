@@ -157,6 +157,19 @@ fn the_terminal_is_restored_after_a_signal() {
 }
 
 #[test]
+fn a_hang_up_leaves_the_edits_in_a_file_that_the_next_start_names() {
+    let home = Home::new();
+    let mut terminal = started(&home);
+    terminal.run("setblock 0 9 0 gold_block");
+    terminal.wait_for("set 0 9 0");
+    signal(terminal.process(), Signal::HUP);
+    terminal.wait_for_exit();
+    let file = home.path().join("data/halfblock/recovery").read_dir().unwrap().next().unwrap().unwrap();
+    Terminal::start(explorer(&home, &[]), 80, 24).wait_for(file.file_name().to_str().unwrap());
+    assert_eq!(home.run(&["run", file.path().to_str().unwrap()], "expect 0 9 0 gold_block").status, Some(0));
+}
+
+#[test]
 fn the_terminal_is_restored_while_suspended() {
     let home = Home::new();
     let mut terminal = started(&home);

@@ -17,7 +17,7 @@ use crate::store::{self, Saved, WorldFile};
 use crate::text::Diagnostic;
 
 /// The seed of the world that opens when none is given.
-pub const DEFAULT_SEED: i64 = 0;
+const DEFAULT_SEED: i64 = 0;
 
 /// What to open, and how.
 #[derive(Clone, Debug, Default)]
@@ -187,17 +187,18 @@ fn read_own(mut file: WorldFile, live: bool, found: &mut Found) -> Result<(Keepe
     Ok((Keeper::new(file, is_automatic), saved))
 }
 
-/// One short line, since it is drawn over the view.
+/// Short, since it is drawn over the view. The name comes first, so that no line break splits it.
 fn recovery_notice(title: &str, opened: Option<&Path>) -> Option<Diagnostic> {
     let opened = opened.and_then(|path| path.canonicalize().ok());
     let mut files = store::recovery_files_to_name(title).into_iter().filter(|file| file.canonicalize().ok() != opened);
     let newest = files.next()?;
-    let from_home = std::env::home_dir().and_then(|home| Some(Path::new("~").join(newest.strip_prefix(home).ok()?)));
-    let more = match files.count() {
-        0 => String::new(),
-        count => format!(", and {count} more beside it"),
-    };
-    Some(Diagnostic::warning(format!("recovered edits: {}{more}", from_home.unwrap_or(newest).display())))
+    let (name, folder) = (newest.file_name()?.display(), newest.parent()?);
+    let from_home = std::env::home_dir().and_then(|home| Some(Path::new("~").join(folder.strip_prefix(home).ok()?)));
+    let folder = from_home.as_deref().unwrap_or(folder).display();
+    Some(Diagnostic::warning(match files.count() {
+        0 => format!("recovered edits: {name} in {folder}"),
+        more => format!("recovered edits: {name} and {more} more in {folder}"),
+    }))
 }
 
 pub(in crate::command) fn has_extension(path: &Path, extension: &str) -> bool {

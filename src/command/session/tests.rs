@@ -82,6 +82,14 @@ fn undo_reaches_a_chunk_that_has_left_memory() {
 }
 
 #[test]
+fn past_the_limit_a_script_is_told_that_no_more_chunks_tick() {
+    let mut console = generated();
+    console.session.stage.awake = (0..MAX_CHUNKS as i32).map(|x| ChunkPos::new(x, 100)).collect();
+    console.run("setblock 1 300 1 sand\ntick step 5\nexpect 1 300 1 sand");
+    assert_eq!(notices(&mut console).matches("4096 chunks tick").count(), 1);
+}
+
+#[test]
 fn only_what_differs_is_kept() {
     let mut console = generated();
     console.run("setblock 1 300 1 stone\nsetblock 17 300 1 stone");
@@ -242,4 +250,23 @@ fn a_saved_pack_is_read_again_and_a_mistake_keeps_the_last_good_one() {
     define("material wod");
     assert!(eventually(|| console.session.reload_if_changed()?.err()).summary().contains("wod"));
     assert_eq!(console.ask("inspect 15 0 0")["material"], "wood");
+}
+
+#[test]
+fn a_world_without_its_source_stands_still_and_is_not_saved_by_itself() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("w.hbw");
+    let mut console = Console::void();
+    console.session.switch_dimension("nether").unwrap();
+    console.run(&format!("setblock 0 9 0 sand\ntick unfreeze\n{}", save(&path)));
+    let mut file = crate::store::WorldFile::at(&path);
+    let mut saved = file.read().unwrap().unwrap();
+    saved.header.origin = crate::store::Origin::Imported { path: folder.path().join("gone") };
+    file.write(saved).unwrap();
+
+    let mut console = open(&path, true);
+    assert!(notices(&mut console).contains("gone is no longer there"));
+    assert!(console.session.clock().frozen && !console.session.saves_itself());
+    console.run("expect 0 9 0 sand");
+    console.session.switch_dimension("overworld").unwrap();
 }
