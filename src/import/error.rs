@@ -23,6 +23,8 @@ pub enum OpenError {
     NotAWorld(PathBuf),
     #[error("{} is not a world itself, but holds {}", path.display(), list_worlds(worlds))]
     HoldsWorlds { path: PathBuf, worlds: Vec<PathBuf> },
+    #[error("{} holds {count} worlds: unpack it, and open one", path.display())]
+    ZipOfWorlds { path: PathBuf, count: usize },
     #[error("{} is part of a world, but holds no blocks: open {}", path.display(), world.display())]
     PartOfWorld { path: PathBuf, world: PathBuf },
     #[error("{} has a level.dat but no chunks\n{LOOKED_FOR}", .0.display())]

@@ -95,7 +95,8 @@ pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
     match (files, worlds_below(files, path)) {
         (_, worlds) if worlds.is_empty() => Err(OpenError::NotAWorld(path.to_owned())),
         (Files::Zip(_), worlds) if worlds.len() == 1 => folder(files, &worlds[0]),
-        (_, worlds) => Err(OpenError::HoldsWorlds { path: path.to_owned(), worlds }),
+        (Files::Zip(_), worlds) => Err(OpenError::ZipOfWorlds { path: path.to_owned(), count: worlds.len() }),
+        (Files::Disk, worlds) => Err(OpenError::HoldsWorlds { path: path.to_owned(), worlds }),
     }
 }
 
@@ -105,7 +106,12 @@ fn server(files: &Files, path: &Path, properties: PathBuf) -> Result<Layout, Ope
     refuse_unsupported(files, &path.join("worlds").join(&level_name))?;
     let folder: PathBuf = path.join(&level_name).components().collect();
     refuse_unsupported(files, &folder)?;
-    world(files, &folder).ok_or(OpenError::NoServerWorld { properties, level_name, folder })
+    // Worlds made for download often carry the server.properties that they should be played with.
+    world(files, &folder).or_else(|| world(files, path)).ok_or(OpenError::NoServerWorld {
+        properties,
+        level_name,
+        folder,
+    })
 }
 
 fn level_name(files: &Files, properties: &Path) -> Result<String, OpenError> {
@@ -202,7 +208,8 @@ fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
 /// What kind of save this is, and what to do about it, if it is one that cannot be read.
 fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'static str)> {
     // A converted world may keep the files of its former self.
-    if holds_regions(files, folder) || folders_at(files, folder).is_some() {
+    let overworlds = [folder.to_owned(), folder.join("dimensions/minecraft/overworld")];
+    if holds_regions(files, folder) || overworlds.iter().any(|overworld| folders_at(files, overworld).is_some()) {
         return None;
     }
     let names = files.names(folder).iter().map(|name| name.to_lowercase()).collect_vec();

@@ -37,7 +37,7 @@ pub fn unsimulated_near(world: &World, registry: &Registry, centre: BlockPos, ra
 fn uncovered_cells(world: &World, registry: &Registry, area: BlockBox) -> Vec<(BlockPos, StateId)> {
     let is_uncovered = |state: StateId| registry[state].block.coverage() != "simulated";
     let mut cells = Vec::new();
-    for (pos, chunk) in area.chunks().filter_map(|pos| Some((pos, world.chunk(pos)?))) {
+    for (pos, chunk) in world.chunks().filter(|(pos, _)| area.grown(15).contains(pos.origin().with_y(area.min.y))) {
         for (y, section) in chunk.sections().filter(|(y, _)| (area.min.y >> 4..=area.max.y >> 4).contains(y)) {
             if section.blocks.values().iter().dedup().any(|&state| is_uncovered(state)) {
                 let all =

@@ -2,6 +2,7 @@
 
 use dot_vox::{Dict, DotVoxData, Frame, Model, Rotation, SceneNode};
 use glam::{DAffine3, DMat3, DVec3, I64Vec3, Mat3};
+use rustc_hash::FxHashMap;
 
 use super::{Block, Structure};
 use crate::import::Fault;
@@ -12,9 +13,13 @@ const MAX_VISITS: usize = 1 << 20;
 const MAX_VOXELS: usize = 1 << 27;
 
 pub fn read(bytes: &[u8]) -> Result<Structure, Fault> {
-    check_chunks(bytes)?;
+    let (ids, model_count) = outline(bytes)?;
     let file = dot_vox::load_bytes(bytes).map_err(|_| Fault::Vox("its chunks cannot be read"))?;
-    let placed = place_models(&file)?;
+    // The library leaves out what it cannot parse.
+    if (file.scenes.len(), file.models.len()) != (ids.len(), model_count) {
+        return Err(Fault::Vox("a model or a part of its scene cannot be read"));
+    }
+    let placed = place_models(&file, &ids)?;
     if placed.iter().map(|(model, _)| model.voxels.len()).sum::<usize>() > MAX_VOXELS {
         return Err(Fault::StructureTooLarge("134217728 voxels"));
     }
@@ -43,8 +48,9 @@ pub fn read(bytes: &[u8]) -> Result<Structure, Fault> {
     Ok(structure)
 }
 
-/// The library recurses into nested chunks without limit, and passes over a file that is cut short.
-fn check_chunks(bytes: &[u8]) -> Result<(), Fault> {
+/// The ids of the scene's nodes in the file's order, which the library drops, and the number of models. It also recurses
+/// into nested chunks without limit and passes over a file that is cut short, so those are refused here.
+fn outline(bytes: &[u8]) -> Result<(Vec<u32>, usize), Fault> {
     const CUT_SHORT: Fault = Fault::Vox("it is cut short");
     let sizes = |chunk: &[u8]| {
         let [_, content, children] = chunk.as_chunks().0.first_chunk()?.map(|word| u32::from_le_bytes(word) as usize);
@@ -53,18 +59,26 @@ fn check_chunks(bytes: &[u8]) -> Result<(), Fault> {
     let main = bytes.get(8..).ok_or(CUT_SHORT)?;
     let (start, len) = sizes(main).ok_or(CUT_SHORT)?;
     let mut rest = main.get(start..start + len).ok_or(CUT_SHORT)?;
+    let (mut ids, mut model_count) = (Vec::new(), 0);
     while !rest.is_empty() {
         let (len, 0) = sizes(rest).ok_or(CUT_SHORT)? else { return Err(Fault::Vox("it has chunks inside chunks")) };
+        if let [kind, _, _, id, ..] = rest.as_chunks::<4>().0
+            && matches!(kind, b"nTRN" | b"nGRP" | b"nSHP")
+        {
+            ids.push(u32::from_le_bytes(*id));
+        }
+        model_count += usize::from(rest.starts_with(b"XYZI"));
         rest = rest.get(len..).ok_or(CUT_SHORT)?;
     }
-    Ok(())
+    Ok((ids, model_count))
 }
 
 /// The models that show in the first frame.
-fn place_models(file: &DotVoxData) -> Result<Vec<(&Model, DAffine3)>, Fault> {
+fn place_models<'a>(file: &'a DotVoxData, ids: &[u32]) -> Result<Vec<(&'a Model, DAffine3)>, Fault> {
     if file.scenes.is_empty() {
         return Ok(file.models.iter().take(1).map(|model| (model, DAffine3::IDENTITY)).collect());
     }
+    let nodes: FxHashMap<u32, &SceneNode> = ids.iter().copied().zip(&file.scenes).collect();
     let is_hidden = |attributes: &Dict| attributes.get("_hidden").is_some_and(|hidden| hidden == "1");
     let (mut placed, mut open, mut visits) = (Vec::new(), vec![(0, DAffine3::IDENTITY)], 0);
     while let Some((node, transform)) = open.pop() {
@@ -72,7 +86,7 @@ fn place_models(file: &DotVoxData) -> Result<Vec<(&Model, DAffine3)>, Fault> {
         if visits + open.len() > MAX_VISITS {
             return Err(Fault::Vox("its scene contains itself, or has over a million parts"));
         }
-        match file.scenes.get(node as usize).ok_or(Fault::Vox("its scene names a part that it lacks"))? {
+        match nodes.get(&node).ok_or(Fault::Vox("its scene names a part that it lacks"))? {
             SceneNode::Transform { attributes, frames, child, layer_id } => {
                 if !is_hidden(attributes) && !file.layers.get(*layer_id as usize).is_some_and(dot_vox::Layer::hidden) {
                     open.push((*child, transform * frames.first().map_or(Ok(DAffine3::IDENTITY), transform_of)?));

@@ -47,6 +47,19 @@ fn every_way_of_naming_a_save_opens_it() {
 }
 
 #[test]
+fn a_world_may_carry_a_server_properties_or_what_is_left_of_a_bedrock_save() {
+    let folder = Folder::new()
+        .with("map/server.properties", "level-name=world")
+        .with("map/level.dat", "")
+        .with("map/region/r.0.0.mca", ground("stone"))
+        .with("converted/levelname.txt", "Home")
+        .with("converted/dimensions/minecraft/overworld/region/r.0.0.mca", ground("stone"));
+    for path in ["map", "map/level.dat", "converted"] {
+        assert_ground(&folder.save(path), None, "stone");
+    }
+}
+
+#[test]
 fn one_region_file_is_all_that_opens_and_may_be_renamed() {
     let placed = with(with(flat("sand"), "xPos", nbt!(64)), "zPos", nbt!(-32));
     let folder = Folder::of(&[flat("stone")])
@@ -160,7 +173,7 @@ fn from_26_1_the_single_player_is_named_by_a_uuid() {
         .with_nbt("level.dat", &nbt!({ "Data": { "singleplayer_uuid": uuid } }))
         .with_nbt("players/data/00000000-0000-0001-0000-000000000002.dat", &nbt!({ "Pos": [3.0, 16.0, 4.0] }));
     let save = folder.save("");
-    assert_eq!(save.level().player.as_ref().unwrap().pose.feet().to_array(), [3.0, 16.0, 4.0]);
+    assert_eq!(save.level().player.as_ref().unwrap().pose.feet(), glam::DVec3::new(3.0, 16.0, 4.0));
     assert_eq!(save.players().len(), 1);
 }
 
@@ -172,6 +185,7 @@ fn the_wrong_path_is_told_what_is_wrong_with_it() {
         .with("saves/One/level.dat", "")
         .with("saves/Two/level.dat", "")
         .with("new/server.properties", "level-name=unborn")
+        .with("saves.zip", zipped(&[("One/level.dat", b""), ("Two/level.dat", b"")]))
         .with("cut.zip", &zipped(&[("region/r.0.0.mca", b"")])[..40]);
     for (path, words) in [
         ("nowhere", "does not exist\nlooked for:"),
@@ -183,6 +197,7 @@ fn the_wrong_path_is_told_what_is_wrong_with_it() {
         ("café world/entities", "is part of a world, but holds no blocks"),
         ("café world/entities/r.0.0.mca", "is part of a world, but holds no blocks"),
         ("café world/stats", "is part of a world, but holds no blocks"),
+        ("saves.zip", "holds 2 worlds: unpack it"),
         ("cut.zip", "cannot read"),
     ] {
         assert!(folder.error(path).contains(words), "{path}: {}", folder.error(path));

@@ -112,12 +112,13 @@ fn vox(scene: &[Vec<u8>]) -> Vec<u8> {
 fn vox_scene() -> Vec<u8> {
     vox(&[
         transform(0, 1, &[], &[]),
-        vox_chunk("nGRP", &[&words(&[1, 0, 3, 2, 3, 4])]),
         transform(2, 5, &[], &[]),
         // A quarter turn that takes x to y, then up.
         transform(3, 5, &[], &["_r", "17", "_t", "0 0 5"]),
         transform(4, 5, &["_hidden", "1"], &["_t", "50 0 0"]),
         vox_chunk("nSHP", &[&words(&[5, 0, 1, 0, 0])]),
+        // A node goes by its id, not by its place.
+        vox_chunk("nGRP", &[&words(&[1, 0, 3, 2, 3, 4])]),
     ])
 }
 
@@ -234,6 +235,8 @@ fn a_broken_structure_says_what_is_wrong() {
         ("a.nbt", raw(&with(vanilla(), "size", nbt!([3, 5000, 1]))), "limit of 4064 blocks in height"),
         ("a.nbt", raw(&nbt!({ "servers": [] })), "not a structure: looked for"),
         ("a.vox", vox(&[])[..40].to_vec(), "cut short"),
+        ("a.vox", vox(&[vox_chunk("nTRN", &[&words(&[0])])]), "a part of its scene cannot be read"),
+        ("a.vox", vox(&[vox_chunk("XYZI", &[&words(&[9, 0])])]), "a model or a part"),
         ("a.vox", vox(&[transform(0, 0, &[], &[])]), "contains itself"),
         ("a.vox", vox(&[transform(0, 1, &[], &["_r", "0"])]), "rotation is invalid"),
     ];
