@@ -137,10 +137,12 @@ pub struct Nearby {
     /// Nearest first.
     pub chunks: Vec<(ChunkPos, Arc<ChunkMesh>)>,
     pub is_complete: bool,
+    /// What `chunks` were chosen from. Turning on the spot changes neither.
+    source: Option<(World, Disc)>,
 }
 
 /// The chunks whose middles lie within `radius` blocks of `centre`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Disc {
     pub centre: DVec2,
     pub radius: f64,
@@ -161,12 +163,23 @@ impl Disc {
 
 impl Nearby {
     pub fn new(shared: Arc<Meshes>) -> Self {
-        Self { shared, workshop: None, slots: FxHashMap::default(), chunks: Vec::new(), is_complete: false }
+        Self {
+            shared,
+            workshop: None,
+            slots: FxHashMap::default(),
+            chunks: Vec::new(),
+            is_complete: false,
+            source: None,
+        }
     }
 
     /// Brings `chunks` up to date as far as that is quick, or wholly if it may `wait`.
     pub fn update(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>, disc: Disc, wait: bool) -> Arc<Stock> {
         let workshop = self.choose_workshop(scene, hidden);
+        let before = self.source.replace((scene.world.clone(), disc));
+        if self.is_complete && before.is_some_and(|(world, old)| world.is_same(scene.world) && old == disc) {
+            return Arc::clone(&workshop.stock);
+        }
         self.slots.retain(|pos, _| disc.distance(*pos) <= disc.radius + KEPT_MARGIN);
         let wanted = disc.chunks(scene.world);
         let started = Instant::now();
@@ -213,6 +226,7 @@ impl Nearby {
         };
         if let Some(old) = self.workshop.replace(Arc::clone(&chosen)).filter(|old| !Arc::ptr_eq(old, &chosen)) {
             self.slots.clear();
+            self.is_complete = false;
             self.chunks.retain(|_| Arc::ptr_eq(&old.stock, &chosen.stock));
         }
         chosen

@@ -131,6 +131,15 @@ impl Link {
         Some(dry.checked_sub(self.round_trip + LEAD).map_or(self.next_slot, |dry| dry.max(self.next_slot)))
     }
 
+    /// A short time for which no frame may go, whatever is heard meanwhile.
+    pub fn pause(&self, now: Instant) -> Duration {
+        if self.state == State::Greeting {
+            Duration::ZERO
+        } else {
+            self.next_slot.saturating_duration_since(now).min(FRAME_GAP)
+        }
+    }
+
     fn time_for(&self, bytes: f64) -> Duration {
         Duration::from_secs_f64(bytes / self.measured_rate())
     }

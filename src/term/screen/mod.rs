@@ -152,6 +152,8 @@ impl Screen {
     /// [`ready`](Self::ready) or the time is up. Meanwhile it refines the picture.
     pub fn wait(&mut self, timeout: Duration) -> Vec<Input> {
         let deadline = Instant::now().checked_add(timeout);
+        // Nothing can be shown before the next slot, and waking for each key, answer and tick costs a tenth of a frame.
+        std::thread::sleep(self.link.pause(Instant::now()).min(timeout));
         loop {
             for _ in 0..self.peer.inbox.signals.len() {
                 self.receive(Some(Instant::now()));
