@@ -68,6 +68,11 @@ impl Writer {
         Self { bytes: Vec::with_capacity(width * 64), pen: Pen::default(), cursor: None, blanks: 0, width, shortcuts }
     }
 
+    /// Makes room for a frame at once, which saves copying it as it grows.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
     /// For one line of ordinary output, which starts at the cursor and never moves it.
     pub fn for_line(width: usize) -> Self {
         Self { cursor: Some((0, 0)), ..Self::new(width, Shortcuts::default()) }

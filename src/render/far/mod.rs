@@ -10,6 +10,7 @@ mod relief;
 mod tests;
 
 use std::f32::consts::{PI, TAU};
+use std::hint::black_box;
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -126,7 +127,10 @@ impl Panorama {
         let reach = if ahead > 0.0 { view.spread.x.atan2(ahead) + 2.0 * width } else { PI };
         let middle = forward.xz().to_angle();
         let bearing = |index: usize| (index as f32 + 0.5) * width;
-        let is_seen = |index| ((bearing(index) - middle + PI).rem_euclid(TAU) - PI).abs() <= reach;
+        let is_seen = |index| {
+            let apart = (bearing(index) - middle).abs();
+            apart.min((TAU - apart).abs()) <= reach
+        };
         let columns = self.texels.chunks_exact_mut(self.rows).zip(&mut self.drawn).enumerate();
         let stale: Vec<_> = columns.filter(|(index, (_, drawn))| drawn.0 != epoch && is_seen(*index)).collect();
         stale.into_par_iter().with_min_len(48).for_each(|(index, (column, drawn))| {
@@ -135,6 +139,13 @@ impl Panorama {
             *drawn = (epoch, filled);
         });
         let highest = self.drawn.iter().filter(|drawn| drawn.0 == epoch).map(|drawn| drawn.1).max();
-        self.skyline = 2.0 * highest.unwrap_or(0) as f32 / self.rows as f32 - 1.0;
+        let highest = highest.unwrap_or(0);
+        self.skyline = 2.0 * highest as f32 / self.rows as f32 - 1.0;
+        // Shading reads across the columns, and would wait for each cache line in turn. These reads overlap.
+        let band = highest.saturating_sub(self.rows / 3)..highest;
+        let seen = self.texels.chunks_exact(self.rows).enumerate().filter(|(index, _)| is_seen(*index));
+        black_box(
+            seen.flat_map(|(_, column)| column[band.clone()].iter().step_by(16)).fold(0, |all, texel| all | texel),
+        );
     }
 }

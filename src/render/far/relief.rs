@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Request;
@@ -46,6 +46,8 @@ pub struct Relief {
     style: Option<(Arc<Registry>, Coloring)>,
     /// The lean and the slope that the shadows were cast with.
     light: (f32, f32),
+    /// The eye, the focal length, the distance and the survey's revision that the levels were laid for.
+    laid_for: Option<(DVec2, f32, f32, u64)>,
 }
 
 /// A square of whole tiles.
@@ -75,7 +77,15 @@ impl Relief {
         if !self.style.as_ref().is_some_and(|style| Arc::ptr_eq(&style.0, registry) && style.1 == coloring) {
             *self = Self { style: Some((Arc::clone(registry), coloring)), ..Self::default() };
         }
-        self.recentre(request);
+        let wish = (request.view.eye.xz(), request.view.focal, request.distance, request.survey.revision());
+        if self.laid_for.replace(wish) != Some(wish) || !self.is_complete {
+            self.recentre(request);
+            self.fill(request);
+        }
+        self.cast_shadows(request)
+    }
+
+    fn fill(&mut self, request: &Request) {
         let wanted = self.fetch(request);
         self.is_complete = wanted.iter().all(|(_, tile)| tile.is_some()) && (request.wait || request.survey.is_idle());
         let found = |key: TileKey| wanted.iter().find(|(other, _)| *other == key)?.1.as_ref();
@@ -85,7 +95,6 @@ impl Relief {
                 self.levels[usize::from(key.level)].fill(*key, source, request);
             }
         }
-        self.cast_shadows(request)
     }
 
     /// Lays the levels round the eye.

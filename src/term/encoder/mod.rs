@@ -96,6 +96,7 @@ impl Encoder {
     /// The next frame, of about `budget` bytes at most. Text, and covering what was text, may exceed it.
     pub fn encode(&mut self, budget: usize) -> Vec<u8> {
         let mut writer = Writer::new(self.width, self.shortcuts);
+        writer.reserve(budget.min(self.wanted.len() * EXACT_BYTES));
         self.write_text(&mut writer, 0..self.wanted.len());
         let left = budget.saturating_sub(writer.len()).max(budget / 4);
         if self.moved * EXACT_BYTES > left {
