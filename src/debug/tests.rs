@@ -212,7 +212,7 @@ fn the_default_limit_holds_five_minutes_of_a_piston_clock() {
     run(&mut history, 6000);
     assert!(history.log().between(5990..=6000).any(|event| event.pos == at(-1, 1, 0)), "the clock has stopped");
     assert_eq!(history.span(), 0..=6000);
-    assert!(history.bytes() < DEFAULT_LIMIT / 10);
+    assert!(history.bytes() < history::DEFAULT_LIMIT / 10);
 }
 
 #[test]

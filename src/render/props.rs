@@ -95,6 +95,7 @@ impl Prop {
             Vec3::new(figure.size.x, figure.size.y, figure.size.x),
         );
         let light = light_near(scene, figure.feet + DVec3::Y * f64::from(figure.size.y) / 2.0);
+        let eye = self.local(view.eye);
         for &(part, low, high) in parts {
             let color = match part {
                 Part::Coat => figure.color,
@@ -107,13 +108,17 @@ impl Prop {
                 for side in Direction::ALL {
                     let unit = Patch::side(Vec3::ZERO, side, Pass::Solid);
                     let origin = feet + turn * ((low + unit.origin * size) * scale);
+                    let outwards = turn * side.offset().as_vec3();
+                    if outwards.dot(eye - origin) <= 0.0 {
+                        continue;
+                    }
                     let patch = Patch {
                         origin,
                         edges: unit.edges.map(|edge| turn * (edge * size * scale)),
                         facing: None,
                         ..unit
                     };
-                    let turned = Direction::nearest((turn * side.offset().as_vec3()).as_dvec3());
+                    let turned = Direction::nearest(outwards.as_dvec3());
                     self.out
                         .add(patch, [plain(Slot::WHITE, color, FaceFlags::turned(turned), face_shade(turned), light)]);
                 }

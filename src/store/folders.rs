@@ -45,8 +45,8 @@ fn files_to_name(folder: &Path, title: &str) -> Vec<PathBuf> {
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let names = names.filter(|name| name.ends_with(&format!(".{EXTENSION}"))).sorted().rev().collect_vec();
     let list = folder.join(".named");
-    let named = fs::read_to_string(&list).unwrap_or_default();
-    let is_new = |name: &String| !named.lines().contains(name.as_str());
+    let told = fs::read_to_string(&list).unwrap_or_default();
+    let is_new = |name: &String| !told.lines().contains(name.as_str());
     if names.iter().any(is_new) {
         // If this fails, they are only named again.
         let _ = fs::write(list, names.join("\n"));

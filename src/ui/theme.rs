@@ -102,15 +102,12 @@ pub fn hints(hints: &[(&[Action], &str)], width: u16) -> Line<'static> {
 
 /// The same for keys that no config file rebinds.
 pub fn fixed_hints<'a>(hints: impl IntoIterator<Item = (impl AsRef<str>, &'a str)>, width: u16) -> Line<'static> {
-    let mut line = Line::default();
-    for (keys, does) in hints {
-        let hint = hint(keys.as_ref(), does);
-        if line.width() + hint.iter().map(Span::width).sum::<usize>() > usize::from(width) {
-            break;
-        }
-        line.extend(hint);
-    }
-    line
+    let mut used = 0;
+    let fitting = hints.into_iter().map(|(keys, does)| hint(keys.as_ref(), does)).take_while(|hint| {
+        used += hint.iter().map(Span::width).sum::<usize>();
+        used <= usize::from(width)
+    });
+    fitting.flatten().collect()
 }
 
 /// Breaks a line into rows of `width`, between words where it can but not inside `1 -2 3`, keeping its styles.

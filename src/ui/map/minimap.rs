@@ -1,5 +1,7 @@
 //! The small map in a corner of the 3D view.
 
+use std::sync::Arc;
+
 use glam::Vec3Swizzles;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -8,8 +10,10 @@ use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::Frame;
 use super::markers::{Page, pins};
+use crate::block::Registry;
 use crate::geom::cell_of;
-use crate::render::map::{Chart, Style};
+use crate::picture::Picture;
+use crate::render::map::{Chart, Style, Viewport};
 use crate::ui::context::Context;
 use crate::ui::theme;
 use crate::world::Sky;
@@ -22,6 +26,16 @@ const SMALLEST_VIEW: (u16, u16) = (56, 16);
 pub struct Minimap {
     /// Out of the daylight it shows the caves or rooms at this height.
     ceiling: Option<i32>,
+    drawn: Option<Drawn>,
+}
+
+/// The last picture, which holds while the viewer only turns.
+struct Drawn {
+    picture: Picture,
+    /// The world's epoch, the survey's revision, and what was asked for.
+    basis: (u64, u64, Viewport, Style),
+    registry: Arc<Registry>,
+    is_complete: bool,
 }
 
 impl Minimap {
@@ -51,9 +65,16 @@ impl Minimap {
             frame.zoom = frame.zoom.max(0);
         }
         let style = Style { dims_cut: true, ..Style::new(Lens { sight: Sight::Material, ceiling: self.ceiling }) };
-        let viewport = frame.viewport(cx.display);
-        let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(frame.scale()), style);
-        cx.display.picture(&chart.picture(&viewport, cx.snapshot.registry(), |_| None)).render(inner, buffer);
+        let (viewport, registry) = (frame.viewport(cx.display), cx.snapshot.registry());
+        let basis = (cx.snapshot.epoch, cx.snapshot.survey.revision(), viewport, style);
+        self.drawn
+            .take_if(|drawn| !drawn.is_complete || drawn.basis != basis || !Arc::ptr_eq(&drawn.registry, registry));
+        let drawn = self.drawn.get_or_insert_with(|| {
+            let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(frame.scale()), style);
+            let picture = chart.picture(&viewport, registry, |_| None);
+            Drawn { picture, basis, registry: Arc::clone(registry), is_complete: chart.is_complete }
+        });
+        cx.display.picture(&drawn.picture).render(inner, buffer);
         Page::new(frame, buffer).pin(&pins(frame, &[], cx));
     }
 
