@@ -170,6 +170,23 @@ fn a_flint_player_uses_and_places_blocks() {
 }
 
 #[test]
+fn a_flint_test_sets_up_its_world() {
+    let home = Home::new();
+    let status = |world: Value| {
+        let timeline = json!([
+            { "at": 0, "do": "place", "pos": [0, 0, 0], "block": "daylight_detector" },
+            { "at": 40, "do": "assert", "checks": [{ "pos": [0, 0, 0], "is": "daylight_detector[power=0]" }] },
+        ]);
+        home.write("world.json", json!({ "setup": { "world": world }, "timeline": timeline }).to_string());
+        json_lines(&home.run(&["test", "world.json", "--json"], "").out)[0]["status"].clone()
+    };
+    let rules = json!({ "minecraft:advance_time": false, "minecraft:random_tick_speed": 0 });
+    assert_eq!(status(json!({ "time": "minecraft:midnight", "weather": "clear", "gamerules": rules })), "passed");
+    assert_eq!(status(json!({ "time": 6000 })), "failed");
+    assert_eq!(status(json!({ "gamerules": { "minecraft:raids": false } })), "unsupported");
+}
+
+#[test]
 fn every_demo_is_listed_and_passes_as_a_test() {
     let home = Home::new();
     let demos = &json_lines(&succeed(&home, &["demos", "--json"], "").out)[0];

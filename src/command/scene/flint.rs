@@ -114,6 +114,7 @@ impl Runner<'_> {
         // The void needs no cleaning.
         setup.optional::<Value>("cleanup")?;
         self.player = setup.optional("player")?.map(Fields).map(Player::set_up).transpose()?.unwrap_or_default();
+        setup.optional("world")?.map(Fields).map_or(Ok(()), |world| self.set_up_world(world))?;
         setup.finish("`setup`")?;
 
         let mut timeline = BTreeMap::<u64, Vec<_>>::new();
@@ -132,6 +133,19 @@ impl Runner<'_> {
             }
         }
         Ok(())
+    }
+
+    fn set_up_world(&mut self, mut world: Fields) -> Result<(), Verdict> {
+        let word = |value: &Value| plain(value).trim_start_matches("minecraft:").to_owned();
+        let mut lines = Vec::new();
+        for (name, value) in world.optional::<Map<String, Value>>("gamerules")?.unwrap_or_default() {
+            self.session.sim().rules().get(&name).map_err(|_| unsupported(format!("the game rule `{name}`")))?;
+            lines.push(format!("gamerule {name} {}", word(&value)));
+        }
+        lines.extend(world.optional("time")?.map(|time| format!("time set {}", word(&time))));
+        lines.extend(world.optional("weather")?.map(|weather| format!("weather {}", word(&weather))));
+        world.finish("`world`")?;
+        lines.iter().try_for_each(|line| self.command(line))
     }
 
     fn act(&mut self, entry: &Entry) -> Result<(), Verdict> {
@@ -195,7 +209,6 @@ impl Runner<'_> {
 
     /// A block as the console takes it. Its properties may stand beside its `id`, or under `properties`.
     fn block(&self, block: &Value) -> Result<String, Verdict> {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let text = match (block, block["id"].as_str()) {
             (Value::String(text), _) => text.clone(),
             (Value::Object(fields), _) if fields.contains_key("nbt") => return Err(unsupported("`nbt` in a block")),
@@ -230,6 +243,11 @@ impl Runner<'_> {
             }
         }
     }
+}
+
+/// A value as it is typed, which for a string is without its quotes.
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Flint gains actions, so an unknown one is unsupported, unless it is plainly a slip.
