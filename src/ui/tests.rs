@@ -41,6 +41,7 @@ impl Rig {
             for line in ["fill -2 -1 -2 2 0 4 dirt", "tp 0.5 1 1.3 0 55"] {
                 session.execute(&mut caller, line).unwrap();
             }
+            session.note_pose(caller.pose);
             session.save(Some(&world)).unwrap();
         }
         Self::open(&world, Identity::local(), 100, 24)
