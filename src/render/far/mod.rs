@@ -10,7 +10,6 @@ mod relief;
 mod tests;
 
 use std::f32::consts::{PI, TAU};
-use std::hint::black_box;
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -139,13 +138,6 @@ impl Panorama {
             *drawn = (epoch, filled);
         });
         let highest = self.drawn.iter().filter(|drawn| drawn.0 == epoch).map(|drawn| drawn.1).max();
-        let highest = highest.unwrap_or(0);
-        self.skyline = 2.0 * highest as f32 / self.rows as f32 - 1.0;
-        // Shading reads across the columns, and would wait for each cache line in turn. These reads overlap.
-        let band = highest.saturating_sub(self.rows / 3)..highest;
-        let seen = self.texels.chunks_exact(self.rows).enumerate().filter(|(index, _)| is_seen(*index));
-        black_box(
-            seen.flat_map(|(_, column)| column[band.clone()].iter().step_by(16)).fold(0, |all, texel| all | texel),
-        );
+        self.skyline = 2.0 * highest.unwrap_or(0) as f32 / self.rows as f32 - 1.0;
     }
 }

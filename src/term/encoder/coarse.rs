@@ -6,7 +6,7 @@
 
 use glam::Vec3A;
 
-use super::{Row, Strokes};
+use super::{Row, Strokes, Glyph};
 use crate::term::cell::Patch;
 use crate::term::ink::{ColorMode, Ink};
 use crate::term::mask::Mask;
@@ -36,14 +36,6 @@ struct Aim {
     /// The error of showing only the mean.
     spread: f32,
     skip: f32,
-}
-
-#[derive(Clone, Copy)]
-enum Glyph {
-    Blank,
-    Full,
-    Same,
-    Inverse,
 }
 
 /// A pen colour that is still being decided.

@@ -32,6 +32,15 @@ struct Row<'a> {
     ages: &'a [u8],
 }
 
+/// How a cell is written: as a space, a full block, the glyph wanted, or that with its colours swapped.
+#[derive(Clone, Copy)]
+enum Glyph {
+    Blank,
+    Full,
+    Same,
+    Inverse,
+}
+
 /// What to write in each cell of a row, in just that form.
 type Strokes = Vec<Option<Patch>>;
 

@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Row, Strokes};
+use super::{Row, Strokes, Glyph};
 use crate::term::cell::Patch;
 use crate::term::ink::Ink;
 use crate::term::mask::Mask;
@@ -12,14 +12,6 @@ use crate::term::writer::Pen;
 
 /// Levels in each channel, in the order tried.
 pub const TOLERANCES: [u8; 3] = [6, 9, 12];
-
-#[derive(Clone, Copy)]
-enum Shape {
-    Blank,
-    Full,
-    Same,
-    Inverse,
-}
 
 #[derive(Clone, Copy)]
 enum Source {
@@ -31,7 +23,7 @@ enum Source {
 }
 
 /// The stroke's shape, foreground and background, for each set of answers to [`choice`]'s questions.
-static CHOICES: [(Shape, Source, Source); 32] = {
+static CHOICES: [(Glyph, Source, Source); 32] = {
     let mut choices = [choice([false; 5]); 32];
     let mut bits = 0;
     while bits < 32 {
@@ -43,19 +35,19 @@ static CHOICES: [(Shape, Source, Source); 32] = {
 
 /// Keeps as much of the pen as it can. The answers say whether the pen's foreground can stand in for the inside and
 /// its background for the outside; the same with the glyph inverted; and whether one colour would do for both.
-const fn choice(answers: [bool; 5]) -> (Shape, Source, Source) {
+const fn choice(answers: [bool; 5]) -> (Glyph, Source, Source) {
     use Source::{Between, Inside, Outside, PenBg, PenFg};
     match answers {
-        [_, true, true, _, _] => (Shape::Blank, PenFg, PenBg),
-        [true, true, ..] => (Shape::Same, PenFg, PenBg),
-        [_, _, true, true, _] => (Shape::Inverse, PenFg, PenBg),
-        [true, _, _, true, _] => (Shape::Full, PenFg, PenBg),
-        [.., true] => (Shape::Blank, PenFg, Between),
-        [true, ..] => (Shape::Same, PenFg, Outside),
-        [_, true, ..] => (Shape::Same, Inside, PenBg),
-        [_, _, true, ..] => (Shape::Inverse, Outside, PenBg),
-        [.., true, _] => (Shape::Inverse, PenFg, Inside),
-        _ => (Shape::Same, Inside, Outside),
+        [_, true, true, _, _] => (Glyph::Blank, PenFg, PenBg),
+        [true, true, ..] => (Glyph::Same, PenFg, PenBg),
+        [_, _, true, true, _] => (Glyph::Inverse, PenFg, PenBg),
+        [true, _, _, true, _] => (Glyph::Full, PenFg, PenBg),
+        [.., true] => (Glyph::Blank, PenFg, Between),
+        [true, ..] => (Glyph::Same, PenFg, Outside),
+        [_, true, ..] => (Glyph::Same, Inside, PenBg),
+        [_, _, true, ..] => (Glyph::Inverse, Outside, PenBg),
+        [.., true, _] => (Glyph::Inverse, PenFg, Inside),
+        _ => (Glyph::Same, Inside, Outside),
     }
 }
 
@@ -69,7 +61,7 @@ pub fn plan(row: Row, pen: Pen, tolerance: u8) -> Strokes {
         let is_good = shown.patch().is_some_and(|shown| shown.is_near(wanted, lasting));
         let stroke = if wanted.mask.is_shade() { wanted } else { stroke(wanted, pen, tolerance) };
         pen = select_unpredictable(is_good, pen, (stroke.fg, stroke.bg));
-        *planned = select_unpredictable(is_good, None, Some(stroke));
+        *planned = (!is_good).then_some(stroke);
     }
     strokes
 }
