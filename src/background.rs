@@ -1,7 +1,7 @@
 //! The threads for work that no frame waits for: loading, meshing and surveying.
 //!
-//! Frames use rayon's global pool. A pool of its own keeps long jobs out of their queue, and its low priority keeps
-//! them off their cores.
+//! Frames use rayon's global pool. Separate pools keep other jobs out of their queue, and a low priority keeps those
+//! off their cores.
 
 use std::sync::LazyLock;
 

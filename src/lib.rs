@@ -15,6 +15,7 @@ pub mod import;
 pub mod light;
 pub mod material;
 pub mod model;
+pub mod nbt;
 pub mod picture;
 pub mod render;
 pub mod sim;

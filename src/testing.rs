@@ -30,3 +30,6 @@ pub fn mistyped(text: &str, slips: &[[Index; 2]]) -> String {
 pub fn has_control_codes(text: &str) -> bool {
     text.contains(|character: char| character.is_control() && character != '\n')
 }
+
+/// No one has a world of this seed in their data folder, where `Session::open` would find it.
+pub const UNPLAYED_SEED: i64 = -987_654_321;

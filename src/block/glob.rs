@@ -50,7 +50,7 @@ impl Glob {
 
     /// What a matching name has from the first `*` to the last.
     pub fn capture<'a>(&self, name: &'a str) -> Option<&'a str> {
-        // Start-up tries each family on each block, and comparing with an empty string took half of its time.
+        // Start-up tries each family on each block, and comparing with an empty string would double its time.
         let captured = if self.suffix.is_empty() { name } else { name.strip_suffix(&self.suffix)? };
         let captured = if self.prefix.is_empty() { captured } else { captured.strip_prefix(&self.prefix)? };
         self.inner.iter().try_fold(captured, |rest, part| Some(rest.split_once(part)?.1))?;

@@ -10,6 +10,8 @@ mod catalog;
 mod definition;
 mod glob;
 mod ids;
+mod joining;
+mod named;
 mod pack;
 mod query;
 mod registry;
@@ -25,12 +27,14 @@ use behaviour::Tags;
 pub use behaviour::{Behaviour, Drops, Support, Tag, Tier, Tint, Tool};
 pub use cache::StateCache;
 pub use glob::Glob;
+pub use named::NamedState;
+pub use pack::paths_of_pack;
 pub use query::{BlockError, Pattern};
 pub use registry::Registry;
-pub use state::{Block, BlockState, Colors, Fluid, Place, Property, Quad, Shape, StateId};
+pub use state::{Block, BlockState, Colors, Coverage, Fluid, Place, Property, Quad, Shape, StateId};
 pub use texture::{Alpha, Texture, TextureId};
 
 /// A name without the game's namespace, which is optional everywhere.
-fn short(name: &str) -> &str {
+pub fn short(name: &str) -> &str {
     name.strip_prefix("minecraft:").unwrap_or(name)
 }

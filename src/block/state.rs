@@ -116,15 +116,26 @@ impl Block {
         self.properties.iter().find(|property| *property.name == *name)
     }
 
-    /// How far the simulation covers the block: `simulated`, `inert` or `unknown`.
-    pub fn coverage(&self) -> &'static str {
+    pub fn coverage(&self) -> Coverage {
         match self.behaviour {
-            _ if !self.known => "unknown",
+            _ if !self.known => Coverage::Unknown,
             // Comparators and hoppers reach these, but nothing smelts, plays or rides.
-            Behaviour::Inert | Behaviour::Furnace | Behaviour::Jukebox | Behaviour::DetectorRail => "inert",
-            _ => "simulated",
+            Behaviour::Inert | Behaviour::Furnace | Behaviour::Jukebox | Behaviour::DetectorRail => Coverage::Inert,
+            _ => Coverage::Simulated,
         }
     }
+}
+
+/// How far the simulation covers a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Coverage {
+    Simulated,
+    /// It does something in the game, and nothing here.
+    Inert,
+    /// No definition names it.
+    Unknown,
 }
 
 /// The liquid in a cell, whether it is the cell's block or soaks it.
@@ -238,6 +249,10 @@ impl BlockState {
 
     pub fn number(&self, key: &str) -> Option<u8> {
         self.get(key)?.parse().ok()
+    }
+
+    pub fn facing(&self) -> Option<Direction> {
+        self.get("facing")?.parse().ok()
     }
 
     /// Every key and value, sorted by key.

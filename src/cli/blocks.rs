@@ -4,10 +4,11 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use strum::IntoEnumIterator;
 
-use super::materials::{load, print_table};
+use super::load::definitions;
 use super::options::Common;
+use super::output::print_table;
 use super::{Status, note, print_json};
-use crate::block::{BlockState, Drops, Registry, Tag};
+use crate::block::{BlockState, Drops, Registry, Tag, short};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,7 +25,7 @@ struct Row<'a> {
 }
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
-    let registry = load(common)?;
+    let registry = definitions(common)?;
     let mut rows = rows(&registry);
     if let Some(word) = &args.word {
         let word = word.trim().to_lowercase();
@@ -64,7 +65,7 @@ impl Row<'_> {
         if word.parse::<u16>().is_ok() {
             return number == word;
         }
-        let is_named = name.contains(word.trim_start_matches("minecraft:")) || title.to_lowercase().contains(word);
+        let is_named = name.contains(short(word)) || title.to_lowercase().contains(word);
         is_named || [material, model, behaviour].iter().any(|cell| cell == word)
     }
 

@@ -95,7 +95,7 @@ impl File<'_> {
 
     /// A path starts at the file's folder, or at home after `~/`.
     fn resolve(&self, word: &str) -> PathBuf {
-        let from_home = word.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+        let from_home = word.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         from_home.unwrap_or_else(|| self.path.with_file_name("").join(word))
     }
 

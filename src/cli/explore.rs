@@ -8,7 +8,6 @@ use super::options::{CameraArgs, Common};
 use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
 use crate::term::{self, ScreenOptions};
-use crate::text::printable;
 use crate::ui::{self, Leaving};
 
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let engine = Engine::start(session, |_| {});
     let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.door(), Identity::local(), options)));
     if let Some(recovery) = engine.stop(matches!(leaving, Ok(Leaving::Discarding)))? {
-        super::note(format_args!("unsaved edits are in {}", printable(&recovery.to_string_lossy())));
+        super::output::note_recovery(&recovery);
     }
     leaving.unwrap_or_else(|panic| resume_unwind(panic));
     Ok(Status::Done)

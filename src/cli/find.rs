@@ -17,9 +17,10 @@ use super::{Status, note};
 use crate::block::{Registry, StateId};
 use crate::command::with_pack_hint;
 use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of, spaced};
-use crate::import::{Contents, ENDLESS_RADIUS, Match, Report, Search, Wanted};
 use crate::text::{printable, printable_json};
 use crate::world::MarkerKind;
+use crate::world::contents::Contents;
+use crate::world::find::{ENDLESS_RADIUS, Match, Report, Search, Wanted};
 
 /// The widest area of an endless world that is searched: a million chunks to generate.
 const MAX_ENDLESS_WIDTH: i32 = 16_385;
@@ -62,10 +63,10 @@ pub struct Args {
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let (world, first) = common.world_or_word(Some(&args.world))?;
     ensure!(first.is_some() || !args.blocks.is_empty(), "no BLOCK is named: write `halfblock find WORLD BLOCK`");
-    let mut session = super::run::open(world, common)?;
+    let mut session = super::load::open(world, common)?;
     let edited = session.edited_chunks();
     session.load(edited);
-    super::run::warn(&mut session);
+    super::load::warn(&mut session);
     let (edited, source, registry) = (&session.world(), &**session.source(), &**session.registry());
     let parse = |text: &String| Wanted::parse(text, registry).map_err(|error| with_pack_hint(error).at(text, 0));
     let wanted: Vec<Wanted> = first.iter().chain(&args.blocks).map(parse).try_collect()?;
@@ -83,7 +84,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         total: 0,
         bar: None,
     };
-    let progress = super::map::progress_bar("searching", 0);
+    let progress = super::output::progress_bar("searching", 0);
     // Matches that scroll past show progress enough, and would tear a bar.
     if io::stdout().is_terminal() && !args.count {
         list.bar = Some(progress.clone());

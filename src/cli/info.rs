@@ -42,7 +42,7 @@ struct Sheet {
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
     common.world_or_word(args.world.as_deref())?;
-    let mut session = super::run::open(args.world.as_deref(), common)?;
+    let mut session = super::load::open(args.world.as_deref(), common)?;
     let registry = session.registry().clone();
     // Our own file opens as a session too, but is no foreign world.
     let sheet = match args.world.as_deref().and_then(|path| Some((path, import::open(path).ok()?))) {
@@ -121,8 +121,10 @@ fn extent_text(BlockBox { min, max }: BlockBox) -> String {
 fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -> Result<Sheet> {
     let names = only.map_or_else(|| save.dimensions(), |name| vec![name.to_owned()]);
     let counters: Vec<_> = names.iter().map(|name| save.counter(Some(name))).try_collect()?;
-    let bar =
-        super::map::progress_bar("reading chunks", counters.iter().map(|counter| counter.regions().len() as u64).sum());
+    let bar = super::output::progress_bar(
+        "reading chunks",
+        counters.iter().map(|counter| counter.regions().len() as u64).sum(),
+    );
     let censuses =
         counters.iter().map(|counter| (counter.dimension(), counter.count(registry, || bar.inc(1)))).collect_vec();
     bar.finish_and_clear();
@@ -272,8 +274,7 @@ fn describe_own(session: &mut Session, path: Option<&Path>) -> Sheet {
     sheet.line("Dimensions", session.dimensions().join(", "));
     sheet.fact("Open in", Some(&session.dimension().name));
     sheet.fact("Edited chunks", Some(edited.len()));
-    let extent =
-        edited.iter().map(|pos| BlockBox::new(pos.origin(), (pos.origin() + 15).with_y(0))).reduce(BlockBox::union);
+    let extent = edited.iter().map(|pos| pos.footprint()).reduce(BlockBox::union);
     sheet.set("extent", json!(extent));
     if let Some(extent) = extent {
         sheet.line("Edited area", extent_text(extent));

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::Status;
+use super::load::{open, warn};
 use super::options::Common;
-use super::run::{open, print, warn};
+use super::output::print;
 use super::script::Script;
 use crate::command::{describe, parse_cell};
 use crate::geom::Pose;

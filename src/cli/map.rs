@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{IVec2, UVec2, Vec3Swizzles};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use ratatui::layout::Size;
 
+use super::load::warn;
 use super::options::{Common, numbers};
-use super::run::warn;
+use super::output::progress_bar;
 use super::{Status, note, print_json};
 use crate::command::Session;
 use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
@@ -95,12 +96,6 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         note(format_args!("x {} to {}, z {} to {}, north up, scale {scale}", min.x, max.x, min.y, max.y));
     }
     Ok(Status::Done)
-}
-
-/// Shows on standard error if that is a terminal, and clears itself when dropped.
-pub(super) fn progress_bar(doing: &'static str, steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
-    ProgressBar::new(steps).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
 /// The north-west and south-east blocks. `built` is the box round a scene's blocks; a structure keeps its own.

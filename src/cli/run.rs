@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::load::{open, warn};
 use super::options::Common;
+use super::output::print;
 use super::script::Script;
-use super::{Status, is_closed_pipe, note, print_json};
-use crate::command::{Caller, Effect, Fallback, Opening, Outcome, Reply, Session};
+use super::{Status, is_closed_pipe, note};
+use crate::command::{Caller, Effect, Outcome};
 use crate::text::{Diagnostic, printable};
 
 #[derive(clap::Args)]
@@ -71,24 +73,4 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     // A reader that has gone must not turn a failure into success.
     ended.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     Ok(if failed { Status::ExpectationFailed } else { Status::Done })
-}
-
-/// Prints a reply if it is an answer.
-pub fn print(reply: &Reply, common: &Common) -> io::Result<()> {
-    match &reply.json {
-        Some(json) if common.json => print_json(json),
-        Some(_) => writeln!(io::stdout(), "{}", reply.text),
-        None => Ok(()),
-    }
-}
-
-/// Opens a world that nobody watches, and prints its warnings.
-pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
-    let mut session = Session::open(&Opening { fallback: Fallback::Void, ..common.opening(world) })?;
-    warn(&mut session);
-    Ok(session)
-}
-
-pub fn warn(session: &mut Session) {
-    session.take_notices().into_iter().for_each(note);
 }

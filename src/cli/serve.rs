@@ -10,8 +10,8 @@ use itertools::Itertools;
 use russh::keys::{HashAlg, PrivateKey};
 use serde_json::json;
 
+use super::Status;
 use super::options::{CameraArgs, Common};
-use super::{Status, note};
 use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
 use crate::ssh::{self, Access, Limits, Login, Server};
@@ -72,7 +72,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         Server { host_key, access, limits: Limits { viewers: args.max_viewers, handshake: HANDSHAKE, idle }, visit };
     let outcome = server.run(listener, || _ = writeln!(io::stdout(), "{greeting}"));
     if let Some(recovery) = engine.stop(false)? {
-        note(format_args!("unsaved edits are in {}", printable(&recovery.to_string_lossy())));
+        super::output::note_recovery(&recovery);
     }
     outcome?;
     Ok(Status::Done)

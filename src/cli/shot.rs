@@ -8,8 +8,8 @@ use anyhow::Context;
 use glam::UVec2;
 
 use super::Status;
+use super::load::warn;
 use super::options::{CameraArgs, Common, output};
-use super::run::warn;
 use crate::command::Session;
 use crate::geom::{ChunkPos, cell_of};
 use crate::picture::Picture;
@@ -106,7 +106,7 @@ fn draw(args: &Args, session: &mut Session, camera: &Camera) -> Picture {
     let unloaded = Scene { survey: Some(&survey), ..Scene::new(&world, session.registry(), session.dimension()) };
     let radius = full_chunk_radius(&unloaded, camera, &look, args.size, 1.0);
     let centre = ChunkPos::of(cell_of(camera.focus));
-    session.load(centre.square(radius).filter(|pos| pos.distance_squared(centre) <= i64::from(radius * (radius + 1))));
+    session.load(centre.square(radius).filter(|pos| pos.is_within(radius, centre)));
 
     let (world, actors) = (session.world(), Actors::of(session.sim(), camera.focus));
     let scene = Scene {

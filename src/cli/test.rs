@@ -44,7 +44,7 @@ fn report_name(path: PathBuf) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
-    let registry = Arc::new(super::materials::load(common)?);
+    let registry = Arc::new(super::load::definitions(common)?);
     let tests: Vec<_> = args.paths.iter().map(|path| find_tests(path)).flatten_ok().try_collect()?;
 
     // A reader that has gone must not turn a failure into success, so every test runs whether or not it is heard.

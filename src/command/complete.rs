@@ -8,7 +8,7 @@ use strum::VariantNames;
 
 use super::handlers::{time, viewer};
 use super::syntax::{Slot, Word, Words, next_slots};
-use crate::block::Registry;
+use crate::block::{Registry, short};
 use crate::geom::BlockPos;
 use crate::sim::bodies::Species;
 use crate::sim::hands::Held;
@@ -91,7 +91,7 @@ fn values(slot: Slot, typed: &str, before: &[Word<'_>], around: Surroundings<'_>
         "RULE" => all(sim::rules()),
         "COMMAND" => all(next_slots(&[]).iter().flat_map(|(slot, _)| slot.keywords())),
         "VIEWER" => all(around.viewers),
-        "DIMENSION" => all(around.dimensions.iter().map(|name| name.trim_start_matches("minecraft:"))),
+        "DIMENSION" => all(around.dimensions.iter().map(|name| short(name))),
         "FILE" if around.may_use_files => files(typed),
         _ => all(slot.keywords().filter(|keyword| !keyword.starts_with('@'))),
     }

@@ -7,8 +7,8 @@ use super::{Reply, Session};
 use crate::block::BlockState;
 use crate::debug::Details;
 use crate::geom::{BlockPos, spaced};
-use crate::import::Contents;
 use crate::sim::nature;
+use crate::world::contents::Contents;
 
 /// Describes a cell, whose chunk must be in memory if it exists.
 pub fn describe(session: &mut Session, pos: BlockPos) -> Reply {

@@ -44,7 +44,7 @@ pub enum Effect {
     GameMode(Mode),
     HoldBlock(StateId),
     HoldTool(Held),
-    /// As [`Wanted::parse`](crate::import::Wanted::parse) takes it.
+    /// As [`Wanted::parse`](crate::world::find::Wanted::parse) takes it.
     Find(String),
     /// Draw only these blocks, or all if there are none.
     Only(Vec<Pattern>),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::block::{Behaviour, BlockState, Registry, Tag};
+use crate::block::{Behaviour, BlockState, Coverage, Registry, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::material::{Material, PushReaction};
 use crate::sim::hands::{self, Held};
@@ -17,7 +17,7 @@ const NAMING: Reason = Rule("").because("the {block} at {pos}");
 #[derive(Clone, Debug, Serialize)]
 pub struct Details {
     #[serde(skip)]
-    coverage: &'static str,
+    coverage: Coverage,
     behaviour: Behaviour,
     model: String,
     model_flags: Vec<&'static str>,
@@ -157,9 +157,9 @@ impl Details {
 
     fn behaviour_text(&self) -> String {
         match self.coverage {
-            "unknown" => "unknown: no definition names it".to_owned(),
-            "inert" => "inert: what it does in the game is not simulated".to_owned(),
-            _ => format!("{}, simulated", self.behaviour),
+            Coverage::Unknown => "unknown: no definition names it".to_owned(),
+            Coverage::Inert => "inert: what it does in the game is not simulated".to_owned(),
+            Coverage::Simulated => format!("{}, simulated", self.behaviour),
         }
     }
 

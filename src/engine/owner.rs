@@ -221,9 +221,11 @@ impl<'a> Owner<'a> {
             return;
         }
         // Warnings name files, which are no business of guests.
-        for warning in self.unread.drain(..) {
-            let editors = seats.0.values().filter(|seat| seat.identity.may_edit);
-            editors.for_each(|seat| seat.tell(Notice::Warning(warning.clone())));
+        let editors = || seats.0.values().filter(|seat| seat.identity.may_edit);
+        if editors().next().is_some() {
+            for warning in self.unread.drain(..) {
+                editors().for_each(|seat| seat.tell(Notice::Warning(warning.clone())));
+            }
         }
         for effect in self.session.take_effects() {
             seats.0.values().for_each(|seat| seat.tell(Notice::Effect(effect.clone())));

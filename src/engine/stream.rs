@@ -32,7 +32,7 @@ impl Area {
     }
 
     fn covers(self, pos: ChunkPos) -> bool {
-        self.centre.distance_squared(pos) <= i64::from(self.radius * (self.radius + 1))
+        pos.is_within(self.radius, self.centre)
     }
 
     fn chunks(self) -> impl Iterator<Item = ChunkPos> {

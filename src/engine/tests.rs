@@ -10,7 +10,8 @@ use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 const PATIENCE: Duration = Duration::from_mins(2);
 
 pub fn engine(fallback: Fallback) -> Engine {
-    Engine::start(Session::open(&Opening { fallback, ..Opening::default() }).unwrap(), |_| {})
+    let seed = (fallback == Fallback::Generated).then_some(crate::testing::UNPLAYED_SEED);
+    Engine::start(Session::open(&Opening { seed, fallback, ..Opening::default() }).unwrap(), |_| {})
 }
 
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {

@@ -5,6 +5,8 @@ use std::fmt;
 use glam::{DVec3, IVec2, IVec3};
 use serde::{Deserialize, Serialize};
 
+use super::BlockBox;
+
 /// A cell. It spans from these coordinates to one more on each axis.
 pub type BlockPos = IVec3;
 
@@ -54,6 +56,16 @@ impl ChunkPos {
     /// In chunks.
     pub fn distance_squared(self, other: Self) -> i64 {
         IVec2::new(self.x - other.x, self.z - other.z).as_i64vec2().length_squared()
+    }
+
+    /// Whether it lies in the disc of chunks `radius` round `centre`.
+    pub fn is_within(self, radius: i32, centre: Self) -> bool {
+        self.distance_squared(centre) <= i64::from(radius * (radius + 1))
+    }
+
+    /// Its cells at height 0.
+    pub fn footprint(self) -> BlockBox {
+        BlockBox::new(self.origin(), (self.origin() + 15).with_y(0))
     }
 
     /// The square of chunks up to `radius` away, this one included, row by row.

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::chunk::{Reader, Stored, block_entity, within};
 use super::names::Translator;
 use super::source::SaveSource;
-use super::{Fault, Sign, legacy};
+use super::{Fault, legacy};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
+use crate::world::contents::Sign;
 use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos, Surveyor};
 use crate::world::{Marker, MarkerKind};
 

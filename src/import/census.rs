@@ -63,8 +63,7 @@ impl Counter {
 
     fn count_region(&self, region: RegionPos, registry: Option<&Registry>) -> Census {
         let (source, chunks) = (&self.0, self.0.store.chunks(region));
-        let extent =
-            chunks.iter().map(|pos| BlockBox::new(pos.origin(), (pos.origin() + 15).with_y(0))).reduce(BlockBox::union);
+        let extent = chunks.iter().map(|pos| pos.footprint()).reduce(BlockBox::union);
         let bytes = source.store.bytes(region);
         let regions = source.store.has_file(region).into();
         let listed = Census { regions, bytes, extent, chunks: chunks.len() as u64, ..Census::default() };

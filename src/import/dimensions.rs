@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::files::Files;
 use super::region::{Folders, loose_chunks, region_named};
+use crate::block::short;
 use crate::world::Sky;
 
 pub const OVERWORLD: &str = "minecraft:overworld";
@@ -102,7 +103,7 @@ pub fn name_of(relative: &Path) -> String {
 /// One name for each of the ways that users and files write a dimension.
 pub fn canonical(name: &str) -> String {
     let lower = name.trim().to_lowercase();
-    let bare = lower.strip_prefix("minecraft:").unwrap_or(&lower);
+    let bare = short(&lower);
     match (bare, bare.strip_prefix("dim").unwrap_or(bare).parse::<i32>()) {
         ("overworld", _) | (_, Ok(0)) => OVERWORLD.to_owned(),
         ("the_nether" | "nether", _) | (_, Ok(-1)) => NETHER.to_owned(),

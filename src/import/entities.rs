@@ -2,8 +2,8 @@
 
 use heck::ToSnakeCase;
 
-use super::nbt::Tag;
 use crate::geom::{BlockPos, WORLD_LIMIT, cell_of};
+use crate::nbt::Tag;
 
 /// The id and the cell of each entity that a chunk, a structure or one of its regions lists.
 pub fn listed(holder: Tag<'_>) -> impl Iterator<Item = (String, BlockPos)> + use<'_> {

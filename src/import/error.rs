@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::nbt::{MAX_DEPTH, MAX_VALUES};
+use crate::nbt;
 
 const LOOKED_FOR: &str = "looked for:
   a Minecraft Java save     level.dat, region/r.X.Z.mca or .mcr, DIM*/region, dimensions/*/*/region, or a zip of one
@@ -72,14 +72,8 @@ pub enum Fault {
     BadCompression,
     #[error("it unpacks to more than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
-    #[error("it is not valid NBT")]
-    NotNbt,
-    #[error("its NBT is cut short")]
-    TruncatedNbt,
-    #[error("its NBT is nested deeper than the limit of {MAX_DEPTH} levels")]
-    TooDeep,
-    #[error("its NBT has more than the limit of {MAX_VALUES} values")]
-    TooManyValues,
+    #[error(transparent)]
+    Nbt(#[from] nbt::Error),
     #[error("`{0}` is missing or has the wrong type")]
     Missing(&'static str),
     #[error("the array of {0} has the wrong length")]

@@ -16,7 +16,7 @@ use zip::ZipArchive;
 
 use super::Fault;
 use super::compression::{Compression, MAX_CHUNK_BYTES, MAX_FILE_BYTES};
-use super::nbt::{Index, Tag};
+use crate::nbt::{Index, Tag};
 use crate::text;
 
 /// How much of a zip is kept unpacked.
@@ -194,7 +194,7 @@ impl Files {
         Ok(bytes)
     }
 
-    /// A stray Latin-1 byte, as in many a server's greeting, must not lock anyone out of their world.
+    /// A stray Latin-1 byte spoils only its own character.
     pub fn read_text(&self, path: &Path) -> Result<String, Fault> {
         Ok(encoding_rs::UTF_8.decode(&self.read(path, text::MAX_BYTES as usize)?).0.into_owned())
     }

@@ -9,9 +9,9 @@ use super::Fault;
 use super::dimensions::{OVERWORLD, canonical};
 use super::files::Files;
 use super::legacy::ForgeIds;
-use super::nbt::Tag;
 use super::players::Player;
 use crate::geom::{BlockPos, WORLD_LIMIT};
+use crate::nbt::Tag;
 
 #[derive(Debug, Default)]
 pub struct Level {

@@ -115,8 +115,8 @@ fn server(files: &Files, path: &Path, properties: PathBuf) -> Result<Layout, Ope
 }
 
 fn level_name(files: &Files, properties: &Path) -> Result<String, OpenError> {
-    let text = files.read_text(properties).map_err(|fault| fault.in_file(properties))?;
-    let lines = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
+    let bytes = files.read(properties, crate::text::MAX_BYTES as usize).map_err(|fault| fault.in_file(properties))?;
+    let lines = java_properties::PropertiesIter::new_with_encoding(&bytes[..], encoding_rs::UTF_8);
     let names = lines.flatten().filter_map(|line| match line.consume_content() {
         java_properties::LineContent::KVPair(key, value) if key.eq_ignore_ascii_case("level-name") => Some(value),
         _ => None,

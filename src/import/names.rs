@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::Fault;
 use super::legacy::{self, ForgeIds, Number};
-use super::nbt::Tag;
-use crate::block::{Registry, StateId};
+use crate::block::{Registry, StateId, short};
+use crate::nbt::Tag;
 use crate::world::Biome;
 
 /// The first `DataVersion` with today's kind of names, and the first whose `stone_slab` is not the smooth one.
@@ -46,7 +46,7 @@ impl Entry {
 
     /// The name without `minecraft:`.
     pub fn short_name(&self) -> &str {
-        self.name.strip_prefix("minecraft:").unwrap_or(&self.name)
+        short(&self.name)
     }
 
     pub fn intern(&self, registry: &Registry) -> StateId {

@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 
 use super::dimensions::{OVERWORLD, canonical};
 use super::files::Files;
-use super::nbt::Tag;
 use crate::geom::{Pose, WORLD_LIMIT};
+use crate::nbt::Tag;
 
 /// By UUID from 1.7.6, and again from 26.1; by name before.
 const FOLDERS: [&str; 3] = ["players/data", "playerdata", "players"];

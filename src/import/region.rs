@@ -11,9 +11,9 @@ use itertools::Itertools;
 use super::Fault;
 use super::compression::{Compression, MAX_CHUNK_BYTES};
 use super::files::{Blob, Files, Stamp};
-use super::nbt::{Index, Tag};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
-use crate::world::summary::{RegionPos, region_of};
+use crate::nbt::{Index, Tag};
+use crate::world::summary::{RegionPos, region_of, slots};
 
 const SECTOR: usize = 4096;
 const HEADER_BYTES: usize = 2 * SECTOR;
@@ -104,11 +104,6 @@ fn base36(number: i32) -> String {
         0..36 => digit.to_string(),
         _ => format!("{}{digit}", base36(number / 36)),
     }
-}
-
-/// The 1,024 chunks that a region has room for, in the order of its header.
-pub fn slots(region: RegionPos) -> impl Iterator<Item = ChunkPos> {
-    (0..1024).map(move |slot| ChunkPos::new(region.x * 32 + slot % 32, region.y * 32 + slot / 32))
 }
 
 impl Header {
@@ -282,7 +277,7 @@ impl Region<'_> {
             None => self.read_loose(pos, packed)?,
         };
         let Some((compression, start)) = found else { return Ok(None) };
-        index.parse(compression.unpack(&packed[start..], unpacked, MAX_CHUNK_BYTES)?).map(Some)
+        Ok(Some(index.parse(compression.unpack(&packed[start..], unpacked, MAX_CHUNK_BYTES)?)?))
     }
 
     fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, usize)>, Fault> {

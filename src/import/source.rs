@@ -19,7 +19,7 @@ use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
 use crate::world::summary::{Archive, RegionPos, Strata, region_of};
-use crate::world::{Biome, Chunk, ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
+use crate::world::{Biome, Chunk, ChunkSource, DAY, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
 
 /// The first `DataVersion` of an overworld that reaches below 0.
 const FIRST_DEEP_VERSION: i32 = 2825;
@@ -122,7 +122,6 @@ impl SaveSource {
             let usual = if is_old { 0..16 } else { self.dimension.sections.clone() };
             let mut chunk = reader.build(pos, self.custom_sections.clone().unwrap_or(usual))?;
             chunk.has_sky = self.dimension.has_sky_light();
-            chunk.meta.saved_at = region.saved_at(pos);
             Ok(Some((chunk, stored.era)))
         });
         loaded.map(Option::flatten)
@@ -241,7 +240,7 @@ impl ChunkSource for SaveSource {
     }
 
     fn time_of_day(&self) -> Option<i64> {
-        self.save.level().time_of_day.map(|ticks| ticks.rem_euclid(24_000))
+        self.save.level().time_of_day.map(|ticks| ticks.rem_euclid(DAY.cast_signed()))
     }
 
     fn markers(&self) -> Vec<Marker> {

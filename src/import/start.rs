@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::chunk::Reader;
-use super::framing::frame;
 use super::source::SaveSource;
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
+use crate::world::framing::frame;
 use crate::world::summary::region_of;
 use crate::world::{Chunk, ChunkSource, Sky, World};
 
@@ -86,9 +86,9 @@ impl<'a> View<'a> {
     fn around(source: &SaveSource, registry: &'a Registry, place: BlockPos) -> Self {
         let load = |pos| Some((pos, source.load(pos, registry).ok()??));
         let chunks: Vec<_> = ChunkPos::of(place).square(SIGHT).collect_vec().into_par_iter().filter_map(load).collect();
-        let any_finished = chunks.iter().any(|(_, chunk)| !chunk.meta.unfinished);
+        let any_finished = chunks.iter().any(|(_, chunk)| !chunk.is_unfinished);
         let mut world = World::default();
-        for (pos, chunk) in chunks.into_iter().filter(|(_, chunk)| !(any_finished && chunk.meta.unfinished)) {
+        for (pos, chunk) in chunks.into_iter().filter(|(_, chunk)| !(any_finished && chunk.is_unfinished)) {
             world.insert(pos, chunk);
         }
         Self { world, registry, place, has_roof: source.dimension().sky == Sky::Nether }

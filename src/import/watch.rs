@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::region::{Header, Store, slots};
+use super::region::{Header, Store};
 use crate::geom::ChunkPos;
-use crate::world::summary::{RegionPos, region_of};
+use crate::world::summary::{RegionPos, region_of, slots};
 
 /// How many files a poll looks at besides those that chunks were loaded from. The others wait their turn.
 const POLL_BUDGET: usize = 4096;
@@ -43,7 +43,7 @@ impl Watch {
         self.failed.insert(pos);
     }
 
-    /// The regions that the next poll should look at, given a way to list them all.
+    /// The regions that the next poll should look at.
     pub fn due(&mut self, store: &Store) -> Vec<RegionPos> {
         if self.round.is_empty() {
             let mut regions: FxHashSet<RegionPos> = store.regions().into_iter().collect();

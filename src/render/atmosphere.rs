@@ -11,7 +11,7 @@ use crate::world::Sky;
 /// The sky moves in steps of this many ticks, so that a viewer who stands still is seldom sent anything. At dawn and
 /// dusk, when its colours change fast, the steps are half as long.
 const SKY_STEP: i64 = 100;
-const DAY: i64 = 24_000;
+const DAY: i64 = crate::world::DAY.cast_signed();
 /// Blocks a tick.
 const CLOUD_SPEED: f64 = 0.02;
 /// Enough to tell shapes apart by where no light reaches.

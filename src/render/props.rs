@@ -202,7 +202,7 @@ impl Prop {
             };
             let [x, y, z, ..] =
                 xxh3_64(bytemuck::bytes_of(&[column.x, column.z])).to_le_bytes().map(|byte| f64::from(byte) / 256.0);
-            let is_snow = is_cold_snap || biome.temperature() < 0.15;
+            let is_snow = is_cold_snap || biome.is_cold_at(column.y);
             let fallen = y * DROP_HEIGHT - time * if is_snow { 0.07 } else { 0.65 };
             let above_eye = (fallen - view.eye.y).rem_euclid(DROP_HEIGHT) - DROP_HEIGHT / 2.0;
             let at = (column.as_dvec3() + DVec3::new(x, 0.0, z)).with_y(view.eye.y + above_eye);

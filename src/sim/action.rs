@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{EventId, Flags, GameRules, Reason, Rule, Runaway, Simulation, Ticking, hands, inventory, nature, random};
-use crate::block::{Behaviour, Registry, StateId};
+use crate::block::{Behaviour, Coverage, Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
 use crate::world::{Chunk, Compound, PendingTick};
 
@@ -263,7 +263,9 @@ impl Simulation {
         }
         let reason = USE.because(match self.part(state).behaviour {
             Behaviour::Door | Behaviour::Trapdoor => "the {block} at {pos} opens only by redstone power",
-            _ if self.registry[state].block.coverage() != "simulated" => "the {block} at {pos} is not simulated",
+            _ if self.registry[state].block.coverage() != Coverage::Simulated => {
+                "the {block} at {pos} is not simulated"
+            }
             _ => "using the {block} at {pos} does nothing",
         });
         Err(self.refused(pos, reason.at(pos).block(state)))

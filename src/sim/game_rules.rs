@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
+use crate::block::short;
 use crate::text::{nearest, printable};
 
 /// At this speed every cell of a section is rolled once a tick, on average.
@@ -80,7 +81,7 @@ impl GameRules {
 
     /// `None` for the one rule that is a number. The game's newer names, in snake case, are taken too.
     fn switch(&mut self, name: &str) -> Result<Option<&mut bool>, Refusal> {
-        Ok(Some(match name.to_ascii_lowercase().trim_start_matches("minecraft:").replace('_', "").as_str() {
+        Ok(Some(match short(&name.to_ascii_lowercase()).replace('_', "").as_str() {
             "randomtickspeed" => return Ok(None),
             "dodaylightcycle" | "advancetime" => &mut self.do_daylight_cycle,
             "doweathercycle" | "advanceweather" => &mut self.do_weather_cycle,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::block::{Registry, StateId};
+use crate::block::{Coverage, Registry, StateId};
 use crate::geom::{BlockBox, BlockPos};
 use crate::world::{CELL_COUNT, World, cell_offset};
 
@@ -13,7 +13,7 @@ pub struct Unsimulated {
     /// Without `minecraft:`. It comes from the world, and may not be printable.
     pub name: String,
     /// `inert` or `unknown`.
-    pub kind: &'static str,
+    pub kind: Coverage,
     pub count: usize,
     pub nearest: BlockPos,
 }
@@ -35,7 +35,7 @@ pub fn unsimulated_near(world: &World, registry: &Registry, centre: BlockPos, ra
 }
 
 fn uncovered_cells(world: &World, registry: &Registry, area: BlockBox) -> Vec<(BlockPos, StateId)> {
-    let is_uncovered = |state: StateId| registry[state].block.coverage() != "simulated";
+    let is_uncovered = |state: StateId| registry[state].block.coverage() != Coverage::Simulated;
     let mut cells = Vec::new();
     for (pos, chunk) in world.chunks().filter(|(pos, _)| area.grown(15).contains(pos.origin().with_y(area.min.y))) {
         for (y, section) in chunk.sections().filter(|(y, _)| (area.min.y >> 4..=area.max.y >> 4).contains(y)) {

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::rig::{At, Rig};
 use super::*;
+use crate::block::Coverage;
 use crate::geom::{BlockBox, ChunkPos};
 use crate::testing::seeded;
 use crate::world::{Chunk, PendingTick};
@@ -284,5 +285,5 @@ fn what_is_not_simulated_is_listed_nearest_first() {
     rig.apply(Action::Set { pos: BlockPos::Z, state, nbt: None, strict: true });
     let found = unsimulated_near(&rig.sim.world, &rig.sim.registry, BlockPos::ZERO, 16);
     let found = found.iter().map(|kind| (&*kind.name, kind.kind, kind.count, kind.nearest.to_array())).collect_vec();
-    assert_eq!(found, [("mod:gear", "unknown", 1, [0, 0, 1]), ("crafter", "inert", 2, [2, 0, 0])]);
+    assert_eq!(found, [("mod:gear", Coverage::Unknown, 1, [0, 0, 1]), ("crafter", Coverage::Inert, 2, [2, 0, 0])]);
 }

@@ -2,9 +2,11 @@
 
 use std::net::IpAddr;
 
+use ipnet::IpNet;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use jiff::{Timestamp, fmt::strtime};
+use wildmatch::WildMatch;
 
 /// Options that forbid or permit only what this server never does.
 const MOOT: [&str; 12] = [
@@ -37,8 +39,8 @@ struct Pattern {
 
 #[derive(Debug)]
 enum Addresses {
-    Network(IpAddr, u32),
-    Wildcard(String),
+    Network(IpNet),
+    Wildcard(WildMatch),
 }
 
 impl KeyOptions {
@@ -115,39 +117,20 @@ impl Pattern {
 impl Addresses {
     /// Host names are not looked up, so a pattern that could only match a name is refused.
     fn parse(text: &str) -> Option<Self> {
-        let (address, prefix) = text.split_once('/').map_or((text, None), |(address, prefix)| (address, Some(prefix)));
-        if let Ok(address) = address.parse::<IpAddr>() {
-            let width: u32 = if address.is_ipv4() { 32 } else { 128 };
-            let prefix = prefix.map_or(Some(width), |prefix| prefix.parse().ok())?;
-            return Some(Self::Network(address, width.checked_sub(prefix)?));
+        if let Ok(network) = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)) {
+            return Some(Self::Network(network));
         }
         let radix = if text.contains(':') { 16 } else { 10 };
         let is_wildcard = text.contains(['*', '?']) && text.chars().all(|c| c.is_digit(radix) || ".:*?".contains(c));
-        is_wildcard.then(|| Self::Wildcard(text.to_ascii_lowercase()))
+        is_wildcard.then(|| Self::Wildcard(WildMatch::new(&text.to_ascii_lowercase())))
     }
 
     fn contains(&self, address: IpAddr) -> bool {
-        let (difference, free_bits) = match (self, address) {
-            (Self::Wildcard(pattern), _) => return wildcard_matches(pattern, &address.to_string()),
-            (Self::Network(IpAddr::V4(base), free), IpAddr::V4(address)) => {
-                (u128::from(base.to_bits() ^ address.to_bits()), *free)
-            }
-            (Self::Network(IpAddr::V6(base), free), IpAddr::V6(address)) => (base.to_bits() ^ address.to_bits(), *free),
-            _ => return false,
-        };
-        difference.unbounded_shr(free_bits) == 0
+        match self {
+            Self::Network(network) => network.contains(&address),
+            Self::Wildcard(pattern) => pattern.matches(&address.to_string()),
+        }
     }
-}
-
-/// Follows every length of the text that the pattern so far can match, as the bits of a number.
-fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    let places_of = |wanted: u8| text.bytes().rev().fold(0_u64, |places, byte| places << 1 | u64::from(byte == wanted));
-    let lengths = pattern.bytes().fold(1_u64, |lengths, byte| match byte {
-        b'*' => lengths | lengths.wrapping_neg(),
-        b'?' => lengths << 1,
-        _ => (lengths & places_of(byte)) << 1,
-    });
-    lengths >> text.len() & 1 == 1
 }
 
 #[cfg(test)]

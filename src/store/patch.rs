@@ -1,6 +1,5 @@
 //! How one chunk differs from what its generator or source world gives.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fastnbt::{IntArray, Value};
@@ -9,9 +8,9 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::block::{Registry, StateId};
+use crate::block::{NamedState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
-use crate::import::nbt;
+use crate::nbt;
 use crate::world::{CELL_COUNT, Chunk, Compound, cell_offset};
 
 /// The most that a patch may unpack to. Every cell of the tallest chunk, each on its own, takes 12 MiB.
@@ -33,12 +32,6 @@ struct Unpacked {
     /// Threes of first cell, length and palette index. A cell's number is `y * 256 + z * 16 + x`.
     runs: IntArray,
     entities: Vec<EntityChange>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct NamedState {
-    name: String,
-    properties: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,11 +57,7 @@ impl Patch {
         if runs.is_empty() && entities.is_empty() {
             return None;
         }
-        let named = |state: StateId| NamedState {
-            name: registry[state].name().to_owned(),
-            properties: registry[state].properties().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
-        };
-        let palette = states.into_iter().map(named).collect();
+        let palette = states.into_iter().map(|state| NamedState::of(&registry[state])).collect();
         let unpacked = Unpacked { palette, runs: IntArray::new(runs.into_flattened()), entities };
         let bytes = fastnbt::to_bytes(&unpacked).expect("what NBT cannot hold was left out");
         Some(Self(lz4_flex::compress_prepend_size(&bytes).into()))
@@ -80,11 +69,7 @@ impl Patch {
     /// [`between`](Self::between) still finds that edit.
     pub fn apply(&self, source: &mut Chunk, registry: &Registry) -> Result<Chunk, String> {
         let Unpacked { palette, runs, entities } = self.unpack()?;
-        let intern = |state: &NamedState| {
-            let properties = state.properties.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect_vec();
-            registry.intern(&state.name, &properties)
-        };
-        let states = palette.iter().map(intern).collect_vec();
+        let states = palette.iter().map(|state| state.intern(registry)).collect_vec();
         let (mut chunk, mut reached) = (source.clone(), i32::MIN);
         for &[first, length, index] in runs.as_chunks().0 {
             let state = *states.get(index as usize).ok_or("a run names no block of its palette")?;
@@ -128,8 +113,8 @@ impl Patch {
     }
 }
 
-/// No world reaches above or below this cell number.
-const MAX_CELL: i32 = 2048 << 8;
+/// No world reaches above or below this cell number, not even the void round the tallest structure.
+const MAX_CELL: i32 = 8192 << 8;
 
 /// Makes the chunk tall enough for `sections`: its source may have been replaced by a lower one since the edit.
 fn make_room(chunk: &mut Chunk, sections: std::ops::Range<i32>) {
@@ -146,7 +131,7 @@ fn make_room(chunk: &mut Chunk, sections: std::ops::Range<i32>) {
     }
     taller.biomes = std::mem::take(&mut chunk.biomes);
     taller.pending_ticks = std::mem::take(&mut chunk.pending_ticks);
-    (taller.has_sky, taller.meta) = (chunk.has_sky, chunk.meta);
+    (taller.has_sky, taller.is_unfinished) = (chunk.has_sky, chunk.is_unfinished);
     *chunk = taller;
 }
 

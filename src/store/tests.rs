@@ -32,6 +32,15 @@ fn read(path: &Path) -> Saved {
 }
 
 #[test]
+fn an_edit_at_the_top_of_the_tallest_structure_is_read_back() {
+    let (registry, mut source) = (Registry::builtin(), Chunk::new(-4..270));
+    let (top, mut edited) = (BlockPos::new(3, 4100, 3), source.clone());
+    edited.set_block(top, registry.named("stone"));
+    let patch = Patch::between(&source, &edited, &registry).unwrap();
+    assert_eq!(patch.apply(&mut source, &registry).unwrap().block(top), registry.named("stone"));
+}
+
+#[test]
 fn each_save_leaves_the_file_holding_exactly_that_world_and_nothing_beside_it() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("w.hbw");

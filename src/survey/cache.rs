@@ -18,13 +18,13 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::reader::RegionSummary;
-use crate::block::{Registry, StateId};
+use crate::block::{NamedState, Registry};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover, RegionPos, Sight};
 use crate::world::{Biome, Marker, MarkerKind};
 
 /// Changes with the layout of a file or the rule for columns. A new release does not trust old files either.
-const FORMAT: &str = concat!("2 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("3 ", env!("CARGO_PKG_VERSION"));
 
 /// What is kept of other worlds and dimensions than the one being mapped: some 5,000 whole regions.
 const BUDGET: u64 = 2 << 30;
@@ -86,7 +86,7 @@ pub struct File {
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    states: Vec<(String, Vec<(String, String)>)>,
+    states: Vec<NamedState>,
     biomes: Vec<String>,
     chunks: Vec<ChunkRecord>,
 }
@@ -163,17 +163,13 @@ fn encode(summary: &RegionSummary, registry: &Registry) -> (Header, Vec<ColumnRe
     for columns in summary.iter().filter_map(|(_, chunk)| chunk.columns.as_deref()) {
         records.extend(columns.iter().map(&mut record));
     }
-    let spelled = |state: StateId| {
-        let properties = registry[state].properties().map(|(key, value)| (key.to_owned(), value.to_owned()));
-        (registry[state].name().to_owned(), properties.collect())
-    };
     let chunks = summary.iter().map(|(pos, chunk)| {
         let ChunkFacts { status, inhabited, saved } = chunk.facts;
         let signs = chunk.signs.iter().map(|sign| (sign.pos, sign.label.clone())).collect();
         ChunkRecord([pos.x, pos.z], chunk.columns.is_some(), status as u8, inhabited, saved, signs)
     });
     let header = Header {
-        states: states.into_iter().map(spelled).collect(),
+        states: states.into_iter().map(|state| NamedState::of(&registry[state])).collect(),
         biomes: biomes.into_iter().map(|biome| biome.name().to_owned()).collect(),
         chunks: chunks.collect(),
     };
@@ -181,10 +177,7 @@ fn encode(summary: &RegionSummary, registry: &Registry) -> (Header, Vec<ColumnRe
 }
 
 fn decode(header: Header, records: &[ColumnRecord], registry: &Registry) -> Option<RegionSummary> {
-    let intern = |(name, properties): &(String, Vec<(String, String)>)| {
-        registry.intern(name, &properties.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect_vec())
-    };
-    let states = header.states.iter().map(intern).collect_vec();
+    let states = header.states.iter().map(|state| state.intern(registry)).collect_vec();
     let biomes = header.biomes.iter().map(|name| Biome::named(name)).collect_vec();
     let column = |record: ColumnRecord| Column {
         cover: Cover::from_repr(record.cover_and_light >> 4).unwrap_or_default(),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use crate::geom::{BlockBox, BlockPos, ChunkPos};
+use crate::geom::{BlockBox, ChunkPos};
 use crate::world::Chunk;
 use crate::world::summary::TileKey;
 
@@ -63,7 +63,6 @@ impl Edits {
     }
 
     pub fn bounds(&self) -> Option<BlockBox> {
-        let ground = |pos: &ChunkPos| BlockBox::new(pos.origin(), pos.origin() + BlockPos::new(15, 0, 15));
-        self.0.lock().all.keys().map(ground).reduce(BlockBox::union)
+        self.0.lock().all.keys().map(|pos| pos.footprint()).reduce(BlockBox::union)
     }
 }

@@ -12,8 +12,8 @@ use crate::block::Behaviour;
 use crate::command::Loader;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, ChunkPos, spaced};
-use crate::import::{Report, Search, Wanted};
 use crate::world::World;
+use crate::world::find::{Report, Search, Wanted};
 
 /// The search stops at this many, which are the nearest.
 const MOST: usize = 2000;
@@ -151,7 +151,8 @@ mod tests {
 
     #[test]
     fn an_edit_is_searched_after_its_chunk_has_left_memory() {
-        let (mut session, pos) = (Session::open(&Opening::default()).unwrap(), BlockPos::new(5, 250, 5));
+        let opening = Opening { seed: Some(crate::testing::UNPLAYED_SEED), ..Opening::default() };
+        let (mut session, pos) = (Session::open(&opening).unwrap(), BlockPos::new(5, 250, 5));
         session.execute(&mut Caller::new("you", Pose::default()), "setblock 5 250 5 sponge").unwrap();
         session.drop_chunks([ChunkPos::of(pos)]);
         assert_eq!(session.world().block(pos), None);

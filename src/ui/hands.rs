@@ -12,7 +12,7 @@ use crate::sim::Action;
 use crate::sim::bodies::Player;
 use crate::sim::hands::{self, Act, Held, Mode, Placement};
 use crate::text::Diagnostic;
-use crate::world::Hit;
+use crate::world::{Hit, TICK};
 
 const SURVIVAL_REACH: f64 = 5.0;
 /// Far enough to point at anything whose face can be made out.
@@ -21,7 +21,6 @@ const INSTANT_REACH: f64 = 96.0;
 const VOID_REACH: f64 = 400.0;
 /// A held key repeats faster than anyone means to build.
 const PAUSE: Duration = Duration::from_millis(110);
-const TICK: Duration = Duration::from_millis(50);
 
 pub struct Hands {
     pub hotbar: Hotbar,
@@ -229,8 +228,10 @@ impl Site {
 /// Whether a right click on the block is meant for it, rather than to build against it.
 pub fn wants_use(state: &BlockState) -> bool {
     use Behaviour::{Button, Comparator, DaylightDetector, Door, FenceGate, Lever, NoteBlock, Repeater, Trapdoor};
-    matches!(
-        state.block.behaviour,
-        Button | Comparator | DaylightDetector | Door | FenceGate | Lever | NoteBlock | Repeater | Trapdoor
-    )
+    let is_full_composter = state.block.behaviour == Behaviour::Composter && state.number("level") == Some(8);
+    is_full_composter
+        || matches!(
+            state.block.behaviour,
+            Button | Comparator | DaylightDetector | Door | FenceGate | Lever | NoteBlock | Repeater | Trapdoor
+        )
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::hotbar::Item;
-use crate::block::Registry;
+use crate::block::{Registry, short};
 use crate::engine::Snapshot;
 use crate::sim::hands::block_for_item;
 
@@ -55,5 +55,5 @@ impl Inventory {
 
 /// `2 dirt, 1 coal`.
 pub fn listed<'a>(piles: impl Iterator<Item = &'a Pile>) -> String {
-    piles.map(|pile| format!("{} {}", pile.count, pile.name.trim_start_matches("minecraft:"))).join(", ")
+    piles.map(|pile| format!("{} {}", pile.count, short(&pile.name))).join(", ")
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, VariantArray};
 
-use crate::block::{BlockState, StateId};
+use crate::block::{BlockState, Coverage, StateId};
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
@@ -175,7 +175,9 @@ impl<'a> Painter<'a> {
             Overlay::Colliders => {
                 Some(if state.shape.is_full() { 0 } else { 1 + usize::from(state.shape.colliders.is_empty()) })
             }
-            Overlay::Coverage => ["inert", "unknown"].iter().position(|class| *class == state.block.coverage()),
+            Overlay::Coverage => {
+                [Coverage::Inert, Coverage::Unknown].iter().position(|class| *class == state.block.coverage())
+            }
         }
     }
 

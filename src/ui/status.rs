@@ -9,7 +9,7 @@ use ratatui::text::{Line, Span};
 use super::hotbar::Item;
 use super::keys::Action;
 use super::theme;
-use crate::block::{BlockState, Registry};
+use crate::block::{BlockState, Coverage, Registry};
 use crate::command::Clock;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
@@ -73,7 +73,7 @@ impl Status {
             self.add(Rank::State, false, [theme::text(format!("[{properties}]"), theme::DIM)]);
         }
         self.add(Rank::Material, false, [theme::text(format!(" ({})", state.material.name), theme::GOOD)]);
-        if state.block.coverage() != "simulated" {
+        if state.block.coverage() != Coverage::Simulated {
             self.add(Rank::Mode, false, [theme::text(format!(" {}", state.block.coverage()), theme::ACCENT)]);
         }
     }

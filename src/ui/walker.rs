@@ -10,8 +10,8 @@ use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, WORLD_LIMIT, cell_of};
 use crate::render::Camera;
 use crate::sim::bodies::{Intent, Player};
+use crate::world::TICK;
 
-const TICK: Duration = Duration::from_millis(50);
 /// After a stall, the body makes up no more time than this.
 const MOST_LAG: Duration = Duration::from_millis(250);
 /// In degrees a second, with a key held.

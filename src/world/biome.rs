@@ -85,6 +85,11 @@ impl Biome {
         self.facts().temperature
     }
 
+    /// Whether snow falls and water freezes at this height. The air cools above y 80.
+    pub fn is_cold_at(self, y: i32) -> bool {
+        self.temperature() - (y - 80).max(0) as f32 * 0.001_25 < 0.15
+    }
+
     /// From 0, where it never rains, to 1.
     pub fn downfall(self) -> f32 {
         self.facts().downfall

@@ -49,16 +49,6 @@ pub struct PendingTick {
     pub priority: i32,
 }
 
-/// What a save says of a chunk as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ChunkMeta {
-    /// The game had not finished generating it.
-    pub unfinished: bool,
-    pub inhabited_ticks: u64,
-    /// In seconds since 1970.
-    pub saved_at: Option<u32>,
-}
-
 /// Methods that take a position use its true height but only the low four bits of x and z, so a position in the world
 /// and one within the chunk both work.
 #[derive(Clone, Debug)]
@@ -72,7 +62,8 @@ pub struct Chunk {
     pub pending_ticks: Vec<PendingTick>,
     /// Whether sky light falls on it.
     pub has_sky: bool,
-    pub meta: ChunkMeta,
+    /// The game had not finished generating it.
+    pub is_unfinished: bool,
 }
 
 impl Chunk {
@@ -86,7 +77,7 @@ impl Chunk {
             biomes: Biomes::default(),
             pending_ticks: Vec::new(),
             has_sky: true,
-            meta: ChunkMeta::default(),
+            is_unfinished: false,
         }
     }
 

@@ -1,9 +1,12 @@
-//! The loaded cells of one dimension. Everything is copy-on-write, so a clone is a snapshot.
+//! The loaded cells of one dimension, their sources, and questions about them. Everything is copy-on-write, so a clone is a snapshot.
 
 mod aim;
 mod biome;
 mod cells;
 mod chunk;
+pub mod contents;
+pub mod find;
+pub mod framing;
 mod source;
 pub mod summary;
 #[cfg(test)]
@@ -11,17 +14,23 @@ mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 pub use aim::Hit;
 pub use biome::{Biome, Biomes};
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};
-pub use chunk::{Chunk, ChunkMeta, Compound, Light, PendingTick, Section};
+pub use chunk::{Chunk, Compound, Light, PendingTick, Section};
 pub use source::{ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky, Void};
 
 use crate::block::StateId;
 use crate::geom::{BlockPos, ChunkPos, SectionPos};
+
+/// In ticks.
+pub const DAY: u64 = 24_000;
+/// At the game's own rate.
+pub const TICK: Duration = Duration::from_millis(50);
 
 /// The chunks in memory. A cell whose chunk is absent reads as `None`, never as air.
 #[derive(Clone, Debug, Default)]

@@ -114,7 +114,7 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
-    /// The chunks that another program has written since the last call. Polled about once a second.
+    /// The chunks that another program has written since the last call. The engine polls it.
     fn take_changes(&self) -> Vec<ChunkPos> {
         Vec::new()
     }
@@ -143,12 +143,6 @@ pub struct Void(Dimension);
 impl Void {
     pub fn new(dimension: Dimension) -> Self {
         Self(dimension)
-    }
-}
-
-impl Default for Void {
-    fn default() -> Self {
-        Self(Dimension::overworld())
     }
 }
 

@@ -30,10 +30,12 @@ fn imports_go_one_way() {
         let rank =
             modules.iter().position(|module| module == own).unwrap_or_else(|| panic!("`{own}` is not in the table"));
         let code = fs::read_to_string(file.path()).unwrap();
+        let groups = code.split("crate::{").skip(1).filter_map(|rest| rest.split(';').next());
+        let grouped: Vec<_> = groups.flat_map(|group| group.split(|c: char| !c.is_alphanumeric())).collect();
         for barred in modules[rank + 1..].iter().map(String::as_str).chain((own == "render").then_some("sim")) {
             let is_imported =
                 [format!("crate::{barred}::"), format!("crate::{barred};")].iter().any(|path| code.contains(path));
-            assert!(!is_imported, "{} imports `{barred}`", file.path().display());
+            assert!(!is_imported && !grouped.contains(&barred), "{} imports `{barred}`", file.path().display());
         }
     }
 }

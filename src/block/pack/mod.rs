@@ -93,14 +93,7 @@ impl Pack {
         if metadata.is_dir() {
             return Self::from_files(path, files_in(path));
         }
-        let is_archive = path.extension().is_some_and(|end| ["zip", "jar"].iter().any(|z| end.eq_ignore_ascii_case(z)));
-        if is_archive {
-            return Self::from_archive(path);
-        }
-        let role = Role::of_lone_file(path).unwrap_or(Role::Blocks);
-        let mut files = if role == Role::Blocks { files_beside(path) } else { Vec::new() };
-        files.push((role, path.into()));
-        Self::from_files(path, files)
+        if is_archive(path) { Self::from_archive(path) } else { Self::from_files(path, lone_files(path)) }
     }
 
     fn from_files(path: &Path, files: Vec<(Role, PathBuf)>) -> Result<Self, Diagnostic> {
@@ -153,8 +146,7 @@ impl Pack {
                     return Err(Diagnostic::new(format!("{file} is over {limit} MiB, the limit for definitions")));
                 }
                 role => {
-                    // With lone CRs for line ends, a first comment would swallow the whole file.
-                    let text = text::read_from(&bytes[..], &file)?.replace("\r\n", "\n").replace('\r', "\n");
+                    let text = text::with_plain_line_ends(&text::read_from(&bytes[..], &file)?);
                     pack.texts.push((role, file, text));
                 }
             }
@@ -224,6 +216,25 @@ impl Pack {
     pub fn take_images(&mut self) -> BTreeMap<String, Image> {
         std::mem::take(&mut self.images)
     }
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["zip", "jar"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+fn lone_files(path: &Path) -> Vec<(Role, PathBuf)> {
+    let role = Role::of_lone_file(path).unwrap_or(Role::Blocks);
+    let mut files = if role == Role::Blocks { files_beside(path) } else { Vec::new() };
+    files.push((role, path.into()));
+    files
+}
+
+/// The paths that a pack is read from: itself, and for a lone definitions file what goes with it.
+pub fn paths_of_pack(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() || is_archive(path) {
+        return vec![path.into()];
+    }
+    lone_files(path).into_iter().map(|(_, path)| path).collect()
 }
 
 fn unreadable(name: impl std::fmt::Display, error: impl std::fmt::Display) -> Diagnostic {

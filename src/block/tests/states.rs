@@ -39,7 +39,10 @@ fn files_get_defaults_and_new_names_and_lose_nothing() {
 
     let cog = registry.intern("create:cog", &[("speed", "2"), ("axis", "x")]);
     assert_eq!(registry[registry.with(cog, "speed", "3")].to_string(), "create:cog[axis=x,speed=3]");
-    assert_eq!((registry[cog].block.coverage(), registry[cog].shape.is_opaque_cube()), ("unknown", true));
+    assert_eq!(
+        (registry[cog].block.coverage(), registry[cog].shape.is_opaque_cube()),
+        (crate::block::Coverage::Unknown, true)
+    );
     assert_eq!(registry.parse("create:cog[axis=x,speed=2]"), Ok(cog));
     assert_eq!(registry[registry.numbered(200)].name(), "mccpp:200");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::block::StateId;
+use crate::block::{Coverage, StateId};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::session::Change;
@@ -30,7 +30,8 @@ pub fn expect_block(call: &mut Call<'_>) -> Answer {
     let data = data.filter(|_| wanted.data.is_some()).map(|data| snbt::write(data)).unwrap_or_default();
     let found = state.map_or_else(|| "no chunk".to_owned(), |state| format!("{state}{data}"));
     let expected = wanted.patterns.iter().filter_map(|pattern| registry.block(pattern.name()));
-    let inert = state.map(|state| &state.block).into_iter().chain(expected).find(|block| block.coverage() == "inert");
+    let inert =
+        state.map(|state| &state.block).into_iter().chain(expected).find(|block| block.coverage() == Coverage::Inert);
     let (tick, at) = (sim.tick(), spaced(pos));
     Ok(Reply::failed(Failure {
         tick,
@@ -104,5 +105,5 @@ pub fn hash(call: &mut Call<'_>) -> Answer {
 }
 
 fn short(session: &Session, state: StateId) -> String {
-    session.registry()[state].to_string().trim_start_matches("minecraft:").to_owned()
+    crate::block::short(&session.registry()[state].to_string()).to_owned()
 }

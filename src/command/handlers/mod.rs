@@ -15,12 +15,13 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::syntax::Word;
+use crate::block::short;
 use crate::text::Diagnostic;
 
 /// One of `choices`, in any letter case and with or without `minecraft:`. `what` is their noun.
 fn choice<T: FromStr>(word: Word<'_>, what: &str, choices: &[impl AsRef<str>]) -> Result<T, Diagnostic> {
     let typed = word.text.to_lowercase();
-    let typed = typed.trim_start_matches("minecraft:");
+    let typed = short(&typed);
     typed.parse().map_err(|_| unknown(word, what, choices))
 }
 

@@ -15,13 +15,12 @@ use crate::geom::spaced;
 use crate::sim::nature::{Weather, WeatherKind};
 use crate::sim::{Action, GameRules, Paste};
 use crate::text::Diagnostic;
-use crate::world::PendingTick;
+use crate::world::{DAY, PendingTick};
 
 /// The most ticks that one `tick step` runs: a hundred days in the game.
 pub const MAX_STEPS: u64 = 2_400_000;
 pub const TIMES_OF_DAY: [(&str, u64); 4] = [("day", 1000), ("noon", 6000), ("night", 13_000), ("midnight", 18_000)];
 
-const DAY: u64 = 24_000;
 const LONGEST: u64 = i32::MAX as u64;
 /// How long a `tick step` may keep viewers waiting. The engine runs the rest between its other work.
 const PATIENCE: Duration = Duration::from_millis(50);

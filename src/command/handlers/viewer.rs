@@ -10,9 +10,9 @@ use crate::command::syntax::{Slot, Words, with_pack_hint};
 use crate::command::table::{COMMANDS, Command};
 use crate::command::{Effect, Reply};
 use crate::geom::{Pose, spaced};
-use crate::import::Wanted;
 use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
+use crate::world::find::Wanted;
 
 pub const MODES: [(&str, Mode); 3] =
     [("creative", Mode::Instant), ("survival", Mode::Survival), ("adventure", Mode::Adventure)];

@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 
 use super::Verdict;
 use super::player::Player;
+use crate::block::short;
 use crate::command::handlers::time::MAX_STEPS;
 use crate::command::{Caller, Failure, Outcome, Session, with_pack_hint};
 use crate::geom::{BlockPos, Pose, spaced};
@@ -136,14 +137,14 @@ impl Runner<'_> {
     }
 
     fn set_up_world(&mut self, mut world: Fields) -> Result<(), Verdict> {
-        let word = |value: &Value| plain(value).trim_start_matches("minecraft:").to_owned();
+        let bare = |value: &Value| short(&plain(value)).to_owned();
         let mut lines = Vec::new();
         for (name, value) in world.optional::<Map<String, Value>>("gamerules")?.unwrap_or_default() {
             self.session.sim().rules().get(&name).map_err(|_| unsupported(format!("the game rule `{name}`")))?;
-            lines.push(format!("gamerule {name} {}", word(&value)));
+            lines.push(format!("gamerule {name} {}", bare(&value)));
         }
-        lines.extend(world.optional("time")?.map(|time| format!("time set {}", word(&time))));
-        lines.extend(world.optional("weather")?.map(|weather| format!("weather {}", word(&weather))));
+        lines.extend(world.optional("time")?.map(|time| format!("time set {}", bare(&time))));
+        lines.extend(world.optional("weather")?.map(|weather| format!("weather {}", bare(&weather))));
         world.finish("`world`")?;
         lines.iter().try_for_each(|line| self.command(line))
     }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::Verdict;
 use super::flint::{Fields, unsupported};
+use crate::block::{Coverage, short};
 use crate::command::{Caller, Session};
 use crate::debug::Label;
 use crate::geom::{BlockPos, Direction, WORLD_LIMIT};
@@ -67,8 +68,7 @@ impl Player {
         };
         fields.finish(&format!("`{verb}`"))?;
         let held = item.as_ref().or(self.slots.get(&format!("hotbar{}", self.selected.unwrap_or(1))));
-        let held =
-            held.map(|item| item.trim_start_matches("minecraft:")).filter(|item| !matches!(*item, "air" | "empty"));
+        let held = held.map(|item| short(item)).filter(|item| !matches!(*item, "air" | "empty"));
         clicked.map_or(Ok(()), |clicked| click(session, caller, clicked, held))
     }
 }
@@ -113,7 +113,7 @@ fn click(
             let placement = Placement::against(session.sim().world(), &registry, pos, face, point, state, caller.pose);
             attempt(session, Action::Hands(Act::Place(placement))).map(drop)
         }
-        None if block.coverage() == "inert" => Err(unsupported(format!("{} is not simulated", block.name))),
+        None if block.coverage() == Coverage::Inert => Err(unsupported(format!("{} is not simulated", block.name))),
         None => Ok(()),
     }
 }

@@ -18,7 +18,7 @@ use crate::sim::hands::Act;
 use crate::sim::nature::Weather;
 use crate::sim::{Action, FILL_LIMIT, GameRules, Simulation};
 use crate::text::{Diagnostic, MAX_BYTES, printable};
-use crate::world::{Compound, Dimension, World};
+use crate::world::{Compound, DAY, Dimension, World};
 
 /// How far round the edits a scene reaches when nothing is selected in a world that has ground.
 const MARGIN: i32 = 8;
@@ -211,7 +211,7 @@ impl Take {
         let changed = GameRules::NAMES.iter().filter(|name| rules.get(name) != blank.rules().get(name));
         let mut lines =
             changed.filter_map(|name| Some(format!("gamerule {name} {}", rules.get(name).ok()?))).collect_vec();
-        lines.extend((start.time() != blank.time()).then(|| format!("time set {}", start.time() % 24_000)));
+        lines.extend((start.time() != blank.time()).then(|| format!("time set {}", start.time() % DAY)));
         lines.extend(
             (start.weather().kind != Weather::default().kind).then(|| format!("weather {}", start.weather().kind)),
         );

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::{EXTENSION, Halt, Scene, demo_name, flint};
-use crate::block::Registry;
+use crate::block::{Coverage, Registry};
 use crate::command::session::has_extension;
 use crate::command::{Caller, Failure, Session, cells};
 use crate::text::{Diagnostic, printable};
@@ -104,7 +104,8 @@ fn judge(path: &Path, session: &mut Session) -> Verdict {
 /// Names the blocks in the world that do nothing here but something in the game, since one may be at fault.
 fn inert_blocks(session: &Session) -> Option<String> {
     let states = cells::filled(session.sim().world(), None).map(|(_, state)| state).dedup().unique();
-    let inert = states.map(|state| &session.registry()[state].block).filter(|block| block.coverage() == "inert");
+    let inert =
+        states.map(|state| &session.registry()[state].block).filter(|block| block.coverage() == Coverage::Inert);
     let names = inert.map(|block| block.short_name()).sorted().dedup().join(", ");
     (!names.is_empty()).then(|| format!("not simulated: {}", printable(&names)))
 }

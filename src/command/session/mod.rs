@@ -12,6 +12,7 @@ mod saving;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod waking;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -24,23 +25,19 @@ pub use loader::{Loaded, Loader};
 pub(super) use mark::{Change, Mark};
 pub(super) use open::has_extension;
 pub use open::{Fallback, Opening};
+pub use waking::MAX_CHUNKS;
 
 use self::ground::Ground;
 use self::stage::Stage;
 use super::Effect;
 use crate::block::{Registry, StateId};
 use crate::debug::{History, Label, Stop};
-use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, Refusal, Runaway, Simulation, Ticking, nature};
+use crate::geom::{BlockPos, ChunkPos, Pose};
+use crate::sim::{Action, Refusal, Runaway, Simulation, Ticking};
 use crate::store::{Kits, SavedDimension};
 use crate::survey::Survey;
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, Dimension, World};
-
-/// The most chunks that one command may touch, and that a script may keep ticking.
-pub const MAX_CHUNKS: usize = 4096;
-/// How many chunks are kept for a run of questions about scattered cells.
-const CHUNKS_KEPT_FOR_READING: usize = 1024;
 
 pub struct Session {
     title: String,
@@ -161,8 +158,9 @@ impl Session {
 
     /// Where a new viewer starts: where the last one stood, or with a view of what is built.
     pub fn start(&self) -> Pose {
-        let framed =
-            || self.built().filter(|_| !self.is_imported() || self.stage.is_adrift).map(crate::import::frame_box);
+        let framed = || {
+            self.built().filter(|_| !self.is_imported() || self.stage.is_adrift).map(crate::world::framing::frame_box)
+        };
         self.stage.pose.or_else(framed).unwrap_or_else(|| self.source().start(self.registry()))
     }
 
@@ -262,58 +260,6 @@ impl Session {
         if self.wakes_chunks() && self.stage.has_room() {
             self.follow_activity();
         }
-    }
-
-    /// Whether the session itself chooses what ticks. An engine does that for viewers, and all of the void ticks.
-    fn wakes_chunks(&self) -> bool {
-        !self.is_live && !self.stage.is_void()
-    }
-
-    /// Wakes the chunks that something has spilled into, and those ahead of any machine.
-    fn follow_activity(&mut self) {
-        let spilled = self.stage.gather_dirty();
-        let log = self.stage.history.log();
-        let followed = std::mem::replace(&mut self.stage.followed, log.iter().next_back().map(|event| event.id));
-        let events = log.iter().rev().take_while(|event| Some(event.id) > followed);
-        let working = events.filter(|event| !nature::RULES.contains(&event.reason.rule));
-        let ahead =
-            working.map(|event| ChunkPos::of(event.pos)).dedup().unique().flat_map(|pos| pos.square(1)).collect_vec();
-        self.stage.wake(spilled.into_iter().chain(ahead));
-    }
-
-    /// Lets the chunks that ticked for the script that saved the world tick for this one.
-    fn begin_stage(&mut self) {
-        if self.stage.is_adrift {
-            // Without the ground, time would make sand fall and torches drop, and an autosave would keep that.
-            self.clock.stop();
-            self.keeper.stop_saving_itself();
-        }
-        let awake = std::mem::take(&mut self.stage.awake);
-        if self.wakes_chunks() {
-            self.stage.history.upkeep(Action::Ticking(Ticking::Only(Arc::default())));
-            self.stage.wake(awake);
-        }
-    }
-
-    /// Brings the chunks of `area` and their neighbours into memory. For a script they tick from now on.
-    pub(super) fn touch(&mut self, area: BlockBox) {
-        let chunks = area.grown(16).chunks();
-        self.stage.last_touched = Some(area.min);
-        if !self.wakes_chunks() {
-            self.load(chunks);
-        } else if self.stage.has_room() {
-            self.stage.wake(chunks);
-        } else {
-            self.stage.shed(MAX_CHUNKS);
-            self.stage.load(chunks);
-        }
-    }
-
-    /// Loads what it takes to describe one cell, and drops the rest once much has piled up. Nothing starts to tick.
-    pub fn look_at(&mut self, pos: BlockPos) {
-        self.stage.shed(CHUNKS_KEPT_FOR_READING);
-        // Light carries 14 cells.
-        self.load(BlockBox::cell(pos).grown(14).chunks());
     }
 
     /// Loads those of `chunks` that are not in memory, on all cores, and waits for them.

@@ -6,11 +6,12 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Session;
+use crate::block::short;
 use crate::command::Reply;
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of, spaced};
-use crate::import::{Report, Search, Wanted};
 use crate::sim::unsimulated_near;
 use crate::text::Diagnostic;
+use crate::world::find::{Report, Search, Wanted};
 
 /// How far from the viewer "nearby" reaches, in blocks.
 const NEARBY: i32 = 48;
@@ -75,9 +76,6 @@ impl Session {
 /// `blocks: 2 beacon, 1 jukebox`.
 fn tally(what: &str, kinds: Vec<(String, usize)>) -> Option<String> {
     let more = (kinds.len() > KINDS_NAMED).then(|| format!("and {} more kinds", kinds.len() - KINDS_NAMED));
-    let named = kinds
-        .into_iter()
-        .take(KINDS_NAMED)
-        .map(|(name, count)| format!("{count} {}", name.trim_start_matches("minecraft:")));
+    let named = kinds.into_iter().take(KINDS_NAMED).map(|(name, count)| format!("{count} {}", short(&name)));
     Some(named.chain(more).join(", ")).filter(|list| !list.is_empty()).map(|list| format!("{what}: {list}"))
 }

@@ -64,7 +64,7 @@ impl Session {
         }
         if opening.live {
             session.stage.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
-            session.watch(&packs, scene.and_then(|scene| scene.path).as_deref());
+            session.watch(&packs, scene.and_then(|scene| scene.path).as_deref(), opening.dimension.clone());
         }
         Ok(session)
     }

@@ -9,7 +9,7 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 
 use super::Session;
-use crate::block::StateId;
+use crate::block::{StateId, paths_of_pack};
 use crate::command::scene::Scene;
 use crate::sim::Action;
 use crate::text::Diagnostic;
@@ -19,6 +19,8 @@ const QUIET: Duration = Duration::from_millis(150);
 
 pub(super) struct Watcher {
     scene: Option<PathBuf>,
+    /// The dimension that the scene starts in.
+    dimension: Option<String>,
     touched: Arc<Mutex<Option<Touched>>>,
     _events: RecommendedWatcher,
 }
@@ -31,8 +33,9 @@ struct Touched {
 }
 
 impl Watcher {
-    fn start(packs: &[PathBuf], scene: Option<&Path>) -> notify::Result<Self> {
-        let packs: Vec<_> = packs.iter().map(|pack| pack.canonicalize()).try_collect()?;
+    fn start(packs: &[PathBuf], scene: Option<&Path>, dimension: Option<String>) -> notify::Result<Self> {
+        let packs: Vec<_> =
+            packs.iter().flat_map(|pack| paths_of_pack(pack)).map(|path| path.canonicalize()).try_collect()?;
         let scene = scene.map(Path::canonicalize).transpose()?;
         let touched = Arc::<Mutex<Option<Touched>>>::default();
         let (watched_packs, watched_scene, shared) = (packs.clone(), scene.clone(), Arc::clone(&touched));
@@ -56,7 +59,7 @@ impl Watcher {
                 None => watcher.watch(path, RecursiveMode::Recursive)?,
             }
         }
-        Ok(Self { scene, touched, _events: watcher })
+        Ok(Self { scene, dimension, touched, _events: watcher })
     }
 }
 
@@ -67,11 +70,11 @@ fn is_part_of(pack: &Path, file: &Path) -> bool {
 }
 
 impl Session {
-    pub(super) fn watch(&mut self, packs: &[PathBuf], scene: Option<&Path>) {
+    pub(super) fn watch(&mut self, packs: &[PathBuf], scene: Option<&Path>, dimension: Option<String>) {
         if packs.is_empty() && scene.is_none() {
             return;
         }
-        match Watcher::start(packs, scene) {
+        match Watcher::start(packs, scene, dimension) {
             Ok(watcher) => self.watcher = Some(watcher),
             Err(error) => {
                 let warning = Diagnostic::warning(format!("cannot watch for changed files: {error}"));
@@ -112,7 +115,8 @@ impl Session {
     }
 
     fn reload_scene(&mut self, path: &Path) -> Result<String, Diagnostic> {
-        let mut fresh = Self::void(self.registry(), None).map_err(Diagnostic::new)?;
+        let dimension = self.watcher.as_ref().and_then(|watcher| watcher.dimension.as_deref());
+        let mut fresh = Self::void(self.registry(), dimension).map_err(Diagnostic::new)?;
         fresh.enact(&Scene::read(path)?)?;
         // A scene's viewer expects it to be run afresh, but an edit of theirs is still never lost.
         if let Some(file) = self.write_recovery()? {

@@ -84,10 +84,12 @@ impl Session {
     ///
     /// A world that saves itself goes on doing so in its own file. Any other takes `path` for its own.
     pub fn save(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
-        self.finish_autosave();
-        if path.is_some() || self.keeper.file.is_some() {
-            self.stage.history.branch();
+        // The future is dropped only once the file is known to take a save.
+        let written = self.save_latest(path)?;
+        if !self.history().is_rewound() {
+            return Ok(written);
         }
+        self.stage.history.branch();
         self.save_latest(path)
     }
 

@@ -11,14 +11,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::MAX_CHUNKS;
 use super::ground::Ground;
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, StateId};
 use crate::debug::History;
 use crate::geom::{BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, EventId, GameRules, InFlight, Simulation, Ticking};
+use crate::sim::{Action, EventId, GameRules, InFlight, Simulation};
 use crate::store::{Patch, SavedDimension};
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, World};
@@ -51,7 +50,7 @@ pub struct Stage {
     pub last_touched: Option<BlockPos>,
     pub notices: Vec<Diagnostic>,
     /// How many chunks stayed when the rest were last shed.
-    needed: usize,
+    pub needed: usize,
     /// The chunks in memory as their source has them. They share their cells with the world until those are written.
     originals: FxHashMap<ChunkPos, Chunk>,
     /// Written since their patch was made.
@@ -119,7 +118,7 @@ impl Stage {
     }
 
     /// The world at the end of the recording, which is the one that chunks join and leave.
-    fn latest(&self) -> &World {
+    pub fn latest(&self) -> &World {
         self.history.latest().world()
     }
 
@@ -211,38 +210,6 @@ impl Stage {
 
     pub fn original_block(&self, pos: BlockPos) -> Option<StateId> {
         Some(self.originals.get(&ChunkPos::of(pos))?.block(pos))
-    }
-
-    /// Makes these chunks tick for a script, and loads them with a ring of neighbours that do not.
-    pub fn wake(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
-        let woken = chunks.into_iter().filter(|&pos| self.awake.insert(pos)).collect_vec();
-        if !woken.is_empty() {
-            self.load(woken.into_iter().flat_map(|pos| pos.square(1)));
-            self.history.upkeep(Action::Ticking(Ticking::Only(Arc::new(self.awake.clone()))));
-        }
-    }
-
-    /// Whether more chunks may wake. The first time that they may not, it says so.
-    pub fn has_room(&mut self) -> bool {
-        let has_room = self.awake.len() < MAX_CHUNKS;
-        if !has_room {
-            self.warn_once(format!(
-                "{MAX_CHUNKS} chunks tick for this script, which is the limit; time stands still in any more"
-            ));
-        }
-        has_room
-    }
-
-    /// Once more than `most` chunks have been loaded only to be looked at, drops those that no awake one needs.
-    pub fn shed(&mut self, most: usize) {
-        if self.is_void() || self.latest().chunks().len() <= self.needed + most {
-            return;
-        }
-        let loaded = self.latest().chunks().map(|(pos, _)| pos);
-        for pos in loaded.filter(|pos| !pos.square(1).any(|near| self.awake.contains(&near))).sorted() {
-            self.unload(pos);
-        }
-        self.needed = self.history.latest().world().chunks().len();
     }
 
     /// Notes which chunks were written since the last call, and returns them.

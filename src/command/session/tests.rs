@@ -13,7 +13,7 @@ use crate::command::tests::{Console, LEVER_AND_LAMP};
 const ORIGIN: ChunkPos = ChunkPos::new(0, 0);
 
 fn generated() -> Console {
-    Console::of(Session::open(&Opening { seed: Some(-987_654_321), ..Opening::default() }).unwrap())
+    Console::of(Session::open(&Opening { seed: Some(crate::testing::UNPLAYED_SEED), ..Opening::default() }).unwrap())
 }
 
 fn opening(path: &Path, live: bool) -> Opening {
@@ -231,6 +231,42 @@ fn a_scene_opens_at_its_first_failure_and_is_run_again_when_saved() {
     eventually(|| console.session.reload_if_changed()?.ok());
     assert_eq!((console.session.sim().tick(), console.session.scene_failed()), (54, false));
     assert_eq!(console.session.history().points().watches().len(), 1);
+}
+
+#[test]
+fn a_save_that_fails_keeps_the_future_and_one_that_works_holds_the_moment_shown() {
+    let folder = tempdir().unwrap();
+    let mut console = Console::void();
+    console.run("tick step 2\nsetblock 0 0 0 stone\ntick step 2\ntick goto 1");
+    console.error(&save(&folder.path().join("no/such/folder.hbw")));
+    console.run("tick goto 4\nexpect 0 0 0 stone\ntick goto 1");
+    console.run(&save(&folder.path().join("past.hbw")));
+    open(&folder.path().join("past.hbw"), false).run("expect 0 0 0 air");
+}
+
+#[test]
+fn a_lone_blocks_file_is_read_again_with_the_materials_beside_it() {
+    let folder = tempdir().unwrap();
+    let data = folder.path().join("data");
+    fs::create_dir(&data).unwrap();
+    fs::write(data.join("blocks.mccpp"), "85: name \"Rock\", texture.all stone, material stone\n").unwrap();
+    fs::write(data.join("materials.toml"), "").unwrap();
+    let packs = vec![data.join("blocks.mccpp")];
+    let opening = Opening { packs, fallback: Fallback::Void, live: true, ..Opening::default() };
+    let mut session = Session::open(&opening).unwrap();
+    fs::write(data.join("materials.toml"), "[oops").unwrap();
+    assert!(eventually(|| session.reload_if_changed()?.err()).to_string().contains("materials.toml"));
+}
+
+#[test]
+fn a_scene_is_run_again_in_the_dimension_that_it_was_opened_in() {
+    let folder = tempdir().unwrap();
+    let scene = folder.path().join("a.scene");
+    fs::write(&scene, "setblock 0 0 0 stone").unwrap();
+    let mut session = Session::open(&Opening { dimension: Some("nether".into()), ..opening(&scene, true) }).unwrap();
+    fs::write(&scene, "setblock 0 0 0 dirt").unwrap();
+    eventually(|| session.reload_if_changed()?.ok());
+    assert_eq!(session.dimension().name, "minecraft:the_nether");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::{Slot, Word, Words};
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of};
 use crate::text::Diagnostic;
+use crate::world::DAY;
 
 /// The game's world border.
 const MAX_COORDINATE: f64 = 30_000_000.0;
@@ -110,7 +111,7 @@ impl Word<'_> {
         let in_unit = |(unit, ticks): (char, f64)| {
             Some(decimal(self.text.strip_suffix([unit, unit.to_ascii_uppercase()])?)? * ticks)
         };
-        match [('t', 1.0), ('s', 20.0), ('d', 24_000.0)].into_iter().find_map(in_unit).map(f64::round) {
+        match [('t', 1.0), ('s', 20.0), ('d', DAY as f64)].into_iter().find_map(in_unit).map(f64::round) {
             Some(ticks) if ticks >= 0.0 && range.contains(&(ticks as u64)) => Ok(ticks as u64),
             _ => self.count(range),
         }

@@ -8,6 +8,7 @@ use fastnbt::{ByteArray, IntArray, LongArray, Value};
 use itertools::Itertools;
 
 use super::Word;
+use crate::block::short;
 use crate::store::{RESERVED_KEYS, fits_nbt_string};
 use crate::text::{Diagnostic, printable};
 use crate::world::Compound;
@@ -214,9 +215,7 @@ fn includes(found: &Value, wanted: &Value) -> bool {
         (Value::List(found), Value::List(wanted)) => {
             wanted.iter().all(|wanted| found.iter().any(|found| includes(found, wanted)))
         }
-        (Value::String(found), Value::String(wanted)) => {
-            found.trim_start_matches("minecraft:") == wanted.trim_start_matches("minecraft:")
-        }
+        (Value::String(found), Value::String(wanted)) => short(found) == short(wanted),
         _ => found == wanted || found.as_f64().is_some_and(|number| wanted.as_f64() == Some(number)),
     }
 }

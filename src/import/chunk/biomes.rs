@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Stored;
 use crate::import::names::Translator;
-use crate::import::nbt::Tag;
 use crate::import::packed::Packed;
+use crate::nbt::Tag;
 use crate::world::{Biome, Biomes};
 
 /// A section has four layers of four by four cubes.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{Era, Reader};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::import::legacy::ForgeIds;
-use crate::import::nbt::Tag;
 use crate::import::{Fault, legacy};
+use crate::nbt::Tag;
 use crate::world::summary::Strata;
 use crate::world::{Chunk, Compound, PendingTick};
 
@@ -20,8 +20,7 @@ impl Reader<'_, '_> {
         }
         self.check()?;
         chunk.biomes = self.biomes.all(self.translator);
-        chunk.meta.unfinished = !stored.is_finished();
-        chunk.meta.inhabited_ticks = stored.inhabited_ticks();
+        chunk.is_unfinished = !stored.is_finished();
 
         let old_ids = (stored.era != Era::Palettes).then(|| self.translator.forge_ids());
         let heights = chunk.height_range();

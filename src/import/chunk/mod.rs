@@ -14,9 +14,9 @@ use self::numbers::{Numbers, array};
 use super::Fault;
 use super::legacy::Number;
 use super::names::{Entry, FIRST_FLAT_VERSION};
-use super::nbt::Tag;
 use super::packed::Packed;
 use crate::geom::{BlockPos, ChunkPos};
+use crate::nbt::Tag;
 use crate::world::{CELL_COUNT, cell_index};
 
 /// The game allows heights from -2032 to 2031, and stores light one section beyond them.

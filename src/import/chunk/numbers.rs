@@ -4,8 +4,8 @@ use crate::block::StateId;
 use crate::import::Fault;
 use crate::import::legacy::Number;
 use crate::import::names::Translator;
-use crate::import::nbt::Tag;
 use crate::import::packed::nibble;
+use crate::nbt::Tag;
 use crate::world::CELL_COUNT;
 
 /// Block numbers and metadata, with the extensions that mods made to hold more of them.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::import::nbt::Tag;
+use crate::nbt::Tag;
 
 #[derive(Debug, Default)]
 pub struct ForgeIds {

@@ -4,7 +4,7 @@ use fastnbt::Value;
 
 use super::items::item_name;
 use super::{ForgeIds, table};
-use crate::block::{Behaviour, BlockState, Registry, StateId, Tag};
+use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Direction};
 use crate::world::{Chunk, Compound, cell_offset};
 
@@ -90,12 +90,7 @@ impl<'a> Cell<'a> {
     /// Whether a fence, pane or wall here reaches out to that side.
     fn joins(&self, side: Direction) -> bool {
         let other = self.beside(side);
-        match (self.state.block.behaviour, other.block.behaviour) {
-            (Behaviour::Fence, Behaviour::Fence) => self.state.block.has(Tag::Wooden) == other.block.has(Tag::Wooden),
-            (Behaviour::Pane | Behaviour::Wall, Behaviour::Pane | Behaviour::Wall) => true,
-            (Behaviour::Fence | Behaviour::Wall, Behaviour::FenceGate) => facing(other).axis() != side.axis(),
-            _ => other.shape.sturdy.contains(side.opposite()) && !other.block.has(Tag::NoConnect),
-        }
+        self.state.joins(side, other, other)
     }
 }
 
@@ -104,7 +99,7 @@ fn word(yes: bool) -> &'static str {
 }
 
 fn facing(state: &BlockState) -> Direction {
-    state.get("facing").and_then(|name| name.parse().ok()).unwrap_or(Direction::North)
+    state.facing().unwrap_or(Direction::North)
 }
 
 fn fence(cell: &Cell) -> StateId {
@@ -121,24 +116,7 @@ fn wall(cell: &Cell) -> StateId {
 }
 
 fn stairs(cell: &Cell) -> StateId {
-    let ahead = facing(cell.state);
-    let facing_at = |side| {
-        let other = cell.beside(side);
-        (other.block.behaviour == Behaviour::Stairs && other.get("half") == cell.state.get("half"))
-            .then(|| facing(other))
-    };
-    let turn_at = |side| facing_at(side).filter(|turn| turn.axis() != ahead.axis());
-    // A stair that is one of a straight row stays straight.
-    let outer = turn_at(ahead).filter(|turn| facing_at(turn.opposite()) != Some(ahead));
-    let inner = turn_at(ahead.opposite()).filter(|turn| facing_at(*turn) != Some(ahead));
-    let shape = match (outer, inner) {
-        (Some(turn), _) if turn == ahead.counter_clockwise() => "outer_left",
-        (Some(_), _) => "outer_right",
-        (_, Some(turn)) if turn == ahead.counter_clockwise() => "inner_left",
-        (_, Some(_)) => "inner_right",
-        (None, None) => "straight",
-    };
-    cell.with([("shape", shape)])
+    cell.with(cell.state.stair_shape(|side| cell.beside(side)).map(|shape| ("shape", shape)))
 }
 
 /// The lower half stored the facing and whether the door is open; the upper half, the hinge and the power.

@@ -3,6 +3,7 @@
 use fastnbt::Value;
 
 use super::{ForgeIds, table};
+use crate::block::short;
 use crate::world::Compound;
 
 /// Renames each item stack within `data`, those inside other stacks too.
@@ -30,7 +31,7 @@ pub fn item_name(id: &Value, damage: Option<&Value>, ids: &ForgeIds) -> Option<S
     let damage = damage.and_then(Value::as_i64).unwrap_or(0) as u16;
     let number = id.as_i64().map(|number| number as u32);
     let named = id.as_str().or_else(|| ids.items.get(&number?).or(ids.blocks.get(&number?)).map(String::as_str));
-    let key = named.map(|name| name.trim_start_matches("minecraft:").to_owned()).or(number.map(|n| n.to_string()))?;
+    let key = named.map(|name| short(name).to_owned()).or(number.map(|n| n.to_string()))?;
     if let Some(name) = table::item(&key, damage) {
         return Some(format!("minecraft:{name}"));
     }

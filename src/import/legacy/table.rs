@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::block::short;
 use crate::import::names::Entry;
 
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| Blocks::parse(include_str!("../../../data/legacy/blocks.txt")));
@@ -70,7 +71,7 @@ fn fill(field: &str, meta: u16) -> String {
 
 /// The number of the block that 1.12 called this.
 pub fn block_number(old_name: &str) -> Option<u32> {
-    BLOCKS.by_old_name.get(old_name.strip_prefix("minecraft:").unwrap_or(old_name)).copied()
+    BLOCKS.by_old_name.get(short(old_name)).copied()
 }
 
 /// Today's name for an item that is no block, given its number or its name in 1.12.

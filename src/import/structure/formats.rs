@@ -9,9 +9,9 @@ use crate::geom::BlockPos;
 use crate::import::chunk::{block_entity, pending_tick};
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::{Entry, FIRST_FLAT_VERSION};
-use crate::import::nbt::Tag;
 use crate::import::packed::{Packed, nibble};
 use crate::import::{Fault, entities};
+use crate::nbt::Tag;
 use crate::world::Biome;
 
 /// Tells the format by its fields, since extensions are often wrong.

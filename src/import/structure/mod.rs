@@ -17,10 +17,10 @@ use super::compression::{Compression, MAX_FILE_BYTES};
 use super::files::Files;
 use super::legacy::{ForgeIds, Number};
 use super::names::Entry;
-use super::nbt::Index;
 use super::{Fault, OpenError};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, SectionPos};
+use crate::nbt::{self, Index};
 use crate::picture::Rgb;
 use crate::world::{Biome, CELL_COUNT, Cells, Chunk, ChunkSource, Compound, PendingTick, cell_index, cell_offset};
 
@@ -95,7 +95,7 @@ impl Structure {
         let read = || {
             let magic = Files::Disk.head(path, 4)?;
             if magic != b"VOX " && Compression::of_file(&magic) == Compression::None && !magic.starts_with(&[10]) {
-                return Err(Fault::NotNbt);
+                return Err(Fault::Nbt(nbt::Error::NotNbt));
             }
             let packed = Files::Disk.read(path, MAX_FILE_BYTES)?;
             if magic == b"VOX " {
@@ -112,7 +112,9 @@ impl Structure {
         let claims_to_be_one = matches!(extension.as_str(), "schem" | "schematic" | "litematic" | "nbt" | "vox");
         match read() {
             Ok(structure) => Ok(structure),
-            Err(Fault::NotNbt) if extension == "vox" => Err(Fault::Vox("it does not start with `VOX `").in_file(path)),
+            Err(Fault::Nbt(nbt::Error::NotNbt)) if extension == "vox" => {
+                Err(Fault::Vox("it does not start with `VOX `").in_file(path))
+            }
             Err(fault @ (Fault::Io(_) | Fault::StructureTooLarge(_))) => Err(fault.in_file(path)),
             Err(fault) if claims_to_be_one => Err(fault.in_file(path)),
             Err(_) => Err(OpenError::NotAWorld(path.to_owned())),

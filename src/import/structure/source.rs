@@ -8,10 +8,10 @@ use glam::{DVec3, IVec3};
 use super::{Block, Structure};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
-use crate::import::framing::frame;
 use crate::import::legacy::{self, Number};
 use crate::import::names::{Numbering, Translator};
 use crate::picture::Rgb;
+use crate::world::framing::frame;
 use crate::world::{Biome, Biomes, Cells, Chunk, ChunkSource, DamagedChunk, Dimension, World};
 
 impl Structure {

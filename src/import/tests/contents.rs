@@ -1,6 +1,6 @@
 //! Signs and containers of every age.
 
-use crate::import::Contents;
+use crate::world::contents::Contents;
 
 fn read(snbt: &str) -> Contents {
     Contents::of(&fastsnbt::from_str(&snbt.lines().map(str::trim).collect::<String>()).unwrap())

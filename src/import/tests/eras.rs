@@ -5,8 +5,8 @@ use proptest::prelude::*;
 
 use super::fixtures::*;
 use super::*;
-use crate::import::nbt::Index;
 use crate::import::packed::Packed;
+use crate::nbt::Index;
 use crate::testing::seeded;
 use crate::world::{MarkerKind, PendingTick};
 
@@ -147,7 +147,7 @@ fn the_start_is_on_finished_terrain_and_a_planned_chunk_is_absent() {
     let folder = Folder::of(&chunks).with_nbt("level.dat", &level);
     let source = folder.source();
     assert!(source.load(ChunkPos::new(0, 0), &Registry::builtin()).unwrap().is_none());
-    assert_eq!([1, 2].map(|x| load(&*source, x, 0).meta.unfinished), [true, false]);
+    assert_eq!([1, 2].map(|x| load(&*source, x, 0).is_unfinished), [true, false]);
     let feet = source.start(&Registry::builtin()).feet();
     assert!((32.0..48.0).contains(&feet.x) && feet.y >= 16.0, "{feet}");
     assert_eq!(

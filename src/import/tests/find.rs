@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use super::fixtures::*;
 use super::*;
 use crate::geom::BlockBox;
-use crate::import::{Report, Search, Wanted};
 use crate::testing::seeded;
 use crate::world::World;
+use crate::world::find::{Report, Search, Wanted};
 
 fn find(
     source: &dyn ChunkSource,

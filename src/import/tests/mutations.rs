@@ -5,8 +5,8 @@ use proptest::sample::Index;
 
 use super::fixtures::*;
 use super::*;
-use crate::import::Contents;
 use crate::testing::seeded;
+use crate::world::contents::Contents;
 
 /// Raise this to search further.
 const CASES: u32 = 150;

@@ -1,9 +1,9 @@
 //! Numbers and metadata, and what they left implicit.
 
 use super::*;
-use crate::import::Contents;
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::Entry;
+use crate::world::contents::Contents;
 use crate::world::summary::{RegionPos, Sight};
 
 /// Each cell with its number and metadata, and what it should become. An x of 16 or more is in the next chunk.

@@ -4,7 +4,7 @@ use fastnbt::IntArray;
 
 use super::fixtures::*;
 use super::*;
-use crate::import::Contents;
+use crate::world::contents::Contents;
 
 /// Its cells but air, as `x,y,z name`.
 fn cells(structure: &Structure) -> Vec<String> {

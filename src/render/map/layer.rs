@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::sheet::Spot;
+use crate::block::short;
 use crate::picture::Rgb;
 use crate::world::Biome;
 
@@ -153,7 +154,7 @@ impl Class {
     pub fn label(self) -> String {
         match self {
             Self::Height(from) => format!("y {from} to {}", from + (HEIGHT_BAND - 1)),
-            Self::Biome(biome) => biome.name().trim_start_matches("minecraft:").to_owned(),
+            Self::Biome(biome) => short(biome.name()).to_owned(),
             Self::Step((.., label)) => label.to_owned(),
         }
     }

@@ -6,34 +6,25 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Bodies, Body, GONE, Inventory, Kind};
-use crate::block::{Registry, StateId};
+use crate::block::{NamedState, Registry, StateId};
 
 /// Players' places are left out, since their viewers report them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedBodies {
-    bodies: Vec<Body<SavedBlock>>,
+    bodies: Vec<Body<NamedState>>,
     inventories: Arc<BTreeMap<Arc<str>, Inventory>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedBlock {
-    name: String,
-    properties: BTreeMap<String, String>,
 }
 
 impl Bodies {
     pub(in crate::sim) fn save(&self, registry: &Registry) -> SavedBodies {
-        let saved = |id: &StateId| SavedBlock {
-            name: registry[*id].name().to_owned(),
-            properties: registry[*id].properties().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
-        };
+        let saved = |id: &StateId| NamedState::of(&registry[*id]);
         let bodies = self.all.iter().filter(|body| body.age != GONE).map(|body| body.with_blocks(saved)).collect();
         SavedBodies { bodies, inventories: Arc::clone(&self.inventories) }
     }
 
     pub(in crate::sim) fn load(saved: SavedBodies, registry: &Registry) -> Self {
-        let id = |block: &SavedBlock| registry.intern_owned(&block.name, &block.properties.iter().collect::<Vec<_>>());
+        let id = |block: &NamedState| block.intern(registry);
         let sound = saved.bodies.iter().filter(|body| body.motion.is_plausible());
         Self {
             all: sound.map(|body| body.with_blocks(id)).collect(),

@@ -4,7 +4,6 @@ use super::Placement;
 use crate::block::{Behaviour, BlockState, StateId, Support, Tag};
 use crate::geom::{Axis, BlockPos, Direction};
 use crate::sim::Simulation;
-use crate::sim::nature::facing;
 
 pub(super) fn oriented(sim: &Simulation, placement: &Placement, face: Direction) -> StateId {
     let on_wall = sim.registry[placement.state].block.wall_form.filter(|_| face.is_horizontal());
@@ -80,7 +79,7 @@ impl Click<'_> {
 
     fn facing(&self) -> Direction {
         let is_fixed = self.placement.fixed.iter().any(|key| key == "facing");
-        facing(&self.sim.registry[self.placement.state]).filter(|_| is_fixed).unwrap_or_else(|| self.natural_facing())
+        self.sim.registry[self.placement.state].facing().filter(|_| is_fixed).unwrap_or_else(|| self.natural_facing())
     }
 
     fn natural_facing(&self) -> Direction {
@@ -129,7 +128,7 @@ impl Click<'_> {
         let front = self.facing();
         let pairs = |side: Direction| {
             let other = self.sim.state(self.placement.pos + side);
-            other.name() == self.state.name() && other.get("type") == Some("single") && facing(other) == Some(front)
+            other.name() == self.state.name() && other.get("type") == Some("single") && other.facing() == Some(front)
         };
         let halves = [(front.clockwise(), "left"), (front.counter_clockwise(), "right")];
         halves.into_iter().find(|(side, _)| pairs(*side)).map_or("single", |(_, half)| half)

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use crate::block::{Behaviour, BlockState, Tier, Tool};
+use crate::block::{Behaviour, BlockState, Tier, Tool, short};
 use crate::text::{nearest, printable};
 
 /// A bare hand, which is the default, or a tool.
@@ -45,11 +45,6 @@ impl Held {
         let tools = Tool::iter().flat_map(|tool| Grade::iter().map(move |grade| (tool, grade)));
         let made = tools.filter(|&(tool, grade)| tool != Tool::Shears || grade == Grade::Iron);
         std::iter::once(None).chain(made.map(Some)).map(Self)
-    }
-
-    /// The diamond tool for a block, or its shears, or the hand if no tool helps.
-    pub fn best_for(state: &BlockState) -> Self {
-        Self(state.block.tool.map(|tool| (tool, if tool == Tool::Shears { Grade::Iron } else { Grade::Diamond })))
     }
 
     /// Whether it is the kind of tool that the block asks for.
@@ -96,7 +91,7 @@ impl FromStr for Held {
     /// Also takes `wood_` and `gold_`, as tiers are often called.
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.to_ascii_lowercase();
-        let name = name.trim_start_matches("minecraft:").replace("wood_", "wooden_").replace("gold_", "golden_");
+        let name = short(&name).replace("wood_", "wooden_").replace("gold_", "golden_");
         Self::all().find(|held| held.to_string() == name).ok_or_else(|| {
             let names: Vec<_> = Self::all().map(|held| held.to_string()).collect();
             let example = nearest(&name, names.iter().map(String::as_str)).unwrap_or("iron_pickaxe");

@@ -1,7 +1,7 @@
 //! A dispenser fires as a dropper does, but uses buckets, TNT, flint and steel and shulker boxes. It throws the rest.
 
 use super::{Stack, dropper, items};
-use crate::block::{Behaviour, StateId, Tag};
+use crate::block::{Behaviour, StateId, Tag, short};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Flags, Hooks, Reason, Rule, Simulation, nature};
 
@@ -46,7 +46,7 @@ fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
 
 /// `None` if the item has no use there.
 fn use_item(sim: &mut Simulation, pos: BlockPos, facing: Direction, stack: &Stack, reason: Reason) -> Option<Left> {
-    let item = stack.name.trim_start_matches("minecraft:");
+    let item = short(&stack.name);
     let block = |name, behaviour| sim.registry.parse(name).ok().filter(|&state| sim.part(state).behaviour == behaviour);
     if let Some(liquid) = item.strip_suffix("_bucket").and_then(|name| block(name, Behaviour::Liquid)) {
         return pour(sim, pos, liquid, reason);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use crate::block::short;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -27,7 +28,7 @@ impl From<BTreeMap<u32, String>> for Table {
 
 impl Table {
     fn get(&self, item: &str) -> Option<u32> {
-        let name = item.trim_start_matches("minecraft:");
+        let name = short(item);
         let endings = name.match_indices('_').map(|(start, _)| &name[start..]);
         [name].into_iter().chain(endings).find_map(|key| self.0.get(key).copied())
     }

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::facing;
 use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Reason, Rule, Simulation};
@@ -11,11 +10,12 @@ pub(super) const CONNECT: Rule = Rule("connect");
 
 pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId, toward: Direction) -> Option<(StateId, Reason)> {
     let (state, other) = (&sim.registry[id], sim.state(pos + toward));
-    let joined = toward.is_horizontal() && joins(sim, state, pos + toward, toward);
+    let face = &sim.registry[sim.face(pos + toward, toward.opposite())];
+    let joined = toward.is_horizontal() && state.joins(toward, other, face);
     let shaped = match state.block.behaviour {
         Behaviour::Wall if toward != Direction::Down => wall(sim, pos, state, toward, joined),
         _ if !toward.is_horizontal() => return None,
-        Behaviour::Stairs => sim.registry.with(id, "shape", corner(sim, pos, state)?),
+        Behaviour::Stairs => sim.registry.with(id, "shape", state.stair_shape(|side| sim.state(pos + side))?),
         _ => sim.with_flag(id, toward.name(), joined),
     };
     let words = match state.block.behaviour {
@@ -31,7 +31,7 @@ pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId, toward: Dire
 pub(super) fn pair_chest(sim: &Simulation, pos: BlockPos, id: StateId, toward: Direction) -> Option<(StateId, Reason)> {
     let (chest, other) = (&sim.registry[id], sim.state(pos + toward));
     let is_alike = other.name() == chest.name();
-    let is_asked = is_alike && facing(other) == facing(chest) && partner_side(other) == Some(toward.opposite());
+    let is_asked = is_alike && other.facing() == chest.facing() && partner_side(other) == Some(toward.opposite());
     let (half, words) = match partner_side(chest) {
         None if is_asked => {
             (if other.get("type") == Some("left") { "right" } else { "left" }, "paired with the {block} at {pos}")
@@ -44,20 +44,9 @@ pub(super) fn pair_chest(sim: &Simulation, pos: BlockPos, id: StateId, toward: D
 
 fn partner_side(chest: &BlockState) -> Option<Direction> {
     match chest.get("type")? {
-        "left" => facing(chest).map(Direction::clockwise),
-        "right" => facing(chest).map(Direction::counter_clockwise),
+        "left" => chest.facing().map(Direction::clockwise),
+        "right" => chest.facing().map(Direction::counter_clockwise),
         _ => None,
-    }
-}
-
-fn joins(sim: &Simulation, state: &BlockState, next: BlockPos, toward: Direction) -> bool {
-    use Behaviour::{Fence, FenceGate, Pane, Wall};
-    let (other, face) = (sim.state(next), toward.opposite());
-    match (state.block.behaviour, other.block.behaviour) {
-        (Fence, Fence) => state.block.has(Tag::Wooden) == other.block.has(Tag::Wooden),
-        (Fence | Wall, FenceGate) => facing(other).is_some_and(|gate| gate.axis() != toward.axis()),
-        (Pane | Wall, Pane | Wall) => true,
-        _ => sim.registry[sim.face(next, face)].shape.sturdy.contains(face) && !other.block.has(Tag::NoConnect),
     }
 }
 
@@ -87,24 +76,4 @@ fn wall(sim: &Simulation, pos: BlockPos, state: &BlockState, toward: Direction, 
     let post = under_post || !runs_through || (!runs_tall && (above.block.has(Tag::WallPost) || covers(centre)));
     let sides = Direction::HORIZONTAL.into_iter().zip(heights);
     sides.fold(sim.with_flag(state.id, "up", post), |id, (side, height)| sim.registry.with(id, side.name(), height))
-}
-
-/// The `shape` of stairs: a corner where the stairs behind or in front of them run across.
-fn corner(sim: &Simulation, pos: BlockPos, state: &BlockState) -> Option<&'static str> {
-    let rise = facing(state)?;
-    let rise_at = |side: Direction| {
-        let other = sim.state(pos + side);
-        facing(other).filter(|_| other.block.behaviour == Behaviour::Stairs && other.get("half") == state.get("half"))
-    };
-    let across = |side| rise_at(side).filter(|other| other.axis() != rise.axis());
-    let is_left = |other| other == rise.counter_clockwise();
-    let outer = across(rise).filter(|other| rise_at(other.opposite()) != Some(rise));
-    let inner = across(rise.opposite()).filter(|&other| rise_at(other) != Some(rise));
-    Some(match (outer.map(is_left), inner.map(is_left)) {
-        (Some(true), _) => "outer_left",
-        (Some(false), _) => "outer_right",
-        (None, Some(true)) => "inner_left",
-        (None, Some(false)) => "inner_right",
-        (None, None) => "straight",
-    })
 }

@@ -194,10 +194,6 @@ pub(super) fn after_ticks(sim: &mut Simulation) {
     frost::precipitate(sim);
 }
 
-pub(super) fn facing(state: &BlockState) -> Option<Direction> {
-    state.get("facing")?.parse().ok()
-}
-
 fn light_at(sim: &mut Simulation, pos: BlockPos) -> Light {
     sim.flush_light();
     sim.world.light(pos).unwrap_or(Light::DARK)

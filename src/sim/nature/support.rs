@@ -1,6 +1,6 @@
 //! What each block needs beside it. One that loses it drops at the next shape update from that side.
 
-use super::{destroy, facing, liquid, noon_brightness};
+use super::{destroy, liquid, noon_brightness};
 use crate::block::{Behaviour, BlockState, StateId, Support, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Reason, Rule, Simulation, redstone};
@@ -48,7 +48,7 @@ pub(in crate::sim) fn side(state: &BlockState) -> Option<Direction> {
         (_, Support::Attached) => match state.get("face") {
             Some("floor") => Some(Direction::Down),
             Some("ceiling") => Some(Direction::Up),
-            _ => facing(state).map(Direction::opposite),
+            _ => state.facing().map(Direction::opposite),
         },
         _ => Some(Direction::Down),
     }
@@ -59,8 +59,8 @@ pub(in crate::sim) fn other_half(state: &BlockState) -> Option<Direction> {
     match (state.get("half"), state.get("part")) {
         (Some("lower"), _) => Some(Direction::Up),
         (Some("upper"), _) => Some(Direction::Down),
-        (_, Some("foot")) => facing(state),
-        (_, Some("head")) => facing(state).map(Direction::opposite),
+        (_, Some("foot")) => state.facing(),
+        (_, Some("head")) => state.facing().map(Direction::opposite),
         _ => None,
     }
 }

@@ -8,8 +8,7 @@ use strum::{Display, EnumString, VariantNames};
 use super::frost;
 use crate::geom::BlockPos;
 use crate::sim::Simulation;
-
-const DAY: u64 = 24_000;
+use crate::world::DAY;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
@@ -79,11 +78,9 @@ fn darkening(time: u64, weather: WeatherKind) -> u8 {
     ((1.0 - daylight * clarity) * 11.0) as u8
 }
 
-/// Whether water freezes here. The air cools above y 80.
+/// Whether water freezes here.
 pub(super) fn is_cold(sim: &Simulation, pos: BlockPos) -> bool {
-    let lapse = (pos.y - 80).max(0) as f32 * 0.001_25;
-    sim.weather.kind == WeatherKind::Snow
-        || sim.world.biome(pos).is_some_and(|biome| biome.temperature() - lapse < 0.15)
+    sim.weather.kind == WeatherKind::Snow || sim.world.biome(pos).is_some_and(|biome| biome.is_cold_at(pos.y))
 }
 
 pub(super) fn rains_at(sim: &Simulation, pos: BlockPos) -> bool {

@@ -7,11 +7,11 @@ use crate::block::StateId;
 use crate::geom::BlockPos;
 use crate::sim::action::USE;
 use crate::sim::{Flags, Hooks, Rule, Simulation, nature};
+use crate::world::DAY;
 
 pub const RULE: Rule = Rule("daylight");
 
 const PERIOD: u64 = 20;
-const DAY: u64 = 24_000;
 
 pub fn hooks() -> Hooks {
     Hooks { machine: Some(machine), used: Some(used), ..Hooks::default() }

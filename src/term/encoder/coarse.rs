@@ -6,7 +6,7 @@
 
 use glam::Vec3A;
 
-use super::{Row, Strokes, Glyph};
+use super::{Glyph, Row, Strokes};
 use crate::term::cell::Patch;
 use crate::term::ink::{ColorMode, Ink};
 use crate::term::mask::Mask;

@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Row, Strokes, Glyph};
+use super::{Glyph, Row, Strokes};
 use crate::term::cell::Patch;
 use crate::term::ink::Ink;
 use crate::term::mask::Mask;

@@ -174,7 +174,7 @@ fn key(code: KeyCode) -> Token {
 }
 
 fn pasted(bytes: &[u8]) -> Token {
-    Token::Input(Input::Paste(String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")))
+    Token::Input(Input::Paste(crate::text::with_plain_line_ends(&String::from_utf8_lossy(bytes))))
 }
 
 #[cfg(test)]

@@ -10,9 +10,9 @@ use super::Handled;
 use crate::debug::Details;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, spaced};
-use crate::import::Contents;
 use crate::ui::keys::Action;
 use crate::ui::theme;
+use crate::world::contents::Contents;
 
 const LABEL_WIDTH: usize = 10;
 /// With less room than this beside its label, an answer runs on from it.

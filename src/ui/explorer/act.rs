@@ -127,7 +127,7 @@ impl Explorer {
             .nth(1)
             .filter(|next| *next != open)
         {
-            Some(next) => self.command(&format!("dimension {next}")),
+            Some(next) => self.command(&format!("dimension \"{next}\"")),
             None => self.messages.flash("this world has one dimension"),
         }
     }

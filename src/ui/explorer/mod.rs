@@ -56,7 +56,7 @@ enum Modal {
     Quit,
 }
 
-/// A press of the left button that is not yet released.
+/// A press of a mouse button that is not yet released.
 #[derive(Clone, Copy)]
 struct Drag {
     at: Position,

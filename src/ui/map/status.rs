@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::markers::pins;
 use super::{Film, MapView};
+use crate::block::short;
 use crate::render::map::{Layer, Spot};
 use crate::ui::context::Context;
 use crate::ui::status::{Rank, Status};
@@ -44,7 +45,7 @@ impl MapView {
 
     fn describe(&self, Spot { column, facts, .. }: Spot, status: &mut Status, cx: &Context) {
         status.block(&cx.snapshot.registry()[column.top]);
-        status.fact(Rank::Mode, column.biome.name().trim_start_matches("minecraft:"), TEXT);
+        status.fact(Rank::Mode, short(column.biome.name()), TEXT);
         let reading = match self.film {
             Film::Own(Layer::Light) => Some(format!("light {}", column.light)),
             Film::Own(Layer::Inhabited) => Some(format!("inhabited {}", as_clock(facts.inhabited / 20))),

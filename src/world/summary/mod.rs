@@ -88,6 +88,11 @@ pub const fn region_of(chunk: ChunkPos) -> RegionPos {
     IVec2::new(chunk.x >> 5, chunk.z >> 5)
 }
 
+/// The 1,024 chunks that a region has room for, in the order of its file's header.
+pub fn slots(region: RegionPos) -> impl Iterator<Item = ChunkPos> {
+    (0..1024).map(move |slot| ChunkPos::new(region.x * 32 + slot % 32, region.y * 32 + slot / 32))
+}
+
 /// A finite world that is read region by region.
 pub trait Archive: Send + Sync {
     /// Every region that may hold chunks, as of now.

@@ -94,10 +94,6 @@ impl Surveyor {
         &self.registry
     }
 
-    pub fn lens(&self) -> Lens {
-        self.lens
-    }
-
     /// The columns of a chunk, indexed `16z + x`.
     pub fn columns(&self, strata: &mut impl Strata) -> Box<[Column; 256]> {
         let mut columns = Box::new([Column::default(); 256]);

@@ -18,7 +18,7 @@ fn load(sample: &str) -> World {
     };
     let (registry, mut world) = (Registry::builtin(), World::default());
     for pos in ChunkPos::of(cell_of(source.start(&registry).eye)).square(12) {
-        if let Some(chunk) = source.load(pos, &registry).unwrap().filter(|chunk| !chunk.meta.unfinished) {
+        if let Some(chunk) = source.load(pos, &registry).unwrap().filter(|chunk| !chunk.is_unfinished) {
             world.insert(pos, chunk);
         }
     }

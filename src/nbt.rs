@@ -7,8 +7,6 @@ use std::borrow::Cow;
 use fastnbt::{ByteArray, IntArray, LongArray, Value};
 use glam::{DVec3, IVec3};
 
-use super::Fault;
-
 /// The game's own limit.
 pub const MAX_DEPTH: usize = 512;
 /// A structure file spends six values on a block.
@@ -45,15 +43,15 @@ pub struct Index(Vec<Node>);
 
 impl Index {
     /// Checks `bytes` and returns the root compound.
-    pub fn parse<'a>(&'a mut self, bytes: &'a [u8]) -> Result<Tag<'a>, Fault> {
+    pub fn parse<'a>(&'a mut self, bytes: &'a [u8]) -> Result<Tag<'a>, Error> {
         self.0.clear();
         // One huge chunk must not cost its memory for ever.
         self.0.shrink_to(1 << 16);
         if bytes.first() != Some(&COMPOUND) {
-            return Err(Fault::NotNbt);
+            return Err(Error::NotNbt);
         }
         let mut scanner = Scanner { bytes, nodes: &mut self.0 };
-        let name_len = scanner.u16_at(1).ok_or(Fault::TruncatedNbt)?;
+        let name_len = scanner.u16_at(1).ok_or(Error::Truncated)?;
         scanner.tag(COMPOUND, name_len, 3 + usize::from(name_len), 0)?;
         Ok(Tag { bytes, nodes: &self.0 })
     }
@@ -64,24 +62,17 @@ struct Scanner<'a> {
     nodes: &'a mut Vec<Node>,
 }
 
-/// Why a scan stopped. It is kept to a byte, where a [`Fault`] would slow every return.
-#[derive(Clone, Copy)]
-enum Stop {
+/// Why bytes cannot be read as NBT. It is kept to a byte, since a larger one would slow every return of a scan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("it is not valid NBT")]
+    NotNbt,
+    #[error("its NBT is cut short")]
     Truncated,
-    UnknownKind,
+    #[error("its NBT is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
+    #[error("its NBT has more than the limit of {MAX_VALUES} values")]
     TooMany,
-}
-
-impl From<Stop> for Fault {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Truncated => Self::TruncatedNbt,
-            Stop::UnknownKind => Self::NotNbt,
-            Stop::TooDeep => Self::TooDeep,
-            Stop::TooMany => Self::TooManyValues,
-        }
-    }
 }
 
 impl Scanner<'_> {
@@ -90,61 +81,61 @@ impl Scanner<'_> {
     }
 
     /// A negative length counts as zero, as it does in the game's lists.
-    fn length_at(&self, at: usize) -> Result<usize, Stop> {
-        let bytes = self.bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or(Stop::Truncated)?;
+    fn length_at(&self, at: usize) -> Result<usize, Error> {
+        let bytes = self.bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or(Error::Truncated)?;
         Ok(i32::from_be_bytes(*bytes).max(0) as usize)
     }
 
     /// Notes the tag whose payload begins at `start`, and returns where it ends.
     #[expect(clippy::inline_always, reason = "the recursion otherwise makes a call of every number and string")]
     #[inline(always)]
-    fn tag(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Stop> {
+    fn tag(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Error> {
         let size = match kind {
             BYTE => 1,
             SHORT => 2,
             INT | FLOAT => 4,
             LONG | DOUBLE => 8,
-            STRING => 2 + usize::from(self.u16_at(start).ok_or(Stop::Truncated)?),
+            STRING => 2 + usize::from(self.u16_at(start).ok_or(Error::Truncated)?),
             BYTE_ARRAY => 4 + self.length_at(start)?,
             INT_ARRAY => 4 + 4 * self.length_at(start)?,
             LONG_ARRAY => 4 + 8 * self.length_at(start)?,
             LIST | COMPOUND => return self.container(kind, name_len, start, depth),
-            _ => return Err(Stop::UnknownKind),
+            _ => return Err(Error::NotNbt),
         };
         let end = start + size;
         if end > self.bytes.len() {
-            return Err(Stop::Truncated);
+            return Err(Error::Truncated);
         }
         self.push(Node { start: start as u32, end: end as u32, span: 1, name_len, kind })?;
         Ok(end)
     }
 
-    fn push(&mut self, node: Node) -> Result<(), Stop> {
+    fn push(&mut self, node: Node) -> Result<(), Error> {
         if self.nodes.len() == MAX_VALUES {
-            return Err(Stop::TooMany);
+            return Err(Error::TooMany);
         }
         self.nodes.push(node);
         Ok(())
     }
 
     #[inline(never)]
-    fn container(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Stop> {
+    fn container(&mut self, kind: u8, name_len: u16, start: usize, depth: usize) -> Result<usize, Error> {
         if depth == MAX_DEPTH {
-            return Err(Stop::TooDeep);
+            return Err(Error::TooDeep);
         }
         let own = self.nodes.len();
         self.push(Node { start: start as u32, end: 0, span: 0, name_len, kind })?;
         let mut at = start;
         if kind == LIST {
-            let item = *self.bytes.get(at).ok_or(Stop::Truncated)?;
+            let item = *self.bytes.get(at).ok_or(Error::Truncated)?;
             let count = self.length_at(at + 1)?;
             at += 5;
             for _ in 0..if item == END { 0 } else { count } {
                 at = self.tag(item, 0, at, depth + 1)?;
             }
         } else {
-            while let field @ 1.. = *self.bytes.get(at).ok_or(Stop::Truncated)? {
-                let name_len = self.u16_at(at + 1).ok_or(Stop::Truncated)?;
+            while let field @ 1.. = *self.bytes.get(at).ok_or(Error::Truncated)? {
+                let name_len = self.u16_at(at + 1).ok_or(Error::Truncated)?;
                 at = self.tag(field, name_len, at + 3 + usize::from(name_len), depth + 1)?;
             }
             at += 1;

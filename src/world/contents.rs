@@ -5,8 +5,9 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::Compound;
+use crate::block::short;
 use crate::text::printable;
-use crate::world::Compound;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Contents {
@@ -100,7 +101,7 @@ impl Contents {
 }
 
 impl Sign {
-    pub(super) fn of(data: &Compound) -> Option<Self> {
+    pub fn of(data: &Compound) -> Option<Self> {
         let side = |key| Some(sign_lines(&list(at(data, &[key, "messages"])?)?.iter().collect_vec()));
         let old_lines = ["Text1", "Text2", "Text3", "Text4"].iter().filter_map(|key| data.get(*key)).collect_vec();
         match (side("front_text"), side("back_text")) {
@@ -144,7 +145,7 @@ impl Item {
     }
 
     fn short_id(&self) -> &str {
-        self.id.strip_prefix("minecraft:").unwrap_or(&self.id)
+        short(&self.id)
     }
 
     fn mentions(&self, has: &impl Fn(&str) -> bool) -> bool {

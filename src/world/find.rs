@@ -10,11 +10,10 @@ use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::region::slots;
-use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId};
+use super::summary::{RegionPos, region_of, slots};
+use super::{Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
+use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId, short};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
-use crate::world::summary::{RegionPos, region_of};
-use crate::world::{Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
 
 /// How far an endless world is searched, unless the search has an area.
 pub const ENDLESS_RADIUS: i32 = 256;
@@ -58,7 +57,7 @@ impl Wanted {
 
 /// `*_bed` for `bed`: a word that is no block's name today stands for all that end in it, unless it means another.
 fn family(typed: &str, registry: &Registry) -> Option<Glob> {
-    let word = typed.trim_start_matches("minecraft:");
+    let word = short(typed);
     let glob = Glob::new(&format!("*_{word}"))?;
     let is_family = match registry.parse(word) {
         Ok(meant) => fits(&glob, &registry[meant].block),

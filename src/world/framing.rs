@@ -3,8 +3,8 @@
 use glam::{DVec3, IVec3};
 use itertools::Itertools;
 
+use super::{CELL_COUNT, Cells, cell_offset};
 use crate::geom::{BlockBox, Pose, SectionPos};
-use crate::world::{CELL_COUNT, Cells, cell_offset};
 
 const HALF_FIELD_OF_VIEW: f64 = 28_f64.to_radians();
 const WIDTH_OVER_HEIGHT: f64 = 1.5;

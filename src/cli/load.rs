@@ -1,0 +1,28 @@
+//! Opens what a command works on, and tells its warnings.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::note;
+use super::options::Common;
+use crate::block::Registry;
+use crate::command::{Fallback, Opening, Session};
+
+/// Opens a world that nobody watches, and prints its warnings.
+pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
+    let mut session = Session::open(&Opening { fallback: Fallback::Void, ..common.opening(world) })?;
+    warn(&mut session);
+    Ok(session)
+}
+
+pub fn warn(session: &mut Session) {
+    session.take_notices().into_iter().for_each(note);
+}
+
+/// The definitions in force, with the packs' warnings told.
+pub fn definitions(common: &Common) -> Result<Registry> {
+    let registry = Registry::load(&common.packs)?;
+    registry.warnings().iter().for_each(note);
+    Ok(registry)
+}
