@@ -61,7 +61,13 @@ impl Registry {
 
     /// The built-in definitions with `packs` laid over them, the last on top.
     pub fn load(packs: &[PathBuf]) -> Result<Self, Diagnostic> {
-        Self::with_ids(packs, Arc::new(Ids::new()))
+        Self::with_ids(packs, Arc::new(Ids::new())).map_err(|error| {
+            let advice = packs.iter().find_map(|path| super::pack::unread_materials(path));
+            match advice.filter(|_| error.message().starts_with("unknown material")) {
+                Some(advice) => error.help(advice),
+                None => error,
+            }
+        })
     }
 
     /// Reads the packs again. Ids mean the same in both registries, even those that either hands out later.

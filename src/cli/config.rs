@@ -76,6 +76,10 @@ impl File<'_> {
         if PATH_FLAGS.contains(&flag) {
             words = words.iter().map(|word| self.resolve(word).display().to_string()).collect();
         }
+        for missing in words.iter().filter(|word| flag == "pack" && !Path::new(word).exists()) {
+            let warning = format!("warning: {} names the pack {missing}, which does not exist", self.path.display());
+            super::note(crate::text::printable(&warning));
+        }
         // The flag's own parser judges the value, so that the mistake is shown in the file.
         let commands = std::iter::once(&command).chain(command.get_subcommands());
         let alone = Command::new("")

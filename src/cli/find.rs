@@ -108,7 +108,13 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let outcome = if args.count && args.limit.is_none() { search.run_unsorted(take) } else { search.run(take) };
     progress.finish_and_clear();
     outcome.break_value().transpose()?;
+    let is_fruitless = list.total == 0;
     list.finish()?;
+    let open = &session.dimension().name;
+    let others = session.dimensions().into_iter().filter(|name| name != open).join(", ");
+    if is_fruitless && !others.is_empty() && common.dimension.is_none() {
+        note(format_args!("that was {}; --dimension searches {}", printable(open), printable(&others)));
+    }
     Ok(Status::Done)
 }
 
@@ -157,8 +163,7 @@ struct Line {
 
 impl List<'_> {
     fn add(&mut self, found: &Match) -> io::Result<()> {
-        let contents = || found.block_entity.as_deref().map(Contents::of).unwrap_or_default();
-        if self.args.with.as_ref().is_some_and(|text| found.block_entity.is_none() || !contents().mentions(text)) {
+        if !found.is_with(self.args.with.as_deref()) {
             return Ok(());
         }
         self.total += 1;
@@ -170,7 +175,7 @@ impl List<'_> {
             bar.finish_and_clear();
             bar.set_draw_target(ProgressDrawTarget::hidden());
         }
-        let (block, contents) = (self.registry[found.state].to_string(), contents());
+        let (block, contents) = (self.registry[found.state].to_string(), found.contents());
         if self.json {
             let line = serde_json::to_string(&Line { pos: found.pos, block, contents })?;
             return writeln!(self.out, "{}", printable_json(&line));

@@ -22,6 +22,7 @@ use crate::render::map::{BACKDROP, Export, Layer, Style};
 use crate::survey::Survey;
 use crate::term::{self, DisplayOptions};
 use crate::text::printable;
+use crate::world::Sky;
 use crate::world::summary::{Lens, Sight};
 
 /// How far round its start an endless world is drawn, unless an area is given.
@@ -72,6 +73,9 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         Some(_) => args.scale.unwrap_or(1),
         None => printed_scale(args.scale, max - min + 1)?,
     };
+    if args.below.is_none() && survey.source().dimension().sky == Sky::Nether {
+        note("this is the nether from above its roof; `--below 72` looks under it");
+    }
     let lens = Lens { sight: args.palette, ceiling: args.below.map(i32::from) };
     let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay))?;
     let bar = progress_bar("mapping", export.steps());

@@ -139,6 +139,8 @@ fn refuse_misspelled(first: &OsString) -> Result<(), Diagnostic> {
     let (cli, word) = (Cli::command(), first.to_string_lossy());
     let is_slip = |name: &&str| *name != word && 2 * strsim::osa_distance(name, &word.to_lowercase()) < word.len();
     let meant = nearest(&word, cli.get_subcommands().map(clap::Command::get_name)).filter(is_slip);
+    let demo = format!("demo:{}", word.to_lowercase());
+    let meant = crate::command::scene::demos().iter().any(|scene| scene.name == demo).then_some(&*demo).or(meant);
     match meant.filter(|_| word.chars().all(char::is_alphabetic) && !Path::new(first).exists()) {
         Some(name) => Err(Diagnostic::new(format!("`{word}` is neither a command nor a file"))
             .help(format!("did you mean `halfblock {name}`?"))),

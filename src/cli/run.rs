@@ -59,7 +59,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
             match effect {
                 Effect::Quit => return Ok(false),
                 Effect::Say(text) if !common.json => writeln!(io::stdout(), "{text}")?,
-                Effect::Find(block) => print(&session.find(&block, caller.pose)?, common)?,
+                Effect::Find(query) => print(&session.find(&query, caller.pose)?, common)?,
                 Effect::GoTo(name) => {
                     let error = Diagnostic::new(format!("there is no viewer `{name}` in a script"));
                     return Err(error.at(line, 0..line.len()).into());

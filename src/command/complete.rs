@@ -48,13 +48,14 @@ pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surround
     let mut typed = typed.unwrap_or(Word { text: "", start: line.len(), line });
     let next = next_slots(&words);
     let mut choices = Vec::new();
-    for slot in next.iter().map(|(slot, _)| *slot).unique() {
-        if matches!(slot.0, "BLOCK" | "ITEM" | "PATTERN" | "PATTERN...") {
+    let (is_block, start) = (|slot: &Slot| matches!(slot.0, "BLOCK" | "ITEM" | "PATTERN" | "PATTERN..."), typed.start);
+    for slot in next.iter().map(|(slot, _)| *slot).unique().sorted_by_key(|slot| !is_block(slot)) {
+        if is_block(&slot) {
             let blocks;
             (typed, blocks) = block_part(typed, registry);
             choices.extend(blocks);
             choices.extend(Held::all().filter(|_| slot.0 == "ITEM").map(|tool| tool.to_string()));
-        } else {
+        } else if typed.start == start {
             choices.extend(values(slot, typed.text, &words, around));
         }
     }

@@ -20,7 +20,7 @@ mod tests;
 pub use call::Caller;
 pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
-pub use reply::{Effect, Failure, Outcome, Reply};
+pub use reply::{Effect, Failure, Outcome, Panel, Query, Reply};
 pub use session::{Clock, Fallback, Loaded, Loader, Opening, Session};
 pub use syntax::{MAX_LINE, parse_cell, with_pack_hint};
 pub use table::{Command, Topic, help};

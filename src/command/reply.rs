@@ -44,12 +44,35 @@ pub enum Effect {
     GameMode(Mode),
     HoldBlock(StateId),
     HoldTool(Held),
-    /// As [`Wanted::parse`](crate::world::find::Wanted::parse) takes it.
-    Find(String),
+    Find(Query),
+    /// Point at the cell, and open that panel on it in place of the reply's text.
+    Examine(BlockPos, Option<Panel>),
     /// Draw only these blocks, or all if there are none.
     Only(Vec<Pattern>),
     Dimension(String),
     Quit,
+}
+
+/// What `find` is after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Query {
+    /// As [`Wanted::parse`](crate::world::find::Wanted::parse) takes it.
+    pub block: String,
+    /// What its sign, name or items must mention.
+    pub with: Option<String>,
+}
+
+impl Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.block)?;
+        self.with.iter().try_for_each(|text| write!(f, " with {text}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Inspector,
+    Why,
 }
 
 /// An expectation that did not hold.

@@ -96,10 +96,11 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "tp|teleport [@s|@p] X Y Z facing X1 Y1 Z1" "The same, looking at a point" => viewer::teleport,
         Look "execute in DIMENSION run tp [@s|@p] X Y Z [YAW PITCH]"
             "Goes to a place that F3+C copied in the game" => viewer::teleport_across,
-        Look "goto|tp VIEWER" "Goes to another viewer" => viewer::goto,
+        Look "goto|tp VIEWER" "Goes to another viewer, or to where a save left a player" => viewer::goto,
         Look "say TEXT" "Speaks to every viewer" => viewer::say,
         Edit "gamemode MODE [@s|@p]" "Chooses how you break and place: creative, survival or adventure" => viewer::gamemode,
         Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
+        Look "find PATTERN with|--with TEXT" "The same, for those whose sign, name or items mention it" => viewer::find,
         Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
         Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,
         Look "select none" "Selects nothing" => viewer::select,
@@ -111,6 +112,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
     }
     Checks {
         Look "expect X Y Z PATTERN" "Checks that the cell holds that block" => checks::expect_block,
+        Look "expect X Y Z not PATTERN" "Checks that it holds another" => checks::expect_block,
+        Look "expect some|no X1 Y1 Z1 X2 Y2 Z2 PATTERN" "Checks that some cell of the box holds it, or none" => checks::expect_in_box,
         Edit "mark" "Remembers every cell, for `expect changed`" => checks::mark,
         Look "expect changed N" "Checks that exactly N cells differ from the last `mark`" => checks::expect_changed,
         Edit "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,

@@ -464,3 +464,20 @@ proptest! {
         prop_assert!(line.get(span).is_some());
     }
 }
+
+#[test]
+fn a_box_is_expected_to_hold_some_or_none_of_a_block() {
+    let mut console = Console::void();
+    console.run("setblock 2 1 2 stone");
+    for (line, holds) in [
+        ("expect some 0 0 0 3 3 3 stone|dirt", true),
+        ("expect some 0 0 0 1 3 3 stone", false),
+        ("expect no 0 0 0 1 3 3 stone", true),
+        ("expect no 0 0 0 3 3 3 stone", false),
+        ("expect 2 1 2 not dirt", true),
+        ("expect 2 1 2 not stone", false),
+    ] {
+        let reply = console.session.execute(&mut console.caller, line).unwrap();
+        assert_eq!(matches!(reply.outcome, Outcome::Held), holds, "{line}");
+    }
+}

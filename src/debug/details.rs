@@ -132,7 +132,7 @@ impl Details {
         let flags = |wanted| material.flags().into_iter().filter(|flag| flag.1 == wanted).map(|flag| flag.0).join(" ");
         let mut rows = vec![(
             "material",
-            format!("{}; {} on maps; push {}", material.name, material.color.name, material.push_reaction),
+            format!("{}; map colour {}; push {}", material.name, material.color.name, material.push_reaction),
         )];
         rows.extend(self.overrides.iter().map(|Override { flag, material, block }| {
             ("override", format!("{flag}: {block}, where its material says {material}"))

@@ -1,5 +1,6 @@
 //! The debugger: a history that can be rewound, the causes in it, breakpoints, and what the rules say of a cell.
 
+mod circuit;
 mod details;
 mod history;
 mod log;

@@ -307,3 +307,40 @@ fn details_show_an_override_beside_the_materials_value_and_the_flag_that_decides
     assert_eq!(details["predictions"]["hand"]["flag"], "always_destroyable");
     assert!(details["harvested_by"].as_array().unwrap().contains(&"diamond_pickaxe".into()));
 }
+
+#[test]
+fn a_piston_that_never_moved_names_the_gap_in_its_wire_until_that_is_mended() {
+    let mut history = floor();
+    (1..6).for_each(|x| set(&mut history, at(x, 1, 0), "redstone_wire"));
+    set(&mut history, at(6, 1, 0), "piston[facing=east]");
+    set(&mut history, at(2, 1, 0), "air");
+    set(&mut history, at(15, 0, 15), "air");
+    set(&mut history, at(0, 1, 0), "redstone_block");
+    let edits = |history: &History| {
+        why(history.log(), history.sim(), at(6, 1, 0)).circuit_edits.iter().map(|link| link.pos).collect_vec()
+    };
+    assert_eq!(edits(&history), [at(2, 1, 0)]);
+    set(&mut history, at(2, 1, 0), "redstone_wire");
+    assert!(edits(&history).is_empty());
+}
+
+#[test]
+fn dust_that_counts_down_is_told_once_a_cell() {
+    let mut history = floor();
+    (1..6).for_each(|x| set(&mut history, at(x, 1, 0), "redstone_wire"));
+    set(&mut history, at(0, 1, 0), "redstone_block");
+    run(&mut history, 1);
+    set(&mut history, at(0, 1, 0), "air");
+    let causes = why(history.log(), history.sim(), at(5, 1, 0)).causes;
+    assert!(causes.iter().map(|link| link.pos).all_unique(), "{causes:#?}");
+    assert_eq!(causes.last().unwrap().pos, at(0, 1, 0));
+}
+
+#[test]
+fn power_at_a_pistons_face_is_not_its_power() {
+    let mut history = floor();
+    set(&mut history, at(0, 1, 0), "piston[facing=west]");
+    set(&mut history, at(-1, 1, 0), "redstone_block");
+    assert_eq!(history.sim().power(at(0, 1, 0)), 0);
+    assert!(why(history.log(), history.sim(), at(0, 1, 0)).why_not[0].text.contains("only its face"));
+}

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::EventLog;
-use crate::block::{BlockState, Registry, StateId};
+use super::{EventLog, circuit};
+use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, spaced};
 use crate::sim::{Event, EventId, Outcome, Reason, Rule, Simulation};
 use crate::text::printable;
@@ -83,6 +83,8 @@ pub struct Explanation {
     pub causes: Vec<Link>,
     /// What has kept it from changing since, and what led to that.
     pub why_not: Vec<Link>,
+    /// Edits that took blocks out of its circuit, nearest first.
+    pub circuit_edits: Vec<Link>,
     /// The history's limit has taken the rest of a chain, or may have taken the change itself.
     pub cut_off: bool,
     /// How many links were left out of the middle of a very long chain.
@@ -105,7 +107,8 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = Vec::new();
-        for (title, chain) in [("why not", &self.why_not), ("why", &self.causes)] {
+        let edits = ("taken out of the circuit at", &self.circuit_edits);
+        for (title, chain) in [("why not", &self.why_not), edits, ("why", &self.causes)] {
             if title == "why" || !chain.is_empty() {
                 lines.push(format!("{title} {}:", spaced(self.pos)));
                 lines.extend(chain.iter().map(|link| format!("  {link}")));
@@ -134,14 +137,14 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
     }
     let mut left_out = 0;
     let mut chain = |last| -> Vec<Link> {
-        let mut events = std::iter::successors(last, |event: &&Event| cause_of(event, log)).collect_vec();
+        let mut events = without_dust_loops(std::iter::successors(last, |event: &&Event| cause_of(event, log)), sim);
         if events.len() > MOST_LINKS {
             left_out += events.drain(MOST_LINKS - ROOT_LINKS..events.len() - ROOT_LINKS).len();
         }
         events.into_iter().map(|event| Link::of(event, sim.registry())).collect()
     };
     let causes = chain(change.or(note));
-    let why_not = match sim.stuck(pos) {
+    let why_not = match sim.stuck(pos).or_else(|| sim.ignored_power(pos).filter(|_| refusal.is_none())) {
         Some(reason) if refusal.is_none_or(|refusal| refusal.reason != reason) => {
             vec![Link::finding(sim.tick(), pos, reason, sim.registry())]
         }
@@ -149,7 +152,27 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
     };
     let is_cut = |chain: &[Link]| chain.last().is_some_and(|root| root.cause.is_some());
     let cut_off = is_cut(&causes) || is_cut(&why_not) || (causes.is_empty() && log.is_cut());
-    Explanation { pos, causes, why_not, cut_off, left_out }
+    let circuit_edits =
+        circuit::suspects(log, sim, pos).into_iter().map(|edit| Link::of(edit, sim.registry())).collect();
+    Explanation { pos, causes, why_not, circuit_edits, cut_off, left_out }
+}
+
+/// A wire that loses its power counts down, its cells feeding each other by turns. Each cell keeps only its last turn.
+fn without_dust_loops<'a>(chain: impl Iterator<Item = &'a Event>, sim: &Simulation) -> Vec<&'a Event> {
+    let is_dust = |event: &Event| {
+        let is_dust = |state: StateId| sim.registry()[state].block.behaviour == Behaviour::Dust;
+        matches!(event.outcome, Outcome::Changed { from, to } if is_dust(from) && is_dust(to)) && event.cause.is_some()
+    };
+    let mut kept: Vec<&Event> = Vec::new();
+    for event in chain {
+        let mut wire =
+            kept.iter().rev().take_while(|later| is_dust(event) && is_dust(later) && later.tick == event.tick);
+        match wire.position(|later| later.pos == event.pos) {
+            Some(looped) => kept.truncate(kept.len() - looped),
+            None => kept.push(event),
+        }
+    }
+    kept
 }
 
 /// The event that set `event` off, passing over bystanders: a note block that a wire powers also updates the next wire,

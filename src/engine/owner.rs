@@ -124,6 +124,8 @@ impl<'a> Owner<'a> {
         }
         let mut notices =
             Vec::from_iter((after.selection != caller.selection).then_some(Notice::Selected(after.selection)));
+        let is_wanted = matches!(order, Order::Command) || !matches!(reply.outcome, Outcome::Done);
+        notices.extend((is_wanted && !reply.text.is_empty()).then_some(Notice::Answer(reply.text)));
         for effect in reply.effects {
             match effect {
                 Effect::Dimension(dimension) => {
@@ -134,8 +136,6 @@ impl<'a> Owner<'a> {
                 effect => notices.push(Notice::Effect(effect)),
             }
         }
-        let is_wanted = matches!(order, Order::Command) || !matches!(reply.outcome, Outcome::Done);
-        notices.extend((is_wanted && !reply.text.is_empty()).then_some(Notice::Answer(reply.text)));
         Ok(notices)
     }
 
@@ -160,10 +160,9 @@ impl<'a> Owner<'a> {
 
     /// A blank sky would look like a fault.
     fn warn_if_empty(&mut self) {
-        let world = self.session.sim().world();
-        if !world.is_void() && world.chunks().len() == 0 {
+        if !self.session.sim().world().is_void() && self.session.is_blank() {
             let warning = Diagnostic::warning(format!("{} has no terrain here", self.session.dimension().name));
-            self.warn(warning.help(format!("the world's dimensions are {}", self.session.dimensions().join(", "))));
+            self.warn(warning.help(format!("`dimension NAME` opens any of {}", self.session.dimensions().join(", "))));
         }
     }
 

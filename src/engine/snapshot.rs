@@ -16,6 +16,7 @@ use crate::world::{ChunkSource, World};
 pub struct Snapshot {
     /// Changes when the world is replaced as a whole, as by another dimension.
     pub epoch: u64,
+    pub title: Arc<str>,
     pub dimensions: Arc<[String]>,
     /// Where a viewer starts in this epoch.
     pub start: Pose,
@@ -58,6 +59,7 @@ impl Snapshot {
         let survey = last.filter(|last| Arc::ptr_eq(last.registry(), session.registry())).map(|last| &last.survey);
         Self {
             epoch: session.epoch(),
+            title: session.title().into(),
             dimensions: last.map_or_else(|| session.dimensions().into(), |last| Arc::clone(&last.dimensions)),
             start: last.map_or_else(|| session.start(), |last| last.start),
             built: last.map_or_else(|| built(session), |last| last.built),

@@ -30,6 +30,13 @@ pub fn new_recovery_path(title: &str) -> PathBuf {
     folder.join(format!("{time}_{}_{}.{EXTENSION}", plain(title), std::process::id()))
 }
 
+/// A name to offer for the world called `title`, that no file in the working folder has.
+pub fn file_name_for(title: &str) -> String {
+    let stem = plain(&Path::new(title).file_stem().unwrap_or_default().to_string_lossy());
+    let names = (1..100).map(|count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") });
+    names.map(|name| format!("{name}.{EXTENSION}")).find(|name| !Path::new(name).exists()).unwrap_or_default()
+}
+
 fn plain(title: &str) -> String {
     title.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect()
 }

@@ -79,7 +79,11 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
     candidates
         .into_iter()
         .map(|candidate| (likeness(candidate.as_ref()), candidate))
-        .filter(|(likeness, _)| *likeness >= 0.45)
+        // People seldom get the first letter wrong.
+        .filter(|(likeness, candidate)| {
+            let starts_alike = candidate.as_ref().to_lowercase().chars().next() == word.chars().next();
+            *likeness >= if starts_alike { 0.45 } else { 0.6 }
+        })
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, candidate)| candidate)
 }
@@ -116,5 +120,6 @@ mod tests {
         assert_eq!(nearest("Glas", words), Some("glass"));
         assert_eq!(nearest("stiars", words), Some("stairs"));
         assert_eq!(nearest("xyz", words), None);
+        assert_eq!(nearest("creeper", ["sheep"]), None);
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::keys::Action;
 use crate::block::Behaviour;
-use crate::command::Loader;
+use crate::command::{Loader, Query};
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, ChunkPos, spaced};
 use crate::world::World;
@@ -34,19 +34,24 @@ pub struct Finds {
 }
 
 impl Finds {
-    pub fn start(pattern: String, snapshot: &Snapshot, from: BlockPos) -> Self {
-        let wanted = Vec::from_iter(Wanted::parse(&pattern, snapshot.registry()).ok());
-        Self { asked: Some(pattern), ..Self::search(wanted, snapshot, from) }
+    pub fn start(query: Query, snapshot: &Snapshot, from: BlockPos) -> Self {
+        let wanted = Vec::from_iter(Wanted::parse(&query.block, snapshot.registry()).ok());
+        Self { asked: Some(query.to_string()), ..Self::search(wanted, query.with, snapshot, from) }
     }
 
     pub fn of_controls(snapshot: &Snapshot, from: BlockPos) -> Self {
         let registry = snapshot.registry();
         let controls =
             registry.blocks().filter(|block| matches!(block.behaviour, Behaviour::Lever | Behaviour::Button));
-        Self::search(controls.filter_map(|block| Wanted::parse(&block.name, registry).ok()).collect(), snapshot, from)
+        Self::search(
+            controls.filter_map(|block| Wanted::parse(&block.name, registry).ok()).collect(),
+            None,
+            snapshot,
+            from,
+        )
     }
 
-    fn search(wanted: Vec<Wanted>, snapshot: &Snapshot, from: BlockPos) -> Self {
+    fn search(wanted: Vec<Wanted>, with: Option<String>, snapshot: &Snapshot, from: BlockPos) -> Self {
         let (sender, reports) = crossbeam_channel::bounded(MOST);
         let (source, registry) = (Arc::clone(&snapshot.source), Arc::clone(snapshot.registry()));
         let (world, loader) = (snapshot.world.clone(), snapshot.loader.clone());
@@ -56,7 +61,10 @@ impl Finds {
                 let edited = &with_unloaded_edits(world, &loader, ChunkPos::of(from), is_wanted);
                 let search =
                     Search { source: &*source, registry: &registry, wanted: &wanted, edited, from, area: None };
-                search.run(|report| sender.send(report).map_or(ControlFlow::Break(()), ControlFlow::Continue))
+                search.run(|report| match report {
+                    Report::Found(found) if !found.is_with(with.as_deref()) => ControlFlow::Continue(()),
+                    report => sender.send(report).map_or(ControlFlow::Break(()), ControlFlow::Continue),
+                })
             })
         });
         Self { reports: Some(reports), ..Self::default() }
@@ -97,10 +105,10 @@ impl Finds {
             (None, [_]) => format!("the build has a lever or button: {visit} goes to it, {press} uses it"),
             (None, _) => format!("the build has {count} levers and buttons: {visit} goes to each, {press} uses it"),
             (Some(name), []) => format!("found no {name}"),
-            (Some(name), [only]) => format!("found 1 {name}, at {}: {visit} goes to it", spaced(*only)),
+            (Some(name), [only]) => format!("{name}: found one, at {}: {visit} goes to it", spaced(*only)),
             (Some(name), [nearest, ..]) => {
                 format!(
-                    "found {count} {name}, the nearest at {}: {visit} goes to each, {map} maps them",
+                    "{name}: found {count}, the nearest at {}: {visit} goes to each, {map} maps them",
                     spaced(*nearest)
                 )
             }

@@ -108,7 +108,7 @@ pub const GROUPS: &[Group] = &[
             row!(Fly = "f" => "fly or walk"),
             row!(Ghost = "F" => "fly through blocks"),
             row!(AutoWalk = "r" => "keep going forward"),
-            row!(Sprint = "R" => "go fast or not"),
+            row!(Sprint = "R" => "sprint or walk"),
             row!(ZoomIn = "+" | "=", ZoomOut = "-" => "zoom; fly faster or slower"),
         ],
     },

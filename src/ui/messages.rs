@@ -156,7 +156,7 @@ impl Messages {
         let mut rows: Vec<_> = rows_upwards(fresh, area.width).take(room + 1).collect();
         if rows.len() > room {
             rows.truncate(room.saturating_sub(1));
-            rows.push(theme::hints(&[(&[Action::Console], "shows it all")], area.width));
+            rows.push(theme::hints(&[(&[Action::Console], "then PgUp shows the rest")], area.width));
         }
         for (row, line) in area.rows().rev().zip(rows) {
             let width = (line.width() as u16).min(row.width);
@@ -218,6 +218,6 @@ mod tests {
     fn a_long_answer_keeps_its_columns_and_positions_and_leaves_some_of_the_view() {
         let mut messages = Messages::default();
         messages.answer("one\ntwo\nwhy  moved by it at 10 -20 30");
-        assert_eq!(shown(&messages, 30, 4), [" : shows it all", " why  moved by it at", "      10 -20 30"]);
+        assert_eq!(shown(&messages, 30, 4), [" : then PgUp shows the rest", " why  moved by it at", "      10 -20 30"]);
     }
 }

@@ -278,3 +278,17 @@ fn the_manual_lists_the_keys_that_the_program_has() {
     let wanted = rows.map(|row| format!("| {} | {} | {} |", quoted(row.keys()), row.does, names(row))).collect_vec();
     assert!(listed == wanted, "the table should be:\n{}", wanted.join("\n"));
 }
+
+#[test]
+fn the_console_opens_the_panels_on_any_cell() {
+    let mut rig = Rig::gate(80, 24);
+    assert!(rig.press(":inspect 1 0 0⏎").screen().contains("Inspector 1 0 0"), "{}", rig.screen());
+    assert!(rig.press(":why 1 0 0⏎").screen().contains("Why 1 0 0"), "{}", rig.screen());
+}
+
+#[test]
+fn one_escape_leaves_the_map_though_a_message_shows() {
+    let mut rig = Rig::gate(80, 24);
+    assert!(rig.press("m:tick query⏎").screen().contains("zoom"));
+    assert!(!rig.press("⎋").screen().contains("zoom"), "{}", rig.screen());
+}

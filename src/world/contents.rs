@@ -21,6 +21,9 @@ pub struct Contents {
     /// What the game will fill it from when it is first opened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loot_table: Option<String>,
+    /// A spawner's creature.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spawns: Option<String>,
 }
 
 /// The lines of each side, without their styles.
@@ -46,7 +49,9 @@ impl Contents {
     pub fn of(data: &Compound) -> Self {
         // A jukebox, a lectern, a pot and suspicious sand each hold one stack.
         let single = ["RecordItem", "Book", "item"].iter().filter_map(|key| Item::of(compound(data.get(*key)?)?, 0));
+        let creature: [&[&str]; 3] = [&["SpawnData", "entity", "id"], &["SpawnData", "id"], &["EntityId"]];
         Self {
+            spawns: creature.iter().find_map(|path| at(data, path)?.as_str()).map(str::to_owned),
             name: data.get("CustomName").map(name_text).filter(|name| !name.is_empty()),
             sign: Sign::of(data),
             items: stacks(data.get("Items")).into_iter().chain(single).collect(),
@@ -63,6 +68,7 @@ impl Contents {
             }
         }
         lines.extend(self.loot_table.iter().map(|table| format!("unopened loot: {table}")));
+        lines.extend(self.spawning());
         for item in &self.items {
             item.describe(0, &mut lines);
         }
@@ -85,17 +91,24 @@ impl Contents {
         let mut parts = texts
             .map(|text| format!("\"{text}\""))
             .chain(self.loot_table.iter().map(|_| "unopened loot".to_owned()))
+            .chain(self.spawning())
             .chain(commonest.map(|(id, count)| format!("{count} {id}")))
             .chain(more);
         printable(&parts.join(", ")).into_owned()
     }
 
-    /// Whether its name, its text or the id or name of any item in it contains `text`, in any letter case.
+    fn spawning(&self) -> Option<String> {
+        self.spawns.as_deref().map(|creature| format!("spawns {}", short(creature)))
+    }
+
+    /// Whether its name, its text or the id or name of any item in it contains `text`, in any letter case. A space
+    /// matches an underscore.
     pub fn mentions(&self, text: &str) -> bool {
-        let text = text.to_lowercase();
-        let has = |words: &str| words.to_lowercase().contains(&text);
+        let plain = |words: &str| words.to_lowercase().replace('_', " ");
+        let text = plain(text);
+        let has = |words: &str| plain(words).contains(&text);
         let sides = self.sign.iter().flat_map(|sign| [sign.front.join(" "), sign.back.join(" ")]);
-        let mut own = sides.chain(self.name.clone()).chain(self.loot_table.clone());
+        let mut own = sides.chain(self.name.clone()).chain(self.loot_table.clone()).chain(self.spawns.clone());
         own.any(|words| has(&words)) || self.items.iter().any(|item| item.mentions(&has))
     }
 }

@@ -10,6 +10,7 @@ use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::contents::Contents;
 use super::summary::{RegionPos, region_of, slots};
 use super::{Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
 use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId, short};
@@ -76,6 +77,17 @@ pub struct Match {
     pub pos: BlockPos,
     pub state: StateId,
     pub block_entity: Option<Arc<Compound>>,
+}
+
+impl Match {
+    pub fn contents(&self) -> Contents {
+        self.block_entity.as_deref().map(Contents::of).unwrap_or_default()
+    }
+
+    /// Whether its contents mention `text`, if there is any to look for.
+    pub fn is_with(&self, text: Option<&str>) -> bool {
+        text.is_none_or(|text| self.block_entity.is_some() && self.contents().mentions(text))
+    }
 }
 
 pub enum Report {

@@ -187,6 +187,22 @@ fn a_flint_test_sets_up_its_world() {
 }
 
 #[test]
+fn a_script_finds_blocks_by_what_they_hold() {
+    let script = r#"
+setblock 1 0 0 chest{Items:[{Slot:0b,id:"minecraft:cocoa_beans",count:2}]}
+setblock 2 0 0 chest
+setblock 3 0 0 spawner{SpawnData:{entity:{id:"minecraft:zombie"}}}
+find chest with Cocoa Beans
+find spawner --with zombie"#;
+    let out = succeed(&Home::new(), &["run"], script).out;
+    let [chest, spawner] = out.lines().collect_array().unwrap();
+    assert!(
+        chest.starts_with("1 0 0") && chest.ends_with("2 cocoa_beans") && spawner.ends_with("spawns zombie"),
+        "{out}"
+    );
+}
+
+#[test]
 fn every_demo_is_listed_and_passes_as_a_test() {
     let home = Home::new();
     let demos = &json_lines(&succeed(&home, &["demos", "--json"], "").out)[0];

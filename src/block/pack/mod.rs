@@ -229,6 +229,13 @@ fn lone_files(path: &Path) -> Vec<(Role, PathBuf)> {
     files
 }
 
+/// Advice for someone who names a lone blocks file, and may think that the materials beside it are read too.
+pub fn unread_materials(path: &Path) -> Option<String> {
+    let beside = path.with_file_name("materials.toml");
+    let is_unread = path.is_file() && !is_archive(path) && beside.is_file() && !paths_of_pack(path).contains(&beside);
+    is_unread.then(|| format!("{} is read only if --pack names it or its folder", beside.display()))
+}
+
 /// The paths that a pack is read from: itself, and for a lone definitions file what goes with it.
 pub fn paths_of_pack(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() || is_archive(path) {

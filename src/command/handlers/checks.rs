@@ -6,7 +6,7 @@ use crate::block::{Coverage, StateId};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::session::Change;
-use crate::command::syntax::snbt;
+use crate::command::syntax::{Wanted, snbt};
 use crate::command::{Failure, Reply, Session};
 use crate::debug;
 use crate::geom::{BlockPos, Direction, spaced};
@@ -18,30 +18,62 @@ const CHANGES_SHOWN: usize = 20;
 const CAUSES_SHOWN: usize = 6;
 
 pub fn expect_block(call: &mut Call<'_>) -> Answer {
+    let wanted = call.args.word("PATTERN").wanted(call.session.registry())?;
+    let pos = call.cell()?;
+    Ok(check_cell(call, pos, &wanted, !call.args.has("not")))
+}
+
+pub fn expect_in_box(call: &mut Call<'_>) -> Answer {
     let typed = call.args.word("PATTERN");
     let wanted = typed.wanted(call.session.registry())?;
-    let pos = call.cell()?;
+    let area = call.area()?.expect("the form has a box");
+    call.load(area)?;
+    let (world, registry) = (call.session.cells(), call.session.registry());
+    let holds = |pos: &BlockPos| {
+        world.block(*pos).is_some_and(|state| wanted.matches(&registry[state], world.block_entity(*pos)))
+    };
+    Ok(match (area.cells().find(holds), call.args.has("some")) {
+        (Some(_), true) | (None, false) => Reply::held(),
+        (Some(pos), false) => check_cell(call, pos, &wanted, false),
+        (None, true) => {
+            let (tick, from, to) = (call.session.sim().tick(), spaced(area.min), spaced(area.max));
+            Reply::failed(Failure {
+                tick,
+                pos: None,
+                place: typed.mistake(format!("at tick {tick}, expected {wanted} between {from} and {to}, found none")),
+                expected: wanted.to_string(),
+                found: "none".to_owned(),
+                surroundings: Vec::new(),
+                inert: None,
+            })
+        }
+    })
+}
+
+/// Checks that the cell holds `wanted`, or unless `should_match`, another block. A cell with no chunk fails both.
+fn check_cell(call: &Call<'_>, pos: BlockPos, wanted: &Wanted, should_match: bool) -> Reply {
     let (sim, registry) = (call.session.sim(), call.session.registry());
     let world = call.session.cells();
     let (state, data) = (world.block(pos).map(|state| &registry[state]), world.block_entity(pos));
-    if state.is_some_and(|state| wanted.matches(state, data)) {
-        return Ok(Reply::held());
+    if state.is_some_and(|state| wanted.matches(state, data) == should_match) {
+        return Reply::held();
     }
     let data = data.filter(|_| wanted.data.is_some()).map(|data| snbt::write(data)).unwrap_or_default();
     let found = state.map_or_else(|| "no chunk".to_owned(), |state| format!("{state}{data}"));
     let expected = wanted.patterns.iter().filter_map(|pattern| registry.block(pattern.name()));
     let inert =
         state.map(|state| &state.block).into_iter().chain(expected).find(|block| block.coverage() == Coverage::Inert);
-    let (tick, at) = (sim.tick(), spaced(pos));
-    Ok(Reply::failed(Failure {
+    let (tick, at, typed) = (sim.tick(), spaced(pos), call.args.word("PATTERN"));
+    let expected = format!("{}{wanted}", if should_match { "" } else { "anything but " });
+    Reply::failed(Failure {
         tick,
         pos: Some(pos),
-        place: typed.mistake(format!("at tick {tick}, expected {wanted} at {at}, found {found}")),
-        expected: wanted.to_string(),
+        place: typed.mistake(format!("at tick {tick}, expected {expected} at {at}, found {found}")),
+        expected,
         found,
         surroundings: surroundings(call.session, pos),
         inert: inert.map(|block| block.name.to_string()),
-    }))
+    })
 }
 
 /// The six neighbours, and how the cell came to be as it is.

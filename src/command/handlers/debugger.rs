@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::unknown;
 use crate::command::call::{Answer, Call};
-use crate::command::{Reply, Session, describe};
+use crate::command::{Effect, Panel, Reply, Session, describe};
 use crate::debug::{self, Breakpoint, Filter, Link};
 use crate::geom::{BlockPos, spaced};
 use crate::sim::{self, Rule};
@@ -22,13 +22,14 @@ const STATES_SHOWN: usize = 20;
 
 pub fn inspect(call: &mut Call<'_>) -> Answer {
     let pos = call.cell()?;
-    Ok(describe(call.session, pos))
+    Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Inspector))], ..describe(call.session, pos) })
 }
 
 pub fn why(call: &mut Call<'_>) -> Answer {
     let pos = call.cell()?;
     let explanation = debug::why(call.session.history().log(), call.session.sim(), pos);
-    Ok(Reply::lines(explanation.to_string().lines()).answering(json!(explanation)))
+    let reply = Reply::lines(explanation.to_string().lines()).answering(json!(explanation));
+    Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Why))], ..reply })
 }
 
 pub fn bodies(call: &mut Call<'_>) -> Answer {

@@ -16,6 +16,8 @@ use crate::text::{Diagnostic, printable_json};
 
 /// How each line of an event log begins.
 const LOG_START: &str = "{\"tick\":";
+/// A reproduction of more lines is hard to edit.
+const LONG_SCENE: usize = 300;
 
 pub fn save(call: &mut Call<'_>) -> Answer {
     let Some(word) = call.args.get("FILE") else {
@@ -27,6 +29,11 @@ pub fn save(call: &mut Call<'_>) -> Answer {
         let reproduction = Reproduction::of(call.session, call.caller.selection)?;
         write_own(&path, Reproduction::START, |file| file.write_all(reproduction.text.as_bytes())).map_err(at_file)?;
         call.session.notify(reproduction.difference);
+        let lines = reproduction.text.lines().count();
+        if lines > LONG_SCENE && call.caller.selection.is_none() {
+            let advice = "`select` a box first for a shorter one";
+            return Ok(Reply::done(format!("saved {}, of {lines} lines; {advice}", path.display())));
+        }
     } else if has_extension(&path, store::EXTENSION) {
         call.session.save(Some(&path)).map_err(at_file)?;
     } else {
@@ -55,7 +62,7 @@ pub fn write_log(call: &mut Call<'_>) -> Answer {
 
 pub fn reload(call: &mut Call<'_>) -> Answer {
     call.session.reload_definitions().map_err(|error| Diagnostic::new(error.summary()))?;
-    Ok(Reply::done("read the definitions again"))
+    Ok(Reply::done("reloaded the definitions"))
 }
 
 /// Writes a file whole or not at all. One that exists is replaced only if it is empty or begins with `start`, as ours do.

@@ -8,7 +8,7 @@ use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::syntax::{Slot, Words, with_pack_hint};
 use crate::command::table::{COMMANDS, Command};
-use crate::command::{Effect, Reply};
+use crate::command::{Effect, Query, Reply};
 use crate::geom::{Pose, spaced};
 use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
@@ -68,7 +68,8 @@ pub fn find(call: &mut Call<'_>) -> Answer {
     let word = call.args.word("PATTERN");
     Wanted::parse(word.text, call.session.registry())
         .map_err(|error| with_pack_hint(error).at(word.line, word.start))?;
-    Ok(Reply::effect(Effect::Find(printable(word.text).into())))
+    let with = call.args.get("TEXT").map(|text| printable(text.unquoted()).into());
+    Ok(Reply::effect(Effect::Find(Query { block: printable(word.text).into(), with })))
 }
 
 pub fn only(call: &mut Call<'_>) -> Answer {

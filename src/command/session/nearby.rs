@@ -7,17 +7,26 @@ use serde_json::json;
 
 use super::Session;
 use crate::block::short;
-use crate::command::Reply;
+use crate::command::{Query, Reply};
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of, spaced};
 use crate::sim::unsimulated_near;
 use crate::text::Diagnostic;
+use crate::world::contents::Contents;
 use crate::world::find::{Report, Search, Wanted};
 
 /// How far from the viewer "nearby" reaches, in blocks.
 const NEARBY: i32 = 48;
-const KINDS_NAMED: usize = 8;
+const KINDS_NAMED: usize = 5;
 /// How many matches a script's `find` tells.
 const MATCHES_TOLD: usize = 100;
+
+#[derive(serde::Serialize)]
+struct Found<'a> {
+    pos: BlockPos,
+    block: &'a str,
+    #[serde(flatten)]
+    contents: &'a Contents,
+}
 
 impl Session {
     /// In another program's world, tells which blocks and entities near `pose` will not act as they do in the game.
@@ -48,8 +57,14 @@ impl Session {
         self.notify((!found.is_empty()).then(|| Diagnostic::warning(format!("not simulated nearby: {found}"))));
     }
 
+    /// Whether the loaded chunks, if there are any, hold nothing but air.
+    pub fn is_blank(&self) -> bool {
+        crate::command::cells::filled(self.sim().world(), None).next().is_none()
+    }
+
     /// Answers `find` for a script: the matches nearest to `pose`, edits included.
-    pub fn find(&mut self, block: &str, pose: Pose) -> Result<Reply, Diagnostic> {
+    pub fn find(&mut self, query: &Query, pose: Pose) -> Result<Reply, Diagnostic> {
+        let block = &query.block;
         let wanted = [Wanted::parse(block, self.registry()).map_err(|error| error.at(block, 0))?];
         let edited = self.edited_chunks();
         self.load(edited);
@@ -58,17 +73,22 @@ impl Session {
         let search = Search { source: &**self.source(), registry, wanted: &wanted, edited, from, area: None };
         let _ = search.run(|report| {
             match report {
-                Report::Found(cell) => found.push((cell.pos, registry[cell.state].to_string())),
+                Report::Found(cell) if cell.is_with(query.with.as_deref()) => {
+                    found.push((cell.pos, registry[cell.state].to_string(), cell.contents()));
+                }
                 Report::Damaged(damage) => damaged.push(damage.to_string()),
-                Report::Progress { .. } => {}
+                Report::Found(_) | Report::Progress { .. } => {}
             }
             if found.len() < MATCHES_TOLD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         self.note_damage(damaged);
 
-        let json = found.iter().map(|(pos, block)| json!({ "pos": pos, "block": block })).collect_vec();
-        let lines = found.iter().map(|(pos, block)| format!("{}  {block}", spaced(*pos)));
-        let none = found.is_empty().then(|| format!("found no {block}"));
+        let json = found.iter().map(|(pos, block, contents)| Found { pos: *pos, block, contents }).collect_vec();
+        let line = |Found { pos, block, contents }: &Found| {
+            format!("{}  {block}  {}", spaced(*pos), contents.summary()).trim_end().to_owned()
+        };
+        let lines = json.iter().map(line);
+        let none = found.is_empty().then(|| format!("found no {query}"));
         Ok(Reply::lines(lines.chain(none)).answering(json!({ "matches": json })))
     }
 }

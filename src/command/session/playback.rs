@@ -35,6 +35,7 @@ impl Session {
                 Err(Halt::Broken(error)) => return Err(error),
                 Err(Halt::Failed(failure)) => {
                     self.scene_failed = true;
+                    self.effects.extend(failure.pos.map(|pos| Effect::Examine(pos, None)));
                     let advice = "the scene stopped there; `why` and `tick back` can take it apart";
                     self.notify([Diagnostic::warning(failure.place.summary()).help(advice)]);
                 }

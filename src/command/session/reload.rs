@@ -94,7 +94,7 @@ impl Session {
             if touched.packs {
                 self.reload_definitions()?;
             }
-            let Some(scene) = scene else { return Ok("read the definitions again".to_owned()) };
+            let Some(scene) = scene else { return Ok("reloaded the definitions".to_owned()) };
             self.reload_scene(&scene)
         };
         Some({ reload }())
@@ -127,6 +127,7 @@ impl Session {
         (self.other_dimensions, self.scene_failed) = (fresh.other_dimensions, fresh.scene_failed);
         self.clock.stop();
         self.replace_stage(fresh.stage);
+        self.effects.extend(fresh.effects);
         Ok(format!("ran {} again, to tick {}", crate::text::printable(&self.title), self.sim().tick()))
     }
 }

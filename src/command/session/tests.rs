@@ -124,7 +124,12 @@ fn leaving_while_rewound_keeps_the_later_edits() {
 fn a_script_finds_its_own_edits_nearest_first() {
     let mut console = Console::void();
     console.run("setblock 900 0 0 gold_block\nsetblock 0 5 0 gold_block\nsetblock 0 1 0 stone");
-    let found = console.session.find("gold_*", console.caller.pose).unwrap().json.unwrap();
+    let found = console
+        .session
+        .find(&crate::command::Query { block: "gold_*".into(), with: None }, console.caller.pose)
+        .unwrap()
+        .json
+        .unwrap();
     assert_eq!(
         found["matches"].as_array().unwrap().iter().map(|found| &found["pos"]).collect_vec(),
         [&json!([0, 5, 0]), &json!([900, 0, 0])]

@@ -7,7 +7,7 @@ pub mod snbt;
 mod words;
 
 pub use args::{Args, parse_cell};
-pub use blocks::{Block, with_pack_hint};
+pub use blocks::{Block, Wanted, with_pack_hint};
 pub use grammar::{Slot, next_slots};
 pub use words::{Word, Words};
 

@@ -24,7 +24,7 @@ const LIGHT: &Scale = &[
 
 /// In seconds.
 const INHABITED: &Scale = &[
-    (0, 0x2a_2f_4a, "under 1 s"),
+    (0, 0x2a_2f_4a, "none recorded"),
     (1, 0x45_3c_91, "under 1 min"),
     (MINUTE, 0x8b_3a_9e, "1 to 10 min"),
     (10 * MINUTE, 0xd4_4a_70, "10 to 60 min"),

@@ -20,6 +20,19 @@ impl Simulation {
         })
     }
 
+    /// The power that the piston at `pos` answers to.
+    pub(in crate::sim) fn piston_power(&self, pos: BlockPos) -> u8 {
+        power(self, pos, self.part_at(pos).facing).map_or(0, |(signal, _)| signal.strength)
+    }
+
+    /// Why the piston at `pos` rests with power beside it, if that is all the power it has.
+    pub fn ignored_power(&self, pos: BlockPos) -> Option<Reason> {
+        let part = self.part_at(pos);
+        let is_idle = is_piston(part.behaviour) && !part.on && self.piston_power(pos) == 0;
+        let signal = is_idle.then(|| self.signal_from(pos, part.facing)).filter(|signal| signal.is_on())?;
+        Some(signal.worded(self, RULE, "the {block} at {pos} powers only its face, which does not count", ""))
+    }
+
     /// Why the piston at `pos` is not following its power: it is blocked, or nothing has updated it.
     pub fn stuck(&self, pos: BlockPos) -> Option<Reason> {
         let part = self.part_at(pos);

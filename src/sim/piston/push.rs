@@ -69,7 +69,7 @@ fn why_fixed(state: &BlockState) -> &'static str {
         }
         _ if state.block.has(Tag::BlockEntity) => "the {block} at {pos} cannot move: it has a block entity",
         _ if state.block.hardness < 0.0 => "the {block} at {pos} cannot move: it is unbreakable",
-        _ => "the {block} at {pos} cannot move: it overrides its material, {material}",
+        _ => "the {block} at {pos} cannot move: its own push reaction is block, though {material} can be pushed",
     }
 }
 

@@ -71,7 +71,10 @@ fn twelve_blocks_move_and_the_thirteenth_is_named() {
 #[test]
 fn a_refusal_says_whether_the_material_or_the_block_decided() {
     let refusal = |block| pushed("piston", &["dirt", block]).why(PISTON).remove(0);
-    assert_eq!(refusal("obsidian"), "0: the obsidian at 2 1 0 cannot move: it overrides its material, stone");
+    assert_eq!(
+        refusal("obsidian"),
+        "0: the obsidian at 2 1 0 cannot move: its own push reaction is block, though stone can be pushed"
+    );
     assert_eq!(refusal("barrel"), "0: the barrel at 2 1 0 cannot move: it has a block entity");
     assert_eq!(refusal("bedrock"), "0: the bedrock at 2 1 0 cannot move: it is unbreakable");
     let rig = facing("piston", &[]);

@@ -1,7 +1,7 @@
 //! What each block gives out, and what a cell therefore receives.
 
 use super::{comparator, lever, wire};
-use crate::block::{Behaviour, BlockState, Tag};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::updates::SIDES;
 use crate::sim::{Part, Reason, Rule, Simulation};
@@ -137,6 +137,12 @@ impl Simulation {
         }
     }
 
+    /// Whether the state gives, carries or answers to power.
+    pub fn is_component(&self, state: StateId) -> bool {
+        let part = self.part(state);
+        part.output.is_source || is_consumer(part.behaviour)
+    }
+
     /// The strength that the block gives out, or passes on if it is a conductor, or else receives if it can use it.
     pub fn power(&self, pos: BlockPos) -> u8 {
         let part = self.part_at(pos);
@@ -145,6 +151,7 @@ impl Simulation {
             _ => part.output.strength,
         };
         match part.behaviour {
+            Behaviour::Piston | Behaviour::StickyPiston => self.piston_power(pos),
             behaviour if is_consumer(behaviour) => self.signal(pos).strength,
             _ if part.conducts() => own.max(self.signal_into(pos).strength),
             _ => own,

@@ -18,7 +18,13 @@ const LISTED: usize = 500;
 const SEARCHED: usize = 200_000;
 
 enum Subject {
-    Cell { pos: BlockPos, refusals: usize, remark: Option<&'static str> },
+    /// Its links are so many refusals, then so many edits to its circuit, then the causes.
+    Cell {
+        pos: BlockPos,
+        refusals: usize,
+        edits: usize,
+        remark: Option<&'static str>,
+    },
     Log(Filter),
 }
 
@@ -34,8 +40,9 @@ pub struct Chain {
 impl Chain {
     pub fn why(pos: BlockPos, snapshot: &Snapshot) -> Self {
         let explanation = debug::why(&snapshot.log, &snapshot.sim, pos);
-        let subject = Subject::Cell { pos, refusals: explanation.why_not.len(), remark: explanation.remark() };
-        let links = explanation.why_not.into_iter().chain(explanation.causes).collect();
+        let (refusals, edits) = (explanation.why_not.len(), explanation.circuit_edits.len());
+        let subject = Subject::Cell { pos, refusals, edits, remark: explanation.remark() };
+        let links = [explanation.why_not, explanation.circuit_edits, explanation.causes].concat();
         Self { subject, links, selected: None, asked_at: snapshot.sim.tick() }
     }
 
@@ -98,7 +105,7 @@ impl Chain {
     fn footer(&self, width: u16) -> Line<'static> {
         let (select, close) = ((&[Action::LookUp, Action::LookDown][..], "show"), (&[Action::Close][..], "close"));
         match self.subject {
-            Subject::Cell { .. } => theme::hints(&[select, (&[Action::Why], "why that"), close], width),
+            Subject::Cell { .. } => theme::hints(&[select, (&[Action::Why], "ask why"), close], width),
             Subject::Log(Filter { rule: None, .. }) => {
                 theme::hints(&[select, (&[Action::LookRight], "its rule"), close], width)
             }
@@ -109,9 +116,12 @@ impl Chain {
     /// The link at `index` with any heading above it. Past the last link, what is left to say.
     fn lines(&self, index: usize, width: u16) -> Vec<Line<'static>> {
         let (heading, remark) = match self.subject {
-            Subject::Cell { refusals: 0, remark, .. } => (None, remark),
-            Subject::Cell { remark, .. } if index == 0 => (Some("Why not"), remark),
-            Subject::Cell { refusals, remark, .. } => ((index == refusals).then_some("Its last change"), remark),
+            Subject::Cell { refusals: 0, edits: 0, remark, .. } => (None, remark),
+            Subject::Cell { refusals, edits, remark, .. } => {
+                let starts =
+                    [(refusals + edits, "Its last change"), (refusals, "Taken out of its circuit"), (0, "Why not")];
+                (starts.into_iter().find(|(start, _)| *start == index).map(|(_, heading)| heading), remark)
+            }
             Subject::Log(_) => (None, self.links.is_empty().then_some("nothing has happened yet")),
         };
         let mut lines = Vec::from_iter(heading.map(|heading| Line::from(theme::text(heading, theme::ACCENT).bold())));

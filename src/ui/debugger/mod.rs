@@ -63,10 +63,14 @@ impl Debugger {
 
     /// Asking again about the same cell closes the panel.
     pub fn ask_why(&mut self, pos: BlockPos, snapshot: &Snapshot) {
-        self.panel = match &self.panel {
-            Some(Panel::Why(chain)) if chain.is_about(pos) => None,
-            _ => Some(Panel::Why(Chain::why(pos, snapshot))),
-        };
+        match &self.panel {
+            Some(Panel::Why(chain)) if chain.is_about(pos) => self.panel = None,
+            _ => self.open_why(pos, snapshot),
+        }
+    }
+
+    pub fn open_why(&mut self, pos: BlockPos, snapshot: &Snapshot) {
+        self.panel = Some(Panel::Why(Chain::why(pos, snapshot)));
     }
 
     pub fn toggle_log(&mut self, selection: Option<BlockBox>) {

@@ -22,6 +22,7 @@ use crate::ui::{screenshot, vantage};
 const RATES: [f64; 10] = [0.5, 1.0, 2.0, 5.0, 10.0, Clock::NORMAL_RATE, 40.0, 100.0, 400.0, 2000.0];
 /// Where a buried find is seen from.
 const VANTAGE: DVec3 = DVec3::new(0.0, 4.0, 4.0);
+const DIM_LIGHT: u8 = 6;
 
 impl Explorer {
     pub(super) fn act(&mut self, action: Action) {
@@ -91,7 +92,8 @@ impl Explorer {
     }
 
     fn close(&mut self) {
-        let closed = self.messages.dismiss() | self.debugger.close();
+        // Where a hint says that the key leads to 3D, a message does not use it up.
+        let closed = (self.messages.dismiss() && self.view == View::World) | self.debugger.close();
         if !closed && !self.world_view.veil.lift() && self.corner.take().is_none() {
             (self.view, self.visited) = (View::World, None);
         }
@@ -149,9 +151,16 @@ impl Explorer {
         if clear_view.is_none() {
             self.world_view.veil.cut_beyond(pos, Direction::Up, self.latest.registry());
             caption = format!("{caption}; {} puts back what lay above", Action::Close.key());
+        } else if self.is_dark_here() {
+            caption = format!("{caption}; {} lights it", Action::Bright.key());
         }
         self.show_cell(pos);
         self.messages.flash(caption);
+    }
+
+    fn is_dark_here(&self) -> bool {
+        let light = self.latest.world.light(cell_of(self.walker.pose().eye));
+        !self.world_view.is_bright && light.is_some_and(|light| light.sky().max(light.block()) < DIM_LIGHT)
     }
 
     pub(super) fn hold(&mut self, item: Item) {
@@ -299,7 +308,9 @@ impl Explorer {
 
     fn take_screenshot(&mut self) {
         if !self.viewer.identity().may_use_files {
-            return self.messages.error(&Diagnostic::new("a screenshot would be a file on the server"));
+            return self
+                .messages
+                .error(&Diagnostic::new("screenshots are off here, since they would be saved on the server"));
         }
         let shown = if self.shows_world() { Some(self.world_view.picture()) } else { self.map.picture() };
         let Some(picture) = shown.filter(|_| self.shows_world() || self.view == View::Map) else {

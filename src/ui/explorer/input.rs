@@ -6,6 +6,7 @@ use ratatui::layout::Position;
 
 use super::{Context, Drag, Explorer, Modal, View, context};
 use crate::command::Surroundings;
+use crate::store;
 use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use crate::text::Diagnostic;
 use crate::ui::Leaving;
@@ -75,7 +76,9 @@ impl Explorer {
         match (modal, name) {
             (Modal::Quit, "y" | "Y") => self.leave(Leaving::Discarding),
             (Modal::Quit, "q" | "Ctrl-C") => self.leave(Leaving::Keeping),
-            (Modal::Quit, "s" | "S") => self.open_console("save "),
+            (Modal::Quit, "s" | "S") => {
+                self.open_console(&format!("save {}", store::file_name_for(&self.latest.title)));
+            }
             (_, "Ctrl-C") => self.quit(),
             (_, "Esc") | (Modal::Quit, "n" | "N") => {}
             (Modal::Quit, _) => self.modal = Some(Modal::Quit),

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::DVec3;
 use ratatui::layout::{Position, Rect};
 
 use super::console::Console;
@@ -26,13 +27,13 @@ use super::slice::Slice;
 use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
 use super::{Leaving, Options, vantage};
-use crate::command::Effect;
+use crate::command::{Effect, Panel};
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::sim::hands::Mode;
 use crate::term::{Display, Stats};
 use crate::text::Diagnostic;
-use crate::world::Hit;
+use crate::world::{Hit, MarkerKind};
 
 /// How long the 3D view shows its key hints, and its hotbar after a change.
 const HINTS_TIME: Duration = Duration::from_secs(25);
@@ -299,8 +300,9 @@ impl Explorer {
             Effect::GoTo(name) => self.go_to_visitor(&name),
             Effect::Say(text) => self.messages.answer(&text),
             Effect::GameMode(mode) => self.set_mode(mode),
-            Effect::Find(pattern) => {
-                self.finds = Finds::start(pattern, &self.latest, cell_of(self.walker.pose().feet()));
+            Effect::Examine(pos, panel) => self.examine(pos, panel),
+            Effect::Find(query) => {
+                self.finds = Finds::start(query, &self.latest, cell_of(self.walker.pose().feet()));
             }
             Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
             Effect::HoldBlock(state) => self.hold(Item::Block(state)),
@@ -309,6 +311,22 @@ impl Explorer {
             // The engine has switched, for every viewer.
             Effect::Dimension(_) => {}
         }
+    }
+
+    /// A cell that is far from the viewer will not stay loaded, so the answer's text has to do for it.
+    fn examine(&mut self, pos: BlockPos, panel: Option<Panel>) {
+        let is_near =
+            ChunkPos::of(pos).is_within(self.world_view.radius(), ChunkPos::of(cell_of(self.walker.pose().eye)));
+        if self.view == View::Map || !(is_near || self.latest.world.is_void()) {
+            return;
+        }
+        self.show_cell(pos);
+        match panel {
+            Some(Panel::Inspector) => self.debugger.open_inspector(),
+            Some(Panel::Why) => self.debugger.open_why(pos, &self.snapshot),
+            None => return,
+        }
+        self.messages.dismiss();
     }
 
     fn set_mode(&mut self, mode: Mode) {
@@ -326,10 +344,17 @@ impl Explorer {
             let facing_them = other.pose.eye + other.pose.level_forward() * 3.0;
             let has_room = self.latest.state(cell_of(facing_them)).is_none_or(|state| state.shape.colliders.is_empty());
             self.teleport(if has_room { Pose::looking_at(facing_them, other.pose.eye) } else { other.pose });
-        } else {
-            let names = visitors.iter().map(|visitor| &*visitor.name);
-            self.messages.error(&Diagnostic::new(format!("nobody here is called `{name}`")).suggest(name, names));
+            return;
         }
+        let mut players = self.latest.source.markers();
+        players.retain(|marker| marker.kind == MarkerKind::Player);
+        if let Some(player) = players.iter().find(|player| player.label.eq_ignore_ascii_case(name)) {
+            let Pose { yaw, pitch, .. } = self.walker.pose();
+            return self.teleport(Pose::standing(player.pos.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), yaw, pitch));
+        }
+        let names = visitors.iter().map(|visitor| &*visitor.name).chain(players.iter().map(|player| &*player.label));
+        let error = Diagnostic::new(format!("nobody in this dimension is called `{name}`")).suggest(name, names);
+        self.messages.error(&error);
     }
 
     fn teleport(&mut self, pose: Pose) {

@@ -48,7 +48,10 @@ impl MapView {
         status.fact(Rank::Mode, short(column.biome.name()), TEXT);
         let reading = match self.film {
             Film::Own(Layer::Light) => Some(format!("light {}", column.light)),
-            Film::Own(Layer::Inhabited) => Some(format!("inhabited {}", as_clock(facts.inhabited / 20))),
+            Film::Own(Layer::Inhabited) => Some(match facts.inhabited / 20 {
+                0 => "no time inhabited is recorded".to_owned(),
+                seconds => format!("inhabited {}", as_clock(seconds)),
+            }),
             Film::Own(Layer::Saved) => {
                 let saved = Timestamp::from_second(facts.saved.into()).ok().filter(|_| facts.saved > 0);
                 saved.map(|saved| saved.strftime("saved %F %R UTC").to_string())

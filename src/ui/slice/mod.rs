@@ -15,7 +15,7 @@ use super::context::Context;
 use super::keys::Action;
 use super::overlay::{Overlay, Painter};
 use super::theme;
-use crate::block::BlockState;
+use crate::block::{BlockState, Tint};
 use crate::geom::{Axis, BlockBox, BlockPos, Direction, WORLD_LIMIT, cell_of};
 use crate::picture::Rgb;
 use crate::term::ColorMode;
@@ -23,6 +23,8 @@ use crate::term::ColorMode;
 const CELL_WIDTH: u16 = 3;
 /// The view scrolls when the cursor comes this near its edge.
 const MARGIN: i32 = 3;
+/// Under this width the legend gets twice the rows.
+const NARROW: u16 = 60;
 const GROUND: Rgb = Rgb::hex(0x161921);
 
 /// How a layer lies on the screen.
@@ -166,7 +168,7 @@ impl Slice {
         area: Rect,
         buffer: &mut Buffer,
     ) {
-        let legend_rows = if self.shows_legend { area.height / 10 } else { 0 };
+        let legend_rows = if self.shows_legend { area.height / if area.width < NARROW { 5 } else { 10 } } else { 0 };
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(legend_rows)];
         let [title, grid, legend] = Layout::vertical(rows).areas(area);
         theme::plate(Vec::new(), area, buffer);
@@ -249,7 +251,8 @@ impl<'a> Look<'a> {
     }
 
     fn style(&self, state: &BlockState, glyph: Glyph, pos: BlockPos) -> Style {
-        let own = state.colors.side;
+        let is_green_from_above = self.plane.toward == Direction::Up && state.tint != Tint::None;
+        let own = if is_green_from_above { state.colors.game.rgb } else { state.colors.side };
         if glyph.is_solid {
             // A chequer, so that neighbours of one kind can be counted.
             return Style::new().fg(theme::color(own.mix(GROUND, if pos.element_sum() % 2 == 0 { 0.2 } else { 0.3 })));

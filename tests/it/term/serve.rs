@@ -197,7 +197,7 @@ fn viewers_share_the_world_and_guests_change_nothing() {
     eve.run("say hello there");
     ann.wait_for("hello there");
     ann.run("inspect 3 1 3");
-    ann.wait_for("minecraft:air");
+    ann.wait_for("air (air) at 3 1 3");
 }
 
 #[test]
