@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::EventLog;
 use crate::geom::BlockPos;
-use crate::sim::{Event, Outcome, Simulation, nature};
+use crate::sim::{Event, Outcome, Simulation};
 
 /// The search ends after this many components.
 const MOST_COMPONENTS: usize = 4096;
@@ -21,9 +21,8 @@ pub fn suspects<'a>(log: &'a EventLog, sim: &Simulation, pos: BlockPos) -> Vec<&
     }
     let removals = log.iter().rev().filter(|event| {
         let Outcome::Changed { from, to } = event.outcome else { return false };
-        let is_edit = event.cause.is_none() && !nature::RULES.contains(&event.reason.rule);
         let is_gone = || sim.world().block(event.pos).is_some_and(|now| registry[now].name() != registry[from].name());
-        is_edit
+        event.reason.rule.is_edit()
             && event.pos != pos
             && near.contains_key(&event.pos)
             && !registry[from].is_air()
@@ -39,7 +38,8 @@ fn steps_from(sim: &Simulation, pos: BlockPos) -> FxHashMap<BlockPos, u32> {
     // Power crosses two cells at most: through a conductor, up a step, or by quasi-connectivity.
     let reach = iproduct!(-2..=2, -2..=2, -2..=2).map(BlockPos::from).filter(|step| step.abs().element_sum() <= 2);
     let is_component = |pos| sim.world().block(pos).is_some_and(|state| sim.is_component(state));
-    let (mut steps, mut waiting) = (FxHashMap::default(), VecDeque::from_iter(is_component(pos).then_some((pos, 0))));
+    let is_in_circuit = reach.clone().any(|step| is_component(pos + step));
+    let (mut steps, mut waiting) = (FxHashMap::default(), VecDeque::from_iter(is_in_circuit.then_some((pos, 0))));
     for _ in 0..MOST_COMPONENTS {
         let Some((component, count)) = waiting.pop_front() else { break };
         for cell in reach.clone().map(|step| component + step) {

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::block::Registry;
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
+use crate::sim::hands::{Act, Held, Mode};
 use crate::sim::{Action, Paste, Simulation};
 use crate::world::{Chunk, PendingTick, World};
 
@@ -313,7 +314,8 @@ fn a_piston_that_never_moved_names_the_gap_in_its_wire_until_that_is_mended() {
     let mut history = floor();
     (1..6).for_each(|x| set(&mut history, at(x, 1, 0), "redstone_wire"));
     set(&mut history, at(6, 1, 0), "piston[facing=east]");
-    set(&mut history, at(2, 1, 0), "air");
+    let mine = Act::Mine { pos: at(2, 1, 0), held: Held::default(), mode: Mode::Instant };
+    history.apply(Action::Hands(mine), label()).unwrap();
     set(&mut history, at(15, 0, 15), "air");
     set(&mut history, at(0, 1, 0), "redstone_block");
     let edits = |history: &History| {

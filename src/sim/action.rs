@@ -13,6 +13,13 @@ pub const FILL_LIMIT: u64 = 1 << 20;
 const COMMAND: Rule = Rule("command");
 pub(super) const USE: Rule = Rule("use");
 const UNDO: Rule = Rule("undo");
+
+impl Rule {
+    /// Whether it stands for somebody's edit, and not for something that the world did.
+    pub fn is_edit(self) -> bool {
+        [COMMAND, UNDO, super::hands::PLACING, super::hands::BREAKING].contains(&self)
+    }
+}
 pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO];
 
 /// A cell, its state and the data beside it.
