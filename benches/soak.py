@@ -20,6 +20,8 @@ from pathlib import Path
 
 ESCAPE, LEFT, RIGHT, UP, DOWN = "\x1b", "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B"
 REPORTS = 10
+# Small enough to fill early, so that it does not hide other growth.
+HISTORY_MEGABYTES = 16
 # Keys, how many times they are pressed, and how likely that is.
 MOVES: list[tuple[str, int, int]] = [
     ("w", 90, 20),
@@ -71,6 +73,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         variables = {"HOME": home, "TERM": "xterm-256color", "LANG": "C.UTF-8"}
         child = subprocess.Popen(["setsid", "--ctty", program], stdin=theirs, stdout=theirs, env=variables)
+        for _ in range(50):  # Answer the questions that it asks of the terminal as it starts.
+            press(ours, "")
+        press(ours, f":history {HISTORY_MEGABYTES}\r")
         began = time.monotonic()
         for report in range(1, REPORTS + 1):
             while time.monotonic() - began < 60 * minutes * report / REPORTS:
