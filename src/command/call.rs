@@ -12,6 +12,7 @@ use super::table::Right;
 use super::{Effect, Outcome, Reply, Session};
 use crate::debug::Label;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
+use crate::sim::hands::Mode;
 use crate::sim::{Action, FILL_LIMIT, Refusal};
 use crate::text::Diagnostic;
 
@@ -23,6 +24,7 @@ pub struct Caller {
     pub name: Arc<str>,
     /// What `~` is relative to, and what a placed block faces by.
     pub pose: Pose,
+    pub mode: Mode,
     pub may_edit: bool,
     /// Whether commands may read and write files on this machine.
     pub may_use_files: bool,
@@ -33,7 +35,7 @@ pub struct Caller {
 impl Caller {
     /// With every right.
     pub fn new(name: &str, pose: Pose) -> Self {
-        Self { name: name.into(), pose, may_edit: true, may_use_files: true, selection: None }
+        Self { name: name.into(), pose, mode: Mode::default(), may_edit: true, may_use_files: true, selection: None }
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Door, Snapshot, Visitor};
 use crate::command::{Caller, Effect};
 use crate::geom::{BlockBox, ChunkPos, Pose};
 use crate::sim::Action;
+use crate::sim::hands::Mode;
 use crate::store::Kit;
 use crate::text::{Diagnostic, printable};
 
@@ -48,6 +49,7 @@ pub struct Presence {
     /// In chunks.
     pub radius: i32,
     pub selection: Option<BlockBox>,
+    pub mode: Mode,
 }
 
 #[derive(Clone, Debug)]
@@ -216,8 +218,8 @@ impl Viewer {
 
     fn send(&self, line: &str, order: Order) -> Result<(), Diagnostic> {
         let Identity { name, may_edit, may_use_files, .. } = self.identity.clone();
-        let caller =
-            Caller { name, pose: self.presence.pose, selection: self.presence.selection, may_edit, may_use_files };
+        let Presence { pose, selection, mode, .. } = self.presence;
+        let caller = Caller { name, pose, mode, may_edit, may_use_files, selection };
         let request = Request { caller, line: line.into(), order, _ticket: Arc::clone(&self.ticket) };
         let is_sent =
             Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.door.0.requests.try_send(request).is_ok();

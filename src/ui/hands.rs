@@ -71,11 +71,11 @@ impl Hands {
     }
 
     pub fn is_creative(&self) -> bool {
-        self.mode == Mode::Instant
+        matches!(self.mode, Mode::Instant | Mode::Spectator)
     }
 
     pub fn set_mode(&mut self, mode: Mode, registry: &Registry) {
-        if self.is_creative() != (mode == Mode::Instant) {
+        if self.is_creative() != matches!(mode, Mode::Instant | Mode::Spectator) {
             self.hotbar = self.spare.replace(self.hotbar).unwrap_or_else(|| Hotbar::new(mode, registry));
         }
         (self.mode, self.mining) = (mode, None);
@@ -101,8 +101,8 @@ impl Hands {
 
     pub fn reach(&self, snapshot: &Snapshot) -> f64 {
         match self.mode {
-            Mode::Instant if snapshot.world.is_void() => VOID_REACH,
-            Mode::Instant => INSTANT_REACH,
+            Mode::Instant | Mode::Spectator if snapshot.world.is_void() => VOID_REACH,
+            Mode::Instant | Mode::Spectator => INSTANT_REACH,
             _ => SURVIVAL_REACH,
         }
     }
@@ -183,6 +183,9 @@ impl Hands {
     }
 
     pub fn place(&mut self, site: Site, look: Pose, snapshot: &Snapshot, viewer: &Viewer) -> Result<(), Diagnostic> {
+        if self.mode == Mode::Spectator {
+            return Err(Diagnostic::new("a spectator cannot place blocks"));
+        }
         let Some(Item::Block(state)) = self.hotbar.held() else {
             return Err(Diagnostic::new("you hold no block").help(format!("{} lists them", keys::Action::Picker.key())));
         };

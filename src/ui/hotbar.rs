@@ -66,7 +66,7 @@ pub struct Hotbar {
 
 impl Hotbar {
     pub fn new(mode: Mode, registry: &Registry) -> Self {
-        let names = if mode == Mode::Instant { FIRST_BLOCKS } else { FIRST_TOOLS };
+        let names = if matches!(mode, Mode::Instant | Mode::Spectator) { FIRST_BLOCKS } else { FIRST_TOOLS };
         Self { slots: names.map(|name| Item::parse(name, registry)), current: 0 }
     }
 

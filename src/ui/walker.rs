@@ -88,7 +88,12 @@ impl Walker {
     }
 
     pub fn toggle_ghost(&mut self) {
-        self.body.noclip = !(self.body.noclip && self.body.flying);
+        self.set_ghost(!(self.body.noclip && self.body.flying));
+    }
+
+    /// Flies, through blocks or not.
+    pub fn set_ghost(&mut self, is_ghost: bool) {
+        self.body.noclip = is_ghost;
         self.set_flying(true);
     }
 

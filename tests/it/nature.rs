@@ -26,3 +26,31 @@ fn a_packs_materials_obey_the_rules_and_are_named_in_the_reasons() {
     let said = outcome.out + &outcome.err;
     assert!(said.contains("is no foundation: crystal is never buildable"), "{said}");
 }
+
+/// Runs a script in the void, in which every expectation must hold, and returns all that it said.
+#[track_caller]
+fn passes(script: &str) -> String {
+    let outcome = Home::new().run(&["run"], script);
+    assert_eq!(outcome.status, Some(0), "{}{}", outcome.out, outcome.err);
+    outcome.out + &outcome.err
+}
+
+#[test]
+fn the_newer_names_of_rules_times_and_modes_work() {
+    let said = passes(
+        "gamerule minecraft:fire_spread_radius_around_player 0
+        gamerule keep_inventory true
+        time set minecraft:night
+        time
+        fill 0 0 0 1 0 0 oak_planks
+        setblock 0 1 0 fire
+        tick step 2000
+        expect 0 0 0 oak_planks
+        gamemode spectator
+        mine 1 0 0
+        place 1 1 0 stone
+        expect 1 0 0 oak_planks
+        expect 1 1 0 air",
+    );
+    assert!(said.contains("keep_inventory has no effect here") && said.contains("time 13000"), "{said}");
+}

@@ -24,6 +24,9 @@ pub fn place(call: &mut Call<'_>) -> Answer {
         return Err(word.mistake("a player places a block without data").help("`setblock` writes data"));
     }
     let pos = call.existing_cell()?;
+    if call.caller.mode == Mode::Spectator {
+        return Ok(Reply::refused("a spectator cannot place blocks"));
+    }
     let placement = Placement {
         face: Direction::ALL.into_iter().find(|face| call.args.has(face.name())),
         upper: call.args.has("upper"),
@@ -39,11 +42,15 @@ pub fn mine(call: &mut Call<'_>) -> Answer {
     let held = call.args.get("TOOL").map(tool).transpose()?.unwrap_or_default();
     let pos = call.existing_cell()?;
     let done = format!("mined {}", block_at(call.session, pos));
-    call.attempt(Action::Hands(Act::Mine { pos, held, mode: Mode::Survival }), |_| done)
+    let mode = if call.caller.mode == Mode::Instant { Mode::Survival } else { call.caller.mode };
+    call.attempt(Action::Hands(Act::Mine { pos, held, mode }), |_| done)
 }
 
 pub fn use_block(call: &mut Call<'_>) -> Answer {
     let pos = call.existing_cell()?;
+    if call.caller.mode == Mode::Spectator {
+        return Ok(Reply::refused("a spectator cannot use blocks"));
+    }
     call.attempt(Action::Use(pos), |session| format!("used {}", block_at(session, pos)))
 }
 

@@ -120,7 +120,7 @@ pub fn query_tick(call: &mut Call<'_>) -> Answer {
 
 pub fn set_time(call: &mut Call<'_>) -> Answer {
     let word = call.args.word("T");
-    let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.is(name)) {
+    let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.names(name)) {
         Some((_, ticks)) if call.args.has("set") => *ticks,
         _ => word.ticks(0..=LONGEST).map_err(|error| error.suggest(word.text, TIMES_OF_DAY.map(|(name, _)| name)))?,
     };
@@ -146,6 +146,9 @@ pub fn weather(call: &mut Call<'_>) -> Answer {
 
 pub fn set_rule(call: &mut Call<'_>) -> Answer {
     let (name, value, mut rules) = (call.args.word("NAME"), call.args.word("VALUE"), *call.session.sim().rules());
+    if GameRules::is_without_effect(name.text) {
+        return Ok(without_effect(name.text));
+    }
     rules.get(name.text).map_err(|_| unknown(name, "game rule", &GameRules::NAMES))?;
     rules.set(name.text, value.text).map_err(|refusal| value.mistake(refusal))?;
     call.edit(Action::Rules(rules), format!("{} is {}", name.text, value.text))
@@ -154,6 +157,7 @@ pub fn set_rule(call: &mut Call<'_>) -> Answer {
 pub fn query_rules(call: &mut Call<'_>) -> Answer {
     let rules = call.session.sim().rules();
     let values = match call.args.get("NAME") {
+        Some(name) if GameRules::is_without_effect(name.text) => return Ok(without_effect(name.text)),
         Some(name) => {
             vec![(name.text, rules.get(name.text).map_err(|_| unknown(name, "game rule", &GameRules::NAMES))?)]
         }
@@ -162,4 +166,9 @@ pub fn query_rules(call: &mut Call<'_>) -> Answer {
     let json: Map<_, _> =
         values.iter().map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or(Value::Null))).collect();
     Ok(Reply::lines(values.iter().map(|(name, value)| format!("{name} is {value}"))).answering(json.into()))
+}
+
+/// A script written for the game may set such a rule, and should go on.
+fn without_effect(rule: &str) -> Reply {
+    Reply::refused(format!("{rule} has no effect here: what it governs is not simulated"))
 }

@@ -14,8 +14,12 @@ use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
 use crate::world::find::Wanted;
 
-pub const MODES: [(&str, Mode); 3] =
-    [("creative", Mode::Instant), ("survival", Mode::Survival), ("adventure", Mode::Adventure)];
+pub const MODES: [(&str, Mode); 4] = [
+    ("creative", Mode::Instant),
+    ("survival", Mode::Survival),
+    ("adventure", Mode::Adventure),
+    ("spectator", Mode::Spectator),
+];
 
 /// The longest thing that can be said, in characters: the game's limit.
 const MAX_SAID: usize = 256;
@@ -59,8 +63,9 @@ pub fn say(call: &mut Call<'_>) -> Answer {
 
 pub fn gamemode(call: &mut Call<'_>) -> Answer {
     let word = call.args.word("MODE");
-    let found = MODES.iter().find(|(name, mode)| word.is(name) || (word.is("instant") && *mode == Mode::Instant));
+    let found = MODES.iter().find(|(name, mode)| word.names(name) || (word.is("instant") && *mode == Mode::Instant));
     let (name, mode) = found.ok_or_else(|| unknown(word, "game mode", &MODES.map(|(name, _)| name)))?;
+    call.caller.mode = *mode;
     Ok(Reply { effects: vec![Effect::GameMode(*mode)], ..Reply::done(format!("{name} mode")) })
 }
 

@@ -140,6 +140,9 @@ impl Runner<'_> {
         let bare = |value: &Value| short(&plain(value)).to_owned();
         let mut lines = Vec::new();
         for (name, value) in world.optional::<Map<String, Value>>("gamerules")?.unwrap_or_default() {
+            if crate::sim::GameRules::is_without_effect(&name) {
+                continue;
+            }
             self.session.sim().rules().get(&name).map_err(|_| unsupported(format!("the game rule `{name}`")))?;
             lines.push(format!("gamerule {name} {}", bare(&value)));
         }

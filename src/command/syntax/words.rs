@@ -30,6 +30,11 @@ impl<'a> Word<'a> {
         self.text.eq_ignore_ascii_case(keyword)
     }
 
+    /// Whether it is that name, with or without `minecraft:`.
+    pub fn names(self, name: &str) -> bool {
+        crate::block::short(&self.text.to_ascii_lowercase()) == name
+    }
+
     pub fn unquoted(self) -> &'a str {
         let within = |quote| self.text.strip_prefix(quote)?.strip_suffix(quote);
         within('"').or_else(|| within('\'')).unwrap_or(self.text)

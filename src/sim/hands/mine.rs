@@ -17,6 +17,8 @@ pub enum Mode {
     Survival,
     /// As survival, but a block breaks only by its own tool, unless its material is destroyed by hand.
     Adventure,
+    /// Flies through everything and touches nothing.
+    Spectator,
 }
 
 /// Whether breaking the block with this yields its drops.
@@ -53,7 +55,9 @@ fn needs_tier(tier: Tier) -> &'static str {
 
 /// Whether the block can be broken at all, with this and in this mode.
 pub fn may_break(pos: BlockPos, state: &BlockState, held: Held, mode: Mode) -> Verdict {
-    let (holds, flag, words) = if state.is_air() {
+    let (holds, flag, words) = if mode == Mode::Spectator {
+        (false, "mode", "a spectator cannot break blocks")
+    } else if state.is_air() {
         (false, "air", "there is nothing to mine at {pos}")
     } else if state.material.liquid {
         (false, "liquid", "the {block} at {pos} cannot be mined: {material} is liquid")

@@ -60,7 +60,9 @@ fn shatter(sim: &mut Simulation, pos: BlockPos, origin: BlockPos) {
         let fuse = 10 + sim.chance(pos, "short fuse").below(20);
         tnt::light_with_fuse(sim, pos, fuse, tnt::TNT.because("lit by the blast at {pos}").at(origin));
     } else {
-        drop_block(sim, pos, id);
+        if !sim.rules.tnt_explosion_drop_decay || sim.chance(pos, "drop decay").unit() < 1.0 / POWER {
+            drop_block(sim, pos, id);
+        }
         let reason = BLAST.because("blown up from {pos}: the {block} did not resist enough").at(origin).block(id);
         sim.set(pos, StateId::AIR, Flags::ALL, reason);
     }

@@ -42,7 +42,9 @@ pub(in crate::sim) fn land(sim: &mut Simulation, pos: BlockPos, id: StateId, on_
     } else {
         let reason = FALLING.because("a falling block broke on the {block} at {pos}: {material} is not replaceable");
         sim.refuse(pos, reason.at(pos).block(sim.get(pos)));
-        drop_block(sim, pos, id);
+        if sim.rules.do_entity_drops {
+            drop_block(sim, pos, id);
+        }
     }
     true
 }

@@ -22,9 +22,16 @@ pub fn lava_ignites(pos: BlockPos, state: &BlockState) -> Verdict {
     Verdict::new(holds, "flammable", FIRE.because(words), pos, state)
 }
 
+/// Whether the game rules let fire spread and die here. A script has no players, so only the switch counts for it.
+fn is_lively(sim: &Simulation, pos: BlockPos) -> bool {
+    let nearest = || sim.bodies.players().map(|feet| feet.distance(pos.as_dvec3())).reduce(f64::min);
+    sim.rules.do_fire_tick
+        && sim.rules.fire_radius.is_none_or(|radius| nearest().is_none_or(|distance| distance < radius.into()))
+}
+
 /// Lava's random tick: a spark climbs up to two blocks, or skips along the surface.
 pub(super) fn spark(sim: &mut Simulation, lava: BlockPos, _: StateId) {
-    if !sim.rules.do_fire_tick {
+    if !is_lively(sim, lava) {
         return;
     }
     let mut chance = sim.chance(lava, "spark");
@@ -75,7 +82,7 @@ pub(super) fn tick(sim: &mut Simulation, pos: BlockPos, id: StateId) {
     // Soul fire has no age: it neither spreads nor dies.
     let Some(age) = sim.registry[id].number("age") else { return };
     schedule(sim, pos);
-    if !sim.rules.do_fire_tick {
+    if !is_lively(sim, pos) {
         return;
     }
     let mut chance = sim.chance(pos, "fire");

@@ -57,8 +57,11 @@ fn chill(sim: &mut Simulation, column: BlockPos) {
         );
     }
     let (above, snow) = (top + Direction::Up, sim.registry.named("snow"));
+    let depth = sim.state(above).number("layers").unwrap_or(0);
+    let snow = sim.with_number(snow, "layers", depth + 1);
     if sim.weather.is_wet()
-        && sim.state(above).is_air()
+        && u32::from(depth) < sim.rules.snow_accumulation_height
+        && (sim.state(above).is_air() || sim.state(above).block.behaviour == Behaviour::SnowLayer)
         && support::stands(sim, above, snow)
         && light_at(sim, above).block() < THAWING_LIGHT
     {

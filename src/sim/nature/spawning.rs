@@ -80,7 +80,7 @@ fn site(sim: &Simulation, column: BlockPos, chance: &mut Chance) -> Option<(Bloc
 fn species_for(sim: &mut Simulation, pos: BlockPos, chance: &mut Chance) -> Option<Species> {
     let on_grass = sim.state(pos + Direction::Down).block.behaviour == Behaviour::Grass;
     let kinds = match brightness(sim, pos) {
-        ..=7 => Species::MONSTERS,
+        ..=7 if sim.rules.spawn_monsters => Species::MONSTERS,
         9.. if on_grass => Species::ANIMALS,
         _ => return None,
     };

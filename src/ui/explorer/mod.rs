@@ -148,6 +148,8 @@ impl Explorer {
         let mut walker = Walker::new(start, now);
         if !hands.is_creative() {
             walker.set_flying(false);
+        } else if hands.mode() == Mode::Spectator {
+            walker.set_ghost(true);
         }
         Self {
             viewer,
@@ -330,6 +332,9 @@ impl Explorer {
     }
 
     fn set_mode(&mut self, mode: Mode) {
+        if mode == Mode::Spectator || self.hands.mode() == Mode::Spectator {
+            self.walker.set_ghost(mode == Mode::Spectator);
+        }
         self.hands.set_mode(mode, self.latest.registry());
         if !self.hands.is_creative() {
             self.walker.set_flying(false);
@@ -411,6 +416,7 @@ impl Explorer {
         };
         let (focus, radius) = (ChunkPos::of(focus), self.world_view.radius());
         self.viewer.report(Presence {
+            mode: self.hands.mode(),
             epoch: self.latest.epoch,
             pose: self.walker.pose(),
             focus,
