@@ -24,11 +24,11 @@ impl Slot {
     /// Plain white, for faces that have only a colour.
     pub const WHITE: Self = Self(0);
     /// White that lets much through.
-    pub const VEIL: Self = Self(2 << 3);
+    pub const TRANSLUCENT: Self = Self(2 << 3);
 
     /// The cracks in a block that is being broken.
-    pub fn cracks(stage: usize) -> Self {
-        Self((4 + 512 * stage as u32) << 3 | 4)
+    pub fn cracks(world: usize) -> Self {
+        Self((4 + 512 * world as u32) << 3 | 4)
     }
 }
 
@@ -41,8 +41,8 @@ pub struct Atlas {
 impl Atlas {
     pub fn new() -> Self {
         let mut texels = vec![0, u32::MAX, 0, 0x70ff_ffff];
-        for stage in 0..CRACK_STAGES {
-            append(&mut texels, 4, |level, index| crack(stage, level, index));
+        for world in 0..CRACK_STAGES {
+            append(&mut texels, 4, |level, index| crack(world, level, index));
         }
         Self { texels: Arc::new(texels), slots: FxHashMap::default() }
     }
@@ -83,10 +83,10 @@ fn append(texels: &mut Vec<u32>, finest: u32, texel: impl Fn(u32, usize) -> [u8;
 }
 
 /// A shadow that deepens, and crooked lines that grow from the middle.
-fn crack(stage: usize, level: u32, index: usize) -> [u8; 4] {
+fn crack(world: usize, level: u32, index: usize) -> [u8; 4] {
     let side = 1 << level;
     let [x, y] = [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 - 0.5);
-    let (radius, progress) = (x.hypot(y), (stage + 1) as f32 / CRACK_STAGES as f32);
+    let (radius, progress) = (x.hypot(y), (world + 1) as f32 / CRACK_STAGES as f32);
     let spokes = (y.atan2(x) * 2.5 + (radius * 22.0).sin() * 0.6).sin().abs();
     let is_cracked = level >= 3 && radius < 0.7 * progress && spokes * radius < 0.1;
     [0, 0, 0, if is_cracked { 190 } else { (90.0 * progress) as u8 }]

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::appearance::Appearances;
 use super::mesh::{ChunkMesh, Neighborhood};
-use super::stock::Stock;
 use super::{Hidden, Scene};
 use crate::background;
 use crate::geom::ChunkPos;
@@ -25,7 +25,7 @@ const KEPT_MARGIN: f64 = 24.0;
 /// The meshes of one world, for all its viewers. It holds only those that a viewer is near.
 #[derive(Default)]
 pub struct Meshes {
-    workshop: Mutex<Option<Arc<Workshop>>>,
+    cache: Mutex<Option<Arc<MeshCache>>>,
 }
 
 impl Meshes {
@@ -35,40 +35,44 @@ impl Meshes {
 
     /// Meshes a chunk on this thread and keeps nothing: for benchmarks.
     pub fn count_faces(&self, scene: &Scene, pos: ChunkPos) -> usize {
-        let chunk = ChunkMesh::build(&Neighborhood::of(scene.world, pos), &self.workshop(scene).stock, None, None);
+        let chunk = ChunkMesh::build(&Neighborhood::of(scene.world, pos), &self.cache(scene).appearances, None, None);
         chunk.sections.iter().map(|section| section.mesh.faces.len()).sum()
     }
 
     /// How many chunks have meshes or are waiting for them.
     #[cfg(test)]
     pub(super) fn held(&self) -> usize {
-        let held =
-            |workshop: &Arc<Workshop>| workshop.slots.lock().values().filter(|slot| slot.strong_count() > 0).count();
-        self.workshop.lock().as_ref().map_or(0, held)
+        let held = |cache: &Arc<MeshCache>| cache.slots.lock().values().filter(|slot| slot.strong_count() > 0).count();
+        self.cache.lock().as_ref().map_or(0, held)
     }
 
     /// Starts afresh when the definitions were read again or the dimension is another.
-    fn workshop(&self, scene: &Scene) -> Arc<Workshop> {
-        let mut current = self.workshop.lock();
-        current.take_if(|workshop| {
-            !Arc::ptr_eq(&workshop.stock.registry, scene.registry) || workshop.dimension != scene.dimension.name
+    fn cache(&self, scene: &Scene) -> Arc<MeshCache> {
+        let mut current = self.cache.lock();
+        current.take_if(|cache| {
+            !Arc::ptr_eq(&cache.appearances.registry, scene.registry) || cache.dimension != scene.dimension.name
         });
         Arc::clone(current.get_or_insert_with(|| {
-            let stock = Arc::new(Stock::new(Arc::clone(scene.registry)));
-            Arc::new(Workshop { stock, dimension: scene.dimension.name.clone(), hidden: None, slots: Mutex::default() })
+            let appearances = Arc::new(Appearances::new(Arc::clone(scene.registry)));
+            Arc::new(MeshCache {
+                appearances,
+                dimension: scene.dimension.name.clone(),
+                hidden: None,
+                slots: Mutex::default(),
+            })
         }))
     }
 }
 
 /// One way of meshing a world.
-struct Workshop {
-    stock: Arc<Stock>,
+struct MeshCache {
+    appearances: Arc<Appearances>,
     dimension: String,
     hidden: Option<Arc<Hidden>>,
     slots: Mutex<FxHashMap<ChunkPos, Weak<Slot>>>,
 }
 
-impl Workshop {
+impl MeshCache {
     fn slot(&self, pos: ChunkPos) -> Arc<Slot> {
         let mut slots = self.slots.lock();
         slots.get(&pos).and_then(Weak::upgrade).unwrap_or_else(|| {
@@ -81,8 +85,9 @@ impl Workshop {
         })
     }
 
-    fn serves(&self, stock: &Arc<Stock>, hidden: Option<&Arc<Hidden>>) -> bool {
-        Arc::ptr_eq(&self.stock, stock) && self.hidden.as_ref().zip(hidden).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    fn serves(&self, appearances: &Arc<Appearances>, hidden: Option<&Arc<Hidden>>) -> bool {
+        Arc::ptr_eq(&self.appearances, appearances)
+            && self.hidden.as_ref().zip(hidden).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
     }
 
     /// Does the work that is waiting in `slot`, if any is.
@@ -92,7 +97,7 @@ impl Workshop {
             let Some(around) = state.waiting.take() else { return };
             (around, state.ordered, state.mesh.clone())
         };
-        let mesh = Arc::new(ChunkMesh::build(&around, &self.stock, self.hidden.as_deref(), old.as_deref()));
+        let mesh = Arc::new(ChunkMesh::build(&around, &self.appearances, self.hidden.as_deref(), old.as_deref()));
         let mut state = slot.lock();
         if order > state.delivered {
             (state.mesh, state.delivered) = (Some(mesh), order);
@@ -132,7 +137,7 @@ impl SlotState {
 /// The chunks that one viewer draws in full.
 pub struct Nearby {
     shared: Arc<Meshes>,
-    workshop: Option<Arc<Workshop>>,
+    cache: Option<Arc<MeshCache>>,
     slots: FxHashMap<ChunkPos, Arc<Slot>>,
     /// Nearest first.
     pub chunks: Vec<(ChunkPos, Arc<ChunkMesh>)>,
@@ -163,41 +168,34 @@ impl Disc {
 
 impl Nearby {
     pub fn new(shared: Arc<Meshes>) -> Self {
-        Self {
-            shared,
-            workshop: None,
-            slots: FxHashMap::default(),
-            chunks: Vec::new(),
-            is_complete: false,
-            source: None,
-        }
+        Self { shared, cache: None, slots: FxHashMap::default(), chunks: Vec::new(), is_complete: false, source: None }
     }
 
     /// Brings `chunks` up to date as far as that is quick, or wholly if it may `wait`.
-    pub fn update(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>, disc: Disc, wait: bool) -> Arc<Stock> {
-        let workshop = self.choose_workshop(scene, hidden);
+    pub fn update(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>, disc: Disc, wait: bool) -> Arc<Appearances> {
+        let cache = self.choose_workshop(scene, hidden);
         let before = self.source.replace((scene.world.clone(), disc));
         if self.is_complete && before.is_some_and(|(world, old)| world.is_same(scene.world) && old == disc) {
-            return Arc::clone(&workshop.stock);
+            return Arc::clone(&cache.appearances);
         }
         self.slots.retain(|pos, _| disc.distance(*pos) <= disc.radius + KEPT_MARGIN);
         let wanted = disc.chunks(scene.world);
         let started = Instant::now();
         for &pos in &wanted {
-            let slot = self.slots.entry(pos).or_insert_with(|| workshop.slot(pos));
+            let slot = self.slots.entry(pos).or_insert_with(|| cache.slot(pos));
             if !slot.lock().order(scene.world, pos) || wait {
                 continue;
             }
             let is_edit = slot.lock().mesh.is_some() || scene.world.is_void() || hidden.is_some();
             if is_edit && disc.distance(pos) < URGENT_DISTANCE && started.elapsed() < URGENT_TIME {
-                workshop.serve(slot);
+                cache.serve(slot);
             } else {
-                let (workshop, slot) = (Arc::clone(&workshop), Arc::downgrade(slot));
-                background::spawn(move || slot.upgrade().map_or((), |slot| workshop.serve(&slot)));
+                let (cache, slot) = (Arc::clone(&cache), Arc::downgrade(slot));
+                background::spawn(move || slot.upgrade().map_or((), |slot| cache.serve(&slot)));
             }
         }
         if wait {
-            wanted.par_iter().for_each(|pos| workshop.serve(&self.slots[pos]));
+            wanted.par_iter().for_each(|pos| cache.serve(&self.slots[pos]));
         }
         self.is_complete = true;
         // After a change of what is hidden, the meshes from before stand in until the new ones come.
@@ -208,26 +206,26 @@ impl Nearby {
             self.is_complete &= state.delivered == state.ordered;
             self.chunks.extend(state.mesh.clone().or_else(|| stand_in(pos)).map(|mesh| (pos, mesh)));
         }
-        Arc::clone(&workshop.stock)
+        Arc::clone(&cache.appearances)
     }
 
     /// A viewer that hides cells has meshes of its own.
-    fn choose_workshop(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>) -> Arc<Workshop> {
-        let shared = self.shared.workshop(scene);
-        let chosen = match &self.workshop {
+    fn choose_workshop(&mut self, scene: &Scene, hidden: Option<&Arc<Hidden>>) -> Arc<MeshCache> {
+        let shared = self.shared.cache(scene);
+        let chosen = match &self.cache {
             _ if hidden.is_none() => shared,
-            Some(own) if own.serves(&shared.stock, hidden) => Arc::clone(own),
-            _ => Arc::new(Workshop {
-                stock: Arc::clone(&shared.stock),
+            Some(own) if own.serves(&shared.appearances, hidden) => Arc::clone(own),
+            _ => Arc::new(MeshCache {
+                appearances: Arc::clone(&shared.appearances),
                 dimension: shared.dimension.clone(),
                 hidden: hidden.cloned(),
                 slots: Mutex::default(),
             }),
         };
-        if let Some(old) = self.workshop.replace(Arc::clone(&chosen)).filter(|old| !Arc::ptr_eq(old, &chosen)) {
+        if let Some(old) = self.cache.replace(Arc::clone(&chosen)).filter(|old| !Arc::ptr_eq(old, &chosen)) {
             self.slots.clear();
             self.is_complete = false;
-            self.chunks.retain(|_| Arc::ptr_eq(&old.stock, &chosen.stock));
+            self.chunks.retain(|_| Arc::ptr_eq(&old.appearances, &chosen.appearances));
         }
         chosen
     }

@@ -7,6 +7,7 @@
     reason = "vector code gets its instruction set from the function that it is inlined in"
 )]
 
+mod appearance;
 mod atlas;
 mod atmosphere;
 mod camera;
@@ -14,17 +15,16 @@ mod far;
 pub mod map;
 mod mesh;
 mod meshes;
-mod mosaic;
 mod paint;
 mod props;
 mod renderer;
 mod scene;
 mod shadows;
-mod stock;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
+mod tile_cache;
 
 pub use camera::Camera;
 pub use meshes::Meshes;

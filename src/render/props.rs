@@ -4,10 +4,10 @@ use glam::{DVec3, IVec3, Quat, Vec2, Vec3, vec3};
 use itertools::iproduct;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::appearance::{Appearances, Surface, face_shade};
 use super::atlas::{CRACK_STAGES, Slot};
 use super::camera::View;
 use super::mesh::{Builder, Corners, Face, FaceFlags, Mesh, Pass, Patch, Sides, tint_of};
-use super::stock::{Stock, Surface, face_shade};
 use super::{Figure, Form, LooseBlock, Outline, Scene, Weather};
 use crate::block::{StateId, Tint};
 use crate::geom::{Aabb, BlockPos, Direction, cell_of};
@@ -47,7 +47,7 @@ const QUADRUPED: &[(Part, Vec3, Vec3)] = &[
 const LUMP: &[(Part, Vec3, Vec3)] = &[(Part::Coat, vec3(-0.5, 0.0, -0.5), vec3(0.5, 1.0, 0.5))];
 
 /// Each mesh comes with the cell at its origin.
-pub fn build(scene: &Scene, stock: &Stock, view: &View, reach: f64) -> Vec<(BlockPos, Mesh)> {
+pub fn build(scene: &Scene, appearances: &Appearances, view: &View, reach: f64) -> Vec<(BlockPos, Mesh)> {
     let is_seen = |point: DVec3, radius: f32| {
         let point = view.relative(point);
         let is_near = view.is_isometric() || f64::from(point.length()) < reach;
@@ -58,7 +58,7 @@ pub fn build(scene: &Scene, stock: &Stock, view: &View, reach: f64) -> Vec<(Bloc
     let outlines =
         scene.outlines.iter().filter(|outline| is_seen(outline.bounds.center(), outline.bounds.size().length() as f32));
     let mut props: Vec<Prop> = figures.map(|figure| Prop::at(figure.feet).figure(figure, scene, view)).collect();
-    props.extend(blocks.map(|block| Prop::at(block.at).block(block, scene, stock)));
+    props.extend(blocks.map(|block| Prop::at(block.at).block(block, scene, appearances)));
     props.extend(outlines.map(|outline| Prop::at(outline.bounds.min).outline(outline, view)));
     props.extend(scene.aimed.and_then(|aimed| Prop::at(aimed.as_dvec3()).aim(scene, view)));
     if scene.weather != Weather::Clear && scene.dimension.sky == Sky::Overworld && !view.is_isometric() {
@@ -127,10 +127,10 @@ impl Prop {
         self
     }
 
-    fn block(mut self, block: &LooseBlock, scene: &Scene, stock: &Stock) -> Self {
+    fn block(mut self, block: &LooseBlock, scene: &Scene, appearances: &Appearances) -> Self {
         let light = light_near(scene, block.at + f64::from(block.size) / 2.0);
         let biome = scene.world.biome(self.origin).unwrap_or(Biome::PLAINS);
-        for piece in &stock.appearance(block.state).pieces {
+        for piece in &appearances.appearance(block.state).pieces {
             let face = if block.flashing {
                 plain(Slot::WHITE, Rgb::WHITE, FaceFlags::GLOW, piece.surface.shade, light)
             } else {
@@ -214,8 +214,11 @@ impl Prop {
             } else {
                 Vec2::new(0.6, 0.6)
             };
-            let (texture, color, pass) =
-                if is_snow { (Slot::WHITE, 0xff_ffff, Pass::Solid) } else { (Slot::VEIL, 0xc8_dcff, Pass::Blended) };
+            let (texture, color, pass) = if is_snow {
+                (Slot::WHITE, 0xff_ffff, Pass::Solid)
+            } else {
+                (Slot::TRANSLUCENT, 0xc8_dcff, Pass::Blended)
+            };
             let face =
                 plain(texture, Rgb::hex(color), FaceFlags::turned(Direction::Up), 1.0, Corners::even(Light::OPEN_SKY));
             self.line([self.local(at), self.local(at) + Vec3::Y * size.y], size.x, pass, face, view);

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::appearance::Appearances;
 use super::atmosphere::{Atmosphere, Murk};
 use super::camera::View;
 use super::far::{Coloring, Far, Request};
 use super::mesh::{Mesh, SectionMesh, tint_of};
 use super::meshes::{Disc, Nearby};
-use super::mosaic::Mosaic;
 use super::paint::{Frame, MAX_MESHES, Placed, cloud_offset};
 use super::shadows::NearShadows;
-use super::stock::Stock;
+use super::tile_cache::TileCache;
 use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, props};
 use crate::geom::{BlockPos, cell_of};
 use crate::picture::Picture;
@@ -70,8 +70,8 @@ struct Setting {
     openness: f32,
     far_epoch: Option<u64>,
     shadow_epoch: u64,
-    /// The stock's address. The next is made before this one is dropped, so they cannot share it.
-    stock: usize,
+    /// The address of the appearances. The next is made before this one is dropped, so they cannot share it.
+    appearances: usize,
 }
 
 pub struct Renderer {
@@ -80,7 +80,7 @@ pub struct Renderer {
     far: Far,
     near_shadows: NearShadows,
     setting: Option<Setting>,
-    mosaic: Mosaic,
+    tiles: TileCache,
 }
 
 impl Renderer {
@@ -91,7 +91,7 @@ impl Renderer {
             far: Far::default(),
             near_shadows: NearShadows::default(),
             setting: None,
-            mosaic: Mosaic::default(),
+            tiles: TileCache::default(),
         }
     }
 
@@ -129,8 +129,8 @@ impl Renderer {
     ) -> Drawn {
         let view = View::new(camera, picture.size(), pixel_aspect);
         let plan = Plan::new(scene, camera, look, &view);
-        let stock = self.nearby.update(scene, look.hidden.as_ref(), plan.meshed, wait);
-        let atmosphere = atmosphere(scene, look, &view, &stock, plan.edge);
+        let appearances = self.nearby.update(scene, look.hidden.as_ref(), plan.meshed, wait);
+        let atmosphere = atmosphere(scene, look, &view, &appearances, plan.edge);
         let coloring = match look.overlay {
             Overlay::None => Coloring::Natural,
             Overlay::MapColors => Coloring::MapColors,
@@ -150,14 +150,14 @@ impl Renderer {
             openness: openness(scene, look, &view, &atmosphere),
             far_epoch: far.map(|far| far.epoch),
             shadow_epoch: self.near_shadows.epoch,
-            stock: Arc::as_ptr(&stock).addr(),
+            appearances: Arc::as_ptr(&appearances).addr(),
         };
-        let props = props::build(scene, &stock, &view, plan.meshed.radius);
+        let props = props::build(scene, &appearances, &view, plan.meshed.radius);
         let shadows = &self.near_shadows.shadows;
         let frame = Frame {
             view: &view,
             placed: &place(&self.nearby, &props, &view),
-            texels: &stock.texels(),
+            texels: &appearances.texels(),
             registry: scene.registry,
             overlay: look.overlay,
             atmosphere: &atmosphere,
@@ -169,15 +169,15 @@ impl Renderer {
         };
         // There is no telling when a function's answers change.
         if self.setting.as_ref() != Some(&setting) || matches!(look.overlay, Overlay::Custom(_)) {
-            self.mosaic.invalidate();
+            self.tiles.invalidate();
         }
         self.setting = Some(setting);
-        let changed = self.mosaic.paint(&frame, self.level);
-        self.mosaic.copy_to(picture);
+        let changed = self.tiles.paint(&frame, self.level);
+        self.tiles.copy_to(picture);
         Drawn {
             changed,
             complete: self.nearby.is_complete && far.is_none_or(Far::is_complete),
-            legend: self.mosaic.legend(),
+            legend: self.tiles.legend(),
         }
     }
 }
@@ -196,7 +196,7 @@ fn place<'a>(nearby: &'a Nearby, props: &'a [(BlockPos, Mesh)], view: &View) -> 
     placed
 }
 
-fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32) -> Atmosphere {
+fn atmosphere(scene: &Scene, look: &Look, view: &View, appearances: &Appearances, edge: f32) -> Atmosphere {
     let mut atmosphere = Atmosphere::new(scene, edge);
     if view.is_isometric() {
         atmosphere = atmosphere.flattened();
@@ -207,7 +207,7 @@ fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32)
     if look.full_bright {
         atmosphere = atmosphere.brightened();
     }
-    atmosphere.murk = murk(scene, view.eye, stock, &atmosphere).filter(|_| look.hidden.is_none());
+    atmosphere.murk = murk(scene, view.eye, appearances, &atmosphere).filter(|_| look.hidden.is_none());
     if atmosphere.murk.is_some() {
         // Water swallows light within five blocks, which would leave a diver blind.
         atmosphere.ambient = atmosphere.ambient.max(atmosphere.daylight(1.0) * Vec3::new(0.45, 0.6, 0.66));
@@ -215,9 +215,9 @@ fn atmosphere(scene: &Scene, look: &Look, view: &View, stock: &Stock, edge: f32)
     atmosphere
 }
 
-fn murk(scene: &Scene, eye: DVec3, stock: &Stock, atmosphere: &Atmosphere) -> Option<Murk> {
+fn murk(scene: &Scene, eye: DVec3, appearances: &Appearances, atmosphere: &Atmosphere) -> Option<Murk> {
     let cell = cell_of(eye);
-    let liquid_at = |cell| stock.appearance(scene.world.block(cell)?).liquid;
+    let liquid_at = |cell| appearances.appearance(scene.world.block(cell)?).liquid;
     let liquid = liquid_at(cell)?;
     if eye.y - f64::from(cell.y) > f64::from(liquid.height) && liquid_at(cell + BlockPos::Y).is_none() {
         return None;

@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DVec3, UVec2};
 
+use super::appearance::Appearances;
 use super::mesh::{ChunkMesh, Neighborhood};
-use super::stock::Stock;
 use super::{Camera, Look, Meshes, Renderer, Scene};
 use crate::block::Registry;
 use crate::geom::{BlockBox, BlockPos, Pose};
@@ -55,14 +55,14 @@ pub fn registry() -> &'static Arc<Registry> {
     &REGISTRY
 }
 
-pub struct Stage {
+pub struct TestWorld {
     pub world: World,
     pub dimension: Dimension,
     /// Added to every position.
     pub origin: BlockPos,
 }
 
-impl Stage {
+impl TestWorld {
     pub fn new() -> Self {
         Self { world: World::void(-1..2), dimension: Dimension::overworld(), origin: BlockPos::ZERO }
     }
@@ -91,8 +91,8 @@ impl Stage {
         Camera::new(Pose { eye: DVec3::from(eye) + self.origin.as_dvec3(), ..pose })
     }
 
-    pub fn meshes(&self, stock: &Stock) -> Vec<ChunkMesh> {
-        let build = |pos| ChunkMesh::build(&Neighborhood::of(&self.world, pos), stock, None, None);
+    pub fn meshes(&self, appearances: &Appearances) -> Vec<ChunkMesh> {
+        let build = |pos| ChunkMesh::build(&Neighborhood::of(&self.world, pos), appearances, None, None);
         self.world.chunks().map(|(pos, _)| build(pos)).collect()
     }
 }

@@ -5,6 +5,7 @@
 pub mod actors;
 mod console;
 mod context;
+mod cut_away;
 mod debugger;
 mod explorer;
 mod field;
@@ -26,7 +27,6 @@ mod status;
 mod tests;
 mod theme;
 mod vantage;
-mod veil;
 mod walker;
 mod world_view;
 

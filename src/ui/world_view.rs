@@ -12,10 +12,10 @@ use ratatui::widgets::Widget;
 
 use super::actors::{self, Actors};
 use super::context::Context;
+use super::cut_away::CutAway;
 use super::map::Minimap;
 use super::overlay::{Overlay, Painter};
 use super::theme;
-use super::veil::Veil;
 use crate::engine::Snapshot;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Direction, cell_of};
 use crate::picture::{Picture, Rgb};
@@ -54,7 +54,7 @@ pub struct WorldView {
     pub view_distance: u32,
     pub shows_minimap: bool,
     pub is_bright: bool,
-    pub veil: Veil,
+    pub cut_away: CutAway,
 }
 
 impl WorldView {
@@ -70,7 +70,7 @@ impl WorldView {
             view_distance,
             shows_minimap: true,
             is_bright: false,
-            veil: Veil::default(),
+            cut_away: CutAway::default(),
         }
     }
 
@@ -157,8 +157,8 @@ impl WorldView {
             Overlay::MapColors => render::Overlay::MapColors,
             _ => render::Overlay::Custom(&paint),
         };
-        let hidden = self.veil.hidden();
-        // No light reaches the faces that a veil lays bare.
+        let hidden = self.cut_away.hidden();
+        // No light reaches the faces that a cut-away lays bare.
         let look = Look {
             view_distance: self.view_distance,
             overlay,

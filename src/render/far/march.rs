@@ -8,9 +8,9 @@ use super::Standpoint;
 use super::relief::{Level, Relief};
 use crate::geom::{ChunkPos, Direction};
 use crate::picture::Rgb;
+use crate::render::appearance::face_shade;
 use crate::render::atmosphere::{LAMP_LIGHT, soften, water_mirror};
 use crate::render::mesh::NO_GROUND;
-use crate::render::stock::face_shade;
 
 /// What ambient occlusion leaves of a side and of a top, on average.
 const SIDE_OCCLUSION: f32 = 0.86;

@@ -10,7 +10,7 @@ use super::{Builder, Mesh, cubes, liquids, models};
 use crate::block::StateId;
 use crate::geom::{BlockPos, ChunkPos};
 use crate::render::Hidden;
-use crate::render::stock::{Stock, Traits};
+use crate::render::appearance::{Appearances, Traits};
 use crate::world::{Biome, Chunk, World};
 
 /// The height of a column with nothing in it.
@@ -77,19 +77,24 @@ pub struct SectionMesh {
 
 impl ChunkMesh {
     /// Takes over from `old` what has not changed.
-    pub fn build(around: &Neighborhood, stock: &Stock, hidden: Option<&Hidden>, old: Option<&Self>) -> Self {
+    pub fn build(
+        around: &Neighborhood,
+        appearances: &Appearances,
+        hidden: Option<&Hidden>,
+        old: Option<&Self>,
+    ) -> Self {
         let chunk = around.chunk(0, 0).expect("only a chunk that exists is meshed");
         let filled = chunk.sections().filter(|(_, section)| section.blocks.uniform() != Some(StateId::AIR));
         let mesh = |y: i32| {
             let origin = around.pos.section(y).origin();
             let old = old.and_then(|old| old.sections.iter().find(|section| section.origin == origin));
-            SectionMesh::build(around, origin, stock, hidden, old)
+            SectionMesh::build(around, origin, appearances, hidden, old)
         };
         let sections: Vec<SectionMesh> = filled.map(|(y, _)| mesh(y)).collect();
         let mut heights = [NO_GROUND; 256];
         if let (Some(lowest), Some(highest), None) = (sections.first(), sections.last(), hidden) {
             let range = lowest.origin.y..highest.origin.y + 16;
-            heights = std::array::from_fn(|index| shadow_height(chunk, stock, index as i32, range.clone()));
+            heights = std::array::from_fn(|index| shadow_height(chunk, appearances, index as i32, range.clone()));
         }
         Self { sections, heights, heights_digest: xxh3_64(bytemuck::cast_slice(&heights)) }
     }
@@ -99,7 +104,7 @@ impl SectionMesh {
     fn build(
         around: &Neighborhood,
         origin: BlockPos,
-        stock: &Stock,
+        appearances: &Appearances,
         hidden: Option<&Hidden>,
         old: Option<&Self>,
     ) -> Self {
@@ -113,7 +118,7 @@ impl SectionMesh {
         if let Some(old) = old.filter(|old| old.contents == digest) {
             return Self { stamp, ..old.clone() };
         }
-        let (volume, mut out) = (Volume::new(&contents, stock, around, origin), Builder::default());
+        let (volume, mut out) = (Volume::new(&contents, appearances, around, origin), Builder::default());
         cubes::add(&volume, &mut out);
         models::add(&volume, &mut out);
         liquids::add(&volume, &mut out);
@@ -121,8 +126,8 @@ impl SectionMesh {
     }
 }
 
-fn shadow_height(chunk: &Chunk, stock: &Stock, column: i32, heights: std::ops::Range<i32>) -> i16 {
-    let look = |y: i32| stock.appearance(chunk.block(BlockPos::new(column & 15, y, column >> 4)));
+fn shadow_height(chunk: &Chunk, appearances: &Appearances, column: i32, heights: std::ops::Range<i32>) -> i16 {
+    let look = |y: i32| appearances.appearance(chunk.block(BlockPos::new(column & 15, y, column >> 4)));
     let casts = |y: i32| look(y).covers != 0 || look(y).is_foliage || look(y).traits.contains(Traits::OPAQUE);
     let mut top = None;
     let (mut gap, mut run) = (0, 0);

@@ -6,7 +6,7 @@ use itertools::iproduct;
 use super::volume::{Volume, bits, index, stride};
 use super::{Builder, Corners, Face, Pass, Patch, face_axes};
 use crate::geom::{Axis, Direction};
-use crate::render::stock::Traits;
+use crate::render::appearance::Traits;
 use crate::world::cell_index;
 
 /// The faces of a section that are turned one way: for each layer, rows along the second edge of bits along the first.

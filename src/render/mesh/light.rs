@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::face_axes;
 use super::volume::{Volume, stride};
 use crate::geom::Direction;
-use crate::render::stock::Traits;
+use crate::render::appearance::Traits;
 use crate::world::Light;
 
 /// How bright each corner is, out of 255.

@@ -6,7 +6,7 @@ use super::cubes::Sheets;
 use super::volume::{Volume, index};
 use super::{Builder, Corners, Face, FaceFlags, Pass, Patch, Sides};
 use crate::geom::Direction;
-use crate::render::stock::{Liquid, SOURCE_HEIGHT, Surface, Traits, face_shade};
+use crate::render::appearance::{Liquid, SOURCE_HEIGHT, Surface, Traits, face_shade};
 use crate::world::cell_index;
 
 /// How far a side stands inside its cell, to stay clear of the faces of a block that it soaks.

@@ -21,8 +21,8 @@ pub use chunk::{ChunkMesh, NO_GROUND, Neighborhood, SectionMesh};
 pub use light::{Corners, sky_brightness};
 pub use volume::{bits, tint_of};
 
+use super::appearance::Surface;
 use super::atlas::Slot;
-use super::stock::Surface;
 use crate::block::StateId;
 use crate::geom::{Axis, Direction};
 use crate::picture::Rgb;

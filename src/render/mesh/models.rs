@@ -5,7 +5,7 @@ use glam::{IVec3, Vec2};
 use super::volume::{Volume, index};
 use super::{Builder, Corners, Face, Patch, Sides, face_axes};
 use crate::geom::Direction;
-use crate::render::stock::{Piece, Traits};
+use crate::render::appearance::{Piece, Traits};
 use crate::world::{Light, cell_index};
 
 pub fn add(volume: &Volume, out: &mut Builder) {

@@ -9,7 +9,7 @@ use crate::block::{StateId, Tint};
 use crate::geom::BlockPos;
 use crate::picture::Rgb;
 use crate::render::Hidden;
-use crate::render::stock::{Appearance, Stock, Traits};
+use crate::render::appearance::{Appearance, Appearances, Traits};
 use crate::world::{Biome, Cells, Light, cell_index};
 
 const SIDE: usize = 18;
@@ -84,24 +84,29 @@ fn copy_row<T: Copy + PartialEq, U: Copy>(cells: &Cells<T>, start: usize, row: &
 pub struct Volume<'a> {
     contents: &'a Contents,
     traits: [u8; CELLS],
-    stock: &'a Stock,
+    appearances: &'a Appearances,
     around: &'a Neighborhood,
     origin: BlockPos,
 }
 
 impl<'a> Volume<'a> {
-    pub fn new(contents: &'a Contents, stock: &'a Stock, around: &'a Neighborhood, origin: BlockPos) -> Self {
-        // A small table of the states last seen spares nearly every cell the trip to the stock.
+    pub fn new(
+        contents: &'a Contents,
+        appearances: &'a Appearances,
+        around: &'a Neighborhood,
+        origin: BlockPos,
+    ) -> Self {
+        // A small table of the states last seen spares nearly every cell the trip to the shared table.
         let mut seen = [(StateId::AIR.0, 0); 256];
         let mut traits = [0; CELLS];
         for (traits, &state) in traits.iter_mut().zip(&contents.states) {
             let seen = &mut seen[usize::from(state & 255)];
             if seen.0 != state {
-                *seen = (state, stock.appearance(StateId(state)).traits.bits());
+                *seen = (state, appearances.appearance(StateId(state)).traits.bits());
             }
             *traits = seen.1;
         }
-        Self { contents, traits, stock, around, origin }
+        Self { contents, traits, appearances, around, origin }
     }
 
     pub fn state(&self, index: usize) -> StateId {
@@ -117,7 +122,7 @@ impl<'a> Volume<'a> {
     }
 
     pub fn appearance(&self, index: usize) -> &'a Appearance {
-        self.stock.appearance(self.state(index))
+        self.appearances.appearance(self.state(index))
     }
 
     /// The cells that have the one trait `wanted`.

@@ -82,21 +82,21 @@ pub struct Canvas {
     pub size: UVec2,
     pub opaque: Layer,
     /// The two nearest surfaces that blend, the nearer first. Keeping them by depth means that no quad needs sorting.
-    pub veils: [Layer; 2],
-    /// Whether `veils` are in use.
-    pub has_veils: bool,
+    pub translucent: [Layer; 2],
+    /// Whether the translucent layers are in use.
+    pub has_translucent: bool,
 }
 
 impl Canvas {
     pub fn clear(&mut self, pixels: UVec2) {
         self.size = (pixels + 1) / 2;
         self.opaque.clear(self.size.element_product() as usize);
-        self.has_veils = false;
+        self.has_translucent = false;
     }
 
-    pub fn prepare_veils(&mut self) {
-        if !std::mem::replace(&mut self.has_veils, true) {
-            self.veils.iter_mut().for_each(|veil| veil.clear(self.size.element_product() as usize));
+    pub fn prepare_translucent(&mut self) {
+        if !std::mem::replace(&mut self.has_translucent, true) {
+            self.translucent.iter_mut().for_each(|layer| layer.clear(self.size.element_product() as usize));
         }
     }
 

@@ -40,7 +40,7 @@ impl<'a, S: Simd> Raster<'a, S> {
     /// Draws from front to back, so that most of what is hidden is passed over a mesh or a batch at a time.
     #[inline(always)]
     pub fn draw(&mut self) {
-        let mut veiled = Vec::new();
+        let mut translucent = Vec::new();
         for (number, placed) in self.frame.placed.iter().enumerate() {
             let (footprint, batches) = (&placed.footprint, &placed.mesh.batches);
             let Some(span) = self.canvas.span(footprint.min - self.corner, footprint.max - self.corner) else {
@@ -49,11 +49,11 @@ impl<'a, S: Simd> Raster<'a, S> {
             if self.canvas.is_open(self.simd, span, footprint.nearness) {
                 let blended = batches.partition_point(|batch| batch.pass < Pass::Blended);
                 self.draw_batches(number, 0..blended);
-                veiled.extend((blended < batches.len()).then_some((number, blended..batches.len())));
+                translucent.extend((blended < batches.len()).then_some((number, blended..batches.len())));
             }
         }
-        for (number, blended) in veiled {
-            self.canvas.prepare_veils();
+        for (number, blended) in translucent {
+            self.canvas.prepare_translucent();
             self.draw_batches(number, blended);
         }
     }
@@ -130,16 +130,16 @@ impl<'a, S: Simd> Raster<'a, S> {
                     let needed = if pass == Pass::CutOut { COVERAGE } else { [127.0; LANES] };
                     covered &= alpha.simd_gt(Floats::load_array(self.simd, needed));
                 }
-                Pass::Blended => return self.veil(covered, block, hit),
+                Pass::Blended => return self.add_translucent(covered, block, hit),
             }
             self.canvas.opaque.store(covered, block, hit);
         });
     }
 
     #[inline]
-    fn veil(&mut self, covered: Mask<S>, block: usize, hit: &Hit<S>) {
+    fn add_translucent(&mut self, covered: Mask<S>, block: usize, hit: &Hit<S>) {
         vectorized!(covered, {
-            let [front, back] = &mut self.canvas.veils;
+            let [front, back] = &mut self.canvas.translucent;
             let (first, second) = (front.load(self.simd, block), back.nearness(self.simd, block));
             // Where neighbours overlap, the same surface must not blend twice.
             let tolerance = hit.nearness * if self.frame.view.is_isometric() { 4e-6 } else { 2e-4 };

@@ -71,8 +71,8 @@ fn compose<S: Simd>(rays: Rays<S>, frame: &Frame, canvas: &Canvas, block: usize,
         let (mut color, mut through) = (Triple::splat(rays.simd, Vec3::ZERO), Floats::splat(rays.simd, 1.0));
         // Where the liquid that the eye is in ends.
         let mut murk_end = ground;
-        let layers = [&canvas.veils[0], &canvas.veils[1], &canvas.opaque];
-        for (index, layer) in layers.iter().enumerate().skip(if canvas.has_veils { 0 } else { 2 }) {
+        let layers = [&canvas.translucent[0], &canvas.translucent[1], &canvas.opaque];
+        for (index, layer) in layers.iter().enumerate().skip(if canvas.has_translucent { 0 } else { 2 }) {
             let shown = layer.nearness(rays.simd, block).simd_gt(0.0) & through.simd_gt(UNSEEN);
             if shown.any_true() {
                 let hit = layer.load(rays.simd, block);

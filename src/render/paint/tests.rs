@@ -10,8 +10,8 @@ use super::lanes::{LANES, SAMPLE_X, SAMPLE_Y};
 use super::*;
 use crate::geom::{Aabb, BlockPos, Direction, Pose};
 use crate::render::Camera;
-use crate::render::stock::Stock;
-use crate::render::testing::{Stage, registry};
+use crate::render::appearance::Appearances;
+use crate::render::testing::{TestWorld, registry};
 use crate::world::cell_offset;
 
 /// In blocks. Within this of an edge, either answer is right.
@@ -23,9 +23,9 @@ struct Sample {
     shown: Option<(f64, BlockPos, Direction)>,
 }
 
-fn rasterize(stage: &Stage, camera: &Camera) -> Vec<Sample> {
-    let (stock, view) = (Stock::new(Arc::clone(registry())), View::new(camera, UVec2::new(36, 24), 1.0));
-    let chunks = stage.meshes(&stock);
+fn rasterize(world: &TestWorld, camera: &Camera) -> Vec<Sample> {
+    let (appearances, view) = (Appearances::new(Arc::clone(registry())), View::new(camera, UVec2::new(36, 24), 1.0));
+    let chunks = world.meshes(&appearances);
     let sections = chunks.iter().flat_map(|chunk| &chunk.sections);
     let mut placed: Vec<Placed> =
         sections.filter_map(|section| Placed::new(&section.mesh, section.origin, &view)).collect();
@@ -33,10 +33,10 @@ fn rasterize(stage: &Stage, camera: &Camera) -> Vec<Sample> {
     let frame = Frame {
         view: &view,
         placed: &placed,
-        texels: &stock.texels(),
+        texels: &appearances.texels(),
         registry: registry(),
         overlay: Overlay::None,
-        atmosphere: &Atmosphere::new(&stage.scene(), 512.0),
+        atmosphere: &Atmosphere::new(&world.scene(), 512.0),
         panorama: None,
         shadows: &Shadows::default(),
         eye_in_shadows: Vec3::ZERO,
@@ -77,19 +77,19 @@ proptest! {
         eye in prop::array::uniform3(0.1..0.9),
         (yaw, pitch) in (-180.0..180.0, -90.0..90.0),
     ) {
-        let mut stage = Stage::new();
+        let mut world = TestWorld::new();
         for (from, size, kind) in builds {
             let to = (BlockPos::from(from) + BlockPos::from(size)).to_array();
-            stage.fill(from, to, ["stone", "dirt", "stone_slab[type=top]", "oak_stairs[facing=west]"][kind]);
+            world.fill(from, to, ["stone", "dirt", "stone_slab[type=top]", "oak_stairs[facing=west]"][kind]);
         }
-        stage.set([0, 0, 0], "air");
+        world.set([0, 0, 0], "air");
         let outline = |cell: BlockPos| {
-            let parts = &registry()[stage.world.block(cell).unwrap()].shape.outline;
+            let parts = &registry()[world.world.block(cell).unwrap()].shape.outline;
             parts.iter().map(move |part| part.moved(cell.as_dvec3()))
         };
         let boxes: Vec<Aabb> = crate::geom::BlockBox::cell(BlockPos::ZERO).grown(6).cells().flat_map(outline).collect();
         let eye = DVec3::from(eye);
-        for Sample { ray, shown } in rasterize(&stage, &Camera::new(Pose { eye, yaw, pitch })) {
+        for Sample { ray, shown } in rasterize(&world, &Camera::new(Pose { eye, yaw, pitch })) {
             let depth = shown.map_or(f64::INFINITY, |(depth, ..)| depth);
             prop_assert!((cast(&boxes, TOLERANCE, eye, ray)..=cast(&boxes, -TOLERANCE, eye, ray)).contains(&depth));
             if let Some((depth, cell, direction)) = shown {
@@ -107,14 +107,14 @@ proptest! {
         eye in cell(-12..12),
         (yaw, pitch) in (0..8, -2..=2),
     ) {
-        let mut stage = Stage { origin: BlockPos::new(29_999_984, 0, -29_999_984), ..Stage::new() };
-        stage.fill([-10, -5, -10], [10, 5, 10], "stone").fill([-9, -4, -9], [9, 4, 9], "air");
+        let mut world = TestWorld { origin: BlockPos::new(29_999_984, 0, -29_999_984), ..TestWorld::new() };
+        world.fill([-10, -5, -10], [10, 5, 10], "stone").fill([-9, -4, -9], [9, 4, 9], "air");
         for (x, z) in bumps {
-            stage.set([x, if x % 2 == 0 { -4 } else { 4 }, z], "dirt");
+            world.set([x, if x % 2 == 0 { -4 } else { 4 }, z], "dirt");
         }
-        let eye = stage.origin.as_dvec3() + BlockPos::from(eye).as_dvec3() / 4.0 + DVec3::Y * 0.125;
+        let eye = world.origin.as_dvec3() + BlockPos::from(eye).as_dvec3() / 4.0 + DVec3::Y * 0.125;
         let pose = Pose { eye, yaw: f64::from(yaw) * 45.0, pitch: f64::from(pitch) * 45.0 };
-        prop_assert!(rasterize(&stage, &Camera::new(pose)).iter().all(|sample| sample.shown.is_some()));
+        prop_assert!(rasterize(&world, &Camera::new(pose)).iter().all(|sample| sample.shown.is_some()));
     }
 }
 

@@ -94,7 +94,7 @@ impl Explorer {
     fn close(&mut self) {
         // Where a hint says that the key leads to 3D, a message does not use it up.
         let closed = (self.messages.dismiss() && self.view == View::World) | self.debugger.close();
-        if !closed && !self.world_view.veil.lift() && self.corner.take().is_none() {
+        if !closed && !self.world_view.cut_away.show_all() && self.corner.take().is_none() {
             (self.view, self.visited) = (View::World, None);
         }
         self.apply_event_cursor();
@@ -147,9 +147,9 @@ impl Explorer {
         let clear_view = vantage::clear_view_of(pos, heading, &self.latest);
         self.teleport(clear_view.unwrap_or(Pose::looking_at(centre + VANTAGE, centre)));
         self.walker.set_flying(true);
-        self.world_view.veil.mend_cut(self.latest.registry());
+        self.world_view.cut_away.remove_cut(self.latest.registry());
         if clear_view.is_none() {
-            self.world_view.veil.cut_beyond(pos, Direction::Up, self.latest.registry());
+            self.world_view.cut_away.cut_beyond(pos, Direction::Up, self.latest.registry());
             caption = format!("{caption}; {} puts back what lay above", Action::Close.key());
         } else if self.is_dark_here() {
             caption = format!("{caption}; {} lights it", Action::Bright.key());
@@ -300,8 +300,10 @@ impl Explorer {
 
     fn cut_away(&mut self) {
         match self.site() {
-            Some(Site::Against(hit)) => self.world_view.veil.peel(hit.pos, hit.face, self.latest.registry()),
-            Some(Site::Cell(pos)) => self.world_view.veil.cut_beyond(pos, self.slice.toward(), self.latest.registry()),
+            Some(Site::Against(hit)) => self.world_view.cut_away.peel(hit.pos, hit.face, self.latest.registry()),
+            Some(Site::Cell(pos)) => {
+                self.world_view.cut_away.cut_beyond(pos, self.slice.toward(), self.latest.registry())
+            }
             None => self.messages.flash("point at a block first"),
         }
     }

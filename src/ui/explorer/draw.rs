@@ -194,7 +194,7 @@ impl Explorer {
         let body = self.walker.body();
         let modes = [
             (self.walker.lens() != Lens::FirstPerson).then(|| self.walker.lens().to_string()),
-            self.world_view.veil.description(),
+            self.world_view.cut_away.description(),
             body.flying.then(|| if body.noclip { "ghost" } else { "flying" }.to_owned()),
             self.walker.sprint.then(|| "fast".to_owned()),
             self.world_view.is_bright.then(|| "lit".to_owned()),

@@ -262,11 +262,11 @@ impl Explorer {
             self.messages.flash(&self.latest.source.dimension().name);
             (self.finds, self.selection, self.corner, self.map, self.debugger) = Default::default();
             self.map.set_overlay(self.overlay);
-            self.world_view.veil.lift();
+            self.world_view.cut_away.show_all();
             self.teleport(self.latest.start);
         }
         if !Arc::ptr_eq(old.registry(), self.latest.registry()) {
-            self.world_view.veil.rebuild(self.latest.registry());
+            self.world_view.cut_away.rebuild(self.latest.registry());
         }
         self.is_dirty |= old.epoch != self.latest.epoch
             || old.clock != self.latest.clock
@@ -306,7 +306,7 @@ impl Explorer {
             Effect::Find(query) => {
                 self.finds = Finds::start(query, &self.latest, cell_of(self.walker.pose().feet()));
             }
-            Effect::Only(patterns) => self.world_view.veil.show_only(patterns, self.latest.registry()),
+            Effect::Only(patterns) => self.world_view.cut_away.show_only(patterns, self.latest.registry()),
             Effect::HoldBlock(state) => self.hold(Item::Block(state)),
             Effect::HoldTool(tool) => self.hold(Item::Tool(tool)),
             Effect::Quit => self.quit(),
@@ -383,9 +383,10 @@ impl Explorer {
     }
 
     fn take_aim(&mut self) {
-        let ((from, extra), veil) = (self.walker.line_of_sight(), &self.world_view.veil);
+        let ((from, extra), cut_away) = (self.walker.line_of_sight(), &self.world_view.cut_away);
         let reach = self.hands.reach(&self.snapshot) + extra;
-        self.aim = self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !veil.hides(pos, state));
+        self.aim =
+            self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !cut_away.hides(pos, state));
     }
 
     /// What the hands act on.

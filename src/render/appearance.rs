@@ -13,10 +13,10 @@ use crate::geom::Direction;
 /// Blocks that give this much light are drawn at their full brightness.
 const GLOW_FROM: u8 = 7;
 
-/// One registry's textures and appearances.
-pub struct Stock {
+/// How each state of one registry is drawn, and the atlas of the textures that this needs. Both fill on demand.
+pub struct Appearances {
     pub registry: Arc<Registry>,
-    appearances: StateCache<Appearance>,
+    by_state: StateCache<Appearance>,
     atlas: Mutex<Atlas>,
 }
 
@@ -88,9 +88,9 @@ pub const fn face_shade(direction: Direction) -> f32 {
     [0.6, 0.6, 1.0, 0.4, 0.8, 0.8][direction as usize]
 }
 
-impl Stock {
+impl Appearances {
     pub fn new(registry: Arc<Registry>) -> Self {
-        Self { registry, appearances: StateCache::new(), atlas: Mutex::new(Atlas::new()) }
+        Self { registry, by_state: StateCache::new(), atlas: Mutex::new(Atlas::new()) }
     }
 
     /// Holds the textures of every appearance asked for so far.
@@ -99,7 +99,7 @@ impl Stock {
     }
 
     pub fn appearance(&self, id: StateId) -> &Appearance {
-        self.appearances.get(id, || self.describe(&self.registry[id]))
+        self.by_state.get(id, || self.describe(&self.registry[id]))
     }
 
     fn describe(&self, state: &BlockState) -> Appearance {

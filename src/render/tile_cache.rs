@@ -13,8 +13,9 @@ use crate::picture::{Picture, Rgb};
 /// Waking another core costs more than it saves on fewer pixels than this.
 const PIXELS_TO_A_CORE: u32 = 12_000;
 
+/// A picture as rectangular tiles, each with a digest of what it shows.
 #[derive(Default)]
-pub struct Mosaic {
+pub struct TileCache {
     size: UVec2,
     tiles: Vec<Painted>,
 }
@@ -28,7 +29,7 @@ struct Painted {
     digest: Option<u64>,
 }
 
-impl Mosaic {
+impl TileCache {
     /// Something other than the meshes has changed.
     pub fn invalidate(&mut self) {
         self.tiles.iter_mut().for_each(|painted| painted.digest = None);

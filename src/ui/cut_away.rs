@@ -6,21 +6,22 @@ use crate::block::{Pattern, Registry, StateCache, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::render::Hidden;
 
+/// The blocks that one viewer hides: those beyond a plane, and those that a filter leaves out.
 #[derive(Default)]
-pub struct Veil {
+pub struct CutAway {
     /// Everything beyond this cell on this side is cut away.
     cut: Option<(BlockPos, Direction)>,
     only: Vec<Pattern>,
     hidden: Option<Arc<Hidden>>,
 }
 
-impl Veil {
+impl CutAway {
     pub fn cut_beyond(&mut self, pos: BlockPos, side: Direction, registry: &Arc<Registry>) {
         self.cut = Some((pos, side));
         self.rebuild(registry);
     }
 
-    pub fn mend_cut(&mut self, registry: &Arc<Registry>) {
+    pub fn remove_cut(&mut self, registry: &Arc<Registry>) {
         if self.cut.take().is_some() {
             self.rebuild(registry);
         }
@@ -39,7 +40,7 @@ impl Veil {
     }
 
     /// Whether anything was hidden.
-    pub fn lift(&mut self) -> bool {
+    pub fn show_all(&mut self) -> bool {
         std::mem::take(self).hidden.is_some()
     }
 
