@@ -18,6 +18,7 @@ pub mod model;
 pub mod nbt;
 pub mod picture;
 pub mod render;
+pub mod session;
 pub mod sim;
 pub mod ssh;
 pub mod store;

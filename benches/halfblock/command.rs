@@ -2,7 +2,8 @@
 
 use divan::Bencher;
 use halfblock::block::Registry;
-use halfblock::command::{Caller, Session};
+use halfblock::command::Caller;
+use halfblock::session::Session;
 
 /// A dam break over 128 by 128 blocks, 20 ticks in.
 fn flood() -> Session {

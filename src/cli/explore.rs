@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::options::{CameraArgs, Common};
-use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
+use crate::session::{Opening, Session};
 use crate::term::{self, ScreenOptions};
 use crate::ui::{self, Leaving};
 
@@ -32,7 +32,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
     let screen = term::local::open(args.screen)?;
     let engine = Engine::start(session, |_| {});
-    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.door(), Identity::local(), options)));
+    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.handle(), Identity::local(), options)));
     if let Some(recovery) = engine.stop(matches!(leaving, Ok(Leaving::Discarding)))? {
         super::output::note_recovery(&recovery);
     }

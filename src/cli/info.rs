@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 use super::options::Common;
 use super::{Status, note, print_json};
 use crate::block::Registry;
-use crate::command::Session;
 use crate::geom::{BlockBox, cell_of, spaced};
 use crate::import::{self, Census, Imported, Save, Structure};
+use crate::session::Session;
 use crate::text::printable;
 
 /// How many lines of a list are printed. The JSON has them all.

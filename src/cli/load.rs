@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::note;
 use super::options::Common;
 use crate::block::Registry;
-use crate::command::{Fallback, Opening, Session};
+use crate::session::{Fallback, Opening, Session};
 
 /// Opens a world that nobody watches, and prints its warnings.
 pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {

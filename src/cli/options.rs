@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::DVec3;
 
-use crate::command::Opening;
 use crate::command::scene::demo_name;
 use crate::geom::{Pose, WORLD_LIMIT};
+use crate::session::Opening;
 use crate::text::Diagnostic;
 
 /// What every command takes, before or after its name.

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::Status;
 use super::options::{CameraArgs, Common};
-use crate::command::{Opening, Session};
 use crate::engine::{Engine, Identity};
+use crate::session::{Opening, Session};
 use crate::ssh::{self, Access, Limits, Login, Server};
 use crate::text::printable;
 use crate::{store, ui};
@@ -63,9 +63,9 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let session = Session::open(&Opening { live: true, ..common.opening(args.world.as_deref()) })?;
     let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
     let engine = Engine::start(session, |warning| ssh::log(warning.summary()));
-    let door = engine.door();
+    let handle = engine.handle();
     let visit = Box::new(move |screen, login: &Login| {
-        ui::run(screen, &door, Identity::remote(&login.name, !login.is_guest()), options);
+        ui::run(screen, &handle, Identity::remote(&login.name, !login.is_guest()), options);
     });
     let idle = (args.idle_minutes > 0).then(|| Duration::from_mins(args.idle_minutes.into()));
     let server =

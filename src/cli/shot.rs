@@ -10,10 +10,10 @@ use glam::UVec2;
 use super::Status;
 use super::load::warn;
 use super::options::{CameraArgs, Common, output};
-use crate::command::Session;
 use crate::geom::{ChunkPos, cell_of};
 use crate::picture::Picture;
 use crate::render::{Camera, Hidden, Look, Meshes, Overlay, Renderer, Scene, full_chunk_radius};
+use crate::session::Session;
 use crate::ui::actors::{Actors, weather};
 
 const MAX_SIDE: u32 = 8192;

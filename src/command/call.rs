@@ -6,12 +6,13 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde_json::json;
 
-use super::session::MAX_CHUNKS;
 use super::syntax::{self, Args};
 use super::table::Right;
-use super::{Effect, Outcome, Reply, Session};
+use super::{Effect, Outcome, Reply};
 use crate::debug::Label;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
+use crate::session::MAX_CHUNKS;
+use crate::session::Session;
 use crate::sim::hands::Mode;
 use crate::sim::{Action, FILL_LIMIT, Refusal};
 use crate::text::Diagnostic;

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::{Reply, Session};
+use super::Reply;
 use crate::block::BlockState;
 use crate::debug::Details;
 use crate::geom::{BlockPos, spaced};
+use crate::session::Session;
 use crate::sim::nature;
 use crate::world::contents::Contents;
 

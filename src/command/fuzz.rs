@@ -11,8 +11,8 @@ use tempfile::tempdir;
 
 use super::scene::{run_test, write_junit};
 use super::tests::{Console, LEVER_AND_LAMP};
-use super::{Opening, Session};
 use crate::block::Registry;
+use crate::session::{Opening, Session};
 use crate::testing::{has_control_codes, mistyped, seeded, slips};
 
 const WORLD: &[u8] = include_bytes!("../../tests/fixtures/command/version-1.hbw");

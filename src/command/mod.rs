@@ -1,17 +1,18 @@
-//! The console language, the session that it acts on, and scenes.
+//! The console language, which acts on a [session](crate::session), and scenes, which are written in it.
 //!
 //! One [table](table) lists the commands. Parsing, help, completion and rights are all read from it.
 
 mod call;
-mod cells;
 mod complete;
 mod describe;
+mod find;
 #[cfg(test)]
 mod fuzz;
 mod handlers;
 mod reply;
 pub mod scene;
-mod session;
+#[cfg(test)]
+mod session_tests;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -20,7 +21,8 @@ mod tests;
 pub use call::Caller;
 pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
-pub use reply::{Effect, Failure, Outcome, Panel, Query, Reply};
-pub use session::{Clock, Fallback, Loaded, Loader, Opening, Session};
+pub use reply::{Failure, Outcome, Reply};
 pub use syntax::{MAX_LINE, parse_cell, with_pack_hint};
 pub use table::{Command, Topic, help};
+
+pub use crate::session::{Effect, Panel, Query};

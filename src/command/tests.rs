@@ -8,6 +8,7 @@ use super::syntax::next_slots;
 use super::*;
 use crate::block::Registry;
 use crate::geom::{BlockPos, Pose};
+use crate::session::{Opening, Session};
 use crate::text::Diagnostic;
 
 /// A session with someone at its console.

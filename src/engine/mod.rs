@@ -1,7 +1,7 @@
 //! The thread that owns a running world. It ticks, loads chunks round its viewers, carries out their commands and
 //! publishes snapshots, and never waits for any of them.
 
-mod owner;
+mod main_loop;
 mod snapshot;
 mod stream;
 #[cfg(test)]
@@ -20,9 +20,9 @@ use parking_lot::Mutex;
 pub use snapshot::{Snapshot, Visitor};
 pub use viewer::{Identity, Notice, Presence, Viewer};
 
-use self::owner::Owner;
-use self::viewer::{Request, Seats};
-use crate::command::Session;
+use self::main_loop::MainLoop;
+use self::viewer::{ConnectedViewers, Request};
+use crate::session::Session;
 use crate::store::Kits;
 use crate::text::Diagnostic;
 
@@ -30,18 +30,18 @@ use crate::text::Diagnostic;
 const QUEUE: usize = 256;
 
 pub struct Engine {
-    door: Door,
+    handle: EngineHandle,
     thread: JoinHandle<(Session, bool)>,
 }
 
 /// The way in for viewers. Clones can go to any thread.
 #[derive(Clone)]
-pub struct Door(Arc<Shared>);
+pub struct EngineHandle(Arc<Shared>);
 
 struct Shared {
     snapshot: ArcSwap<Snapshot>,
-    seats: Mutex<Seats>,
-    /// Outside the seats, so that a change made just before leaving is kept.
+    viewers: Mutex<ConnectedViewers>,
+    /// Kept apart from the viewers, so that a change made just before leaving is kept.
     kits: Mutex<Kits>,
     requests: Sender<Request>,
     is_stopping: AtomicBool,
@@ -53,30 +53,31 @@ impl Engine {
         let (requests, queue) = crossbeam_channel::bounded(QUEUE);
         let snapshot = ArcSwap::from_pointee(Snapshot::of(&mut session, None, Vec::new()));
         let kits = Mutex::new(session.kits().clone());
-        let shared = Arc::new(Shared { snapshot, seats: Mutex::default(), kits, requests, is_stopping: false.into() });
-        let door = Door(Arc::clone(&shared));
+        let shared =
+            Arc::new(Shared { snapshot, viewers: Mutex::default(), kits, requests, is_stopping: false.into() });
+        let handle = EngineHandle(Arc::clone(&shared));
         let run = move || {
             // Whatever goes wrong, the session comes back, so that its edits can still be saved.
-            let owner = Owner::new(&mut session, &shared, Box::new(log));
-            let panicked = catch_unwind(AssertUnwindSafe(|| owner.run(&queue))).is_err();
+            let main_loop = MainLoop::new(&mut session, &shared, Box::new(log));
+            let panicked = catch_unwind(AssertUnwindSafe(|| main_loop.run(&queue))).is_err();
             shared.is_stopping.store(true, Ordering::Relaxed);
-            shared.seats.lock().wake_all();
+            shared.viewers.lock().wake_all();
             (session, panicked)
         };
         Self {
-            door,
+            handle,
             thread: thread::Builder::new().name("engine".into()).spawn(run).expect("the system starts threads"),
         }
     }
 
-    pub fn door(&self) -> Door {
-        self.door.clone()
+    pub fn handle(&self) -> EngineHandle {
+        self.handle.clone()
     }
 
     /// Finishes the commands that wait, and closes the world. Unless `discard` says otherwise, edits that have no file
     /// go to a recovery file, which the answer names.
     pub fn stop(self, discard: bool) -> Result<Option<std::path::PathBuf>, Diagnostic> {
-        self.door.0.is_stopping.store(true, Ordering::Relaxed);
+        self.handle.0.is_stopping.store(true, Ordering::Relaxed);
         let (mut session, panicked) =
             self.thread.join().map_err(|_| Diagnostic::new("the world could not be closed"))?;
         session.close()?;

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::block::{BlockState, Registry};
-use crate::command::{Clock, Loader, Session};
 use crate::debug::{EventLog, Points};
 use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::render::Meshes;
+use crate::session::{Clock, Loader, Session};
 use crate::sim::Simulation;
 use crate::survey::Survey;
 use crate::world::{ChunkSource, World};

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::background;
-use crate::command::{Loaded, Session};
 use crate::geom::ChunkPos;
+use crate::session::{Loaded, Session};
 
 /// Time passes in the chunks this near a viewer.
 const TICKING_RADIUS: i32 = 6;
@@ -45,7 +45,7 @@ pub struct Arrival {
     loaded: Loaded,
 }
 
-pub struct Stream {
+pub struct ChunkStream {
     epoch: u64,
     areas: Vec<Area>,
     /// Nearest first.
@@ -59,7 +59,7 @@ pub struct Stream {
     tidied: Instant,
 }
 
-impl Stream {
+impl ChunkStream {
     pub fn new(epoch: u64) -> (Self, Receiver<Arrival>) {
         let (sender, arrivals) = crossbeam_channel::unbounded();
         let stream = Self {

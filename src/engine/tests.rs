@@ -3,8 +3,8 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 
 use super::*;
-use crate::command::{Fallback, Opening};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
+use crate::session::{Fallback, Opening};
 
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_mins(2);
@@ -40,7 +40,7 @@ fn name_at(viewer: &Viewer, pos: BlockPos) -> Option<String> {
 #[test]
 fn chunks_follow_the_viewer_and_an_edit_outlasts_its_chunk() {
     let engine = engine(Fallback::Generated);
-    let mut viewer = engine.door().join(Identity::local(), || {});
+    let mut viewer = engine.handle().join(Identity::local(), || {});
     let cell = BlockPos::new(0, 250, 0);
     stand(&mut viewer, 0.0);
     wait_until(|| name_at(&viewer, cell).is_some());
@@ -57,7 +57,7 @@ fn chunks_follow_the_viewer_and_an_edit_outlasts_its_chunk() {
 #[test]
 fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
     let engine = engine(Fallback::Void);
-    let [ann, guest] = [true, false].map(|may_edit| engine.door().join(Identity::remote("ann", may_edit), || {}));
+    let [ann, guest] = [true, false].map(|may_edit| engine.handle().join(Identity::remote("ann", may_edit), || {}));
     assert_eq!(&*guest.identity().name, "ann2");
 
     ask(&ann, "setblock 1 2 3 stone");
@@ -80,7 +80,7 @@ fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
 #[test]
 fn a_viewer_that_never_reads_holds_nobody_up() {
     let engine = engine(Fallback::Void);
-    let [deaf, busy] = ["deaf", "busy"].map(|name| engine.door().join(Identity::remote(name, true), || {}));
+    let [deaf, busy] = ["deaf", "busy"].map(|name| engine.handle().join(Identity::remote(name, true), || {}));
     for x in 0..400 {
         ask(&busy, &format!("setblock {x} 0 0 stone"));
     }

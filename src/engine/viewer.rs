@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{Door, Snapshot, Visitor};
+use super::{EngineHandle, Snapshot, Visitor};
 use crate::command::{Caller, Effect};
 use crate::geom::{BlockBox, ChunkPos, Pose};
 use crate::sim::Action;
@@ -73,7 +73,7 @@ pub enum Notice {
     },
 }
 
-pub(super) enum Order {
+pub(super) enum RequestKind {
     /// Run the line.
     Command,
     /// The same, and answer only if it went wrong.
@@ -85,19 +85,19 @@ pub(super) enum Order {
 pub(super) struct Request {
     pub caller: Caller,
     pub line: Arc<str>,
-    pub order: Order,
+    pub kind: RequestKind,
     /// Counts the viewer's requests that wait.
     pub _ticket: Arc<()>,
 }
 
-pub(super) struct Seat {
+pub(super) struct ConnectedViewer {
     pub identity: Identity,
     pub presence: Option<Presence>,
     notices: Sender<Notice>,
     wake: Box<dyn Fn() + Send>,
 }
 
-impl Seat {
+impl ConnectedViewer {
     pub fn tell(&self, notice: Notice) {
         let _ = self.notices.try_send(notice);
         (self.wake)();
@@ -106,24 +106,28 @@ impl Seat {
 
 /// By name, which is each viewer's own.
 #[derive(Default)]
-pub(super) struct Seats(pub BTreeMap<Arc<str>, Seat>);
+pub(super) struct ConnectedViewers(pub BTreeMap<Arc<str>, ConnectedViewer>);
 
-impl Seats {
+impl ConnectedViewers {
     pub fn wake_all(&self) {
-        self.0.values().for_each(|seat| (seat.wake)());
+        self.0.values().for_each(|viewer| (viewer.wake)());
     }
 
     pub fn tell_others(&self, name: &Arc<str>, text: &Arc<str>) {
-        for seat in self.0.values().filter(|seat| seat.identity.name != *name) {
-            seat.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
+        for viewer in self.0.values().filter(|viewer| viewer.identity.name != *name) {
+            viewer.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
         }
     }
 
     pub fn visitors(&self) -> Vec<Visitor> {
         self.0
             .iter()
-            .filter_map(|(name, seat)| {
-                Some(Visitor { name: Arc::clone(name), pose: seat.presence?.pose, has_body: seat.identity.may_edit })
+            .filter_map(|(name, viewer)| {
+                Some(Visitor {
+                    name: Arc::clone(name),
+                    pose: viewer.presence?.pose,
+                    has_body: viewer.identity.may_edit,
+                })
             })
             .collect()
     }
@@ -131,29 +135,30 @@ impl Seats {
     fn free_name(&self, wanted: &Arc<str>) -> Arc<str> {
         let numbered = (2..=self.0.len() + 1).map(|number| format!("{wanted}{number}").into());
         let mut names = std::iter::once(Arc::clone(wanted)).chain(numbered);
-        names.find(|name| !self.0.contains_key(name)).expect("there are more names than seats")
+        names.find(|name| !self.0.contains_key(name)).expect("there are more names than viewers")
     }
 }
 
 /// One viewer's hold on the engine. Dropping it leaves the world.
 pub struct Viewer {
-    door: Door,
+    handle: EngineHandle,
     identity: Identity,
     presence: Presence,
     notices: Receiver<Notice>,
     ticket: Arc<()>,
 }
 
-impl Door {
+impl EngineHandle {
     /// `wake` is called, on the engine's thread, when there is a new snapshot or notice. It must not wait.
     pub fn join(&self, mut identity: Identity, wake: impl Fn() + Send + 'static) -> Viewer {
         let (sender, notices) = crossbeam_channel::bounded(MAILBOX);
-        let mut seats = self.0.seats.lock();
-        identity.name = seats.free_name(&identity.name);
-        seats.tell_others(&identity.name, &"joined".into());
-        let seat = Seat { identity: identity.clone(), presence: None, notices: sender, wake: Box::new(wake) };
-        seats.0.insert(Arc::clone(&identity.name), seat);
-        Viewer { door: self.clone(), identity, presence: Presence::default(), notices, ticket: Arc::default() }
+        let mut viewers = self.0.viewers.lock();
+        identity.name = viewers.free_name(&identity.name);
+        viewers.tell_others(&identity.name, &"joined".into());
+        let viewer =
+            ConnectedViewer { identity: identity.clone(), presence: None, notices: sender, wake: Box::new(wake) };
+        viewers.0.insert(Arc::clone(&identity.name), viewer);
+        Viewer { handle: self.clone(), identity, presence: Presence::default(), notices, ticket: Arc::default() }
     }
 }
 
@@ -163,7 +168,7 @@ impl Viewer {
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        self.door.0.snapshot.load_full()
+        self.handle.0.snapshot.load_full()
     }
 
     /// The notices that wait. Take the snapshot after them, and it shows what they tell of.
@@ -172,7 +177,7 @@ impl Viewer {
     }
 
     pub fn is_engine_gone(&self) -> bool {
-        self.door.0.is_stopping.load(Ordering::Relaxed)
+        self.handle.0.is_stopping.load(Ordering::Relaxed)
     }
 
     /// Whether all that this viewer asked for has been done and shows in the snapshot.
@@ -182,30 +187,30 @@ impl Viewer {
 
     pub fn report(&mut self, presence: Presence) {
         self.presence = presence;
-        if let Some(seat) = self.door.0.seats.lock().0.get_mut(&self.identity.name) {
-            seat.presence = Some(Presence { radius: presence.radius.min(self.identity.max_radius), ..presence });
+        if let Some(viewer) = self.handle.0.viewers.lock().0.get_mut(&self.identity.name) {
+            viewer.presence = Some(Presence { radius: presence.radius.min(self.identity.max_radius), ..presence });
         }
     }
 
     /// How a viewer of this name last left their hands. Guests have none.
     pub fn kit(&self) -> Option<Kit> {
-        self.door.0.kits.lock().get(&*self.identity.name).filter(|_| self.identity.may_edit).cloned()
+        self.handle.0.kits.lock().get(&*self.identity.name).filter(|_| self.identity.may_edit).cloned()
     }
 
     pub fn keep_kit(&self, kit: Kit) {
         if self.identity.may_edit {
-            self.door.0.kits.lock().insert(self.identity.name.to_string(), kit);
+            self.handle.0.kits.lock().insert(self.identity.name.to_string(), kit);
         }
     }
 
     /// Runs a console line. The answer comes as a notice.
     pub fn command(&self, line: &str) -> Result<(), Diagnostic> {
-        self.send(line, Order::Command)
+        self.send(line, RequestKind::Command)
     }
 
     /// The same, with an answer only if it is refused.
     pub fn command_quietly(&self, line: &str) -> Result<(), Diagnostic> {
-        self.send(line, Order::Quietly)
+        self.send(line, RequestKind::Quietly)
     }
 
     /// Makes an edit by hand, which `line` describes in the console's language.
@@ -213,24 +218,24 @@ impl Viewer {
         if !self.identity.may_edit {
             return Err(Diagnostic::new("guests can look and move, but change nothing"));
         }
-        self.send(line, Order::Edit(action))
+        self.send(line, RequestKind::Edit(action))
     }
 
-    fn send(&self, line: &str, order: Order) -> Result<(), Diagnostic> {
+    fn send(&self, line: &str, kind: RequestKind) -> Result<(), Diagnostic> {
         let Identity { name, may_edit, may_use_files, .. } = self.identity.clone();
         let Presence { pose, selection, mode, .. } = self.presence;
         let caller = Caller { name, pose, mode, may_edit, may_use_files, selection };
-        let request = Request { caller, line: line.into(), order, _ticket: Arc::clone(&self.ticket) };
+        let request = Request { caller, line: line.into(), kind, _ticket: Arc::clone(&self.ticket) };
         let is_sent =
-            Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.door.0.requests.try_send(request).is_ok();
+            Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.handle.0.requests.try_send(request).is_ok();
         is_sent.then_some(()).ok_or_else(|| Diagnostic::new("the world is busy with earlier commands; try again"))
     }
 }
 
 impl Drop for Viewer {
     fn drop(&mut self) {
-        let mut seats = self.door.0.seats.lock();
-        seats.0.remove(&self.identity.name);
-        seats.tell_others(&self.identity.name, &"left".into());
+        let mut viewers = self.handle.0.viewers.lock();
+        viewers.0.remove(&self.identity.name);
+        viewers.tell_others(&self.identity.name, &"left".into());
     }
 }

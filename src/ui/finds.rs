@@ -9,9 +9,10 @@ use rayon::prelude::*;
 
 use super::keys::Action;
 use crate::block::Behaviour;
-use crate::command::{Loader, Query};
+use crate::command::Query;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, ChunkPos, spaced};
+use crate::session::Loader;
 use crate::world::World;
 use crate::world::find::{Report, Search, Wanted};
 
@@ -154,8 +155,9 @@ fn with_unloaded_edits(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::command::{Caller, Opening, Session};
+    use crate::command::Caller;
     use crate::geom::Pose;
+    use crate::session::{Opening, Session};
 
     #[test]
     fn an_edit_is_searched_after_its_chunk_has_left_memory() {

@@ -33,7 +33,7 @@ mod world_view;
 use std::time::{Duration, Instant};
 
 use self::explorer::Explorer;
-use crate::engine::{Door, Identity};
+use crate::engine::{EngineHandle, Identity};
 use crate::geom::Pose;
 use crate::term::{Input, Screen};
 
@@ -57,9 +57,9 @@ pub enum Leaving {
 }
 
 /// Explores the engine's world until the viewer quits, their terminal closes or the engine stops.
-pub fn run(mut screen: Screen, door: &Door, identity: Identity, options: Options) -> Leaving {
+pub fn run(mut screen: Screen, engine: &EngineHandle, identity: Identity, options: Options) -> Leaving {
     let waker = screen.waker();
-    let mut explorer = Explorer::new(door.join(identity, move || waker.wake()), screen.display(), options);
+    let mut explorer = Explorer::new(engine.join(identity, move || waker.wake()), screen.display(), options);
     loop {
         let mut wait = IDLE;
         if screen.ready() {

@@ -10,9 +10,9 @@ use super::hotbar::Item;
 use super::keys::Action;
 use super::theme;
 use crate::block::{BlockState, Coverage, Registry};
-use crate::command::Clock;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
+use crate::session::Clock;
 
 /// From the first to go to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,10 +11,11 @@ use super::explorer::Explorer;
 use super::keys::{GROUPS, Row};
 use super::{Leaving, Options};
 use crate::block::Registry;
-use crate::command::{Caller, Opening, Session};
+use crate::command::Caller;
 use crate::engine::tests::wait_until;
 use crate::engine::{Engine, Identity};
 use crate::geom::Pose;
+use crate::session::{Opening, Session};
 use crate::term::{ColorMode, Display, Glyphs, Input, KeyCode, KeyEvent, Modifiers, Stats};
 
 const PLAIN: Display = Display { color: ColorMode::None, glyphs: Glyphs::Ascii };
@@ -52,7 +53,7 @@ impl Rig {
         let session = Session::open(&Opening { world: Some(world.to_owned()), live, ..Opening::default() }).unwrap();
         let options = Options { start: session.start(), view_distance: 16 };
         let engine = Engine::start(session, |_| {});
-        let explorer = Explorer::new(engine.door().join(identity, || {}), PLAIN, options);
+        let explorer = Explorer::new(engine.handle().join(identity, || {}), PLAIN, options);
         let mut rig =
             Self { explorer, terminal: Terminal::new(TestBackend::new(width, height)).unwrap(), engine: Some(engine) };
         rig.settle();
@@ -220,7 +221,7 @@ fn the_first_edit_says_how_edits_are_kept() {
 fn a_viewer_who_joins_in_another_dimension_starts_where_that_one_does() {
     let mut rig = Rig::gate(80, 24);
     let start = rig.press(":dimension the_nether⏎").status()[..8].to_owned();
-    let viewer = rig.engine.as_ref().unwrap().door().join(Identity::local(), || {});
+    let viewer = rig.engine.as_ref().unwrap().handle().join(Identity::local(), || {});
     rig.explorer =
         Explorer::new(viewer, PLAIN, Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16 });
     assert!(rig.status().starts_with(&start), "{start}\n{}", rig.screen());

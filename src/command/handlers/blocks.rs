@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::block::StateId;
+use crate::command::Reply;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::syntax::Block;
-use crate::command::{Reply, cells};
 use crate::geom::{BlockBox, cell_of, spaced};
 use crate::import::{self, Imported};
+use crate::session::cells;
 use crate::sim::{Action, Paste};
 use crate::text::Diagnostic;
 use crate::world::PendingTick;

@@ -5,11 +5,12 @@ use serde_json::json;
 use crate::block::{Coverage, StateId};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
-use crate::command::session::Change;
 use crate::command::syntax::{Wanted, snbt};
-use crate::command::{Failure, Reply, Session};
+use crate::command::{Failure, Reply};
 use crate::debug;
 use crate::geom::{BlockPos, Direction, spaced};
+use crate::session::Change;
+use crate::session::Session;
 use crate::text::{Diagnostic, printable};
 
 /// How many changed cells a failure lists.

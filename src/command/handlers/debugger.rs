@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::unknown;
 use crate::command::call::{Answer, Call};
-use crate::command::{Effect, Panel, Reply, Session, describe};
+use crate::command::{Effect, Panel, Reply, describe};
 use crate::debug::{self, Breakpoint, Filter, Link};
 use crate::geom::{BlockPos, spaced};
+use crate::session::Session;
 use crate::sim::{self, Rule};
 use crate::text::Diagnostic;
 

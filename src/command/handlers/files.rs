@@ -9,8 +9,8 @@ use crate::command::Reply;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::scene::{self, Reproduction};
-use crate::command::session::has_extension;
 use crate::debug::Link;
+use crate::session::has_extension;
 use crate::store;
 use crate::text::{Diagnostic, printable_json};
 

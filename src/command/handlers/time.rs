@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use super::{choice, unknown};
+use crate::command::Reply;
 use crate::command::call::{Answer, Call, Setting};
 use crate::command::reply::counted;
-use crate::command::{Clock, Reply};
 use crate::geom::spaced;
+use crate::session::Clock;
 use crate::sim::nature::{Weather, WeatherKind};
 use crate::sim::{Action, GameRules, Paste};
 use crate::text::Diagnostic;

@@ -13,8 +13,9 @@ use super::Verdict;
 use super::player::Player;
 use crate::block::short;
 use crate::command::handlers::time::MAX_STEPS;
-use crate::command::{Caller, Failure, Outcome, Session, with_pack_hint};
+use crate::command::{Caller, Failure, Outcome, with_pack_hint};
 use crate::geom::{BlockPos, Pose, spaced};
+use crate::session::Session;
 use crate::text::{self, Diagnostic, printable};
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 mod flint;
 mod junit;
+mod playback;
 mod player;
 mod reproduce;
 mod test;
@@ -17,7 +18,8 @@ pub use test::{Report, Verdict, find_tests, run_test};
 
 use super::call::Setting;
 use super::handlers::time::MAX_STEPS;
-use super::{Caller, Effect, Failure, Outcome, Session, syntax};
+use super::{Caller, Effect, Failure, Outcome, syntax};
+use crate::session::Session;
 use crate::text::{self, Diagnostic};
 
 pub const EXTENSION: &str = "scene";

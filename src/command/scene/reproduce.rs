@@ -9,11 +9,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::block::{Registry, StateId};
+use crate::command::Caller;
 use crate::command::reply::counted;
 use crate::command::syntax::snbt;
-use crate::command::{Caller, Session, cells};
 use crate::debug::Edit;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
+use crate::session::{Session, cells};
 use crate::sim::hands::Act;
 use crate::sim::nature::Weather;
 use crate::sim::{Action, FILL_LIMIT, GameRules, Simulation};
@@ -46,19 +47,19 @@ impl Reproduction {
             None => history.sim().clone(),
         };
 
-        let mut take = Take::new(session, area, &start)?;
-        take.set_up(&start, &now)?;
+        let mut writer = SceneWriter::new(session, area, &start)?;
+        writer.set_up(&start, &now)?;
         if edits.is_empty() {
             // Even a scene of nothing must check something, to pass as a test.
-            take.record(&[])?;
+            writer.record(&[])?;
         }
         for (tick, edits) in &edits.iter().chunk_by(|edit| edit.tick) {
-            take.run_until(tick)?;
+            writer.run_until(tick)?;
             let lines = edits.flat_map(|edit| lines_of(edit, session.registry(), area)).collect_vec();
-            take.record(&lines)?;
+            writer.record(&lines)?;
         }
-        take.run_until(history.sim().tick())?;
-        Ok(take.finish(&now))
+        writer.run_until(history.sim().tick())?;
+        Ok(writer.finish(&now))
     }
 }
 
@@ -71,9 +72,7 @@ fn bounds(session: &Session, selection: Option<BlockBox>) -> Result<Option<Block
     let edited = || session.history().edits().filter_map(|edit| reach(edit.action)).reduce(BlockBox::union);
     match selection.or_else(|| Some(edited()?.grown(MARGIN))) {
         None => Err(Diagnostic::new("nothing is selected, and nothing was edited").help(advice)),
-        Some(area)
-            if area.volume() > FILL_LIMIT || area.chunks().nth(crate::command::session::MAX_CHUNKS).is_some() =>
-        {
+        Some(area) if area.volume() > FILL_LIMIT || area.chunks().nth(crate::session::MAX_CHUNKS).is_some() => {
             Err(Diagnostic::new(format!("the box has {} cells, and the limit is {FILL_LIMIT}", area.volume()))
                 .help(advice))
         }
@@ -168,7 +167,7 @@ fn filled_cells(world: &World, area: Option<BlockBox>) -> Vec<(BlockPos, StateId
 }
 
 /// The scene so far, and the void that it has been played in.
-struct Take {
+struct SceneWriter {
     void: Session,
     caller: Caller,
     area: Option<BlockBox>,
@@ -177,7 +176,7 @@ struct Take {
     text: String,
 }
 
-impl Take {
+impl SceneWriter {
     fn new(session: &Session, area: Option<BlockBox>, start: &Simulation) -> Result<Self, Diagnostic> {
         let mut text = format!(
             "{}\n# From {}, ticks {} to {}",

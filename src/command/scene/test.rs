@@ -9,8 +9,9 @@ use walkdir::WalkDir;
 
 use super::{EXTENSION, Halt, Scene, demo_name, flint};
 use crate::block::{Coverage, Registry};
-use crate::command::session::has_extension;
-use crate::command::{Caller, Failure, Session, cells};
+use crate::command::{Caller, Failure};
+use crate::session::has_extension;
+use crate::session::{Session, cells};
 use crate::text::{Diagnostic, printable};
 
 pub struct Report {

@@ -5,8 +5,8 @@ use std::time::Instant;
 use glam::DVec3;
 
 use super::{Context, Explorer, HOTBAR_TIME, Modal, View, context};
-use crate::command::Clock;
 use crate::geom::{BlockBox, BlockPos, Direction, Pose, cell_of, spaced};
+use crate::session::Clock;
 use crate::term::Stats;
 use crate::text::Diagnostic;
 use crate::ui::debugger::Visit;

@@ -7,9 +7,9 @@ use ratatui::layout::Rect;
 
 use super::*;
 use crate::block::Registry;
-use crate::command::Session;
 use crate::engine::{Snapshot, Visitor};
 use crate::geom::{ChunkPos, Pose};
+use crate::session::Session;
 use crate::survey::tests::{FakeSave, layers, settle};
 use crate::term::{ColorMode, Display, Glyphs, Modifiers, MouseButton};
 use crate::ui::status::Status;

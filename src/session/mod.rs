@@ -1,17 +1,17 @@
 //! One open, running world. Whatever changes it goes through [`Session::apply`] or [`Session::step`].
 
+mod base;
+pub mod cells;
 mod clock;
-mod ground;
+mod dimension;
+mod effect;
 mod loader;
 mod mark;
 mod nearby;
 mod open;
-mod playback;
 mod reload;
 mod saving;
-mod stage;
-#[cfg(test)]
-mod tests;
+mod script;
 mod waking;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,15 +21,16 @@ use std::time::Duration;
 use itertools::Itertools;
 
 pub use clock::Clock;
+pub use effect::{Effect, Panel, Query};
 pub use loader::{Loaded, Loader};
-pub(super) use mark::{Change, Mark};
-pub(super) use open::has_extension;
+pub use mark::{Change, Mark};
+pub use open::has_extension;
 pub use open::{Fallback, Opening};
+pub use script::Script;
 pub use waking::MAX_CHUNKS;
 
-use self::ground::Ground;
-use self::stage::Stage;
-use super::Effect;
+use self::base::BaseWorld;
+use self::dimension::OpenDimension;
 use crate::block::{Registry, StateId};
 use crate::debug::{History, Label, Stop};
 use crate::geom::{BlockPos, ChunkPos, Pose};
@@ -41,17 +42,17 @@ use crate::world::{Chunk, ChunkSource, Dimension, World};
 
 pub struct Session {
     title: String,
-    ground: Ground,
-    stage: Stage,
+    base: BaseWorld,
+    current: OpenDimension,
     /// The dimensions that are not open, as the world file would hold them.
     other_dimensions: BTreeMap<String, SavedDimension>,
     pack_names: Vec<String>,
     kits: Kits,
     clock: Clock,
-    keeper: saving::Keeper,
+    saving: saving::SaveState,
     is_live: bool,
     epoch: u64,
-    playback: Option<playback::Playback>,
+    script: Option<Box<dyn Script>>,
     effects: Vec<Effect>,
     stop: Option<Stop>,
     scene_failed: bool,
@@ -65,12 +66,12 @@ impl Session {
     }
 
     pub fn registry(&self) -> &Arc<Registry> {
-        &self.stage.loader.registry
+        &self.current.loader.registry
     }
 
     /// The open dimension's chunks, without the edits to them.
     pub fn source(&self) -> &Arc<dyn ChunkSource> {
-        &self.stage.loader.source
+        &self.current.loader.source
     }
 
     pub fn dimension(&self) -> &Dimension {
@@ -79,17 +80,17 @@ impl Session {
 
     pub fn dimensions(&self) -> Vec<String> {
         let kept = self.other_dimensions.keys().chain([&self.dimension().name]).cloned();
-        self.ground.dimensions().into_iter().chain(kept).unique().collect()
+        self.base.dimensions().into_iter().chain(kept).unique().collect()
     }
 
     /// The seed, if the world is a generated one.
     pub fn seed(&self) -> Option<i64> {
-        matches!(self.ground, Ground::Generated(_)).then(|| self.ground.seed())
+        matches!(self.base, BaseWorld::Generated(_)).then(|| self.base.seed())
     }
 
     /// The other program's save or structure that the world is.
     pub fn source_path(&self) -> Option<&std::path::Path> {
-        self.ground.path()
+        self.base.path()
     }
 
     pub fn is_imported(&self) -> bool {
@@ -107,27 +108,27 @@ impl Session {
 
     /// The moment shown, which is the past after a rewind.
     pub fn sim(&self) -> &Simulation {
-        self.stage.history.sim()
+        self.current.history.sim()
     }
 
     pub fn history(&self) -> &History {
-        &self.stage.history
+        &self.current.history
     }
 
     pub fn history_mut(&mut self) -> &mut History {
-        self.keeper.is_behind = true;
-        &mut self.stage.history
+        self.saving.is_behind = true;
+        &mut self.current.history
     }
 
     /// A snapshot of the moment shown, with its light up to date.
     pub fn world(&mut self) -> World {
-        self.stage.history.flush_light();
-        self.stage.history.world()
+        self.current.history.flush_light();
+        self.current.history.world()
     }
 
     /// A snapshot of the moment shown, whose light may lag.
-    pub(super) fn cells(&self) -> World {
-        self.stage.history.world()
+    pub fn cells(&self) -> World {
+        self.current.history.world()
     }
 
     /// A survey of the world with its edits, for the map and far terrain. Later edits must be noted in it.
@@ -147,7 +148,7 @@ impl Session {
     }
 
     pub fn clock_mut(&mut self) -> &mut Clock {
-        self.keeper.is_behind = true;
+        self.saving.is_behind = true;
         &mut self.clock
     }
 
@@ -159,14 +160,16 @@ impl Session {
     /// Where a new viewer starts: where the last one stood, or with a view of what is built.
     pub fn start(&self) -> Pose {
         let framed = || {
-            self.built().filter(|_| !self.is_imported() || self.stage.is_adrift).map(crate::world::framing::frame_box)
+            self.built()
+                .filter(|_| !self.is_imported() || self.current.has_lost_base)
+                .map(crate::world::framing::frame_box)
         };
-        self.stage.pose.or_else(framed).unwrap_or_else(|| self.source().start(self.registry()))
+        self.current.pose.or_else(framed).unwrap_or_else(|| self.source().start(self.registry()))
     }
 
     /// Remembers where the viewer stands, for the next start.
     pub fn note_pose(&mut self, pose: Pose) {
-        self.keeper.is_behind |= self.stage.pose.replace(pose) != Some(pose);
+        self.saving.is_behind |= self.current.pose.replace(pose) != Some(pose);
     }
 
     pub fn kits(&self) -> &Kits {
@@ -177,23 +180,23 @@ impl Session {
     pub fn note_kits(&mut self, kits: &Kits) {
         if self.kits != *kits {
             self.kits.clone_from(kits);
-            self.keeper.is_behind = true;
+            self.saving.is_behind = true;
         }
     }
 
     /// The warnings that have come up since the last call.
     pub fn take_notices(&mut self) -> Vec<Diagnostic> {
-        self.stage.notices.extend(self.stop.take().map(Diagnostic::warning));
-        std::mem::take(&mut self.stage.notices)
+        self.current.notices.extend(self.stop.take().map(Diagnostic::warning));
+        std::mem::take(&mut self.current.notices)
     }
 
-    pub(super) fn notify(&mut self, notices: impl IntoIterator<Item = Diagnostic>) {
-        self.stage.notices.extend(notices);
+    pub fn notify(&mut self, notices: impl IntoIterator<Item = Diagnostic>) {
+        self.current.notices.extend(notices);
     }
 
     /// Makes a notice of each damaged chunk that has had none: loading, surveying and searching can all meet the same.
     pub fn note_damage(&mut self, damage: impl IntoIterator<Item = String>) {
-        damage.into_iter().for_each(|damage| self.stage.warn_once(damage));
+        damage.into_iter().for_each(|damage| self.current.warn_once(damage));
     }
 
     /// The breakpoint that froze the clock. If nobody takes it, it becomes a notice.
@@ -201,154 +204,144 @@ impl Session {
         self.stop.take()
     }
 
-    /// What a playing demo asks of every viewer.
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
-    }
-
-    /// Whether the scene that was opened stopped at a failed expectation.
-    pub fn scene_failed(&self) -> bool {
-        self.scene_failed
-    }
-
     /// Makes an edit. `label` says who made it, and gives the console line that does the same.
     pub fn apply(&mut self, action: Action, label: Label) -> Result<(), Refusal> {
         let result = self.history_mut().apply(action, label);
-        self.keeper.has_edits |= !matches!(result, Err(Refusal::Refused(_)));
+        self.saving.has_edits |= !matches!(result, Err(Refusal::Refused(_)));
         self.settle(matches!(result, Err(Refusal::Runaway(_))));
         result
     }
 
     /// Takes back the author's last edit, and returns its label.
     pub fn undo(&mut self, author: &str) -> Option<Label> {
-        if !self.stage.is_void() {
+        if !self.current.is_void() {
             // The viewer may have walked away from it.
             self.load(self.history().undo_reach(author));
         }
         let undone = self.history_mut().undo(author)?;
-        self.keeper.has_edits = true;
+        self.saving.has_edits = true;
         self.settle(false);
         Some(undone)
     }
 
     /// Tells the simulation what is no edit, such as where players stand.
     pub fn upkeep(&mut self, action: Action) {
-        self.stage.history.upkeep(action);
+        self.current.history.upkeep(action);
     }
 
     /// Runs one tick. A breakpoint or a runaway freezes the clock.
     pub fn step(&mut self) -> Result<(), Runaway> {
         self.clock.owed = self.clock.owed.saturating_sub(1);
-        if !self.is_live && self.stage.history.span().end() == self.stage.history.span().start() {
-            self.warn_of_unsimulated_near(self.stage.last_touched.unwrap_or_default());
+        if !self.is_live && self.current.history.span().end() == self.current.history.span().start() {
+            self.warn_of_unsimulated_near(self.current.last_touched.unwrap_or_default());
         }
-        let is_new = self.sim().tick() == self.stage.history.latest().tick();
+        let is_new = self.sim().tick() == self.current.history.latest().tick();
         let result = self.history_mut().step();
         self.settle(result.is_err());
         if is_new {
-            self.play_cues();
+            self.continue_script();
         }
         result
     }
 
     fn settle(&mut self, ran_away: bool) {
-        let stop = self.stage.history.take_stop();
+        let stop = self.current.history.take_stop();
         if stop.is_some() || ran_away {
             self.clock.stop();
         }
         self.stop = stop.or(self.stop.take());
-        if self.wakes_chunks() && self.stage.has_room() {
+        if self.wakes_chunks() && self.current.has_room() {
             self.follow_activity();
         }
     }
 
     /// Loads those of `chunks` that are not in memory, on all cores, and waits for them.
     pub fn load(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
-        if !self.stage.is_void() {
-            self.stage.load(chunks);
+        if !self.current.is_void() {
+            self.current.load(chunks);
         }
     }
 
     /// For workers. It serves the dimension and the definitions now in force.
     pub fn loader(&self) -> Loader {
-        self.stage.loader.clone()
+        self.current.loader.clone()
     }
 
     /// Puts a worker's chunk into the world, unless it is there already. Damage becomes a notice, once.
     pub fn insert_chunk(&mut self, loaded: Loaded) {
-        self.stage.insert(loaded);
+        self.current.insert(loaded);
     }
 
     /// Replaces a chunk that another program has written. Our edits to it stay.
     pub fn refresh_chunk(&mut self, loaded: Loaded) {
-        self.stage.refresh(loaded);
+        self.current.refresh(loaded);
     }
 
     /// Takes chunks out of memory, keeping their edits. The void keeps all of its own.
     pub fn drop_chunks(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
-        if !self.stage.is_void() {
-            chunks.into_iter().for_each(|pos| self.stage.unload(pos));
+        if !self.current.is_void() {
+            chunks.into_iter().for_each(|pos| self.current.unload(pos));
         }
     }
 
     /// Chooses the chunks in which time passes. All of the void always ticks.
     pub fn set_ticking(&mut self, chunks: BTreeSet<ChunkPos>) {
         let ticking = Ticking::Only(Arc::new(chunks));
-        if !self.stage.is_void() && *self.stage.history.latest().ticking() != ticking {
+        if !self.current.is_void() && *self.current.history.latest().ticking() != ticking {
             self.upkeep(Action::Ticking(ticking));
         }
     }
 
     /// The chunks written since the last call, in order.
     pub fn take_changed_chunks(&mut self) -> Vec<ChunkPos> {
-        self.stage.take_changed()
+        self.current.take_changed()
     }
 
     /// Every chunk that differs from its source, in memory or not, in order.
     pub fn edited_chunks(&mut self) -> Vec<ChunkPos> {
-        self.stage.edited_chunks()
+        self.current.edited_chunks()
     }
 
     /// What the source has in a cell whose chunk is in memory.
-    pub(super) fn original_block(&self, pos: BlockPos) -> Option<StateId> {
-        self.stage.original_block(pos)
+    pub fn original_block(&self, pos: BlockPos) -> Option<StateId> {
+        self.current.original_block(pos)
     }
 
-    pub(super) fn mark(&self) -> Option<&Mark> {
-        self.stage.mark.as_ref()
+    pub fn mark(&self) -> Option<&Mark> {
+        self.current.mark.as_ref()
     }
 
-    pub(super) fn set_mark(&mut self) {
-        self.stage.mark = Some(Mark::new(self.stage.history.world()));
+    pub fn set_mark(&mut self) {
+        self.current.mark = Some(Mark::new(self.current.history.world()));
     }
 
     /// The full name of the dimension that a user means.
-    pub(super) fn dimension_named(&self, name: &str) -> anyhow::Result<String> {
-        Ok(self.ground.source(Some(name), &self.dimensions())?.dimension().name.clone())
+    pub fn dimension_named(&self, name: &str) -> anyhow::Result<String> {
+        Ok(self.base.source(Some(name), &self.dimensions())?.dimension().name.clone())
     }
 
     /// Opens another dimension. The one that closes keeps its edits and everything in flight, but not its history.
     pub fn switch_dimension(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let source = self.ground.source(Some(name), &self.dimensions()).map_err(Diagnostic::new)?;
+        let source = self.base.source(Some(name), &self.dimensions()).map_err(Diagnostic::new)?;
         let (leaving, entering) = (self.dimension().name.clone(), source.dimension().name.clone());
         if leaving == entering {
             return Ok(());
         }
         let kept = self.other_dimensions.get(&entering).cloned().unwrap_or_default();
-        let stage = Stage::open(&self.ground, source, self.registry(), kept).map_err(Diagnostic::new)?;
+        let current = OpenDimension::open(&self.base, source, self.registry(), kept).map_err(Diagnostic::new)?;
         self.other_dimensions.remove(&entering);
-        self.other_dimensions.insert(leaving, self.stage.capture()());
-        self.replace_stage(stage);
+        self.other_dimensions.insert(leaving, self.current.capture()());
+        self.replace_dimension(current);
         Ok(())
     }
 
-    fn replace_stage(&mut self, stage: Stage) {
-        let old = std::mem::replace(&mut self.stage, stage);
-        self.stage.notices.splice(0..0, old.notices);
-        self.stage.history.set_limit(old.history.limit());
-        self.playback = None;
+    fn replace_dimension(&mut self, current: OpenDimension) {
+        let old = std::mem::replace(&mut self.current, current);
+        self.current.notices.splice(0..0, old.notices);
+        self.current.history.set_limit(old.history.limit());
+        self.script.take_if(|script| script.path().is_none());
         self.epoch += 1;
-        self.keeper.is_behind = true;
-        self.begin_stage();
+        self.saving.is_behind = true;
+        self.begin_dimension();
     }
 }

@@ -16,7 +16,7 @@ use crate::world::{ChunkSource, Dimension, Void};
 
 const VOID_DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"];
 
-pub enum Ground {
+pub enum BaseWorld {
     Void,
     Generated(i64),
     Save(PathBuf, Save),
@@ -25,7 +25,7 @@ pub enum Ground {
     Gone(PathBuf, String),
 }
 
-impl Ground {
+impl BaseWorld {
     pub fn import(path: &Path) -> Result<Self> {
         let imported = import::open(path)?;
         let path = path.canonicalize()?;
@@ -35,7 +35,7 @@ impl Ground {
         })
     }
 
-    /// The ground that the world file at `file` names.
+    /// The base that the world file at `file` names.
     pub fn beneath(file: &Path, origin: &Origin, notices: &mut Vec<Diagnostic>) -> Result<Self> {
         match origin {
             Origin::Void => Ok(Self::Void),
@@ -48,17 +48,16 @@ impl Ground {
             Origin::Imported { path } if path.exists() => Ok(Self::import(path)
                 .unwrap_or_else(|error| Self::Gone(path.clone(), error.to_string().lines().take(1).collect()))),
             Origin::Imported { path } => {
-                let Some((Ok(ground), found)) = look_beside(file, path).map(|found| (Self::import(&found), found))
-                else {
+                let Some((Ok(base), found)) = look_beside(file, path).map(|found| (Self::import(&found), found)) else {
                     return Ok(Self::Gone(path.clone(), format!("{} is no longer there", path.display())));
                 };
                 notices.push(Diagnostic::warning(format!("{} has moved; using {}", path.display(), found.display())));
-                Ok(ground)
+                Ok(base)
             }
         }
     }
 
-    /// What to say of a dimension that has edits and no ground.
+    /// What to say of a dimension that has edits and no base.
     pub fn absence(&self, dimension: &str) -> Diagnostic {
         let cause = match self {
             Self::Gone(_, cause) => cause.clone(),

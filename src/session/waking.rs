@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Session;
-use super::stage::Stage;
+use super::dimension::OpenDimension;
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::sim::{Action, Ticking, nature};
 
@@ -17,58 +17,64 @@ const CHUNKS_KEPT_FOR_READING: usize = 1024;
 impl Session {
     /// Whether the session itself chooses what ticks. An engine does that for viewers, and all of the void ticks.
     pub(super) fn wakes_chunks(&self) -> bool {
-        !self.is_live && !self.stage.is_void()
+        !self.is_live && !self.current.is_void()
     }
 
     /// Wakes the chunks that something has spilled into, and those ahead of any machine.
     pub(super) fn follow_activity(&mut self) {
-        let spilled = self.stage.gather_dirty();
-        let log = self.stage.history.log();
-        let followed = std::mem::replace(&mut self.stage.followed, log.iter().next_back().map(|event| event.id));
+        let spilled = self.current.gather_dirty();
+        let log = self.current.history.log();
+        let followed = std::mem::replace(&mut self.current.followed, log.iter().next_back().map(|event| event.id));
         let events = log.iter().rev().take_while(|event| Some(event.id) > followed);
         let working = events.filter(|event| !nature::RULES.contains(&event.reason.rule));
         let ahead =
             working.map(|event| ChunkPos::of(event.pos)).dedup().unique().flat_map(|pos| pos.square(1)).collect_vec();
-        self.stage.wake(spilled.into_iter().chain(ahead));
+        self.current.wake(spilled.into_iter().chain(ahead));
     }
 
     /// Lets the chunks that ticked for the script that saved the world tick for this one.
-    pub(super) fn begin_stage(&mut self) {
-        if self.stage.is_adrift {
-            // Without the ground, time would make sand fall and torches drop, and an autosave would keep that.
+    pub(super) fn begin_dimension(&mut self) {
+        if self.current.has_lost_base {
+            // Without the base, time would make sand fall and torches drop, and an autosave would keep that.
             self.clock.stop();
-            self.keeper.stop_saving_itself();
+            self.saving.stop_saving_itself();
         }
-        let awake = std::mem::take(&mut self.stage.awake);
+        let awake = std::mem::take(&mut self.current.awake);
         if self.wakes_chunks() {
-            self.stage.history.upkeep(Action::Ticking(Ticking::Only(Arc::default())));
-            self.stage.wake(awake);
+            self.current.history.upkeep(Action::Ticking(Ticking::Only(Arc::default())));
+            self.current.wake(awake);
         }
     }
 
     /// Brings the chunks of `area` and their neighbours into memory. For a script they tick from now on.
-    pub(in crate::command) fn touch(&mut self, area: BlockBox) {
+    pub fn touch(&mut self, area: BlockBox) {
         let chunks = area.grown(16).chunks();
-        self.stage.last_touched = Some(area.min);
+        self.current.last_touched = Some(area.min);
         if !self.wakes_chunks() {
             self.load(chunks);
-        } else if self.stage.has_room() {
-            self.stage.wake(chunks);
+        } else if self.current.has_room() {
+            self.current.wake(chunks);
         } else {
-            self.stage.shed(MAX_CHUNKS);
-            self.stage.load(chunks);
+            self.current.shed(MAX_CHUNKS);
+            self.current.load(chunks);
         }
+    }
+
+    /// Counts these chunks as ticking without loading them, so that a test reaches the limit quickly.
+    #[cfg(test)]
+    pub fn pretend_awake(&mut self, chunks: std::collections::BTreeSet<ChunkPos>) {
+        self.current.awake = chunks;
     }
 
     /// Loads what it takes to describe one cell, and drops the rest once much has piled up. Nothing starts to tick.
     pub fn look_at(&mut self, pos: BlockPos) {
-        self.stage.shed(CHUNKS_KEPT_FOR_READING);
+        self.current.shed(CHUNKS_KEPT_FOR_READING);
         // Light carries 14 cells.
         self.load(BlockBox::cell(pos).grown(14).chunks());
     }
 }
 
-impl Stage {
+impl OpenDimension {
     /// Makes these chunks tick for a script, and loads them with a ring of neighbours that do not.
     fn wake(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         let woken = chunks.into_iter().filter(|&pos| self.awake.insert(pos)).collect_vec();

@@ -8,11 +8,12 @@ use crossbeam_channel::{Receiver, select_biased};
 use glam::DVec3;
 use itertools::Itertools;
 
-use super::stream::{Area, Stream};
-use super::viewer::{Notice, Order, Request};
+use super::stream::{Area, ChunkStream};
+use super::viewer::{Notice, Request, RequestKind};
 use super::{Shared, Snapshot, Visitor};
-use crate::command::{Effect, Outcome, Session};
+use crate::command::{Effect, Outcome};
 use crate::debug::Label;
+use crate::session::Session;
 use crate::sim::{Action, hands};
 use crate::text::Diagnostic;
 
@@ -25,7 +26,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// A world that falls further behind its clock slows down rather than catching up.
 const MOST_LAG: Duration = Duration::from_millis(250);
 
-pub struct Owner<'a> {
+pub struct MainLoop<'a> {
     session: &'a mut Session,
     shared: &'a Shared,
     log: Box<dyn Fn(&Diagnostic) + Send>,
@@ -34,13 +35,13 @@ pub struct Owner<'a> {
     polled: Instant,
     is_changed: bool,
     /// The viewers have yet to hear what in this dimension is not simulated.
-    owes_caveat: bool,
+    must_warn_of_unsimulated: bool,
     /// Those that came up while nobody was there to read them.
     unread: Vec<Diagnostic>,
     players: Vec<(Arc<str>, DVec3)>,
 }
 
-impl<'a> Owner<'a> {
+impl<'a> MainLoop<'a> {
     pub fn new(session: &'a mut Session, shared: &'a Shared, log: Box<dyn Fn(&Diagnostic) + Send>) -> Self {
         let now = Instant::now();
         let (unread, players) = Default::default();
@@ -52,14 +53,14 @@ impl<'a> Owner<'a> {
             published: now,
             polled: now,
             is_changed: false,
-            owes_caveat: true,
+            must_warn_of_unsimulated: true,
             unread,
             players,
         }
     }
 
     pub fn run(mut self, requests: &Receiver<Request>) {
-        let (mut stream, arrivals) = Stream::new(self.session.epoch());
+        let (mut stream, arrivals) = ChunkStream::new(self.session.epoch());
         while !self.shared.is_stopping.load(Ordering::Relaxed) {
             select_biased! {
                 recv(requests) -> request => self.serve(request.into_iter().chain(requests.try_iter())),
@@ -98,39 +99,39 @@ impl<'a> Owner<'a> {
             .take_while_inclusive(|_| began.elapsed() < HEARTBEAT || is_stopping)
             .collect_vec();
         self.publish();
-        let seats = self.shared.seats.lock();
+        let viewers = self.shared.viewers.lock();
         for (notices, request) in served {
             for notice in notices {
                 let is_for_all = matches!(notice, Notice::Said { .. });
-                let readers = seats.0.iter().filter(|(name, _)| is_for_all || **name == request.caller.name);
-                readers.for_each(|(_, seat)| seat.tell(notice.clone()));
+                let readers = viewers.0.iter().filter(|(name, _)| is_for_all || **name == request.caller.name);
+                readers.for_each(|(_, viewer)| viewer.tell(notice.clone()));
             }
         }
-        seats.wake_all();
+        viewers.wake_all();
     }
 
-    fn carry_out(&mut self, Request { caller, line, order, .. }: &Request) -> Result<Vec<Notice>, Diagnostic> {
+    fn carry_out(&mut self, Request { caller, line, kind, .. }: &Request) -> Result<Vec<Notice>, Diagnostic> {
         let name = &caller.name;
-        if let Order::Edit(action) = order {
+        if let RequestKind::Edit(action) = kind {
             let label = Label { author: Arc::clone(name), text: Arc::clone(line) };
             self.session.apply(action.clone(), label).map_err(Diagnostic::new)?;
-            self.shared.seats.lock().tell_others(name, line);
+            self.shared.viewers.lock().tell_others(name, line);
             return Ok(Vec::new());
         }
         let mut after = caller.clone();
         let reply = self.session.execute(&mut after, line)?;
         if reply.is_shared {
-            self.shared.seats.lock().tell_others(name, line);
+            self.shared.viewers.lock().tell_others(name, line);
         }
         let mut notices =
             Vec::from_iter((after.selection != caller.selection).then_some(Notice::Selected(after.selection)));
-        let is_wanted = matches!(order, Order::Command) || !matches!(reply.outcome, Outcome::Done);
+        let is_wanted = matches!(kind, RequestKind::Command) || !matches!(reply.outcome, Outcome::Done);
         notices.extend((is_wanted && !reply.text.is_empty()).then_some(Notice::Answer(reply.text)));
         for effect in reply.effects {
             match effect {
                 Effect::Dimension(dimension) => {
                     self.session.switch_dimension(&dimension)?;
-                    self.owes_caveat = true;
+                    self.must_warn_of_unsimulated = true;
                 }
                 Effect::Say(text) => notices.push(Notice::Said { name: Arc::clone(name), text: text.into() }),
                 effect => notices.push(Notice::Effect(effect)),
@@ -139,16 +140,16 @@ impl<'a> Owner<'a> {
         Ok(notices)
     }
 
-    fn follow_viewers(&mut self, stream: &mut Stream) -> Vec<Visitor> {
+    fn follow_viewers(&mut self, stream: &mut ChunkStream) -> Vec<Visitor> {
         let (mut present, visitors) = {
-            let seats = self.shared.seats.lock();
-            (seats.0.values().filter_map(|seat| seat.presence).collect_vec(), seats.visitors())
+            let viewers = self.shared.viewers.lock();
+            (viewers.0.values().filter_map(|viewer| viewer.presence).collect_vec(), viewers.visitors())
         };
         // A viewer who has not yet seen a new dimension is still standing in the old one.
         present.retain(|at| at.epoch == self.session.epoch());
         stream.follow(self.session, present.iter().map(|at| Area { centre: at.focus, radius: at.radius }));
-        if let Some(first) = present.first().filter(|_| self.owes_caveat && stream.is_idle()) {
-            self.owes_caveat = false;
+        if let Some(first) = present.first().filter(|_| self.must_warn_of_unsimulated && stream.is_idle()) {
+            self.must_warn_of_unsimulated = false;
             self.session.warn_of_unsimulated(first.pose);
             self.warn_if_empty();
         }
@@ -194,7 +195,7 @@ impl<'a> Owner<'a> {
         }
     }
 
-    fn poll_files(&mut self, stream: &mut Stream) {
+    fn poll_files(&mut self, stream: &mut ChunkStream) {
         if self.polled.elapsed() < POLL_INTERVAL {
             return;
         }
@@ -215,19 +216,19 @@ impl<'a> Owner<'a> {
         for warning in self.session.take_notices() {
             self.warn(warning);
         }
-        let seats = self.shared.seats.lock();
-        if seats.0.is_empty() {
+        let viewers = self.shared.viewers.lock();
+        if viewers.0.is_empty() {
             return;
         }
         // Warnings name files, which are no business of guests.
-        let editors = || seats.0.values().filter(|seat| seat.identity.may_edit);
+        let editors = || viewers.0.values().filter(|viewer| viewer.identity.may_edit);
         if editors().next().is_some() {
             for warning in self.unread.drain(..) {
-                editors().for_each(|seat| seat.tell(Notice::Warning(warning.clone())));
+                editors().for_each(|viewer| viewer.tell(Notice::Warning(warning.clone())));
             }
         }
         for effect in self.session.take_effects() {
-            seats.0.values().for_each(|seat| seat.tell(Notice::Effect(effect.clone())));
+            viewers.0.values().for_each(|viewer| viewer.tell(Notice::Effect(effect.clone())));
         }
     }
 
@@ -247,7 +248,7 @@ impl<'a> Owner<'a> {
     }
 
     fn publish(&mut self) {
-        let visitors = self.shared.seats.lock().visitors();
+        let visitors = self.shared.viewers.lock().visitors();
         let snapshot = Snapshot::of(self.session, Some(&self.shared.snapshot.load()), visitors);
         for pos in self.session.take_changed_chunks() {
             if let Some(chunk) = self.session.history().latest().world().chunk(pos) {
@@ -255,7 +256,7 @@ impl<'a> Owner<'a> {
             }
         }
         self.shared.snapshot.store(Arc::new(snapshot));
-        self.shared.seats.lock().wake_all();
+        self.shared.viewers.lock().wake_all();
         (self.published, self.is_changed) = (Instant::now(), false);
     }
 }

@@ -8,9 +8,8 @@ use itertools::Itertools;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 
-use super::Session;
+use super::{Script, Session};
 use crate::block::{StateId, paths_of_pack};
-use crate::command::scene::Scene;
 use crate::sim::Action;
 use crate::text::Diagnostic;
 
@@ -18,7 +17,6 @@ use crate::text::Diagnostic;
 const QUIET: Duration = Duration::from_millis(150);
 
 pub(super) struct Watcher {
-    scene: Option<PathBuf>,
     /// The dimension that the scene starts in.
     dimension: Option<String>,
     touched: Arc<Mutex<Option<Touched>>>,
@@ -59,7 +57,7 @@ impl Watcher {
                 None => watcher.watch(path, RecursiveMode::Recursive)?,
             }
         }
-        Ok(Self { scene, dimension, touched, _events: watcher })
+        Ok(Self { dimension, touched, _events: watcher })
     }
 }
 
@@ -89,44 +87,47 @@ impl Session {
     pub fn reload_if_changed(&mut self) -> Option<Result<String, Diagnostic>> {
         let watcher = self.watcher.as_ref()?;
         let touched = watcher.touched.lock().take_if(|touched| touched.at.elapsed() >= QUIET)?;
-        let scene = watcher.scene.clone().filter(|_| touched.scene);
         let reload = || {
             if touched.packs {
                 self.reload_definitions()?;
             }
-            let Some(scene) = scene else { return Ok("reloaded the definitions".to_owned()) };
-            self.reload_scene(&scene)
+            let Some(mut script) = self.script.take_if(|_| touched.scene) else {
+                return Ok("reloaded the definitions".to_owned());
+            };
+            let result = self.reload_scene(&mut *script);
+            self.script = Some(script);
+            result
         };
         Some({ reload }())
     }
 
-    pub(in crate::command) fn reload_definitions(&mut self) -> Result<(), Diagnostic> {
+    pub fn reload_definitions(&mut self) -> Result<(), Diagnostic> {
         let (old, new) = (Arc::clone(self.registry()), Arc::new(self.registry().reloaded()?));
         self.notify(new.warnings().iter().cloned());
-        self.stage.loader.registry = Arc::clone(&new);
+        self.current.loader.registry = Arc::clone(&new);
         self.upkeep(Action::Definitions(Arc::clone(&new)));
         let shines_otherwise = |id: StateId| (old[id].opacity, old[id].emission) != (new[id].opacity, new[id].emission);
         let relit =
             (0..old.state_count()).map(|id| StateId(id as u16)).filter(|&id| shines_otherwise(id)).collect_vec();
         if !relit.is_empty() {
-            self.stage.relight(&relit);
+            self.current.relight(&relit);
         }
         Ok(())
     }
 
-    fn reload_scene(&mut self, path: &Path) -> Result<String, Diagnostic> {
+    fn reload_scene(&mut self, script: &mut dyn Script) -> Result<String, Diagnostic> {
         let dimension = self.watcher.as_ref().and_then(|watcher| watcher.dimension.as_deref());
         let mut fresh = Self::void(self.registry(), dimension).map_err(Diagnostic::new)?;
-        fresh.enact(&Scene::read(path)?)?;
+        fresh.start_script(script)?;
         // A scene's viewer expects it to be run afresh, but an edit of theirs is still never lost.
         if let Some(file) = self.write_recovery()? {
             self.notify([Diagnostic::warning(format!("your edits to the old scene are in {}", file.display()))]);
-            self.keeper = super::saving::Keeper::default();
+            self.saving = super::saving::SaveState::default();
         }
-        *fresh.stage.history.points_mut() = self.history().points().clone();
+        *fresh.current.history.points_mut() = self.history().points().clone();
         (self.other_dimensions, self.scene_failed) = (fresh.other_dimensions, fresh.scene_failed);
         self.clock.stop();
-        self.replace_stage(fresh.stage);
+        self.replace_dimension(fresh.current);
         self.effects.extend(fresh.effects);
         Ok(format!("ran {} again, to tick {}", crate::text::printable(&self.title), self.sim().tick()))
     }

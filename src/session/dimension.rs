@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::ground::Ground;
+use super::base::BaseWorld;
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, StateId};
@@ -35,11 +35,11 @@ struct State {
     source_stamp: Option<String>,
 }
 
-pub struct Stage {
+pub struct OpenDimension {
     pub history: History,
     pub loader: Loader,
     /// The edits stand in the void, because their source has gone.
-    pub is_adrift: bool,
+    pub has_lost_base: bool,
     /// Where the viewer last stood, if one ever was placed.
     pub pose: Option<Pose>,
     pub mark: Option<Mark>,
@@ -61,9 +61,9 @@ pub struct Stage {
     source_stamp: Option<String>,
 }
 
-impl Stage {
+impl OpenDimension {
     pub fn open(
-        ground: &Ground,
+        base: &BaseWorld,
         source: Arc<dyn ChunkSource>,
         registry: &Arc<Registry>,
         saved: SavedDimension,
@@ -73,15 +73,15 @@ impl Stage {
             .then(|| serde_json::from_str(&saved.state))
             .transpose()
             .with_context(|| format!("the world file is damaged: the state of {name}"))?;
-        let mut sim = new_simulation(ground, &*source, registry);
-        let (mut source_stamp, mut notices) = (ground.stamp(&*source), Vec::new());
-        let is_adrift = !ground.dimensions().contains(name);
+        let mut sim = new_simulation(base, &*source, registry);
+        let (mut source_stamp, mut notices) = (base.stamp(&*source), Vec::new());
+        let has_lost_base = !base.dimensions().contains(name);
         let (mut pose, mut awake) = (None, BTreeSet::new());
         if let Some(kept) = kept {
-            if is_adrift {
-                notices.push(ground.absence(name));
+            if has_lost_base {
+                notices.push(base.absence(name));
                 source_stamp = kept.source_stamp;
-            } else if let Some(path) = ground.path().filter(|_| kept.source_stamp != source_stamp) {
+            } else if let Some(path) = base.path().filter(|_| kept.source_stamp != source_stamp) {
                 let message = format!("{} has been written since these edits were saved", path.display());
                 notices
                     .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
@@ -89,10 +89,10 @@ impl Stage {
             sim.restore(kept.simulation);
             (pose, awake) = (kept.viewer, kept.awake.into_iter().collect());
         }
-        let mut stage = Self {
+        let mut current = Self {
             history: History::new(sim),
             loader: Loader::new(source, Arc::clone(registry), saved.patches),
-            is_adrift,
+            has_lost_base,
             pose,
             mark: None,
             awake,
@@ -106,15 +106,15 @@ impl Stage {
             warned: FxHashSet::default(),
             source_stamp,
         };
-        if stage.is_void() {
+        if current.is_void() {
             // The void has no edge at which to notice that a chunk is missing, so all that it holds is loaded at once.
-            let source = Arc::clone(&stage.loader.source);
+            let source = Arc::clone(&current.loader.source);
             let built = source.bounds().into_iter().flat_map(|bounds| source.chunks_in(bounds));
-            let built = built.chain(stage.edited_chunks()).collect_vec();
-            stage.load(built);
-            stage.history = History::new(stage.history.latest().clone());
+            let built = built.chain(current.edited_chunks()).collect_vec();
+            current.load(built);
+            current.history = History::new(current.history.latest().clone());
         }
-        Ok(stage)
+        Ok(current)
     }
 
     /// The world at the end of the recording, which is the one that chunks join and leave.
@@ -257,14 +257,14 @@ impl Stage {
     }
 }
 
-fn new_simulation(ground: &Ground, source: &dyn ChunkSource, registry: &Arc<Registry>) -> Simulation {
+fn new_simulation(base: &BaseWorld, source: &dyn ChunkSource, registry: &Arc<Registry>) -> Simulation {
     let world = source.empty_world();
-    let mut sim = Simulation::new(world, Arc::clone(registry), ground.seed() as u64).in_dimension(source.dimension());
-    let (rules, time) = match ground {
-        Ground::Void | Ground::Structure(..) | Ground::Gone(..) => return sim,
-        Ground::Generated(_) => (GameRules::default(), Some(MORNING)),
+    let mut sim = Simulation::new(world, Arc::clone(registry), base.seed() as u64).in_dimension(source.dimension());
+    let (rules, time) = match base {
+        BaseWorld::Void | BaseWorld::Structure(..) | BaseWorld::Gone(..) => return sim,
+        BaseWorld::Generated(_) => (GameRules::default(), Some(MORNING)),
         // Creatures and weather that the save never had would pass for its own.
-        Ground::Save(..) => {
+        BaseWorld::Save(..) => {
             (GameRules { do_mob_spawning: false, do_weather_cycle: false, ..GameRules::default() }, None)
         }
     };

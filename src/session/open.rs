@@ -7,12 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::ground::Ground;
-use super::saving::Keeper;
-use super::stage::Stage;
-use super::{Clock, Session};
+use super::base::BaseWorld;
+use super::dimension::OpenDimension;
+use super::saving::SaveState;
+use super::{Clock, Script, Session};
 use crate::block::Registry;
-use crate::command::scene::{self, Scene};
 use crate::store::{self, Saved, WorldFile};
 use crate::text::Diagnostic;
 
@@ -42,29 +41,36 @@ pub enum Fallback {
 }
 
 /// A world that was found, before any of it is loaded.
-struct Found {
+struct FoundWorld {
     title: String,
-    ground: Ground,
+    base: BaseWorld,
     saved: Option<Saved>,
-    keeper: Keeper,
-    scene: Option<Scene>,
+    saving: SaveState,
     notices: Vec<Diagnostic>,
 }
 
 impl Session {
-    pub fn open(opening: &Opening) -> Result<Self> {
-        let mut found = find(opening)?;
-        let packs = found.ground.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
+    /// Opens the world that `opening` names or, given a `script`, a void for it to build in.
+    pub fn open_scripted(opening: &Opening, script: Option<Box<dyn Script>>) -> Result<Self> {
+        let mut found = match &script {
+            Some(script) => FoundWorld::new(script.title(), BaseWorld::Void),
+            None => find(opening)?,
+        };
+        if opening.world.is_some() && opening.seed.is_some() {
+            found.notices.push(Diagnostic::warning("`--seed` has no effect when a world is named"));
+        }
+        let packs = found.base.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
         let registry = if packs.is_empty() { Registry::builtin() } else { Arc::new(Registry::load(&packs)?) };
         found.notices.extend(registry.warnings().iter().cloned());
-        let scene = found.scene.take();
         let mut session = Self::assemble(found, &registry, opening)?;
-        if let Some(scene) = &scene {
-            session.enact(scene)?;
+        let scene = script.as_ref().and_then(|script| script.path().map(Path::to_owned));
+        if let Some(mut script) = script {
+            session.start_script(&mut *script)?;
+            session.script = Some(script);
         }
         if opening.live {
-            session.stage.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
-            session.watch(&packs, scene.and_then(|scene| scene.path).as_deref(), opening.dimension.clone());
+            session.current.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
+            session.watch(&packs, scene.as_deref(), opening.dimension.clone());
         }
         Ok(session)
     }
@@ -72,17 +78,17 @@ impl Session {
     /// A fresh void, as each test has.
     pub fn void(registry: &Arc<Registry>, dimension: Option<&str>) -> Result<Self> {
         let opening = Opening { dimension: dimension.map(str::to_owned), ..Opening::default() };
-        Self::assemble(Found::new("the void", Ground::Void), registry, &opening)
+        Self::assemble(FoundWorld::new("the void", BaseWorld::Void), registry, &opening)
     }
 
-    fn assemble(found: Found, registry: &Arc<Registry>, opening: &Opening) -> Result<Self> {
-        let Found { title, ground, saved, keeper, mut notices, .. } = found;
+    fn assemble(found: FoundWorld, registry: &Arc<Registry>, opening: &Opening) -> Result<Self> {
+        let FoundWorld { title, base, saved, saving, mut notices } = found;
         let (header, mut dimensions) =
             saved.map_or((None, BTreeMap::new()), |saved| (Some(saved.header), saved.dimensions));
         let wanted = opening.dimension.as_deref().or(header.as_ref().map(|header| &*header.dimension));
-        let source = ground.source(wanted, &dimensions.keys().cloned().collect_vec())?;
+        let source = base.source(wanted, &dimensions.keys().cloned().collect_vec())?;
         let kept = dimensions.remove(&source.dimension().name).unwrap_or_default();
-        let mut stage = Stage::open(&ground, source, registry, kept)?;
+        let mut current = OpenDimension::open(&base, source, registry, kept)?;
 
         let mut pack_names = opening.packs.iter().map(|pack| name_of(pack)).collect_vec();
         for missing in
@@ -92,91 +98,83 @@ impl Session {
             notices.push(Diagnostic::warning(message).help("its blocks are kept, as unknown ones; `--pack` loads it"));
             pack_names.push(missing.clone());
         }
-        stage.notices.splice(0..0, notices);
+        current.notices.splice(0..0, notices);
 
         let clock = match &header {
             Some(header) => Clock::new(header.frozen, header.tick_rate),
-            None => Clock::new(!matches!(ground, Ground::Generated(_)), Clock::NORMAL_RATE),
+            None => Clock::new(!matches!(base, BaseWorld::Generated(_)), Clock::NORMAL_RATE),
         };
         let mut session = Self {
             title,
-            ground,
-            stage,
+            base,
+            current,
             other_dimensions: dimensions,
             pack_names,
             kits: header.map(|header| header.kits).unwrap_or_default(),
             clock,
-            keeper,
+            saving,
             is_live: opening.live,
             epoch: 0,
-            playback: None,
+            script: None,
             effects: Vec::new(),
             stop: None,
             scene_failed: false,
             watcher: None,
         };
-        session.begin_stage();
+        session.begin_dimension();
         Ok(session)
     }
 }
 
-impl Found {
-    fn new(title: impl Into<String>, ground: Ground) -> Self {
-        Self { title: title.into(), ground, saved: None, keeper: Keeper::default(), scene: None, notices: Vec::new() }
-    }
-
-    fn scene(scene: Scene) -> Self {
-        Self { title: scene.name.clone(), scene: Some(scene), ..Self::new("", Ground::Void) }
+impl FoundWorld {
+    fn new(title: impl Into<String>, base: BaseWorld) -> Self {
+        Self { title: title.into(), base, saved: None, saving: SaveState::default(), notices: Vec::new() }
     }
 }
 
-fn find(opening: &Opening) -> Result<Found> {
+fn find(opening: &Opening) -> Result<FoundWorld> {
     let Some(path) = &opening.world else {
         return match (opening.seed, opening.fallback) {
-            (None, Fallback::Void) => Ok(Found::new("the void", Ground::Void)),
+            (None, Fallback::Void) => Ok(FoundWorld::new("the void", BaseWorld::Void)),
             (seed, _) => generated(seed.unwrap_or(DEFAULT_SEED), opening.live),
         };
     };
-    let mut found = if let Some(name) = scene::demo_name(path) {
-        Found::scene(Scene::demo(name)?)
-    } else if store::is_world_file(path) || (has_extension(path, store::EXTENSION) && path.is_file()) {
-        own_file(path, opening.live)?.with_context(|| format!("{} does not exist", path.display()))?
-    } else if has_extension(path, scene::EXTENSION) && !path.is_dir() {
-        Found::scene(Scene::read(path)?)
+    if store::is_world_file(path) || (has_extension(path, store::EXTENSION) && path.is_file()) {
+        own_file(path, opening.live)?.with_context(|| format!("{} does not exist", path.display()))
     } else {
-        Found::new(name_of(path), Ground::import(path)?)
-    };
-    if opening.seed.is_some() {
-        found.notices.push(Diagnostic::warning("`--seed` has no effect when a world is named"));
+        Ok(FoundWorld::new(name_of(path), BaseWorld::import(path)?))
     }
-    Ok(found)
 }
 
-fn generated(seed: i64, live: bool) -> Result<Found> {
+fn generated(seed: i64, live: bool) -> Result<FoundWorld> {
     let title = format!("seed {seed}");
-    let mut fresh = Found::new(&title, Ground::Generated(seed));
+    let mut fresh = FoundWorld::new(&title, BaseWorld::Generated(seed));
     let Some(path) = store::generated_world_path(seed) else {
         return Ok(fresh);
     };
     let (file, saved) = read_own(WorldFile::at(&path).making_its_folder(), live, &mut fresh)
         .map_err(|error| Diagnostic::new(error).help("move that file away to start this seed afresh"))?;
-    if saved.as_ref().is_some_and(|saved| saved.header.origin != fresh.ground.origin()) {
+    if saved.as_ref().is_some_and(|saved| saved.header.origin != fresh.base.origin()) {
         bail!("{} is not this halfblock's world of seed {seed}; move it away to start the seed afresh", path.display());
     }
-    Ok(Found { saved, keeper: file, ..fresh })
+    Ok(FoundWorld { saved, saving: file, ..fresh })
 }
 
-fn own_file(path: &Path, live: bool) -> Result<Option<Found>> {
-    let mut found = Found::new(name_of(path), Ground::Void);
-    let (keeper, Some(saved)) = read_own(WorldFile::at(path), live && store::is_world_file(path), &mut found)? else {
+fn own_file(path: &Path, live: bool) -> Result<Option<FoundWorld>> {
+    let mut found = FoundWorld::new(name_of(path), BaseWorld::Void);
+    let (saving, Some(saved)) = read_own(WorldFile::at(path), live && store::is_world_file(path), &mut found)? else {
         return Ok(None);
     };
-    let ground = Ground::beneath(&path.canonicalize()?, &saved.header.origin, &mut found.notices)?;
-    Ok(Some(Found { ground, saved: Some(saved), keeper, ..found }))
+    let base = BaseWorld::beneath(&path.canonicalize()?, &saved.header.origin, &mut found.notices)?;
+    Ok(Some(FoundWorld { base, saved: Some(saved), saving, ..found }))
 }
 
 /// Reads one of our files, having first reserved it if it is to be kept up to date.
-fn read_own(mut file: WorldFile, live: bool, found: &mut Found) -> Result<(Keeper, Option<Saved>), store::StoreError> {
+fn read_own(
+    mut file: WorldFile,
+    live: bool,
+    found: &mut FoundWorld,
+) -> Result<(SaveState, Option<Saved>), store::StoreError> {
     let mut is_automatic = live;
     if live && let Err(error) = file.reserve() {
         let advice = "this one shows the world as last saved, and keeps edits in memory until `save FILE.hbw`";
@@ -184,7 +182,7 @@ fn read_own(mut file: WorldFile, live: bool, found: &mut Found) -> Result<(Keepe
         is_automatic = false;
     }
     let saved = file.read()?;
-    Ok((Keeper::new(file, is_automatic), saved))
+    Ok((SaveState::new(file, is_automatic), saved))
 }
 
 /// Short, since it is drawn over the view. The name comes first, so that no line break splits it.
@@ -201,7 +199,7 @@ fn recovery_notice(title: &str, opened: Option<&Path>) -> Option<Diagnostic> {
     }))
 }
 
-pub(in crate::command) fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 

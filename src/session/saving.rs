@@ -12,7 +12,7 @@ const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The session's world file, and how far behind it is.
 #[derive(Default)]
-pub(super) struct Keeper {
+pub(super) struct SaveState {
     /// Lent to `writing` while that runs.
     file: Option<WorldFile>,
     writing: Option<JoinHandle<(WorldFile, Result<(), StoreError>)>>,
@@ -25,7 +25,7 @@ pub(super) struct Keeper {
     is_failing: bool,
 }
 
-impl Keeper {
+impl SaveState {
     pub fn new(file: WorldFile, is_automatic: bool) -> Self {
         Self { file: Some(file), due: is_automatic.then(|| Instant::now() + AUTOSAVE_INTERVAL), ..Self::default() }
     }
@@ -38,24 +38,24 @@ impl Keeper {
 impl Session {
     /// Whether the world saves itself as it changes.
     pub fn saves_itself(&self) -> bool {
-        self.keeper.due.is_some()
+        self.saving.due.is_some()
     }
 
     /// Whether closing now would lose an edit.
     pub fn has_unsaved_edits(&self) -> bool {
-        self.keeper.has_edits && (!self.saves_itself() || self.keeper.is_failing)
+        self.saving.has_edits && (!self.saves_itself() || self.saving.is_failing)
     }
 
     /// Starts a save on another thread if one is due. Call it often: it never waits for the disk.
     pub fn autosave(&mut self) {
-        if self.keeper.writing.as_ref().is_some_and(JoinHandle::is_finished) {
+        if self.saving.writing.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_autosave();
         }
-        let is_due = self.keeper.is_behind && self.keeper.due.is_some_and(|due| due <= Instant::now());
-        if let Some(mut file) = self.keeper.file.take_if(|_| is_due) {
+        let is_due = self.saving.is_behind && self.saving.due.is_some_and(|due| due <= Instant::now());
+        if let Some(mut file) = self.saving.file.take_if(|_| is_due) {
             let saved = self.capture();
-            (self.keeper.is_behind, self.keeper.due) = (false, Some(Instant::now() + AUTOSAVE_INTERVAL));
-            self.keeper.writing = Some(thread::spawn(move || {
+            (self.saving.is_behind, self.saving.due) = (false, Some(Instant::now() + AUTOSAVE_INTERVAL));
+            self.saving.writing = Some(thread::spawn(move || {
                 let result = file.write(saved());
                 (file, result)
             }));
@@ -63,21 +63,23 @@ impl Session {
     }
 
     fn finish_autosave(&mut self) {
-        let Some(writing) = self.keeper.writing.take() else { return };
+        let Some(writing) = self.saving.writing.take() else { return };
         let (file, result) = writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         match &result {
-            Err(error) if !self.keeper.is_failing => {
+            Err(error) if !self.saving.is_failing => {
                 let advice = "edits are kept in memory and tried again; `save FILE.hbw` writes them elsewhere";
-                self.stage.notices.push(Diagnostic::warning(error).help(advice));
+                self.current.notices.push(Diagnostic::warning(error).help(advice));
             }
-            Ok(()) if self.keeper.is_failing => {
-                self.stage.notices.push(Diagnostic::warning(format!("{} is being saved again", file.path().display())));
+            Ok(()) if self.saving.is_failing => {
+                self.current
+                    .notices
+                    .push(Diagnostic::warning(format!("{} is being saved again", file.path().display())));
             }
             _ => {}
         }
-        self.keeper.is_failing = result.is_err();
-        self.keeper.is_behind |= result.is_err();
-        self.keeper.file = Some(file);
+        self.saving.is_failing = result.is_err();
+        self.saving.is_behind |= result.is_err();
+        self.saving.file = Some(file);
     }
 
     /// Writes the moment shown to `path`, or to the session's own file, and returns where it went.
@@ -89,7 +91,7 @@ impl Session {
         if !self.history().is_rewound() {
             return Ok(written);
         }
-        self.stage.history.branch();
+        self.current.history.branch();
         self.save_latest(path)
     }
 
@@ -97,19 +99,19 @@ impl Session {
     fn save_latest(&mut self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
         self.finish_autosave();
         let saved = self.capture()();
-        let own = self.keeper.file.as_ref().map(WorldFile::path);
+        let own = self.saving.file.as_ref().map(WorldFile::path);
         let mut other = path.map(WorldFile::at).filter(|other| Some(other.path()) != own);
-        let Some(file) = other.as_mut().or(self.keeper.file.as_mut()) else {
+        let Some(file) = other.as_mut().or(self.saving.file.as_mut()) else {
             return Err(Diagnostic::new("this world has no file of its own yet").help("name one: `save FILE.hbw`"));
         };
         file.write(saved).map_err(Diagnostic::new)?;
         let written = file.path().to_owned();
         match other {
-            Some(other) if !self.saves_itself() => self.keeper.file = Some(other),
+            Some(other) if !self.saves_itself() => self.saving.file = Some(other),
             Some(_) => {}
-            None => (self.keeper.is_behind, self.keeper.is_failing) = (false, false),
+            None => (self.saving.is_behind, self.saving.is_failing) = (false, false),
         }
-        self.keeper.has_edits = false;
+        self.saving.has_edits = false;
         Ok(written)
     }
 
@@ -122,11 +124,11 @@ impl Session {
     /// Brings the file of a world that saves itself up to date. If that fails, its edits go to a recovery file.
     pub fn close(&mut self) -> Result<(), Diagnostic> {
         self.finish_autosave();
-        if !self.saves_itself() || !self.keeper.is_behind {
+        if !self.saves_itself() || !self.saving.is_behind {
             return Ok(());
         }
         let Err(error) = self.save_latest(None) else { return Ok(()) };
-        self.keeper.is_failing = true;
+        self.saving.is_failing = true;
         Err(match self.write_recovery() {
             Ok(Some(path)) => error.help(format!("the world was written to {} instead", path.display())),
             Ok(None) => error,
@@ -137,14 +139,14 @@ impl Session {
     /// Captures the whole world. What it returns finishes the work, on any thread.
     fn capture(&mut self) -> impl FnOnce() -> Saved + Send + use<> {
         let header = Header {
-            origin: self.ground.origin(),
+            origin: self.base.origin(),
             dimension: self.dimension().name.clone(),
             packs: self.pack_names.clone(),
             frozen: self.clock.frozen,
             tick_rate: self.clock.rate,
             kits: self.kits.clone(),
         };
-        let (mut dimensions, open) = (self.other_dimensions.clone(), self.stage.capture());
+        let (mut dimensions, open) = (self.other_dimensions.clone(), self.current.capture());
         move || {
             dimensions.insert(header.dimension.clone(), open());
             Saved { header, dimensions }

@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use serde_json::json;
 use tempfile::tempdir;
 
-use super::*;
 use crate::command::tests::{Console, LEVER_AND_LAMP};
+use crate::geom::ChunkPos;
+use crate::session::*;
+use crate::text::Diagnostic;
 
 const ORIGIN: ChunkPos = ChunkPos::new(0, 0);
 
@@ -84,7 +87,7 @@ fn undo_reaches_a_chunk_that_has_left_memory() {
 #[test]
 fn past_the_limit_a_script_is_told_that_no_more_chunks_tick() {
     let mut console = generated();
-    console.session.stage.awake = (0..MAX_CHUNKS as i32).map(|x| ChunkPos::new(x, 100)).collect();
+    console.session.pretend_awake((0..MAX_CHUNKS as i32).map(|x| ChunkPos::new(x, 100)).collect());
     console.run("setblock 1 300 1 sand\ntick step 5\nexpect 1 300 1 sand");
     assert_eq!(notices(&mut console).matches("4096 chunks tick").count(), 1);
 }
