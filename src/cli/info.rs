@@ -162,8 +162,8 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
         .collect();
     sheet.set("dimensions", Value::Array(dimensions));
     describe_players(&mut sheet, save);
-    if let Some(warning) = &level.warning {
-        note(format_args!("warning: {}", printable(warning)));
+    for damage in &level.damaged {
+        note(format_args!("warning: {}", printable(&damage.to_string())));
     }
     if registry.is_some() {
         describe_faults(&mut sheet, censuses);

@@ -11,6 +11,9 @@ pub const MAX_CHUNK_BYTES: usize = 128 << 20;
 /// For a structure, and for a region file inside a zip.
 pub const MAX_FILE_BYTES: usize = 512 << 20;
 
+/// The most that follows the data in any of these formats: gzip's checksum and length.
+pub const CHECKSUM_BYTES: usize = 8;
+
 /// The room that a buffer starts with and goes back to. Nearly every chunk fits.
 const USUAL_BYTES: usize = 1 << 20;
 
@@ -80,7 +83,7 @@ fn inflate(method: Inflate, packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -
 /// lz4-java's block stream: each block has the magic, a method, two little-endian lengths and a checksum.
 fn unpack_lz4(mut packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -> Result<usize, Fault> {
     let mut len = 0;
-    while !packed.is_empty() {
+    while packed.len() > CHECKSUM_BYTES {
         let (header, rest) =
             packed.strip_prefix(LZ4_MAGIC).and_then(<[u8]>::split_first_chunk::<13>).ok_or(Fault::BadCompression)?;
         let word = |index: usize| u32::from_le_bytes(header[1..].as_chunks().0[index]) as usize;

@@ -49,6 +49,14 @@ fn list_worlds(worlds: &[PathBuf]) -> String {
     }
 }
 
+/// A file of a save that is left out, while the rest is read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("cannot read {file}: {reason}")]
+pub struct DamagedFile {
+    pub file: String,
+    pub reason: String,
+}
+
 /// What is wrong with the bytes of one file or chunk.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -101,6 +109,10 @@ impl From<io::Error> for Fault {
 }
 
 impl Fault {
+    pub(super) fn of_file(&self, path: &Path) -> DamagedFile {
+        DamagedFile { file: path.display().to_string(), reason: self.to_string() }
+    }
+
     pub(super) fn in_file(self, path: &Path) -> OpenError {
         OpenError::Unreadable { path: path.to_owned(), fault: self }
     }

@@ -29,7 +29,7 @@ use std::path::Path;
 
 pub use census::Census;
 pub use dimensions::{canonical as canonical_dimension, sky_of};
-pub use error::{Fault, OpenError};
+pub use error::{DamagedFile, Fault, OpenError};
 use files::Files;
 pub use legacy::release;
 pub use players::Player;

@@ -1,6 +1,6 @@
 //! Who has played in a world, and where they were last.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 
 use super::dimensions::{OVERWORLD, canonical};
 use super::files::Files;
+use super::{DamagedFile, Fault};
 use crate::geom::{Pose, WORLD_LIMIT};
 use crate::nbt::Tag;
 
@@ -76,28 +77,44 @@ fn hyphenated(uuid: u128) -> String {
     [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }
 
-/// Everyone whose file can be read, in order of name.
-pub fn read_all(files: &Files, world: &Path, host: Option<&Player>) -> Vec<Player> {
+/// What `read` makes of each player and their data, in order of name, and the files that cannot be read.
+pub fn read_all<T: Send>(
+    files: &Files,
+    world: &Path,
+    read: impl Fn(&Player, Tag) -> T + Sync,
+) -> (Vec<T>, Vec<DamagedFile>) {
+    let names = known_names(files, world);
+    let finish = |mut player: Player, data: Tag| {
+        if let Some(name) = player.uuid.as_ref().and_then(|uuid| names.get(uuid)) {
+            player.name.clone_from(name);
+        }
+        (read(&player, data), player)
+    };
     let paths = FOLDERS.iter().map(|folder| world.join(folder)).flat_map(|folder| {
         files
             .names(&folder)
             .into_iter()
             .filter_map(move |name| Some((name.strip_suffix(".dat")?.to_owned(), folder.join(name))))
     });
-    let read = |(stem, path): (String, std::path::PathBuf)| {
-        let player = files.read_nbt(&path, |root| Player::read(root, &stem)).ok()??;
-        Some(Player { uuid: (stem.len() == 36).then_some(stem).or(player.uuid), ..player })
+    let in_file = |(stem, path): (String, PathBuf)| {
+        let found = files.read_nbt(&path, |root| {
+            let player = Player::read(root, &stem).ok_or(Fault::Missing("Pos"))?;
+            Ok(finish(Player { uuid: (stem.len() == 36).then(|| stem.clone()).or(player.uuid), ..player }, root))
+        });
+        found.flatten().map_err(|fault| fault.of_file(&path))
     };
-    let in_files: Vec<Player> = paths.collect_vec().into_par_iter().filter_map(read).collect();
-    let names = known_names(files, world);
-    let everyone = in_files.into_iter().chain(host.cloned()).map(|player| {
-        match player.uuid.as_ref().and_then(|uuid| names.get(uuid)) {
-            Some(name) => Player { name: name.clone(), ..player },
-            None => player,
-        }
-    });
-    let unique = everyone.unique_by(|player| player.uuid.clone().unwrap_or_else(|| player.name.clone()));
-    unique.sorted_by_cached_key(|player| player.name.to_lowercase()).collect()
+    let in_files: Vec<_> = paths.collect_vec().into_par_iter().map(in_file).collect();
+    let (in_files, damaged): (Vec<_>, _) = in_files.into_iter().partition_result();
+    let in_level = |name: &&str| {
+        let host = |root: Tag| {
+            let data = root.get("Data")?.get("Player")?;
+            Some(finish(Player::of_host(data)?, data))
+        };
+        files.read_nbt(&world.join(name), host).ok()
+    };
+    let everyone = in_files.into_iter().chain(["level.dat", "level.dat_old"].iter().find_map(in_level).flatten());
+    let unique = everyone.unique_by(|(_, player)| player.uuid.clone().unwrap_or_else(|| player.name.clone()));
+    (unique.sorted_by_cached_key(|(_, player)| player.name.to_lowercase()).map(|(found, _)| found).collect(), damaged)
 }
 
 /// Names by UUID, from the caches that a server keeps beside its world and the game two folders above it.

@@ -3,13 +3,14 @@
 //! Nothing is kept open. A running server moves chunks about within a file, so each use reads the header afresh.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
 use super::Fault;
-use super::compression::{Compression, MAX_CHUNK_BYTES};
+use super::compression::{CHECKSUM_BYTES, Compression, MAX_CHUNK_BYTES};
 use super::files::{Blob, Files, Stamp};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
 use crate::nbt::{Index, Tag};
@@ -265,22 +266,31 @@ impl Region<'_> {
         }
     }
 
+    /// A chunk's bytes as they are stored, or `None` if there is no such chunk.
+    pub fn packed<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<&'b [u8]>, Fault> {
+        Ok(self.fetch(pos, &mut buffers.packed)?.map(|(_, range)| &buffers.packed[range]))
+    }
+
     /// The root tag of a chunk, or `None` if there is no such chunk.
     pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
         let Buffers { packed, unpacked, index } = buffers;
+        let Some((compression, range)) = self.fetch(pos, packed)? else { return Ok(None) };
+        Ok(Some(index.parse(compression.unpack(&packed[range.start..], unpacked, MAX_CHUNK_BYTES)?)?))
+    }
+
+    /// Fills `packed`, and says how it is compressed and where in it the data lies.
+    fn fetch(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, Range<usize>)>, Fault> {
         // One huge chunk must not cost its memory for ever.
         if packed.capacity() > 256 * SECTOR {
             *packed = Vec::new();
         }
-        let found = match &self.file {
-            Some(file) => self.read_packed(file, pos, packed)?,
-            None => self.read_loose(pos, packed)?,
-        };
-        let Some((compression, start)) = found else { return Ok(None) };
-        Ok(Some(index.parse(compression.unpack(&packed[start..], unpacked, MAX_CHUNK_BYTES)?)?))
+        match &self.file {
+            Some(file) => self.read_packed(file, pos, packed),
+            None => self.read_loose(pos, packed),
+        }
     }
 
-    fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, usize)>, Fault> {
+    fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, Range<usize>)>, Fault> {
         if self.store.folders.loose.is_none() {
             return Ok(None);
         }
@@ -288,16 +298,15 @@ impl Region<'_> {
             Err(Fault::NoFile) => return Ok(None),
             read => read?,
         };
-        Ok(Some((Compression::of_file(packed), 0)))
+        Ok(Some((Compression::of_file(packed), 0..packed.len())))
     }
 
-    /// Fills `packed`, and says how it is compressed and where in it the data starts.
     fn read_packed(
         &self,
         file: &RegionFile,
         pos: ChunkPos,
         packed: &mut Vec<u8>,
-    ) -> Result<Option<(Compression, usize)>, Fault> {
+    ) -> Result<Option<(Compression, Range<usize>)>, Fault> {
         let (blob, header) = file.open.as_ref().map_err(|reason| Fault::Io(reason.clone()))?;
         let place = header.place(pos) as usize;
         let (offset, sectors) = ((place >> 8) * SECTOR, place & 255);
@@ -319,17 +328,19 @@ impl Region<'_> {
                 Err(Fault::NoFile) => return Err(Fault::NoExternalFile(name)),
                 read => read?,
             };
-            return Ok(Some((compression, 0)));
+            return Ok(Some((compression, 0..packed.len())));
         }
         // Spigot and Forge let a chunk run past the 255 sectors that a header can count.
-        if end > packed.len() && end <= MAX_CHUNK_BYTES && (offset + end) as u64 <= file.stamp.len + 1 {
-            blob.read_at(offset, end, packed)?;
+        if end + CHECKSUM_BYTES > packed.len() && end <= MAX_CHUNK_BYTES && (offset + end) as u64 <= file.stamp.len + 1
+        {
+            blob.read_at(offset, end + CHECKSUM_BYTES, packed)?;
         }
         // Some editors count one byte too many, which shows only in the last chunk of a file that is not padded.
         if end > packed.len() + 1 {
             return Err(Fault::TruncatedChunk);
         }
-        packed.truncate(end);
-        Ok(Some((compression, 5)))
+        // Others count too few. The game never reads as far as the checksum, so it does not notice.
+        packed.truncate(end + CHECKSUM_BYTES);
+        Ok(Some((compression, 5..end.min(packed.len()))))
     }
 }

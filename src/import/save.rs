@@ -15,15 +15,16 @@ use super::names::Numbering;
 use super::players::{self, Player};
 use super::region::{loose_chunks, loose_path};
 use super::source::SaveSource;
-use super::{Fault, OpenError};
+use super::{DamagedFile, Fault, OpenError};
+use crate::nbt::Tag;
 use crate::text;
 use crate::world::ChunkSource;
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct Save(Arc<Parts>);
+pub struct Save(Arc<Shared>);
 
-struct Parts {
+struct Shared {
     files: Arc<Files>,
     layout: Layout,
     level: Level,
@@ -46,7 +47,7 @@ impl Save {
             (unpacked, *path) = (Some(folder), copy);
         }
         let level = Level::read(&files, world);
-        Ok(Self(Arc::new(Parts { files: files.into(), layout, level, is_mccpp, definitions, _unpacked: unpacked })))
+        Ok(Self(Arc::new(Shared { files: files.into(), layout, level, is_mccpp, definitions, _unpacked: unpacked })))
     }
 
     /// The folder that holds the world. For a zip, it starts with the zip's own path.
@@ -82,7 +83,12 @@ impl Save {
 
     /// Read afresh on each call.
     pub fn players(&self) -> Vec<Player> {
-        players::read_all(&self.0.files, self.path(), self.0.level.player.as_ref())
+        self.read_players(|player, _| player.clone()).0
+    }
+
+    /// What `read` makes of each player and their data, in order of name, and the files that cannot be read.
+    pub fn read_players<T: Send>(&self, read: impl Fn(&Player, Tag) -> T + Sync) -> (Vec<T>, Vec<DamagedFile>) {
+        players::read_all(&self.0.files, self.path(), read)
     }
 
     pub fn is_mccpp(&self) -> bool {

@@ -243,6 +243,10 @@ impl ChunkSource for SaveSource {
         self.save.level().time_of_day.map(|ticks| ticks.rem_euclid(DAY.cast_signed()))
     }
 
+    fn game_rules(&self) -> Vec<(String, String)> {
+        self.save.level().game_rules.clone()
+    }
+
     fn markers(&self) -> Vec<Marker> {
         // Reading players runs on the pool, so no lock is held meanwhile.
         let known = self.markers.lock().clone();

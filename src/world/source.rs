@@ -104,6 +104,11 @@ pub trait ChunkSource: Send + Sync {
         None
     }
 
+    /// The names and values of a save's game rules, as it spells them. A switch may be `true` or `1`.
+    fn game_rules(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// The spawn and the players.
     fn markers(&self) -> Vec<Marker> {
         Vec::new()

@@ -243,7 +243,7 @@ fn a_broken_level_dat_gives_way_to_its_backup() {
     let old = nbt!({ "Data": { "LevelName": "kept" } });
     let save = Folder::of(&[flat("stone")]).with("level.dat", [0x1f, 0x8b, 1]).with_nbt("level.dat_old", &old).save("");
     assert_eq!(save.level().name.as_deref(), Some("kept"));
-    assert!(save.level().warning.as_ref().unwrap().contains("level.dat: its compressed data is corrupt"));
+    assert!(save.level().damaged[0].to_string().contains("level.dat: its compressed data is corrupt"));
 }
 
 #[test]
