@@ -312,6 +312,14 @@ impl<'a> Tag<'a> {
     }
 }
 
+/// fastnbt marks its arrays with keys that begin so, and would misread a compound that has one.
+pub const RESERVED_KEYS: &str = "__fastnbt_";
+
+/// NBT counts a string's bytes in 16 bits.
+pub fn fits_nbt_string(text: &str) -> bool {
+    u16::try_from(cesu8::to_java_cesu8(text).len()).is_ok()
+}
+
 /// Java's modified UTF-8. Bytes that are no text at all become U+FFFD.
 fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     cesu8::from_java_cesu8(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes))

@@ -1,11 +1,12 @@
 //! `halfblock demos`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use serde_json::{Value, json};
 
 use super::Status;
 use super::options::Common;
+use super::output::stdout;
 use crate::command::scene::demos;
 
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
-    let (demos, mut out) = (demos(), io::stdout().lock());
+    let (demos, mut out) = (demos(), stdout());
     if let Some(name) = &args.name {
         write!(out, "{}", crate::command::scene::Scene::demo(name.trim_start_matches("demo:"))?.text)?;
     } else if common.json {

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::options::{Common, numbers};
+use super::output::{Stdout, is_reader_gone, stdout};
 use super::{Status, note};
 use crate::block::{Registry, StateId};
 use crate::command::with_pack_hint;
@@ -79,7 +80,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         args,
         registry,
         json: common.json,
-        out: BufWriter::new(io::stdout()),
+        out: BufWriter::new(stdout()),
         counts: vec![0; 1 << 16],
         total: 0,
         bar: None,
@@ -102,7 +103,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
                 list.out.flush()
             }
         };
-        let is_enough = args.limit.is_some_and(|limit| list.total >= limit.get());
+        let is_enough = is_reader_gone() || args.limit.is_some_and(|limit| list.total >= limit.get());
         if written.is_err() || is_enough { ControlFlow::Break(written) } else { ControlFlow::Continue(()) }
     };
     let outcome = if args.count && args.limit.is_none() { search.run_unsorted(take) } else { search.run(take) };
@@ -145,7 +146,7 @@ struct List<'a> {
     args: &'a Args,
     registry: &'a Registry,
     json: bool,
-    out: BufWriter<io::Stdout>,
+    out: BufWriter<Stdout>,
     /// By state.
     counts: Vec<u64>,
     total: u64,

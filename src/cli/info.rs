@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::options::Common;
+use super::output::stdout;
 use super::{Status, note, print_json};
 use crate::block::Registry;
 use crate::geom::{BlockBox, cell_of, spaced};
@@ -52,7 +53,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         Some((path, Imported::Structure(structure))) => describe_structure(&structure, path, &registry),
         None => describe_own(&mut session, args.world.as_deref()),
     };
-    let mut out = io::stdout().lock();
+    let mut out = stdout();
     if common.json {
         print_json(format_args!("{:#}", Value::Object(sheet.json)))?;
     } else {

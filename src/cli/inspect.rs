@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Status;
 use super::load::{open, warn};
 use super::options::Common;
-use super::output::print;
+use super::output::{is_reader_gone, print};
 use super::script::Script;
 use crate::command::{describe, parse_cell};
 use crate::geom::Pose;
@@ -36,6 +36,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         let origin =
             if line.contains(['~', '^']) { *viewer.get_or_insert_with(|| session.start()) } else { Pose::default() };
         let Some(pos) = parse_cell(line, origin)? else { return Ok(()) };
+        // The lines that remain are still checked, since a bad one decides the exit status.
+        if is_reader_gone() {
+            return Ok(());
+        }
         session.look_at(pos);
         let reply = describe(&mut session, pos);
         warn(&mut session);

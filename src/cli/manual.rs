@@ -1,24 +1,25 @@
 //! `halfblock completions` and `halfblock manpage`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Status;
+use super::output::stdout;
 
 pub fn completions(shell: Shell, mut command: Command) -> anyhow::Result<Status> {
     // The generator panics on a closed pipe, so it is given memory to write to.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
-    io::stdout().write_all(&script)?;
+    stdout().write_all(&script)?;
     Ok(Status::Done)
 }
 
 /// One page, with each command's flags under a heading of its own.
 pub fn man_page(command: &Command) -> anyhow::Result<Status> {
-    let (mut out, page) = (io::stdout().lock(), Man::new(command.clone()));
+    let (mut out, page) = (stdout(), Man::new(command.clone()));
     page.render_title(&mut out)?;
     page.render_name_section(&mut out)?;
     page.render_synopsis_section(&mut out)?;

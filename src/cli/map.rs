@@ -1,11 +1,10 @@
 //! `halfblock map`.
 
 use std::convert::Infallible;
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{IVec2, UVec2, Vec3Swizzles};
 use indicatif::ProgressBar;
@@ -13,7 +12,7 @@ use ratatui::layout::Size;
 
 use super::load::warn;
 use super::options::{Common, numbers};
-use super::output::progress_bar;
+use super::output::{is_reader_gone, progress_bar, stdout};
 use super::{Status, note, print_json};
 use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
 use crate::picture::{Picture, Rgb};
@@ -80,7 +79,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay))?;
     let bar = progress_bar("mapping", export.steps());
     match &args.output {
-        Some(path) => write(&export, path, bar)?,
+        Some(path) => crate::output::write(path, |out| export.write_png(out, move || bar.inc(1)))?,
         None => print(&export, args.display, bar)?,
     }
 
@@ -96,7 +95,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
             "damaged_chunks": damage.len(),
         });
         print_json(report)?;
-    } else if args.output.is_none() {
+    } else if args.output.is_none() && !is_reader_gone() {
         note(format_args!("x {} to {}, z {} to {}, north up, scale {scale}", min.x, max.x, min.y, max.y));
     }
     Ok(Status::Done)
@@ -132,14 +131,6 @@ fn printed_scale(asked: Option<i32>, blocks: IVec2) -> anyhow::Result<i32> {
     Ok(scale)
 }
 
-fn write(export: &Export, path: &Path, bar: ProgressBar) -> anyhow::Result<()> {
-    let written = File::create(path).map(BufWriter::new).and_then(|mut file| {
-        export.write_png(&mut file, move || bar.inc(1))?;
-        file.flush()
-    });
-    written.with_context(|| format!("cannot write {}", path.display()))
-}
-
 fn print(export: &Export, options: DisplayOptions, bar: ProgressBar) -> io::Result<()> {
     let mut colors = Vec::new();
     let color = |&[r, g, b, alpha]: &[u8; 4]| if alpha == 0 { BACKDROP } else { Rgb::new(r, g, b) };
@@ -156,5 +147,5 @@ fn print(export: &Export, options: DisplayOptions, bar: ProgressBar) -> io::Resu
         let at = (pixel * halves / display.cell_size()).min(size - 1);
         colors[(at.y * size.x + at.x) as usize]
     });
-    display.print(&picture, io::stdout().lock())
+    display.print(&picture, stdout())
 }

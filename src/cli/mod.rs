@@ -29,6 +29,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::text::{Diagnostic, nearest, printable, printable_json};
+use crate::{import, term};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +95,6 @@ const UNUSABLE: u8 = 2;
 pub fn main() -> ExitCode {
     match dispatch() {
         Ok(status) => ExitCode::from(status as u8),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             report(&error);
             ExitCode::from(UNUSABLE)
@@ -105,11 +105,16 @@ pub fn main() -> ExitCode {
 fn dispatch() -> anyhow::Result<Status> {
     let words: Vec<_> = std::env::args_os().map(options::shield_list).collect();
     words.get(1).map_or(Ok(()), refuse_misspelled)?;
-    let matches = match config::apply(Cli::command())?.try_get_matches_from(words) {
+    let mut cli = config::apply(Cli::command())?;
+    let matches = match cli.try_get_matches_from_mut(&words) {
         Ok(matches) => matches,
-        // clap would repeat an argument's control codes.
         Err(mistake) if mistake.use_stderr() => {
-            note_printable(&mistake.to_string());
+            // clap would repeat an argument's control codes, so it is asked again about their stand-ins.
+            let shown = words.iter().map(|word| printable(&word.to_string_lossy()).into_owned());
+            match cli.try_get_matches_from(shown) {
+                Err(same) if same.kind() == mistake.kind() => note_printable(&same.to_string()),
+                _ => note(printable(mistake.to_string().split("\n\n").next().unwrap_or_default())),
+            }
             std::process::exit(UNUSABLE.into());
         }
         Err(help) => help.exit(),
@@ -159,20 +164,17 @@ fn refuse_misplaced(matches: &ArgMatches) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// A reader such as `head` has seen enough, which is no fault.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
+/// A line break in a message may be part of a file's name, so only the errors that are laid out in lines keep theirs.
 fn report(error: &anyhow::Error) {
-    let message = match error.downcast_ref::<Diagnostic>() {
-        Some(diagnostic) => diagnostic.to_string(),
-        None => format!("error: {error:#}"),
-    };
-    note_printable(&message);
+    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        return note(diagnostic);
+    }
+    let message = format!("error: {error:#}");
+    if error.is::<term::local::OpenError>() {
+        return note_printable(&message);
+    }
+    let details = error.downcast_ref().map(import::OpenError::details).unwrap_or_default();
+    std::iter::once(&message).chain(&details).for_each(|line| note(printable(line)));
 }
 
 fn note_printable(lines: &str) {
@@ -180,7 +182,7 @@ fn note_printable(lines: &str) {
 }
 
 fn print_json(json: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable_json(&json.to_string()))
+    writeln!(output::stdout(), "{}", printable_json(&json.to_string()))
 }
 
 /// Writes a line to standard error, which may be a terminal that has hung up.

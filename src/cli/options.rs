@@ -62,9 +62,9 @@ fn seed(text: &str) -> Result<i64, &'static str> {
 /// Where the camera starts and how far it sees.
 #[derive(clap::Args)]
 pub struct CameraArgs {
-    /// Where to stand, as `tp` takes it; the eye is 1.62 higher
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
-    at: Option<[f64; 3]>,
+    /// Where to stand, as `tp` takes it: a whole X or Z is the middle of its block. The eye is 1.62 higher
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = standing_point)]
+    at: Option<DVec3>,
     /// Which way to look, in degrees: yaw 0 is south and 90 west; pitch 90 is down
     #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = numbers::<2>)]
     look: Option<[f64; 2]>,
@@ -77,7 +77,7 @@ impl CameraArgs {
     /// `start`, moved and turned as the flags say.
     pub fn pose(&self, start: Pose) -> Pose {
         let [yaw, pitch] = self.look.unwrap_or([start.yaw, start.pitch]);
-        Pose::standing(self.at.map_or(start.feet(), DVec3::from_array), 0.0, 0.0).turned(yaw, pitch)
+        Pose::standing(self.at.unwrap_or(start.feet()), 0.0, 0.0).turned(yaw, pitch)
     }
 
     pub fn is_placed(&self) -> bool {
@@ -107,9 +107,19 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
         Ok(number) if number.is_finite() => Err(format!("{number} is further than {WORLD_LIMIT} from 0")),
         _ => Err(format!("`{}` is not a number", word.trim())),
     };
-    let words: Vec<_> = if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
-    let numbers = words.into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
+    let numbers = list_words(text).into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}
+
+fn list_words(text: &str) -> Vec<&str> {
+    if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() }
+}
+
+/// As for `tp`, a whole X or Z means the middle of that block.
+fn standing_point(text: &str) -> Result<DVec3, String> {
+    let point = DVec3::from_array(numbers(text)?);
+    let to_middle = |axis: usize| if list_words(text)[axis].contains('.') { 0.0 } else { 0.5 };
+    Ok(point + DVec3::new(to_middle(0), 0.0, to_middle(2)))
 }
 
 /// clap knows `-1` for a number but takes `-1,2,3` for flags, unless a space comes first.

@@ -1,15 +1,15 @@
 //! `halfblock run`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::load::{open, warn};
 use super::options::Common;
-use super::output::print;
+use super::output::{print, stdout};
 use super::script::Script;
-use super::{Status, is_closed_pipe, note};
+use super::{Status, note};
 use crate::command::{Caller, Effect, Outcome};
 use crate::text::{Diagnostic, printable};
 
@@ -37,7 +37,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let mut session = open(args.world.as_deref(), common)?;
     let mut caller = Caller::new("script", session.start());
     let mut failed = session.scene_failed();
-    let ended = script.for_each_line(|line, number| {
+    script.for_each_line(|line, number| {
         let reply = session.execute(&mut caller, line);
         warn(&mut session);
         let mut reply = reply?;
@@ -58,7 +58,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         for effect in said.chain(reply.effects) {
             match effect {
                 Effect::Quit => return Ok(false),
-                Effect::Say(text) if !common.json => writeln!(io::stdout(), "{text}")?,
+                Effect::Say(text) if !common.json => writeln!(stdout(), "{text}")?,
                 Effect::Find(query) => print(&session.find(&query, caller.pose)?, common)?,
                 Effect::GoTo(name) => {
                     let error = Diagnostic::new(format!("there is no viewer `{name}` in a script"));
@@ -69,8 +69,6 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
             warn(&mut session);
         }
         Ok(true)
-    });
-    // A reader that has gone must not turn a failure into success.
-    ended.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+    })?;
     Ok(if failed { Status::ExpectationFailed } else { Status::Done })
 }

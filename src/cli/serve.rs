@@ -87,12 +87,12 @@ fn access(args: &Args) -> anyhow::Result<(Access, usize)> {
     let access = Access { key_files, guests: args.guests };
     let keys = access.keys()?;
     for warning in &keys.warnings {
-        writeln!(io::stderr(), "warning: {}", printable(warning.message()))?;
+        super::note(format_args!("warning: {}", printable(warning.message())));
     }
     ensure!(
         keys.count() > 0 || args.guests,
-        "nobody could log in: there is no key to admit in {}\n\
-         Name a file of public keys with --authorized-keys, or let anyone look with --guests.",
+        "nobody could log in: there is no key to admit in {}; \
+         name a file of public keys with --authorized-keys, or let anyone look with --guests",
         if access.key_files.is_empty() { "~/.ssh".into() } else { listed(&access.key_files) }
     );
     Ok((access, keys.count()))

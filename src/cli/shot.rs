@@ -1,15 +1,15 @@
 //! `halfblock shot`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Context;
 use glam::UVec2;
 
 use super::Status;
 use super::load::warn;
 use super::options::{CameraArgs, Common, output};
+use super::output::stdout;
 use crate::geom::{ChunkPos, cell_of};
 use crate::picture::Picture;
 use crate::render::{Camera, Hidden, Look, Meshes, Overlay, Renderer, Scene, full_chunk_radius};
@@ -69,9 +69,11 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let mut png = Vec::new();
     draw(args, &mut session, &camera).write_png(&mut png)?;
     if is_piped {
-        io::stdout().write_all(&png)?;
+        let mut out = stdout();
+        out.write_all(&png)?;
+        out.flush()?;
     } else {
-        std::fs::write(&args.output, png).with_context(|| format!("cannot write {}", args.output.display()))?;
+        crate::output::write(&args.output, |out| out.write_all(&png))?;
     }
     if common.json {
         let (pose, file) = (camera.pose, args.output.to_string_lossy());

@@ -1,17 +1,18 @@
 //! `halfblock test`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::options::{Common, is_vacant};
+use super::output::stdout;
 use super::{Status, note};
 use crate::command::scene::{Report, Verdict, find_tests, run_test, write_junit};
 use crate::text::printable;
@@ -47,25 +48,22 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let registry = Arc::new(super::load::definitions(common)?);
     let tests: Vec<_> = args.paths.iter().map(|path| find_tests(path)).flatten_ok().try_collect()?;
 
-    // A reader that has gone must not turn a failure into success, so every test runs whether or not it is heard.
     let mut reports = Vec::new();
     for batch in tests.chunks(BATCH) {
         let done: Vec<_> =
             batch.par_iter().map(|path| run_test(path, &registry, common.dimension.as_deref())).collect();
-        let _ = done.iter().try_for_each(|report| if common.json { print_json(report) } else { print(report) });
+        done.iter().try_for_each(|report| if common.json { print_json(report) } else { print(report) })?;
         reports.extend(done);
     }
     if let Some(path) = &args.junit {
-        File::create(path)
-            .and_then(|file| write_junit(BufWriter::new(file), &reports))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        crate::output::write(path, |out| write_junit(out, &reports))?;
     }
 
     let count = |name| reports.iter().filter(|report| report.verdict.name() == name).count();
     let [passed, failed, unsupported, unusable] = ["passed", "failed", "unsupported", "error"].map(count);
     if !common.json {
         let errors = if unusable > 0 { format!(", {unusable} unusable") } else { String::new() };
-        let _ = writeln!(io::stdout(), "\n{passed} passed, {failed} failed, {unsupported} unsupported{errors}");
+        writeln!(stdout(), "\n{passed} passed, {failed} failed, {unsupported} unsupported{errors}")?;
     }
     if let Some(Verdict::Broken(first)) =
         reports.iter().map(|report| &report.verdict).find(|verdict| verdict.name() == "error")
@@ -77,7 +75,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
 
 fn print(report: &Report) -> io::Result<()> {
     let path = report.path.to_string_lossy();
-    let (path, mut out) = (printable(&path), io::stdout().lock());
+    let (path, mut out) = (printable(&path), stdout());
     match &report.verdict {
         Verdict::Passed(0) => writeln!(out, "ok           {path}  (it expects nothing)"),
         Verdict::Passed(checks) => writeln!(out, "ok           {path}  (checks: {checks}, ticks: {})", report.ticks),

@@ -17,17 +17,17 @@ const LOOKED_FOR: &str = "looked for:
 /// Why a path cannot be opened as a world.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("{} does not exist\n{LOOKED_FOR}", .0.display())]
+    #[error("{} does not exist", .0.display())]
     Missing(PathBuf),
-    #[error("{} is not a world\n{LOOKED_FOR}", .0.display())]
+    #[error("{} is not a world", .0.display())]
     NotAWorld(PathBuf),
-    #[error("{} is not a world itself, but holds {}", path.display(), list_worlds(worlds))]
+    #[error("{} is not a world itself, but holds {}", path.display(), count_worlds(worlds.len()))]
     HoldsWorlds { path: PathBuf, worlds: Vec<PathBuf> },
     #[error("{} holds {count} worlds: unpack it, and open one", path.display())]
     ZipOfWorlds { path: PathBuf, count: usize },
     #[error("{} is part of a world, but holds no blocks: open {}", path.display(), world.display())]
     PartOfWorld { path: PathBuf, world: PathBuf },
-    #[error("{} has a level.dat but no chunks\n{LOOKED_FOR}", .0.display())]
+    #[error("{} has a level.dat but no chunks", .0.display())]
     NoChunks(PathBuf),
     #[error("{} gives the level-name `{level_name}`, but {} holds no world", properties.display(), folder.display())]
     NoServerWorld { properties: PathBuf, level_name: String, folder: PathBuf },
@@ -39,13 +39,26 @@ pub enum OpenError {
     Unreadable { path: PathBuf, fault: Fault },
 }
 
-fn list_worlds(worlds: &[PathBuf]) -> String {
-    const SHOWN: usize = 20;
-    let shown = worlds.iter().take(SHOWN).map(|world| world.display()).join("\n  ");
-    match worlds.len() {
-        1 => format!("one; open\n  {shown}"),
-        count if count > SHOWN => format!("{count}; open one, such as\n  {shown}"),
-        count => format!("{count}; open one of\n  {shown}"),
+const WORLDS_SHOWN: usize = 20;
+
+impl OpenError {
+    /// The lines that follow the message. The message itself is one line, whatever is in a path.
+    pub fn details(&self) -> Vec<String> {
+        match self {
+            Self::Missing(_) | Self::NotAWorld(_) | Self::NoChunks(_) => LOOKED_FOR.lines().map_into().collect(),
+            Self::HoldsWorlds { worlds, .. } => {
+                worlds.iter().take(WORLDS_SHOWN).map(|world| format!("  {}", world.display())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn count_worlds(count: usize) -> String {
+    match count {
+        1 => "one; open".to_owned(),
+        count if count > WORLDS_SHOWN => format!("{count}; open one, such as"),
+        count => format!("{count}; open one of"),
     }
 }
 

@@ -1,14 +1,13 @@
 //! Saves the picture of a view as a PNG.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter};
 use std::path::PathBuf;
+use std::{fs, io};
 
 use glam::UVec2;
 
 use crate::picture::Picture;
-use crate::store;
 use crate::term::Display;
+use crate::{output, store};
 
 /// The pixels of one cell in the file. Every kind of glyph divides it evenly.
 const CELL: UVec2 = UVec2::new(6, 12);
@@ -19,7 +18,7 @@ pub fn save(picture: &Picture, display: Display) -> io::Result<PathBuf> {
     fs::create_dir_all(&folder)?;
     let path = folder.join(format!("{}.png", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%S%3f")));
     let scale = CELL / display.cell_size();
-    Picture::from_fn(picture.size() * scale, |at| picture[at / scale])
-        .write_png(BufWriter::new(File::create_new(&path)?))?;
+    let enlarged = Picture::from_fn(picture.size() * scale, |at| picture[at / scale]);
+    output::create(&path, |out| enlarged.write_png(out)).map_err(|error| error.reason)?;
     Ok(path)
 }

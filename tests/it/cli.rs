@@ -90,3 +90,63 @@ fn completions_and_the_man_page_know_the_flags() {
     let page = home.run(&["manpage"], "").out;
     assert!(page.contains(".SH \"HALFBLOCK MAP\"") && page.contains("palette"), "{page}");
 }
+
+#[test]
+fn a_reader_that_has_gone_skips_no_later_line() {
+    let home = Home::new();
+    home.write("a.txt", "inspect 0 0 0\nsay hello\nsetblock 0 0 0 stone\nsave a.hbw\nexpect 0 0 0 dirt");
+    let cells = std::fs::File::open(home.write("cells.txt", "0 0 0\n1 1 1\nnonsense")).unwrap();
+    for (call, status) in [("run --script a.txt", 1), ("inspect a.hbw", 2)] {
+        let (mut command, writer) = (home.command(), std::io::pipe().unwrap().1);
+        let output = command.args(call.split(' ')).stdin(cells.try_clone().unwrap()).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{call}: {output:?}");
+    }
+    assert_eq!(home.run(&["run", "a.hbw"], "expect 0 0 0 stone").status, Some(0));
+}
+
+#[test]
+#[cfg(unix)]
+fn control_codes_in_a_path_are_never_printed_raw() {
+    let home = Home::new();
+    home.write("a.scene", "setblock 0 0 0 stone");
+    home.write("many/a\nb\x1b[2J/region/r.0.0.mca", [0; 8192]);
+    home.write("many/c/region/r.0.0.mca", [0; 8192]);
+    for call in [
+        "info many",
+        "info @",
+        "info @.hbw",
+        "info @.scene",
+        "run --script @",
+        "test @",
+        "test a.scene --junit @/x.xml",
+        "map a.scene -o @/x.png",
+        "map a.scene -o @.txt",
+        "map a.scene --area @",
+        "map a.scene @",
+        "blocks --pack @",
+        "serve --listen 127.0.0.1:0 --authorized-keys @",
+    ] {
+        let words: Vec<_> = call.split(' ').map(|word| word.replace('@', "a\nb\x1b[2J")).collect();
+        let outcome = home.run(&words, "");
+        assert!(outcome.status == Some(2) && outcome.err.contains("a␊b␛[2J"), "{call}: {outcome:?}");
+        assert!(!outcome.err.contains("a\nb") && !outcome.err.contains('\x1b'), "{call}: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_whole_number_in_at_is_the_middle_of_its_block() {
+    let home = Home::new();
+    home.write("a.scene", "");
+    for (at, feet) in [("686,69,-523", "[686.5,69.0,-522.5]"), ("686.0,69.5,3.25", "[686.0,69.5,3.25]")] {
+        let outcome = home.run(&["shot", "a.scene", "-o", "a.png", "--size", "2x2", "--json", "--at", at], "");
+        assert!(outcome.out.contains(feet), "{outcome:?}");
+    }
+}
+
+#[test]
+fn commands_take_the_data_syntax_of_1_21_5() {
+    let script = "setblock 0 0 0 chest{Items:[{Slot:0b0b,id:stone,count:0x10}],extra:[1_0,a,5i]}\n\
+                  save a.hbw\nexpect 0 0 0 chest{Items:[{count:16}],extra:[10,5]}";
+    let outcome = Home::new().run(&["run"], script);
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+}

@@ -1,7 +1,7 @@
 //! The commands that use files on this machine: `save`, `log FILE` and `reload`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::debugger;
@@ -11,8 +11,8 @@ use crate::command::reply::counted;
 use crate::command::scene::{self, Reproduction};
 use crate::debug::Link;
 use crate::session::has_extension;
-use crate::store;
 use crate::text::{Diagnostic, printable_json};
+use crate::{output, store};
 
 /// How each line of an event log begins.
 const LOG_START: &str = "{\"tick\":";
@@ -65,22 +65,13 @@ pub fn reload(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done("reloaded the definitions"))
 }
 
-/// Writes a file whole or not at all. One that exists is replaced only if it is empty or begins with `start`, as ours do.
+/// A file that exists is replaced only if it is empty or begins with `start`, as ours do.
 fn write_own(path: &Path, start: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    let replace = || {
-        if path.exists() && !begins_like(path, start)? {
-            return Err(io::Error::other("it exists, and halfblock never writes over a file that it did not make"));
-        }
-        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
-        // Opened by us, since a temporary file would be private to its owner.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::new(draft.as_file_mut());
-        write(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+    if path.exists() && !begins_like(path, start).unwrap_or(false) {
+        let reason = "it exists, and halfblock never writes over a file that it did not make";
+        return Err(Diagnostic::new(format!("cannot write {}: {reason}", path.display())));
+    }
+    output::write(path, write).map_err(Diagnostic::new)
 }
 
 fn begins_like(path: &Path, start: &str) -> io::Result<bool> {

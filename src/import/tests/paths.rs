@@ -188,8 +188,8 @@ fn the_wrong_path_is_told_what_is_wrong_with_it() {
         .with("saves.zip", zipped(&[("One/level.dat", b""), ("Two/level.dat", b"")]))
         .with("cut.zip", &zipped(&[("region/r.0.0.mca", b"")])[..40]);
     for (path, words) in [
-        ("nowhere", "does not exist\nlooked for:"),
-        ("photos", "is not a world\nlooked for:\n  a Minecraft Java save     level.dat, region/"),
+        ("nowhere", "does not exist"),
+        ("photos", "is not a world"),
         ("photos/cat.png", "is not a world"),
         ("saves", "but holds 2; open one of"),
         ("saves/One", "has a level.dat but no chunks"),
