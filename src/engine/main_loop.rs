@@ -118,6 +118,9 @@ impl<'a> MainLoop<'a> {
             self.shared.viewers.lock().tell_others(name, line);
             return Ok(Vec::new());
         }
+        if matches!(kind, RequestKind::KeepEdits) {
+            return Ok(vec![self.session.keep_edits().map_or_else(Notice::NotKept, |()| Notice::Effect(Effect::Quit))]);
+        }
         let mut after = caller.clone();
         let reply = self.session.execute(&mut after, line)?;
         if reply.is_shared {

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 use super::{EngineHandle, Snapshot, Visitor};
 use crate::command::{Caller, Effect};
 use crate::geom::{BlockBox, ChunkPos, Pose};
+use crate::session::NotKept;
 use crate::sim::Action;
 use crate::sim::hands::Mode;
 use crate::store::Kit;
@@ -60,6 +61,7 @@ pub enum Notice {
     Error(Diagnostic),
     Warning(Diagnostic),
     Effect(Effect),
+    NotKept(NotKept),
     /// The selection that a command left.
     Selected(Option<BlockBox>),
     Said {
@@ -80,6 +82,8 @@ pub(super) enum RequestKind {
     Quietly,
     /// Make this edit, which the line describes.
     Edit(Action),
+    /// Write the unsaved edits to a recovery file, and tell the viewer to quit.
+    KeepEdits,
 }
 
 pub(super) struct Request {
@@ -219,6 +223,11 @@ impl Viewer {
             return Err(Diagnostic::new("guests can look and move, but change nothing"));
         }
         self.send(line, RequestKind::Edit(action))
+    }
+
+    /// Asks for a recovery file. The answer is [`Effect::Quit`] or [`Notice::NotKept`].
+    pub fn keep_edits(&self) -> Result<(), Diagnostic> {
+        self.send("", RequestKind::KeepEdits)
     }
 
     fn send(&self, line: &str, kind: RequestKind) -> Result<(), Diagnostic> {

@@ -26,6 +26,7 @@ pub use loader::{Loaded, Loader};
 pub use mark::{Change, Mark};
 pub use open::has_extension;
 pub use open::{Fallback, Opening};
+pub use saving::NotKept;
 pub use script::Script;
 pub use waking::MAX_CHUNKS;
 

@@ -23,6 +23,16 @@ pub(super) struct SaveState {
     /// Someone made an edit that no `save` has written.
     pub has_edits: bool,
     is_failing: bool,
+    /// The recovery file that was written as a viewer left.
+    recovery: Option<PathBuf>,
+}
+
+/// Edits that could not be written to a recovery file, and are still in memory.
+#[derive(Clone, Debug)]
+pub struct NotKept {
+    pub reason: Diagnostic,
+    /// A file on a disk that has room.
+    pub elsewhere: Option<PathBuf>,
 }
 
 impl SaveState {
@@ -115,10 +125,22 @@ impl Session {
         Ok(written)
     }
 
-    /// Writes unsaved edits where the next start will find them, and returns the file if there were any.
-    pub fn write_recovery(&mut self) -> Result<Option<PathBuf>, Diagnostic> {
+    /// Writes unsaved edits where the next start will find them, for a viewer who can be asked what to do if that fails.
+    pub fn keep_edits(&mut self) -> Result<(), NotKept> {
         self.finish_autosave();
-        self.has_unsaved_edits().then(|| self.save_latest(Some(&store::new_recovery_path(&self.title)))).transpose()
+        if self.has_unsaved_edits() {
+            let path = store::new_recovery_path(&self.title);
+            let not_kept = |reason| NotKept { reason, elsewhere: store::spare_paths(&path).next() };
+            self.saving.recovery = Some(self.save_latest(Some(&path)).map_err(not_kept)?);
+        }
+        Ok(())
+    }
+
+    /// The same when nobody can be asked, so that any disk with room will do. Returns the file, if there is one.
+    pub fn write_recovery(&mut self) -> Result<Option<PathBuf>, Diagnostic> {
+        let Err(NotKept { reason, .. }) = self.keep_edits() else { return Ok(self.saving.recovery.take()) };
+        let mut spares = store::spare_paths(&store::new_recovery_path(&self.title));
+        spares.find_map(|path| self.save_latest(Some(&path)).ok()).map(Some).ok_or(reason)
     }
 
     /// Brings the file of a world that saves itself up to date. If that fails, its edits go to a recovery file.

@@ -1,6 +1,7 @@
 //! Where world files go when the user names no place.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -28,6 +29,18 @@ pub fn new_recovery_path(title: &str) -> PathBuf {
     let folder = folder.unwrap_or_else(std::env::temp_dir);
     let time = jiff::Timestamp::now().strftime("%Y%m%d_%H%M%S");
     folder.join(format!("{time}_{}_{}.{EXTENSION}", plain(title), std::process::id()))
+}
+
+/// Files with the name of `failed` in other folders, for when its disk is full. Only folders with some room count.
+pub fn spare_paths(failed: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    const PROBE_BYTES: usize = 256 << 10;
+    let has_room = |folder: &PathBuf| {
+        tempfile::tempfile_in(folder).and_then(|mut probe| probe.write_all(&vec![0; PROBE_BYTES])).is_ok()
+    };
+    let shared = [std::env::temp_dir(), "/var/tmp".into(), "/dev/shm".into()];
+    let (failed, name) = (failed.to_owned(), failed.file_name().unwrap_or_default().to_owned());
+    let paths = shared.into_iter().chain(std::env::home_dir()).filter(has_room).map(move |folder| folder.join(&name));
+    paths.filter(move |path| *path != failed)
 }
 
 /// A name to offer for the world called `title`, that no file in the working folder has.

@@ -20,6 +20,7 @@ mod map;
 mod messages;
 mod overlay;
 mod picker;
+mod quit;
 mod screenshot;
 mod slice;
 mod status;

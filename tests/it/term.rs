@@ -1,6 +1,8 @@
 //! The explorer in a real pseudo-terminal.
 #![cfg(unix)]
 
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod serve;
 mod terminal;
 

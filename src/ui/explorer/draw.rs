@@ -6,9 +6,8 @@ use std::time::Instant;
 use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::{Paragraph, Widget};
 
 use super::{Context, Drawn, Explorer, Modal, View, context};
 use crate::command::Surroundings;
@@ -174,7 +173,7 @@ impl Explorer {
             }
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
             Some(Modal::Help(help)) => help.draw(frame.area(), frame.buffer_mut()),
-            Some(Modal::Quit) => draw_quit_question(frame.area(), frame.buffer_mut()),
+            Some(Modal::Quit(question)) => question.draw(frame.area(), frame.buffer_mut()),
         }
     }
 
@@ -210,19 +209,4 @@ impl Explorer {
         }
         status
     }
-}
-
-fn draw_quit_question(area: Rect, buffer: &mut Buffer) {
-    let choices = [
-        ("s", "save first"),
-        ("y", "lose them and quit"),
-        ("q", "keep them in a recovery file and quit"),
-        ("Esc", "stay"),
-    ];
-    let lines: Vec<Line> =
-        choices.iter().map(|(key, does)| theme::hint(&format!("{key:>3}"), does).into_iter().collect()).collect();
-    let Size { width, height } = theme::size_of(&lines);
-    let area = theme::centred(area, Size::new(width + 4, height + 2));
-    let inside = theme::panel("Quit with unsaved edits?", Line::default(), area, buffer);
-    Paragraph::new(lines).render(inside, buffer);
 }

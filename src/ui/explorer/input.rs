@@ -6,7 +6,6 @@ use ratatui::layout::Position;
 
 use super::{Context, Drag, Explorer, Modal, View, context};
 use crate::command::Surroundings;
-use crate::store;
 use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use crate::text::Diagnostic;
 use crate::ui::Leaving;
@@ -74,14 +73,12 @@ impl Explorer {
     fn modal_key(&mut self, name: &str) {
         let Some(modal) = self.modal.take() else { return };
         match (modal, name) {
-            (Modal::Quit, "y" | "Y") => self.leave(Leaving::Discarding),
-            (Modal::Quit, "q" | "Ctrl-C") => self.leave(Leaving::Keeping),
-            (Modal::Quit, "s" | "S") => {
-                self.open_console(&format!("save {}", store::file_name_for(&self.latest.title)));
-            }
+            (Modal::Quit(_), "y" | "Y") => self.leave(Leaving::Discarding),
+            (Modal::Quit(_), "q" | "Ctrl-C") => self.report(self.viewer.keep_edits()),
+            (Modal::Quit(question), "s" | "S") => self.open_console(&question.save_line(&self.latest.title)),
             (_, "Ctrl-C") => self.quit(),
-            (_, "Esc") | (Modal::Quit, "n" | "N") => {}
-            (Modal::Quit, _) => self.modal = Some(Modal::Quit),
+            (_, "Esc") | (Modal::Quit(_), "n" | "N") => {}
+            (question @ Modal::Quit(_), _) => self.modal = Some(question),
             (Modal::Console, _) => {
                 let viewers = self.visitor_names();
                 let around =

@@ -23,6 +23,7 @@ use super::map::MapView;
 use super::messages::Messages;
 use super::overlay::Overlay;
 use super::picker::Picker;
+use super::quit::QuitQuestion;
 use super::slice::Slice;
 use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
@@ -54,7 +55,7 @@ enum Modal {
     Console,
     Picker(Picker),
     Help(Help),
-    Quit,
+    Quit(QuitQuestion),
 }
 
 /// A press of a mouse button that is not yet released.
@@ -292,6 +293,7 @@ impl Explorer {
             Notice::Deed { name, text } => self.messages.deed(&name, &text),
             Notice::Said { name, text } => self.messages.said(&name, &text),
             Notice::Selected(selection) => self.selection = selection,
+            Notice::NotKept(failure) => self.open(Modal::Quit(QuitQuestion { failure: Some(failure) })),
             Notice::Effect(effect) => self.obey(effect),
         }
     }
@@ -440,7 +442,7 @@ impl Explorer {
     fn quit(&mut self) {
         // A server keeps its edits when a viewer leaves.
         if self.latest.has_unsaved_edits && self.viewer.identity().may_use_files {
-            self.modal = Some(Modal::Quit);
+            self.modal = Some(Modal::Quit(QuitQuestion::default()));
         } else {
             self.leave(Leaving::Keeping);
         }
