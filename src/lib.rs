@@ -12,6 +12,7 @@ pub mod debug;
 pub mod engine;
 pub mod geom;
 pub mod import;
+pub mod item;
 pub mod light;
 pub mod material;
 pub mod model;

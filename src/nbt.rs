@@ -7,6 +7,9 @@ use std::borrow::Cow;
 use fastnbt::{ByteArray, IntArray, LongArray, Value};
 use glam::{DVec3, IVec3};
 
+/// An owned compound tag.
+pub type Compound = std::collections::HashMap<String, Value>;
+
 /// The game's own limit.
 pub const MAX_DEPTH: usize = 512;
 /// A structure file spends six values on a block.

@@ -10,6 +10,7 @@ mod catalog;
 mod definition;
 mod glob;
 mod ids;
+mod items;
 mod joining;
 mod named;
 mod pack;

@@ -16,6 +16,7 @@ use super::state::{Values, overlaid};
 use super::syntax::Source;
 use super::texture::Textures;
 use super::{Block, BlockState, Property, StateCache, StateId, Texture, TextureId, short};
+use crate::item::Items;
 use crate::material::Materials;
 use crate::text::Diagnostic;
 
@@ -41,6 +42,8 @@ pub struct Registry {
     fingerprint: u64,
     warnings: Vec<Diagnostic>,
     materials: Materials,
+    /// The items, if any pack is loaded. The built-in ones alone are read when first asked for.
+    pub(super) pack_items: Option<Items>,
     pub(super) catalog: Catalog,
     pub(super) textures: Textures,
     pub(super) ids: Arc<Ids>,
@@ -93,7 +96,8 @@ impl Registry {
             Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings, steps: 0 }
                 .apply()?;
         }
-        Ok(Self {
+        let mut registry = Self {
+            pack_items: None,
             packs: paths.to_vec(),
             fingerprint,
             warnings,
@@ -104,7 +108,9 @@ impl Registry {
             ids,
             unknown_blocks: Mutex::default(),
             states: StateCache::new(),
-        })
+        };
+        registry.pack_items = (!packs.is_empty()).then(|| registry.read_items(&packs)).transpose()?;
+        Ok(registry)
     }
 
     /// The paths that were loaded.

@@ -1,5 +1,6 @@
 //! Text from outside: reading it, making it safe to show, and pointing at its mistakes.
 
+mod component;
 mod diagnostic;
 
 use std::borrow::Cow;
@@ -7,6 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub use component::{plain_lines, plain_text};
 pub use diagnostic::Diagnostic;
 
 /// The largest text file or stream that is read.

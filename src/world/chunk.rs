@@ -1,15 +1,13 @@
 //! A column of sections, with what is kept beside their blocks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Biome, Biomes, Cells, cell_index};
 use crate::block::StateId;
 use crate::geom::{BlockPos, ChunkPos};
-
-/// A block entity's data, as the game's NBT.
-pub type Compound = HashMap<String, fastnbt::Value>;
+pub use crate::nbt::Compound;
 
 /// Sky light in the high four bits, block light in the low four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,11 +3,11 @@
 use fastnbt::Value;
 use itertools::Itertools;
 use serde::Serialize;
-use serde_json::Value as Json;
 
 use super::Compound;
 use crate::block::short;
-use crate::text::printable;
+use crate::item::tags::{at, compound, list};
+use crate::text::{plain_lines, plain_text, printable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Contents {
@@ -52,7 +52,7 @@ impl Contents {
         let creature: [&[&str]; 3] = [&["SpawnData", "entity", "id"], &["SpawnData", "id"], &["EntityId"]];
         Self {
             spawns: creature.iter().find_map(|path| at(data, path)?.as_str()).map(str::to_owned),
-            name: data.get("CustomName").map(name_text).filter(|name| !name.is_empty()),
+            name: data.get("CustomName").map(plain_text).filter(|name| !name.is_empty()),
             sign: Sign::of(data),
             items: stacks(data.get("Items")).into_iter().chain(single).collect(),
             loot_table: data.get("LootTable").and_then(Value::as_str).map(str::to_owned),
@@ -115,11 +115,11 @@ impl Contents {
 
 impl Sign {
     pub fn of(data: &Compound) -> Option<Self> {
-        let side = |key| Some(sign_lines(&list(at(data, &[key, "messages"])?)?.iter().collect_vec()));
+        let side = |key| Some(plain_lines(&list(at(data, &[key, "messages"])?)?.iter().collect_vec()));
         let old_lines = ["Text1", "Text2", "Text3", "Text4"].iter().filter_map(|key| data.get(*key)).collect_vec();
         match (side("front_text"), side("back_text")) {
             (None, None) if old_lines.is_empty() => None,
-            (None, None) => Some(Self { front: sign_lines(&old_lines), back: Vec::new() }),
+            (None, None) => Some(Self { front: plain_lines(&old_lines), back: Vec::new() }),
             (front, back) => Some(Self { front: front.unwrap_or_default(), back: back.unwrap_or_default() }),
         }
     }
@@ -146,7 +146,7 @@ impl Item {
             slot: number(entry, ["Slot", "slot"]).unwrap_or(place as i64),
             id: id.as_str().map(str::to_owned).or_else(|| Some(id.as_i64()?.to_string()))?,
             count: number(stack, ["count", "Count"]).unwrap_or(1),
-            name: first(&[&["components", "minecraft:custom_name"], &["tag", "display", "Name"]]).map(name_text),
+            name: first(&[&["components", "minecraft:custom_name"], &["tag", "display", "Name"]]).map(plain_text),
             items: stacks(first(&[
                 &["components", "minecraft:container"],
                 &["components", "minecraft:bundle_contents"],
@@ -178,57 +178,4 @@ impl Item {
 fn stacks(value: Option<&Value>) -> Vec<Item> {
     let entries = value.and_then(list).unwrap_or_default().iter().enumerate();
     entries.filter_map(|(place, entry)| Item::of(compound(entry)?, place)).sorted_by_key(|item| item.slot).collect()
-}
-
-fn compound(value: &Value) -> Option<&Compound> {
-    if let Value::Compound(fields) = value { Some(fields) } else { None }
-}
-
-fn list(value: &Value) -> Option<&[Value]> {
-    if let Value::List(items) = value { Some(items) } else { None }
-}
-
-fn at<'a>(data: &'a Compound, path: &[&str]) -> Option<&'a Value> {
-    let (last, above) = path.split_last()?;
-    above.iter().try_fold(data, |data, key| compound(data.get(*key)?))?.get(*last)
-}
-
-/// Text was plain to 1.7, then JSON, and is NBT from 1.21.5. A line that merely looks like JSON has plain ones beside it.
-fn sign_lines(lines: &[&Value]) -> Vec<String> {
-    let is_all_json = lines.iter().all(|line| as_json(line).is_some());
-    let text = |line: &&Value| match as_json(line) {
-        Some(json) if is_all_json || json.is_object() => plain(&json),
-        _ => plain(&serde_json::to_value(line).unwrap_or_default()),
-    };
-    lines.iter().map(text).collect()
-}
-
-fn name_text(name: &Value) -> String {
-    sign_lines(&[name]).remove(0)
-}
-
-fn as_json(value: &Value) -> Option<Json> {
-    let is_component = |json: &Json| json.is_string() || json.is_object();
-    serde_json::from_str(value.as_str()?).ok().filter(|json| match json {
-        Json::Array(parts) => !parts.is_empty() && parts.iter().all(is_component),
-        json => is_component(json) || json.is_null(),
-    })
-}
-
-/// A text component's words, without the `§` codes that style them.
-fn plain(component: &Json) -> String {
-    match component {
-        Json::String(text) => {
-            let mut parts = text.split('§');
-            parts.next().unwrap_or_default().chars().chain(parts.flat_map(|part| part.chars().skip(1))).collect()
-        }
-        Json::Array(parts) => parts.iter().map(plain).collect(),
-        Json::Object(fields) => {
-            let own =
-                ["text", "", "fallback", "translate", "keybind", "selector"].iter().find_map(|key| fields.get(*key));
-            own.into_iter().chain(fields.get("extra")).map(plain).collect()
-        }
-        Json::Null => String::new(),
-        Json::Bool(_) | Json::Number(_) => component.to_string(),
-    }
 }

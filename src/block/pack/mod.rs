@@ -32,6 +32,8 @@ enum Role {
     Colors,
     Materials,
     Blocks,
+    Items,
+    Recipes,
     Texture {
         folder: usize,
         name: String,
@@ -51,6 +53,8 @@ impl Role {
             "colors.toml" | "colours.toml" => return Some(Self::Colors),
             "materials.toml" => return Some(Self::Materials),
             "blocks.mccpp" | "blocks.mcpy" => return Some(Self::Blocks),
+            "items.toml" => return Some(Self::Items),
+            "recipes.toml" => return Some(Self::Recipes),
             "pack.mcmeta" => return Some(Self::Marker),
             _ => {}
         }
@@ -64,6 +68,8 @@ impl Role {
         match name.rsplit_once('.')? {
             (_, "mccpp" | "mcpy") => Some(Self::Blocks),
             (stem, "toml") if stem.contains("colo") => Some(Self::Colors),
+            (stem, "toml") if stem.contains("items") => Some(Self::Items),
+            (stem, "toml") if stem.contains("recipes") => Some(Self::Recipes),
             (_, "toml") => Some(Self::Materials),
             _ => None,
         }
@@ -205,6 +211,10 @@ impl Pack {
 
     pub fn blocks(&self) -> impl Iterator<Item = (&str, &str)> {
         self.texts(Role::Blocks)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts(Role::Items)
     }
 
     /// All that decides how its blocks look and act.
