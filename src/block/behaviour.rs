@@ -1,12 +1,18 @@
 //! The vocabulary in which definitions tell the simulation's rules what a block is.
 
+use std::fmt;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 use serde::Serialize;
-use strum::{Display, EnumIter, EnumString, VariantNames};
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr, VariantNames};
 
 /// The built-in rule that runs a block. Definitions name it with `behaviour NAME`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumIter, EnumString, VariantNames, Serialize)]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-#[serde(rename_all = "snake_case")]
+///
+/// The variants are the behaviours that other rules, the importers or the views ask about. Any other is
+/// [`Named`](Self::Named), and comes to exist when the built-in definitions give it to a block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Behaviour {
     /// Does nothing of itself, here or in the game.
     #[default]
@@ -94,6 +100,41 @@ pub enum Behaviour {
     Cauldron,
     Cake,
     Jukebox,
+
+    #[strum(disabled)]
+    Named(&'static str),
+}
+
+impl Behaviour {
+    /// Every behaviour that a definition may name.
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Behaviour>> = LazyLock::new(|| {
+            let lines = super::registry::builtin_definitions().flat_map(str::lines);
+            let settings = lines.flat_map(|line| line.split('#').next().unwrap_or(line).split("behaviour ").skip(1));
+            let named = settings.filter_map(|rest| rest.split([',', ' ']).next()).map(Behaviour::Named);
+            Behaviour::iter().chain(named).unique_by(|behaviour| behaviour.name()).collect()
+        });
+        &ALL
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Named(name) => name,
+            listed => listed.into(),
+        }
+    }
+}
+
+impl fmt::Display for Behaviour {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Behaviour {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 /// A yes-or-no fact that some rule asks of a block. Definitions give it with `tags NAME NAME`.

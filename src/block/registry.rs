@@ -36,6 +36,11 @@ const BLOCKS: [((&str, &str), Origin); 5] = [
     (data!("blocks.mccpp"), Origin::BuiltIn),
 ];
 
+/// The text of the built-in definitions.
+pub(super) fn builtin_definitions() -> impl Iterator<Item = &'static str> {
+    BLOCKS.into_iter().map(|((_, text), _)| text)
+}
+
 /// The definitions in force, and the states met so far. Any thread may use it.
 pub struct Registry {
     packs: Vec<PathBuf>,
@@ -207,7 +212,7 @@ impl Registry {
         }
     }
 
-    fn combined(&self, block: &Block, combination: usize) -> StateId {
+    pub(super) fn combined(&self, block: &Block, combination: usize) -> StateId {
         let slot = &block.states[combination];
         if let Some(id) = slot.load(Acquire).checked_sub(1) {
             return StateId(id);

@@ -80,6 +80,7 @@ impl Registry {
             has_block_entity: facts.tags.has(Tag::BlockEntity),
             defined_at: definition.defined_at.clone(),
             states: (0..facts.state_count()).map(|_| AtomicU16::new(0)).collect(),
+            digits: super::key::digits(&facts.properties),
         }
     }
 
@@ -121,6 +122,7 @@ impl Registry {
             material,
             combination: combination(&block.properties, declared).filter(|_| values.len() == block.properties.len()),
             block,
+            codes: super::key::Codes::of(&values),
             values,
         }
     }

@@ -107,7 +107,7 @@ impl Reader<'_> {
             "wall_form" => Setting::WallForm(value),
             "becomes" => Setting::Becomes(value),
             "instrument" => Setting::Instrument(value),
-            "behaviour" | "behavior" => Setting::Behaviour(self.word("behaviour", value)?),
+            "behaviour" | "behavior" => Setting::Behaviour(self.behaviour(value)?),
             "drops" => self.drops(value)?,
             _ => match self.of_state(&name, value)? {
                 Some(setting) => Setting::Trait(setting),
@@ -236,10 +236,18 @@ impl Reader<'_> {
     }
 
     fn word<T: FromStr + VariantNames>(&self, what: &str, value: Word) -> Result<T, Diagnostic> {
-        value.text.parse().map_err(|_| {
-            let error = self.source.error(value, format_args!("unknown {what} `{}`", value.text));
-            error.help(format_args!("choose from {}", T::VARIANTS.join(", "))).suggest(value.text, T::VARIANTS)
-        })
+        value.text.parse().map_err(|_| self.unknown_word(what, value, T::VARIANTS))
+    }
+
+    fn behaviour(&self, value: Word) -> Result<Behaviour, Diagnostic> {
+        let all = || Behaviour::all().iter().copied();
+        let found = all().find(|behaviour| behaviour.name().eq_ignore_ascii_case(value.text));
+        found.ok_or_else(|| self.unknown_word("behaviour", value, &all().map(Behaviour::name).collect_vec()))
+    }
+
+    fn unknown_word(&self, what: &str, value: Word, choices: &[&str]) -> Diagnostic {
+        let error = self.source.error(value, format_args!("unknown {what} `{}`", value.text));
+        error.help(format_args!("choose from {}", choices.join(", "))).suggest(value.text, choices)
     }
 
     pub fn number<T>(&self, value: Word, range: RangeInclusive<T>) -> Result<T, Diagnostic>

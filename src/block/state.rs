@@ -100,6 +100,7 @@ pub struct Block {
     pub defined_at: Option<Place>,
     /// One more than the id of each combination of property values, or 0 until it is first needed.
     pub(super) states: Box<[AtomicU16]>,
+    pub(super) digits: Box<[super::key::Digit]>,
 }
 
 impl Block {
@@ -222,6 +223,8 @@ pub struct BlockState {
     pub shape: Shape,
     /// Sorted by key.
     pub(super) values: Values,
+    /// The same values, by typed key.
+    pub(super) codes: super::key::Codes,
     /// Its place in [`Block::states`], unless it has a key or a value that the block does not declare.
     pub(super) combination: Option<usize>,
 }

@@ -34,6 +34,23 @@ impl Faces {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(0b11_1111);
 
+    pub const fn only(side: Direction) -> Self {
+        Self(1 << side as u8)
+    }
+
+    pub const fn with(self, side: Direction) -> Self {
+        Self(self.0 | 1 << side as u8)
+    }
+
+    pub const fn without(self, side: Direction) -> Self {
+        Self(self.0 & !(1 << side as u8))
+    }
+
+    /// One bit for each side, in the order of [`Direction::ALL`].
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
     pub const fn contains(self, side: Direction) -> bool {
         self.0 & (1 << side as u8) != 0
     }

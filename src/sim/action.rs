@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{EventId, Flags, GameRules, Reason, Rule, Runaway, Simulation, Ticking, hands, inventory, nature, random};
-use crate::block::{Behaviour, Coverage, Registry, StateId};
+use super::{
+    EventId, GameRules, Reason, Rule, Runaway, Simulation, Ticking, UpdateFlags, hands, inventory, nature, random,
+};
+use crate::block::{Coverage, Registry, StateId, Tag};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
 use crate::world::{Chunk, Compound, PendingTick};
 
@@ -20,7 +22,7 @@ impl Rule {
         [COMMAND, UNDO, super::hands::PLACING, super::hands::BREAKING].contains(&self)
     }
 }
-pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO];
+pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO, Rule::NOT_SIMULATED];
 
 /// A cell, its state and the data beside it.
 type Cell = (BlockPos, StateId, Option<Arc<Compound>>);
@@ -109,7 +111,7 @@ impl Simulation {
             Action::Drop(pos) => self.drop_chunk(pos),
             Action::Ticking(ticking) => self.set_ticking(ticking),
             Action::Definitions(registry) => {
-                (self.registry, self.traits) = (registry, Arc::default());
+                (self.registry, self.rulebook) = (registry, Arc::default());
                 self.random = random::Candidates::default();
                 self.random.is_stale = true;
             }
@@ -142,7 +144,7 @@ impl Simulation {
         strict: bool,
     ) -> Result<(), Refusal> {
         self.existing(pos)?;
-        let flags = if strict { Flags::STRICT } else { Flags::ALL };
+        let flags = if strict { UpdateFlags::STRICT } else { UpdateFlags::ALL };
         let event = self.write(pos, state, nbt, flags, COMMAND.because("set by a command"));
         if !strict {
             self.caused_by(event, |sim| sim.update_cell(pos, StateId::AIR));
@@ -182,12 +184,12 @@ impl Simulation {
     }
 
     fn write_all(&mut self, cells: impl Iterator<Item = Cell>, strict: bool, reason: Reason) {
-        let changes = self.write_each(cells, if strict { Flags::STRICT } else { Flags::SHAPES }, reason);
+        let changes = self.write_each(cells, if strict { UpdateFlags::STRICT } else { UpdateFlags::SHAPES }, reason);
         if strict {
             return;
         }
         self.follow_up(changes, |sim, pos, old| {
-            if sim.part(old).block != sim.part_at(pos).block {
+            if !sim.same_block(old, sim.get(pos)) {
                 sim.announce_removal(pos, old, false);
             }
             sim.update_neighbors(pos, old);
@@ -196,13 +198,14 @@ impl Simulation {
     }
 
     fn put_back(&mut self, paste: &Paste) {
-        let changes = self.write_each(paste.cells.iter().cloned(), Flags::STRICT, UNDO.because("put back by undo"));
+        let changes =
+            self.write_each(paste.cells.iter().cloned(), UpdateFlags::STRICT, UNDO.because("put back by undo"));
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
-        self.follow_up(changes, |sim, pos, old| sim.announce(pos, old, sim.get(pos), Flags::ALL));
+        self.follow_up(changes, |sim, pos, old| sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL));
     }
 
     /// Returns the cells that changed, each with what it held and its event.
-    fn write_each(&mut self, cells: impl Iterator<Item = Cell>, flags: Flags, reason: Reason) -> Vec<Written> {
+    fn write_each(&mut self, cells: impl Iterator<Item = Cell>, flags: UpdateFlags, reason: Reason) -> Vec<Written> {
         let write = |(pos, state, nbt)| Some((pos, self.get(pos), self.write(pos, state, nbt, flags, reason)?));
         cells.filter_map(write).collect()
     }
@@ -225,23 +228,23 @@ impl Simulation {
         pos: BlockPos,
         state: StateId,
         nbt: Option<Arc<Compound>>,
-        flags: Flags,
+        flags: UpdateFlags,
         reason: Reason,
     ) -> Option<EventId> {
         let old = self.try_get(pos)?;
-        if nbt.is_some() || self.part(old).block != self.part(state).block {
+        if nbt.is_some() || !self.same_block(old, state) {
             self.set_block_entity(pos, None);
         }
-        let state = if flags == Flags::STRICT { state } else { self.fit_unnamed(pos, state) };
+        let state = if flags == UpdateFlags::STRICT { state } else { self.fit_unnamed(pos, state) };
         let event = self.set(pos, state, flags, reason);
-        if nbt.is_none() || self.part_at(pos).block != self.part(state).block {
+        if nbt.is_none() || !self.same_block(self.get(pos), state) {
             return event;
         }
         let event = event.or_else(|| Some(self.note(pos, reason)));
         self.set_block_entity(pos, nbt);
         self.adopt_block_entity(pos);
         self.wake_around(pos);
-        if flags == Flags::ALL {
+        if flags == UpdateFlags::ALL {
             self.caused_by(event, |sim| inventory::announce(sim, pos));
         }
         event
@@ -249,31 +252,33 @@ impl Simulation {
 
     /// Fits the properties that are at their defaults, and keeps those that the command must have named.
     fn fit_unnamed(&mut self, pos: BlockPos, state: StateId) -> StateId {
-        let part = self.part(state);
-        // An observer's only answer to its neighbours is a pulse, and a door's is to copy a half that may be stale.
-        if matches!(part.behaviour, Behaviour::Observer | Behaviour::Door) {
+        if self.rules_of(state).layers.iter().any(|hooks| hooks.is_set_as_given) {
             return state;
         }
         let fitted = self.fit(pos, state);
         if fitted == state || fitted == StateId::AIR {
             return state;
         }
-        let default = &self.registry[part.block];
+        let default = &self.registry[self.info(state).block()];
         let named = self.registry[state].properties().filter(|(key, value)| default.get(key) != Some(value));
         named.fold(fitted, |state, (key, value)| self.registry.with(state, key, value))
     }
 
     fn use_block(&mut self, pos: BlockPos) -> Result<(), Refusal> {
         let state = self.existing(pos)?;
-        if self.hooks(state, |hooks| hooks.used).into_iter().flatten().any(|used| used(self, pos, state)) {
-            return Ok(());
-        }
-        let reason = USE.because(match self.part(state).behaviour {
-            Behaviour::Door | Behaviour::Trapdoor => "the {block} at {pos} opens only by redstone power",
-            _ if self.registry[state].block.coverage() != Coverage::Simulated => {
-                "the {block} at {pos} is not simulated"
+        let mut layer = 0;
+        while let Some(used) = self.next_hook(state, &mut layer, |hooks| hooks.used) {
+            if used(self, pos, state) {
+                return Ok(());
             }
-            _ => "using the {block} at {pos} does nothing",
+        }
+        let block = &self.registry[state].block;
+        let reason = USE.because(if block.has(Tag::NeedsPower) {
+            "the {block} at {pos} opens only by redstone power"
+        } else if block.coverage() == Coverage::Simulated {
+            "using the {block} at {pos} does nothing"
+        } else {
+            "the {block} at {pos} is not simulated"
         });
         Err(self.refused(pos, reason.at(pos).block(state)))
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::part::Is;
-use super::{EventId, Outcome, Part, Reason, Simulation, inventory, redstone};
-use crate::block::{Behaviour, StateId};
+use super::rulebook::StateFlags;
+use super::{EventId, Outcome, Reason, Simulation};
+use crate::block::StateId;
 use crate::geom::{BlockPos, ChunkPos, Direction};
 use crate::world::Compound;
 
@@ -14,7 +14,7 @@ const UNLIT_LIMIT: usize = 1 << 16;
 bitflags::bitflags! {
     /// Who hears of a change.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Flags: u8 {
+    pub(super) struct UpdateFlags: u8 {
         /// Neighbour updates go out, as well as shape updates.
         const ALL = 1;
         /// No shape updates go out.
@@ -26,20 +26,20 @@ bitflags::bitflags! {
     }
 }
 
-impl Flags {
+impl UpdateFlags {
     /// Shape updates go out, but no neighbour updates.
     pub const SHAPES: Self = Self::empty();
 }
 
 impl Simulation {
     /// Writes a cell, records why, and tells whom `flags` says. `None` if the cell had that state or does not exist.
-    pub(super) fn set(&mut self, pos: BlockPos, state: StateId, flags: Flags, reason: Reason) -> Option<EventId> {
+    pub(super) fn set(&mut self, pos: BlockPos, state: StateId, flags: UpdateFlags, reason: Reason) -> Option<EventId> {
         let old = self.try_get(pos).filter(|&old| old != state)?;
         self.nearby.write(&mut self.world, pos, state);
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
         self.caused_by(Some(event), |sim| {
             sim.keep_books(pos, old, state, flags);
-            if !flags.contains(Flags::STRICT) {
+            if !flags.contains(UpdateFlags::STRICT) {
                 sim.announce(pos, old, state, flags);
             }
         });
@@ -47,8 +47,8 @@ impl Simulation {
     }
 
     /// Keeps everything that is derived from cells true.
-    fn keep_books(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: Flags) {
-        let (was, is) = (self.part(old), self.part(new));
+    fn keep_books(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: UpdateFlags) {
+        let (was, is) = (self.info(old), self.info(new));
         self.chunks.touch(ChunkPos::of(pos));
         let (before, after) = (&self.registry[old], &self.registry[new]);
         if (before.opacity, before.emission) != (after.opacity, after.emission) {
@@ -57,71 +57,89 @@ impl Simulation {
                 self.flush_light();
             }
         }
-        if was.is(Is::RANDOM) != is.is(Is::RANDOM) {
-            self.random.mark(pos, is.is(Is::RANDOM));
+        if was.is(StateFlags::RANDOM_TICKS) != is.is(StateFlags::RANDOM_TICKS) {
+            self.random.mark(pos, is.is(StateFlags::RANDOM_TICKS));
         }
-        if was.block != is.block {
-            self.forget_block(pos, was, flags);
-            if is.is(Is::MACHINE) {
-                self.machines.add(pos);
+        if was.block() != is.block() {
+            self.forget_block(pos, old, flags);
+            if is.is(StateFlags::BLOCK_ENTITY_TICKS) {
+                self.tickers.add(pos);
             }
         }
-        if was.is(Is::STORE) || is.is(Is::STORE | Is::MACHINE) {
+        if was.is(StateFlags::HOLDS_ITEMS) || is.is(StateFlags::HOLDS_ITEMS | StateFlags::BLOCK_ENTITY_TICKS) {
             self.wake_around(pos);
         }
     }
 
-    fn forget_block(&mut self, pos: BlockPos, was: Part, flags: Flags) {
-        match was.behaviour {
-            Behaviour::MovingPiston => self.pistons.forget(pos),
-            Behaviour::Hopper => self.hoppers.forget(pos),
-            _ => {}
+    fn forget_block(&mut self, pos: BlockPos, old: StateId, flags: UpdateFlags) {
+        if self.info(old).is(StateFlags::BLOCK_ENTITY_TICKS) {
+            self.tickers.forget(pos);
         }
-        if was.is(Is::MACHINE) {
-            self.machines.forget(pos);
+        let mut layer = 0;
+        while let Some(forget) = self.next_hook(old, &mut layer, |hooks| hooks.forget) {
+            forget(self, pos);
         }
         if let Some(data) = self.set_block_entity(pos, None)
-            && !flags.contains(Flags::STRICT)
+            && !flags.contains(UpdateFlags::STRICT)
         {
-            inventory::spill(self, pos, &data);
+            super::inventory::spill(self, pos, &data);
         }
     }
 
-    pub(super) fn announce(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: Flags) {
-        let (was, is) = (self.part(old), self.part(new));
-        // A rail hears of its own removal on every change of state, which is how power runs along sloping track.
-        if (was.block != is.block || redstone::is_rail(was.behaviour)) && flags.intersects(Flags::ALL | Flags::MOVED) {
-            self.announce_removal(pos, old, flags.contains(Flags::MOVED));
-            if self.part_at(pos).block != is.block {
+    pub(super) fn announce(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: UpdateFlags) {
+        let (was, is) = (self.info(old), self.info(new));
+        let is_removed = was.block() != is.block() || was.is(StateFlags::REMOVED_BY_ANY_CHANGE);
+        if is_removed && flags.intersects(UpdateFlags::ALL | UpdateFlags::MOVED) {
+            self.announce_removal(pos, old, flags.contains(UpdateFlags::MOVED));
+            if self.info_at(pos).block() != is.block() {
                 return;
             }
         }
-        for placed in self.hooks(new, |hooks| hooks.placed).into_iter().flatten() {
+        let mut layer = 0;
+        while let Some(placed) = self.next_hook(new, &mut layer, |hooks| hooks.placed) {
             placed(self, pos, new, old);
             if self.get(pos) != new {
                 return;
             }
         }
-        if flags.contains(Flags::ALL) {
+        if flags.contains(UpdateFlags::ALL) {
             self.update_neighbors(pos, old);
-            if is.is(Is::MEASURABLE) {
-                redstone::update_comparators(self, pos, new);
+            if is.is(StateFlags::READABLE) {
+                self.update_readers(pos, new);
             }
         }
-        if !flags.contains(Flags::QUIET) {
-            redstone::reshape_diagonals(self, pos, old);
+        if !flags.contains(UpdateFlags::QUIET) {
+            self.update_indirect_shapes(pos, old);
             self.update_shapes(pos, new);
-            redstone::reshape_diagonals(self, pos, new);
+            self.update_indirect_shapes(pos, new);
         }
     }
 
     pub(super) fn announce_removal(&mut self, pos: BlockPos, old: StateId, moved: bool) {
-        for removed in self.hooks(old, |hooks| hooks.removed).into_iter().flatten() {
+        let mut layer = 0;
+        while let Some(removed) = self.next_hook(old, &mut layer, |hooks| hooks.removed) {
             removed(self, pos, old, moved);
         }
         // A composter or cauldron leaves without a word, and a comparator that read it through a block does not notice.
-        if self.part(old).is(Is::MEASURABLE) && self.registry[old].block.has_block_entity {
-            redstone::update_comparators(self, pos, old);
+        if self.info(old).is(StateFlags::READABLE) && self.registry[old].block.has_block_entity {
+            self.update_readers(pos, old);
+        }
+    }
+
+    /// Updates the comparators that may be reading `pos`, directly or through a conductor.
+    pub(super) fn update_readers(&mut self, pos: BlockPos, source: StateId) {
+        for side in Direction::HORIZONTAL {
+            let reader = if self.info_at(pos + side).conducts() { pos + side + side } else { pos + side };
+            if self.info_at(reader).is(StateFlags::READS_BLOCKS) {
+                self.update_cell(reader, source);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn update_indirect_shapes(&mut self, pos: BlockPos, state: StateId) {
+        if self.info(state).is(StateFlags::INDIRECT_SHAPES) {
+            self.call(pos, state, |hooks| hooks.indirect_shapes);
         }
     }
 
@@ -146,8 +164,8 @@ impl Simulation {
     }
 
     pub(super) fn wake(&mut self, pos: BlockPos) {
-        if self.part_at(pos).is(Is::MACHINE) {
-            self.machines.wake(pos);
+        if self.info_at(pos).is(StateFlags::BLOCK_ENTITY_TICKS) {
+            self.tickers.wake(pos);
         }
     }
 

@@ -19,6 +19,9 @@ pub struct EventId(pub NonZeroU64);
 pub struct Rule(pub &'static str);
 
 impl Rule {
+    /// Something would have happened in the game, and did not happen here.
+    pub const NOT_SIMULATED: Self = Self("not_simulated");
+
     /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}` and `{direction}`.
     pub const fn because(self, template: &'static str) -> Reason {
         Reason { rule: self, fact: Fact { template, pos: None, block: StateId::AIR, number: 0, toward: Direction::Up } }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{GameRules, Scheduled, Simulation, bodies, inventory, machines, nature, piston, redstone, ticks};
+use super::{GameRules, Scheduled, Simulation, block_events, bodies, inventory, nature, saved_state, tickers, ticks};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, Compound};
@@ -22,16 +22,16 @@ pub struct InFlight {
     weather: nature::Weather,
     rules: GameRules,
     ticks: Vec<SavedTick>,
-    pistons: piston::SavedPistons,
-    /// The ticks at which each torch lately went out.
-    torches: Vec<(BlockPos, Vec<u64>)>,
+    block_events: Vec<block_events::Saved>,
     /// The tick at which each hopper may next move an item.
     hoppers: Vec<(BlockPos, u64)>,
-    /// The hoppers and daylight detectors that were placed here, in that order.
+    /// The ticking block entities that were placed here, in that order.
     machines: Vec<BlockPos>,
     bodies: bodies::SavedBodies,
     /// The chunks whose ticks in the source world are already among `ticks`, or have run.
     adopted_chunks: Vec<ChunkPos>,
+    #[serde(flatten)]
+    components: saved_state::Entries,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,12 +75,12 @@ impl Simulation {
             weather: self.weather,
             rules: self.rules,
             ticks: ticks.collect(),
-            pistons: self.pistons.save(&self.registry),
-            torches: self.burnouts.save(),
+            block_events: self.block_events.save(&self.registry),
             hoppers: self.hoppers.save(),
-            machines: self.machines.save(),
+            machines: self.tickers.save(),
             bodies: self.bodies.save(&self.registry),
             adopted_chunks: self.chunks.adopted.iter().copied().collect(),
+            components: self.save_components(),
         }
     }
 
@@ -96,10 +96,10 @@ impl Simulation {
         self.time = saved.time;
         self.weather = saved.weather;
         self.rules = saved.rules;
-        self.pistons = piston::Pistons::load(saved.pistons, &self.registry);
-        self.burnouts = redstone::Burnouts::load(saved.torches);
+        self.block_events = block_events::Queue::load(saved.block_events, &self.registry);
+        self.load_components(&saved.components);
         self.hoppers = inventory::Cooldowns::load(saved.hoppers);
-        self.machines = machines::Machines::load(saved.machines);
+        self.tickers = tickers::Tickers::load(saved.machines);
         self.bodies = bodies::Bodies::load(saved.bodies, &self.registry);
         self.chunks.adopted = Arc::new(saved.adopted_chunks.into_iter().collect());
         (self.block_ticks, self.fluid_ticks) = (ticks::Queue::default(), ticks::Queue::default());

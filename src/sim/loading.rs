@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Simulation;
 use super::nearby::Nearby;
-use super::{Simulation, inventory, piston};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{Chunk, World};
 
@@ -127,8 +127,11 @@ impl Simulation {
     }
 
     pub(super) fn adopt_block_entity(&mut self, pos: BlockPos) {
-        if piston::adopt(self, pos) || inventory::adopt(self, pos) {
-            Arc::make_mut(&mut self.chunks.adopted).insert(ChunkPos::of(pos));
+        let (state, mut layer) = (self.get(pos), 0);
+        while let Some(loaded) = self.next_hook(state, &mut layer, |hooks| hooks.loaded) {
+            if loaded(self, pos, state) {
+                Arc::make_mut(&mut self.chunks.adopted).insert(ChunkPos::of(pos));
+            }
         }
     }
 

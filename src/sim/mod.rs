@@ -2,18 +2,19 @@
 //! reads no clock, file or hash-map order, so a clone and the actions since replay exactly.
 
 mod action;
+mod block_events;
 pub mod bodies;
 mod chance;
 mod change;
+mod component;
+mod context;
 mod event;
 mod game_rules;
 pub mod hands;
-mod hooks;
 mod in_flight;
 mod inspect;
 mod inventory;
 mod loading;
-mod machines;
 pub mod nature;
 mod nearby;
 mod part;
@@ -22,19 +23,24 @@ mod random;
 mod redstone;
 #[cfg(test)]
 mod rig;
+mod rulebook;
+mod saved_state;
 mod step;
 #[cfg(test)]
 mod tests;
+mod tickers;
 mod ticks;
 mod updates;
 
 use std::sync::Arc;
 
 pub use action::{Action, FILL_LIMIT, Paste, Refusal};
+pub use context::Context;
 pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};
 pub use game_rules::GameRules;
 pub use in_flight::InFlight;
 pub use inspect::{Unsimulated, unsimulated_near};
+use itertools::Itertools;
 pub use loading::Ticking;
 pub use piston::{MovingBlock, Push};
 pub use redstone::Signal;
@@ -42,18 +48,34 @@ pub use ticks::Scheduled;
 pub use updates::Runaway;
 
 use self::chance::Chance;
-use self::change::Flags;
-use self::hooks::Hooks;
-use self::part::{Part, Traits};
-use crate::block::{BlockState, Registry, StateCache, StateId};
+use self::change::UpdateFlags;
+use self::component::Component;
+use self::part::{Flags, Hooks, Rank};
+use self::rulebook::Rulebook;
+use self::ticks::TickPriority;
+use crate::block::{BlockState, Registry, StateId};
 use crate::geom::{BlockPos, SectionPos};
 use crate::world::{Dimension, Sky, World, cell_index};
 
 const NOON: u64 = 6000;
 
+/// Each folder's list of components. Where two have a hook for the same block, the earlier runs first.
+#[rustfmt::skip]
+const COMPONENTS: &[&[Component]] = &[
+    part::COMPONENTS,
+
+    piston::COMPONENTS,
+
+    redstone::COMPONENTS,
+];
+
+fn all_components() -> impl Iterator<Item = &'static Component> + Clone {
+    COMPONENTS.iter().copied().flatten()
+}
+
 /// Every rule that an event can name.
 pub fn rules() -> impl Iterator<Item = Rule> {
-    [action::RULES, piston::RULES, redstone::RULES, inventory::RULES, nature::RULES].into_iter().flatten().copied()
+    action::RULES.iter().chain(all_components().flat_map(|component| component.rules)).copied().unique()
 }
 
 /// A world and everything under way in it. A clone shares its cells, and so is a cheap keyframe.
@@ -63,7 +85,7 @@ pub struct Simulation {
     world: World,
     nearby: nearby::Nearby,
     registry: Arc<Registry>,
-    traits: Arc<StateCache<Traits>>,
+    rulebook: Arc<Rulebook>,
     seed: u64,
     /// Lava runs fast and far, as in the nether.
     ultrawarm: bool,
@@ -76,13 +98,13 @@ pub struct Simulation {
     bodies: bodies::Bodies,
     block_ticks: ticks::Queue,
     fluid_ticks: ticks::Queue,
-    pistons: piston::Pistons,
-    burnouts: redstone::Burnouts,
+    block_events: block_events::Queue,
+    saved: saved_state::SavedStates,
     hoppers: inventory::Cooldowns,
 
     chunks: loading::Chunks,
     random: random::Candidates,
-    machines: machines::Machines,
+    tickers: tickers::Tickers,
     updates: updates::Stack,
     log: event::Log,
     /// The state that [`fit`](Self::fit) is trying in a cell, which is what a tick scheduled there is for.
@@ -93,9 +115,9 @@ pub struct Simulation {
 
 /// A position that sorts by y, then z, then x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank(i32, i32, i32);
+struct SortedPos(i32, i32, i32);
 
-impl Rank {
+impl SortedPos {
     fn of(pos: BlockPos) -> Self {
         Self(pos.y, pos.z, pos.x)
     }
@@ -112,7 +134,7 @@ impl Simulation {
             world,
             nearby: nearby::Nearby::default(),
             registry,
-            traits: Arc::default(),
+            rulebook: Arc::default(),
             seed,
             ultrawarm: false,
             has_sky: true,
@@ -123,12 +145,12 @@ impl Simulation {
             bodies: bodies::Bodies::default(),
             block_ticks: ticks::Queue::default(),
             fluid_ticks: ticks::Queue::default(),
-            pistons: piston::Pistons::default(),
-            burnouts: redstone::Burnouts::default(),
+            block_events: block_events::Queue::default(),
+            saved: saved_state::SavedStates::default(),
             hoppers: inventory::Cooldowns::default(),
             chunks: loading::Chunks::default(),
             random: random::Candidates::default(),
-            machines: machines::Machines::default(),
+            tickers: tickers::Tickers::default(),
             updates: updates::Stack::default(),
             log: event::Log::default(),
             fitting: None,
@@ -190,33 +212,6 @@ impl Simulation {
 
     fn state(&self, pos: BlockPos) -> &BlockState {
         &self.registry[self.get(pos)]
-    }
-
-    #[inline]
-    fn traits(&self, state: StateId) -> &Traits {
-        self.traits.get(state, || Traits::of(&self.registry[state], &self.registry))
-    }
-
-    #[inline]
-    fn part(&self, state: StateId) -> Part {
-        self.traits(state).part
-    }
-
-    #[inline]
-    fn part_at(&self, pos: BlockPos) -> Part {
-        self.part(self.get(pos))
-    }
-
-    fn with_flag(&self, state: StateId, key: &str, value: bool) -> StateId {
-        self.registry.with(state, key, if value { "true" } else { "false" })
-    }
-
-    fn with_number(&self, state: StateId, key: &str, value: u8) -> StateId {
-        const NUMERALS: [&str; 25] = [
-            "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "17", "18",
-            "19", "20", "21", "22", "23", "24",
-        ];
-        self.registry.with(state, key, NUMERALS[usize::from(value)])
     }
 
     /// The block that this one's behaviour turns it into, with the properties that the two share.

@@ -1,86 +1,145 @@
-//! What the hot paths ask of a state, read from its properties once.
+//! Runs the rules that still take a whole [`Simulation`] as components. It goes when the last of them does.
 
-use super::{Hooks, inventory, nature, piston, redstone};
-use crate::block::{Behaviour, BlockState, Registry, StateId};
-use crate::geom::Direction;
+#![allow(dead_code, reason = "each piece falls out of use as its last caller is ported")]
 
-#[derive(Debug)]
-pub(super) struct Traits {
-    pub part: Part,
-    pub hooks: [Hooks; 2],
+pub(super) use super::change::UpdateFlags as Flags;
+use super::component::{self, Component, Input, Output};
+use super::rulebook::{StateFlags, StateInfo};
+use super::{Reason, Simulation, inventory, nature};
+use crate::block::prop::{EXTENDED, FACING, LIT, POWERED};
+use crate::block::{Behaviour, BlockState, StateId};
+use crate::geom::{BlockPos, Direction};
+
+pub(super) type Rank = super::SortedPos;
+
+pub(super) const COMPONENTS: &[Component] = &[
+    Component::shared(nature::RULES, adapted::<0>),
+    Component::shared(&[], adapted::<1>),
+    Component::shared(inventory::RULES, adapted::<2>),
+    Component::shared(&[], contents),
+];
+
+type Act = fn(&mut Simulation, BlockPos, StateId);
+type React = fn(&mut Simulation, BlockPos, StateId, StateId);
+type Reshape = fn(&mut Simulation, BlockPos, StateId, Direction, StateId) -> Option<(StateId, Reason)>;
+type Answer = fn(&mut Simulation, BlockPos, StateId) -> bool;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hooks {
+    pub placed: Option<React>,
+    pub removed: Option<fn(&mut Simulation, BlockPos, StateId, bool)>,
+    pub neighbor: Option<React>,
+    pub shape: Option<Reshape>,
+    pub tick: Option<Act>,
+    pub fluid_tick: Option<Act>,
+    pub random_tick: Option<Act>,
+    pub entity_inside: Option<Act>,
+    pub used: Option<Answer>,
+    pub machine: Option<Answer>,
 }
 
-impl Traits {
-    pub fn of(state: &BlockState, registry: &Registry) -> Self {
-        let tables = [piston::hooks, inventory::hooks, redstone::hooks, nature::own_hooks];
-        let component = tables.into_iter().find_map(|hooks| hooks(state));
-        let hooks = [nature::hooks(state), component.unwrap_or_default()];
-        let any = |has: fn(&Hooks) -> bool| hooks.iter().any(has);
-        let facing = state.get("facing").and_then(|facing| facing.parse().ok()).unwrap_or(Direction::Up);
-        let on = ["lit", "extended", "powered"].iter().find_map(|key| state.get(key)) == Some("true");
-        let mut traits = Is::empty();
-        traits.set(Is::AIR, state.is_air());
-        traits.set(Is::CONDUCTOR, state.conducts);
-        traits.set(Is::RANDOM, any(|hooks| hooks.random_tick.is_some()));
-        traits.set(Is::MACHINE, any(|hooks| hooks.machine.is_some()));
-        traits.set(Is::STORE, inventory::is_store(state));
-        traits.set(Is::MEASURABLE, redstone::is_measurable(state));
-        let fluid = state.fluid.map(|fluid| match fluid.level {
-            0 => fluid.kind,
-            _ => registry.with(fluid.kind, "level", "1"),
-        });
-        let part = Part {
-            behaviour: state.block.behaviour,
-            block: state.block.default_state,
-            facing,
-            on,
-            traits,
-            output: redstone::Output::of(state, facing, on),
-            wire: redstone::Wire::of(state),
-            fluid,
-        };
-        Self { part, hooks }
+fn table(index: usize, state: &BlockState) -> Option<Hooks> {
+    match index {
+        0 => Some(nature::hooks(state)),
+        1 => nature::own_hooks(state),
+
+        2 => inventory::hooks(state),
+        _ => None,
     }
 }
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug)]
-    pub(super) struct Is: u8 {
-        const AIR = 1;
-        const CONDUCTOR = 2;
-        /// Changed by random ticks.
-        const RANDOM = 4;
-        const MACHINE = 8;
-        /// Hoppers can reach into it.
-        const STORE = 16;
-        /// Comparators read it.
-        const MEASURABLE = 32;
+fn adapted<const TABLE: usize>(state: &BlockState) -> Option<component::Hooks> {
+    let old = table(TABLE, state)?;
+    let mut new = component::Hooks::default();
+    macro_rules! forward {
+        ($($old:ident => $new:ident($($argument:ident),*);)+) => {$(
+            if old.$old.is_some() {
+                new.$new = Some(|world, pos, state, $($argument),*| {
+                    let hook = table(TABLE, &world.registry()[state]).and_then(|hooks| hooks.$old).expect("it was there");
+                    hook(world.legacy(), pos, state, $($argument),*)
+                });
+            }
+        )+};
     }
+    forward! {
+        placed => placed(old);
+        removed => removed(moved);
+        neighbor => neighbor(source);
+        shape => shape(toward, other);
+        tick => tick();
+        fluid_tick => fluid_tick();
+        random_tick => random_tick();
+        entity_inside => entity_inside();
+        used => used();
+        machine => block_entity_tick();
+    }
+    match state.block.behaviour {
+        Behaviour::Tnt => new.input = Input::ALL_SIDES,
+        Behaviour::Hopper => new.input = Input::ALL_SIDES,
+        Behaviour::Dropper | Behaviour::Dispenser => new.input = Input::ALL_SIDES.or_at(Direction::Up),
+        _ => {}
+    }
+    Some(new)
+}
+
+fn contents(state: &BlockState) -> Option<component::Hooks> {
+    let mut hooks = component::Hooks { holds_items: inventory::is_store(state), ..component::Hooks::default() };
+    if super::redstone::is_measurable(state) {
+        hooks.reading = Some(|world, pos, _| super::redstone::measure(world.legacy_ref(), pos));
+    }
+    if state.block.behaviour == Behaviour::Jukebox {
+        hooks.output = Output::all_sides(0);
+    }
+    if state.block.behaviour == Behaviour::Hopper {
+        hooks.forget = Some(|world, pos| world.legacy().hoppers.forget(pos));
+        hooks.loaded = Some(|world, pos, _| inventory::adopt(world.legacy(), pos));
+    }
+    (hooks.holds_items || hooks.reading.is_some()).then_some(hooks)
+}
+
+pub(super) struct Is;
+
+impl Is {
+    pub const AIR: StateFlags = StateFlags::AIR;
+    pub const STORE: StateFlags = StateFlags::HOLDS_ITEMS;
+    pub const MEASURABLE: StateFlags = StateFlags::READABLE;
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Part {
     pub behaviour: Behaviour,
-    /// The block's default state, which stands for the block.
     pub block: StateId,
-    /// Up for a block that has no `facing`.
     pub facing: Direction,
-    /// Lit, extended or powered: the first of these that the block can be.
     pub on: bool,
-    traits: Is,
-    pub output: redstone::Output,
-    pub wire: redstone::Wire,
-    /// What its fluid ticks are for. A source and a flow are different fluids, as in the game.
-    pub fluid: Option<StateId>,
+    info: StateInfo,
 }
 
 impl Part {
-    /// Whether it is any of these.
-    pub fn is(self, traits: Is) -> bool {
-        self.traits.intersects(traits)
+    pub fn is(self, flags: StateFlags) -> bool {
+        self.info.is(flags)
     }
 
     pub fn conducts(self) -> bool {
-        self.is(Is::CONDUCTOR)
+        self.info.conducts()
+    }
+}
+
+impl Simulation {
+    pub(super) fn part(&self, state: StateId) -> Part {
+        let (info, state) = (self.info(state), &self.registry[state]);
+        let on = [LIT, EXTENDED, POWERED].into_iter().find_map(|key| state.try_value(key)) == Some(true);
+        Part { behaviour: state.block.behaviour, block: info.block(), facing: state.value(FACING), on, info }
+    }
+
+    pub(super) fn part_at(&self, pos: BlockPos) -> Part {
+        self.part(self.get(pos))
+    }
+
+    pub(super) fn with_flag(&self, state: StateId, key: &str, value: bool) -> StateId {
+        self.registry.with(state, key, if value { "true" } else { "false" })
+    }
+
+    pub(super) fn with_number(&self, state: StateId, key: &str, value: u8) -> StateId {
+        self.registry.with(state, key, &value.to_string())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::game_rules::FASTEST_RANDOM_TICKS;
-use super::part::Is;
+use super::rulebook::StateFlags;
 use super::{Chance, Simulation};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, cell_index, cell_offset};
@@ -88,7 +88,7 @@ impl Simulation {
         self.random.chunks = Arc::new(chunks.collect());
     }
 
-    /// Finds a chunk's candidates, and wakes its machines.
+    /// Finds a chunk's candidates, and wakes its block entities.
     fn survey_chunk(&mut self, pos: ChunkPos) -> Sections {
         let mut sections = Sections::new();
         let Some(chunk) = self.world.chunk(pos).cloned() else { return sections };
@@ -98,12 +98,12 @@ impl Simulation {
                 let cells = start..if section.blocks.uniform().is_some() { CELL_COUNT } else { start + run.len() };
                 start = cells.end;
                 let cells = cells.map(|cell| pos.section(y).origin() + cell_offset(cell));
-                let part = self.part(run[0]);
-                if part.is(Is::RANDOM) {
+                let info = self.info(run[0]);
+                if info.is(StateFlags::RANDOM_TICKS) {
                     cells.clone().for_each(|cell| set_bit(&mut sections, cell, true));
                 }
-                if part.is(Is::MACHINE) {
-                    cells.for_each(|cell| self.machines.wake(cell));
+                if info.is(StateFlags::BLOCK_ENTITY_TICKS) {
+                    cells.for_each(|cell| self.tickers.wake(cell));
                 }
             }
         }

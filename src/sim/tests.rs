@@ -213,10 +213,8 @@ fn a_long_chain_does_not_overflow_the_stack() {
 fn a_runaway_stops_and_says_where() {
     let mut rig = Rig::new();
     let (pos, gold) = (BlockPos::new(3, 4, 5), rig.sim.registry.parse("gold_block").unwrap());
-    let endless = Hooks { neighbor: Some(|sim, pos, state, _| sim.update_cell(pos, state)), ..Hooks::default() };
-    let traits =
-        Traits { hooks: [endless, Hooks::default()], ..Traits::of(&rig.sim.registry[gold], &rig.sim.registry) };
-    rig.sim.traits.get(gold, || traits);
+    let neighbor = |world: &mut Context, pos, state, _| world.update_cell(pos, state);
+    rig.sim.give_hooks(gold, component::Hooks { neighbor: Some(neighbor), ..component::Hooks::default() });
     let refusal = rig.sim.apply(Action::Set { pos, state: gold, nbt: None, strict: false }).unwrap_err();
     assert_eq!(refusal.to_string(), "runaway updates near 3 4 5 at tick 0: stopped after 1000000 in one chain");
     rig.row([0, 0, 0], &["redstone_lamp", "redstone_block"]).step(1).expect([0, 0, 0], "redstone_lamp[lit=true]");

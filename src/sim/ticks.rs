@@ -6,13 +6,22 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{EventId, Rank, Simulation};
+use super::{EventId, Simulation, SortedPos};
 use crate::block::StateId;
 use crate::geom::BlockPos;
 use crate::world::PendingTick;
 
 /// The most ticks that one queue runs in a step, as in the game. The rest run late.
 const PER_STEP: usize = 65_536;
+
+/// Among the ticks that fall due together, those of a higher priority run first. The numbers are the game's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TickPriority {
+    Highest = -3,
+    Higher = -2,
+    High = -1,
+    Normal = 0,
+}
 
 /// A tick that has yet to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,11 +50,11 @@ struct Entry {
 }
 
 /// Sorts by when it runs. `order` is unique, so the key that follows it decides nothing.
-type Slot = Reverse<(i64, i8, u64, Rank, u16)>;
+type Slot = Reverse<(i64, i8, u64, SortedPos, u16)>;
 
 impl Entry {
     fn slot(&self, (pos, target): Key) -> Slot {
-        Reverse((self.due, self.priority, self.order, Rank::of(pos), target.0))
+        Reverse((self.due, self.priority, self.order, SortedPos::of(pos), target.0))
     }
 }
 
@@ -128,17 +137,18 @@ impl Simulation {
 
     /// Asks for a tick of the block at `pos`, unless it has one pending.
     pub(super) fn schedule(&mut self, pos: BlockPos, delay: u32) {
-        self.schedule_with_priority(pos, delay, 0);
+        self.schedule_with_priority(pos, delay, TickPriority::Normal);
     }
 
-    pub(super) fn schedule_with_priority(&mut self, pos: BlockPos, delay: u32, priority: i8) {
-        let target = self.part(self.occupant(pos)).block;
+    pub(super) fn schedule_with_priority(&mut self, pos: BlockPos, delay: u32, priority: TickPriority) {
+        let priority = priority as i8;
+        let target = self.info(self.occupant(pos)).block();
         self.enqueue(Scheduled { pos, target, is_fluid: false, delay: delay.into(), priority, cause: self.cause() });
     }
 
     /// Asks for a tick of the fluid at `pos`, unless it has one pending.
     pub(super) fn schedule_fluid(&mut self, pos: BlockPos, delay: u32) {
-        if let Some(target) = self.part(self.occupant(pos)).fluid {
+        if let Some(target) = self.rules_of(self.occupant(pos)).fluid {
             let cause = self.cause();
             self.enqueue(Scheduled { pos, target, is_fluid: true, delay: delay.into(), priority: 0, cause });
         }
@@ -146,12 +156,13 @@ impl Simulation {
 
     /// Takes over a tick from a save, unless it is for a block that has since left the cell.
     pub(super) fn schedule_saved(&mut self, saved: &PendingTick) {
-        let part = self.part_at(saved.pos);
+        let state = self.state(saved.pos);
+        let (block, fluid) = (state.block.default_state, self.rules_of(state.id).fluid);
         // Before the game had fluids, liquids were ticked as blocks.
-        let is_fluid = saved.is_fluid || part.behaviour == crate::block::Behaviour::Liquid;
+        let is_fluid = saved.is_fluid || state.fluid.is_some_and(|fluid| fluid.kind == block);
         // A name that is no block today is an old name of the one that is there.
-        let is_stale = self.registry.parse(&saved.target).is_ok_and(|named| self.part(named).block != part.block);
-        if let Some(target) = if is_fluid { part.fluid } else { (!is_stale).then_some(part.block) } {
+        let is_stale = self.registry.parse(&saved.target).is_ok_and(|named| self.info(named).block() != block);
+        if let Some(target) = if is_fluid { fluid } else { (!is_stale).then_some(block) } {
             let (delay, priority) = (saved.delay.into(), saved.priority.clamp(-3, 3) as i8);
             self.enqueue(Scheduled { pos: saved.pos, target, is_fluid, delay, priority, cause: None });
         }
@@ -164,12 +175,12 @@ impl Simulation {
 
     /// Whether a tick of this block waits for a later step.
     pub(super) fn is_scheduled(&self, pos: BlockPos, state: StateId) -> bool {
-        self.block_ticks.pending.contains_key(&(pos, self.part(state).block))
+        self.block_ticks.pending.contains_key(&(pos, self.info(state).block()))
     }
 
     /// Whether a tick of this block is yet to run in this step.
     pub(super) fn is_due(&self, pos: BlockPos, state: StateId) -> bool {
-        self.block_ticks.batch.contains(&(pos, self.part(state).block))
+        self.block_ticks.batch.contains(&(pos, self.info(state).block()))
     }
 
     fn occupant(&self, pos: BlockPos) -> StateId {
@@ -192,9 +203,9 @@ impl Simulation {
             let state = self.get(pos);
             if self.updates.runaway.is_some() {
                 self.enqueue(Scheduled { pos, target, is_fluid, delay: 0, priority, cause });
-            } else if is_fluid && self.part(state).fluid == Some(target) {
+            } else if is_fluid && self.rules_of(state).fluid == Some(target) {
                 self.caused_by(cause, |sim| sim.call(pos, state, |hooks| hooks.fluid_tick));
-            } else if !is_fluid && self.part(state).block == target {
+            } else if !is_fluid && self.info(state).block() == target {
                 self.caused_by(cause, |sim| sim.call(pos, state, |hooks| hooks.tick));
             }
         }

@@ -3,13 +3,13 @@
 //! An update sent from outside any other runs at once, with all that follows from it. One sent from inside another
 //! waits until that one returns, and then runs before any that were already waiting. This is the game's order.
 
-use super::hooks::Reshape;
-use super::{EventId, Flags, Reason, Simulation, nature};
+use super::rulebook::StateFlags;
+use super::{EventId, Reason, Simulation, UpdateFlags};
 use crate::block::StateId;
 use crate::geom::Direction::{self, Down, East, North, South, Up, West};
 use crate::geom::{BlockPos, spaced};
 
-/// The most updates in one chain, as in the game, and the most piston events in one tick.
+/// The most updates in one chain, as in the game, and the most block events in one tick.
 pub(super) const BUDGET: u32 = 1_000_000;
 
 const NEIGHBOR_ORDER: [Direction; 6] = [West, East, Down, Up, North, South];
@@ -162,11 +162,13 @@ impl Simulation {
     #[inline]
     fn deliver_neighbor(&mut self, pos: BlockPos, source: StateId) {
         let state = self.get(pos);
-        let [first, second] = self.hooks(state, |hooks| hooks.neighbor);
-        if let Some(hook) = first {
-            hook(self, pos, state, source);
+        if !self.info(state).is(StateFlags::HEARS_NEIGHBORS) {
+            return;
         }
-        if let Some(hook) = second.filter(|_| first.is_none() || self.get(pos) == state) {
+        let mut layer = 0;
+        while let Some(hook) = self.next_hook(state, &mut layer, |hooks| hooks.neighbor)
+            && self.get(pos) == state
+        {
             hook(self, pos, state, source);
         }
     }
@@ -174,8 +176,8 @@ impl Simulation {
     #[inline]
     fn deliver_shape(&mut self, pos: BlockPos, toward: Direction, neighbor: StateId) {
         match self.reshaped(pos, self.get(pos), toward, neighbor) {
-            Some((StateId::AIR, reason)) => nature::destroy(self, pos, reason),
-            Some((state, reason)) => _ = self.set(pos, state, Flags::SHAPES, reason),
+            Some((StateId::AIR, reason)) => self.destroy(pos, reason),
+            Some((state, reason)) => _ = self.set(pos, state, UpdateFlags::SHAPES, reason),
             None => {}
         }
     }
@@ -188,9 +190,15 @@ impl Simulation {
         toward: Direction,
         neighbor: StateId,
     ) -> Option<(StateId, Reason)> {
-        let [first, second] = self.hooks(state, |hooks| hooks.shape);
-        let mut ask =
-            |hook: Option<Reshape>| hook?(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state);
-        ask(first).or_else(|| ask(second))
+        if !self.info(state).is(StateFlags::HEARS_SHAPES) {
+            return None;
+        }
+        let mut layer = 0;
+        loop {
+            let hook = self.next_hook(state, &mut layer, |hooks| hooks.shape)?;
+            if let Some(answer) = hook(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state) {
+                return Some(answer);
+            }
+        }
     }
 }

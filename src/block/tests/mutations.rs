@@ -94,7 +94,7 @@ fn entry() -> impl Strategy<Value = String> {
     let setting = prop_oneof![
         keyed("name", &["\"A\"", "\"B\"", "Water", "Grass", "\"Oak Door\"", "7", "\"?\""]),
         keyed("model", Model::VARIANTS),
-        keyed("behaviour", Behaviour::VARIANTS),
+        keyed("behaviour", Behaviour::all().iter().map(|behaviour| behaviour.name()).collect::<Vec<_>>().leak()),
         keyed("tags", Tag::VARIANTS),
         keyed("support", Support::VARIANTS),
         keyed("material", &["air", "water", "lava", "web", "gem"]),

@@ -213,7 +213,8 @@ fn the_manuals_pack_loads() {
 
 #[test]
 fn the_manual_names_every_word_of_the_format() {
-    let words = [Model::VARIANTS, Behaviour::VARIANTS, Tag::VARIANTS, Support::VARIANTS].concat();
+    let behaviours: Vec<_> = <Behaviour as strum::IntoEnumIterator>::iter().map(Behaviour::name).collect();
+    let words = [Model::VARIANTS, &behaviours, Tag::VARIANTS, Support::VARIANTS].concat();
     let mut missing: Vec<&str> = words.into_iter().chain(crate::block::setting::KEYS.split(' ')).collect();
     missing.retain(|word| !MANUAL.contains(&format!("`{word}`")));
     assert_eq!(missing, [""; 0]);

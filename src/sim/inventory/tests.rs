@@ -29,7 +29,7 @@ fn a_hopper_moves_an_item_every_eight_ticks_and_then_sleeps() {
     rig.row(ORIGIN, &[&holding("hopper[facing=east]", "stone", 3), "barrel"]);
     let counts: Vec<_> = (0..18).map(|_| count(rig.step(1), [1, 0, 0])).collect();
     assert_eq!(counts, [[1; 8].as_slice(), &[2; 8], &[3; 2]].concat());
-    assert!(rig.step(8).sim.machines.awake.is_empty());
+    assert!(rig.step(8).sim.tickers.awake.is_empty());
     rig.set([0, 1, 0], &holding("chest", "dirt", 1)).step(9);
     assert_eq!(count(&rig, [1, 0, 0]), 4);
 }

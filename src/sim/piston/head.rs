@@ -1,57 +1,49 @@
 //! A piston's head stands and falls with its base, and passes updates back to it.
 
-use super::RULE;
-use crate::block::{Behaviour, StateId};
+use super::{Piston, RULE};
+use crate::block::prop::{FACING, PISTON_TYPE};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Hooks, Part, Reason, Simulation, nature};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Reason};
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::PistonHead], &[], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
     Hooks { removed: Some(removed), neighbor: Some(neighbor), shape: Some(shape), ..Hooks::default() }
 }
 
-/// The `type` of the head and the moving block that belong to this piston.
-pub fn kind(piston: Part) -> &'static str {
-    if piston.behaviour == Behaviour::StickyPiston { "sticky" } else { "normal" }
+fn has_base(world: &Context, pos: BlockPos, state: StateId) -> bool {
+    let (facing, kind) = (world.value(state, FACING), world.value(state, PISTON_TYPE));
+    Piston::of(world.state(pos - facing))
+        .is_some_and(|base| base.extended && base.facing == facing && base.kind == kind)
 }
 
-pub fn of(sim: &Simulation, piston: Part) -> StateId {
-    sim.registry.intern("minecraft:piston_head", &[("facing", piston.facing.name()), ("type", kind(piston))])
+fn stands(world: &Context, pos: BlockPos, state: StateId) -> bool {
+    let facing = world.value(state, FACING);
+    let base = world.state(pos - facing);
+    base.block.behaviour == Behaviour::MovingPiston && base.value(FACING) == facing || has_base(world, pos, state)
 }
 
-fn has_base(sim: &Simulation, pos: BlockPos, state: StateId) -> bool {
-    let facing = sim.part(state).facing;
-    let base = sim.part_at(pos - facing);
-    super::is_piston(base.behaviour)
-        && base.on
-        && base.facing == facing
-        && sim.registry[state].get("type") == Some(kind(base))
-}
-
-fn stands(sim: &Simulation, pos: BlockPos, state: StateId) -> bool {
-    let facing = sim.part(state).facing;
-    let base = sim.part_at(pos - facing);
-    base.behaviour == Behaviour::MovingPiston && base.facing == facing || has_base(sim, pos, state)
-}
-
-fn removed(sim: &mut Simulation, pos: BlockPos, state: StateId, _: bool) {
-    if has_base(sim, pos, state) {
-        nature::destroy(sim, pos - sim.part(state).facing, RULE.because("its head at {pos} is gone").at(pos));
+fn removed(world: &mut Context, pos: BlockPos, state: StateId, _: bool) {
+    if has_base(world, pos, state) {
+        world.destroy(pos - world.value(state, FACING), RULE.because("its head at {pos} is gone").at(pos));
     }
 }
 
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, source: StateId) {
-    if stands(sim, pos, state) {
-        sim.update_cell(pos - sim.part(state).facing, source);
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, source: StateId) {
+    if stands(world, pos, state) {
+        world.update_cell(pos - world.value(state, FACING), source);
     }
 }
 
 fn shape(
-    sim: &mut Simulation,
+    world: &mut Context,
     pos: BlockPos,
     state: StateId,
     toward: Direction,
     _: StateId,
 ) -> Option<(StateId, Reason)> {
-    (toward.opposite() == sim.part(state).facing && !stands(sim, pos, state))
+    (toward.opposite() == world.value(state, FACING) && !stands(world, pos, state))
         .then(|| (StateId::AIR, RULE.because("its piston at {pos} is gone").at(pos + toward)))
 }

@@ -1,12 +1,13 @@
 //! Which blocks a stroke takes along. The order of the list matters: it decides the order in which they land.
 
 use super::RULE;
+use crate::block::prop::EXTENDED;
 use crate::block::{Behaviour, BlockState, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
-use crate::sim::part::Is;
+use crate::sim::rulebook::StateFlags;
 use crate::sim::updates::SIDES;
-use crate::sim::{Reason, Simulation};
+use crate::sim::{Context, Reason};
 
 const LIMIT: usize = 12;
 
@@ -17,6 +18,7 @@ pub struct Push {
     pub broken: Vec<BlockPos>,
 }
 
+/// How a block takes being pushed or pulled.
 enum Contact {
     Empty,
     Moves,
@@ -24,8 +26,9 @@ enum Contact {
     Stops(Reason),
 }
 
+/// Works out one stroke.
 struct Planner<'a> {
-    sim: &'a Simulation,
+    world: &'a Context,
     piston: BlockPos,
     /// The head's cell in a pull, which is about to be empty.
     vacated: Option<BlockPos>,
@@ -33,11 +36,11 @@ struct Planner<'a> {
     push: Push,
 }
 
-pub fn plan(sim: &Simulation, piston: BlockPos, facing: Direction, extending: bool) -> Result<Push, Reason> {
+pub fn plan(world: &Context, piston: BlockPos, facing: Direction, extending: bool) -> Result<Push, Reason> {
     let head = piston + facing;
     let (start, toward) = if extending { (head, facing) } else { (head + facing, facing.opposite()) };
-    let vacated = (!extending && sim.part_at(head).behaviour == Behaviour::PistonHead).then_some(head);
-    let mut planner = Planner { sim, piston, vacated, toward, push: Push::default() };
+    let vacated = (!extending && world.behaviour_at(head) == Behaviour::PistonHead).then_some(head);
+    let mut planner = Planner { world, piston, vacated, toward, push: Push::default() };
     match planner.contact(start, facing) {
         Contact::Stops(reason) => return Err(reason),
         Contact::Breaks if extending => planner.push.broken.push(start),
@@ -53,15 +56,15 @@ pub fn plan(sim: &Simulation, piston: BlockPos, facing: Direction, extending: bo
 }
 
 /// Whether the block in front of the head would follow it, whatever that block holds on to.
-pub fn can_pull(sim: &Simulation, piston: BlockPos, facing: Direction) -> bool {
-    let planner = Planner { sim, piston, vacated: None, toward: facing.opposite(), push: Push::default() };
+pub fn can_pull(world: &Context, piston: BlockPos, facing: Direction) -> bool {
+    let planner = Planner { world, piston, vacated: None, toward: facing.opposite(), push: Push::default() };
     planner.follows(piston + facing + facing, facing)
 }
 
 fn why_fixed(state: &BlockState) -> &'static str {
     match state.block.behaviour {
         Behaviour::MovingPiston => "the block at {pos} cannot move: it is moving already",
-        Behaviour::Piston | Behaviour::StickyPiston if state.is("extended") => {
+        Behaviour::Piston | Behaviour::StickyPiston if state.value(EXTENDED) => {
             "the {block} at {pos} cannot move: it is extended"
         }
         _ if state.material.push_reaction == PushReaction::Block => {
@@ -75,24 +78,24 @@ fn why_fixed(state: &BlockState) -> &'static str {
 
 impl Planner<'_> {
     fn about(&self, pos: BlockPos, text: &'static str) -> Reason {
-        RULE.because(text).at(pos).block(self.sim.get(pos))
+        RULE.because(text).at(pos).block(self.world.get(pos))
     }
 
     /// How the block at `pos` takes being moved by something that reaches it going `reached`.
     fn contact(&self, pos: BlockPos, reached: Direction) -> Contact {
         let stops = |text| Contact::Stops(self.about(pos, text));
-        let Some(id) = self.sim.try_get(pos) else { return stops("the world ends at {pos}") };
-        if self.sim.part(id).is(Is::AIR) || self.vacated == Some(pos) {
+        let Some(id) = self.world.try_get(pos) else { return stops("the world ends at {pos}") };
+        if self.world.info(id).is(StateFlags::AIR) || self.vacated == Some(pos) {
             return Contact::Empty;
         }
-        let state = &self.sim.registry[id];
+        let state = &self.world.registry()[id];
         match state.push_reaction {
             PushReaction::Destroy => Contact::Breaks,
             PushReaction::Block => stops(why_fixed(state)),
             PushReaction::Normal if state.block.has(Tag::PushOnly) && reached != self.toward => {
                 stops("the {block} at {pos} can be pushed but not pulled")
             }
-            PushReaction::Normal if !self.toward.is_horizontal() && self.sim.try_get(pos + self.toward).is_none() => {
+            PushReaction::Normal if !self.toward.is_horizontal() && self.world.try_get(pos + self.toward).is_none() => {
                 stops("the {block} at {pos} would leave the world")
             }
             PushReaction::Normal => Contact::Moves,
@@ -104,13 +107,13 @@ impl Planner<'_> {
     }
 
     fn is_sticky(&self, pos: BlockPos) -> bool {
-        matches!(self.sim.part_at(pos).behaviour, Behaviour::Slime | Behaviour::Honey)
+        matches!(self.world.behaviour_at(pos), Behaviour::Slime | Behaviour::Honey)
     }
 
     /// Slime and honey hold on to anything but each other.
     fn holds(&self, pos: BlockPos, other: BlockPos) -> bool {
         self.is_sticky(pos)
-            && (!self.is_sticky(other) || self.sim.part_at(pos).behaviour == self.sim.part_at(other).behaviour)
+            && (!self.is_sticky(other) || self.world.behaviour_at(pos) == self.world.behaviour_at(other))
     }
 
     fn make_room(&self, more: usize, last: BlockPos) -> Result<(), Reason> {

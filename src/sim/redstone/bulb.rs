@@ -1,28 +1,41 @@
 //! A copper bulb toggles each time that power reaches it.
 
-use crate::block::StateId;
+use crate::block::prop::{LIT, POWERED};
+use crate::block::{Behaviour, BlockState, StateId, properties};
 use crate::geom::BlockPos;
-use crate::sim::{Flags, Hooks, Rule, Simulation};
+use crate::sim::component::{Component, Hooks, Input, Output};
+use crate::sim::{Context, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("bulb");
+const RULE: Rule = Rule("bulb");
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::CopperBulb], &[RULE], hooks);
+
+properties! {
+    struct Bulb { lit: bool = LIT, powered: bool = POWERED }
+}
+
+fn hooks(_: &BlockState) -> Hooks {
     Hooks {
-        placed: Some(|sim, pos, state, old| {
-            if sim.part(old).block != sim.part(state).block {
-                neighbor(sim, pos, state, old);
-            }
-        }),
+        placed: Some(placed),
         neighbor: Some(neighbor),
+        input: Input::ALL_SIDES,
+        reading: Some(|world, _, state| Output::full_if(world.value(state, LIT))),
         ..Hooks::default()
     }
 }
 
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    let signal = sim.signal(pos);
-    if signal.is_on() != sim.registry[state].is("powered") {
-        let toggled = sim.with_flag(state, "lit", sim.part(state).on != signal.is_on());
-        let reason = signal.worded(sim, RULE, "toggled by the {block} at {pos}", "no longer powered");
-        sim.set(pos, sim.with_flag(toggled, "powered", signal.is_on()), Flags::ALL, reason);
+fn placed(world: &mut Context, pos: BlockPos, state: StateId, old: StateId) {
+    if !world.same_block(old, state) {
+        neighbor(world, pos, state, old);
+    }
+}
+
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    let (mut bulb, signal) = (world.read::<Bulb>(state), world.signal(pos));
+    if bulb.powered != signal.is_on() {
+        bulb.powered = signal.is_on();
+        bulb.lit ^= bulb.powered;
+        let reason = signal.worded(world, RULE, "toggled by the {block} at {pos}", "no longer powered");
+        world.set(pos, world.write(state, bulb), UpdateFlags::ALL, reason);
     }
 }

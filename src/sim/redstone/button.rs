@@ -1,33 +1,37 @@
 //! A button is a lever that springs back.
 
 use super::lever;
-use crate::block::{StateId, Tag};
+use crate::block::prop::POWERED;
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::BlockPos;
 use crate::sim::action::USE;
-use crate::sim::{Hooks, Rule, Simulation};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Rule};
 
-pub const RULE: Rule = Rule("button");
+pub(super) const RULE: Rule = Rule("button");
 
-pub fn hooks() -> Hooks {
-    Hooks { tick: Some(tick), used: Some(used), ..lever::hooks() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Button], &[RULE], hooks);
+
+fn hooks(state: &BlockState) -> Hooks {
+    Hooks { tick: Some(tick), used: Some(used), ..lever::hooks(state) }
 }
 
-fn duration(sim: &Simulation, state: StateId) -> u32 {
-    if sim.registry[state].block.has(Tag::Wooden) { 30 } else { 20 }
+fn duration(world: &Context, state: StateId) -> u32 {
+    if world.registry()[state].block.has(Tag::Wooden) { 30 } else { 20 }
 }
 
-fn used(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    if sim.part(state).on {
-        sim.refuse(pos, USE.because("the {block} is already down").block(state));
+fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    if world.value(state, POWERED) {
+        world.refuse(pos, USE.because("the {block} is already down").block(state));
     } else {
-        let change = lever::flip(sim, pos, state, USE.because("the {block} was used").block(state));
-        sim.caused_by(change, |sim| sim.schedule(pos, duration(sim, state)));
+        let change = lever::flip(world, pos, state, USE.because("the {block} was used").block(state));
+        world.caused_by(change, |world| world.schedule(pos, duration(world, state)));
     }
     true
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    if sim.part(state).on {
-        lever::flip(sim, pos, state, RULE.because("sprang back after {number} ticks").number(duration(sim, state)));
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
+    if world.value(state, POWERED) {
+        lever::flip(world, pos, state, RULE.because("sprang back after {number} ticks").number(duration(world, state)));
     }
 }

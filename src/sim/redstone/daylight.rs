@@ -3,45 +3,53 @@
 use std::f64::consts::{PI, TAU};
 
 use super::signal::FULL;
-use crate::block::StateId;
+use crate::block::prop::{INVERTED, POWER};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
 use crate::sim::action::USE;
-use crate::sim::{Flags, Hooks, Rule, Simulation, nature};
+use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::{Context, Rule, UpdateFlags, nature};
 use crate::world::DAY;
 
-pub const RULE: Rule = Rule("daylight");
+pub(super) const RULE: Rule = Rule("daylight");
 
 const PERIOD: u64 = 20;
 
-pub fn hooks() -> Hooks {
-    Hooks { machine: Some(machine), used: Some(used), ..Hooks::default() }
-}
+pub const COMPONENT: Component = Component::new(&[Behaviour::DaylightDetector], &[RULE], hooks);
 
-fn machine(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    if sim.has_sky && sim.tick.is_multiple_of(PERIOD) {
-        refresh(sim, pos, state);
+fn hooks(state: &BlockState) -> Hooks {
+    Hooks {
+        block_entity_tick: Some(tick),
+        used: Some(used),
+        output: Output::all_sides(state.value(POWER)),
+        ..Hooks::default()
     }
-    sim.has_sky
 }
 
-fn used(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let state = sim.with_flag(state, "inverted", !sim.registry[state].is("inverted"));
-    let change = sim.set(pos, state, Flags::SHAPES, USE.because("the {block} was used").block(state));
-    sim.caused_by(change, |sim| refresh(sim, pos, state));
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    if world.has_sky() && world.tick().is_multiple_of(PERIOD) {
+        refresh(world, pos, state);
+    }
+    world.has_sky()
+}
+
+fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let state = world.with(state, INVERTED, !world.value(state, INVERTED));
+    let change = world.set(pos, state, UpdateFlags::SHAPES, USE.because("the {block} was used").block(state));
+    world.caused_by(change, |world| refresh(world, pos, state));
     true
 }
 
-fn refresh(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    sim.flush_light();
-    let sky = sim.world.light(pos).unwrap_or_default().sky().saturating_sub(nature::sky_darkening(sim));
-    let strength = if sim.registry[state].is("inverted") {
+fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
+    let sky = world.light(pos).sky().saturating_sub(nature::sky_darkening(world.legacy_ref()));
+    let strength = if world.value(state, INVERTED) {
         FULL - sky
     } else {
         // The angle is drawn a fifth of the way toward noon, so that dawn and dusk still count.
-        (f64::from(sky) * (0.8 * sun_from_noon(sim.time)).cos()).round() as u8
+        (f64::from(sky) * (0.8 * sun_from_noon(world.time())).cos()).round() as u8
     };
     let reason = RULE.because("the daylight on it is {number}").number(sky);
-    sim.set(pos, sim.with_number(state, "power", strength), Flags::ALL, reason);
+    world.set(pos, world.with(state, POWER, strength), UpdateFlags::ALL, reason);
 }
 
 /// In radians, from 0 to π. The sun lingers by day.

@@ -2,69 +2,77 @@
 
 use super::signal::Dust;
 use super::{Signal, falls_without};
-use crate::block::{Behaviour, StateId};
+use crate::block::prop::{FACING, POWERED};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::model::Faces;
+use crate::sim::Context;
+use crate::sim::component::{Hooks, Input, Output, OutputKind};
+use crate::sim::rulebook::{StateFlags, StateInfo};
 use crate::sim::updates::SIDES;
-use crate::sim::{Hooks, Part, Simulation};
 
-pub fn hooks() -> Hooks {
+pub fn hooks(state: &BlockState) -> Hooks {
+    let facing = state.value(FACING);
+    let sides = Faces::only(facing.clockwise()).with(facing.counter_clockwise());
+    let output = Output::toward(facing.opposite(), Output::full_if(state.value(POWERED)));
     Hooks {
-        placed: Some(|sim, pos, state, _| update_output(sim, pos, state)),
-        removed: Some(|sim, pos, state, moved| {
+        placed: Some(|world, pos, state, _| update_output(world, pos, state)),
+        removed: Some(|world, pos, state, moved| {
             if !moved {
-                update_output(sim, pos, state);
+                update_output(world, pos, state);
             }
         }),
+        output: Output { kind: OutputKind::Diode, ..output },
+        input: Input { control_sides: sides, ..Input::sides(Faces::only(facing)) },
         ..Hooks::default()
     }
 }
 
-pub fn is_diode(part: Part) -> bool {
-    matches!(part.behaviour, Behaviour::Repeater | Behaviour::Comparator)
+pub fn is_diode(info: StateInfo) -> bool {
+    info.is(StateFlags::DIODE)
 }
 
 /// Breaks it if it has no floor, and says whether it did.
-pub fn falls(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let has_fallen = falls_without(sim, pos, pos + Direction::Down);
+pub fn falls(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let has_fallen = falls_without(world, pos, pos + Direction::Down);
     if has_fallen {
         for side in SIDES {
-            sim.update_neighbors(pos + side, state);
+            world.update_neighbors(pos + side, state);
         }
     }
     has_fallen
 }
 
 /// Updates the block that it feeds, and that block's other neighbours.
-pub fn update_output(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let facing = sim.part(state).facing;
-    sim.update_cell(pos - facing, state);
-    sim.update_neighbors_except(pos - facing, state, facing);
+pub fn update_output(world: &mut Context, pos: BlockPos, state: StateId) {
+    let facing = world.value(state, FACING);
+    world.update_cell(pos - facing, state);
+    world.update_neighbors_except(pos - facing, state, facing);
 }
 
 /// Dust behind it counts whichever way the dust points.
-pub fn input(sim: &Simulation, pos: BlockPos, facing: Direction) -> Signal {
-    let (source, behind) = (pos + facing, sim.part_at(pos + facing));
-    match behind.behaviour {
-        Behaviour::Dust => Signal { strength: behind.output.strength, source },
-        _ => sim.signal_from(pos, facing),
-    }
+pub fn input(world: &Context, pos: BlockPos, facing: Direction) -> Signal {
+    let (source, behind) = (pos + facing, world.info_at(pos + facing));
+    if behind.is_wire() { Signal { strength: behind.strength(), source } } else { world.signal_from(pos, facing) }
 }
 
 /// The stronger of its two side inputs, among the neighbours that `counts`.
-pub fn side_input(sim: &Simulation, pos: BlockPos, facing: Direction, counts: fn(Part) -> bool) -> Signal {
+pub fn side_input(world: &Context, pos: BlockPos, facing: Direction, counts: impl Fn(StateInfo) -> bool) -> Signal {
     let [right, left] = [facing.clockwise(), facing.counter_clockwise()].map(|side| {
-        let part = sim.part_at(pos + side);
-        match part.behaviour {
-            _ if !counts(part) => Signal::default(),
-            Behaviour::Dust | Behaviour::RedstoneBlock => Signal { strength: part.output.strength, source: pos + side },
-            _ => sim.strong_from(pos, side, Dust::Counted),
+        let info = world.info_at(pos + side);
+        if info.strength() == 0 || !counts(info) {
+            Signal::default()
+        } else if info.is_wire() || world.behaviour_at(pos + side) == Behaviour::RedstoneBlock {
+            Signal { strength: info.strength(), source: pos + side }
+        } else {
+            world.strong_from(pos, side, Dust::Counted)
         }
     });
     right.max(left)
 }
 
 /// Whether it feeds the back or side of another diode, in which case it ticks early.
-pub fn feeds_diode(sim: &Simulation, pos: BlockPos, facing: Direction) -> bool {
-    let ahead = sim.part_at(pos - facing);
-    is_diode(ahead) && ahead.facing != facing.opposite()
+pub fn feeds_diode(world: &Context, pos: BlockPos, facing: Direction) -> bool {
+    let ahead = world.info_at(pos - facing);
+    is_diode(ahead) && !ahead.powers(facing)
 }

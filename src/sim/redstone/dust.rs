@@ -1,126 +1,146 @@
 //! Dust carries power at once, and loses one level a block.
 
 use super::signal::{Dust, FULL};
-use super::{Signal, Wire, falls_without, in_hash_order, wire};
-use crate::block::{Behaviour, StateId};
+use super::wire::{self, Wire};
+use super::{Signal, falls_without, in_hash_order};
+use crate::block::prop::POWER;
+use crate::block::{Behaviour, BlockState, Properties, StateId};
 use crate::geom::BlockPos;
 use crate::geom::Direction::{self, Down, Up};
+use crate::model::Faces;
 use crate::sim::action::USE;
+use crate::sim::component::{Component, Hooks, Input, Output, OutputKind};
+use crate::sim::rulebook::StateInfo;
 use crate::sim::updates::SIDES;
-use crate::sim::{EventId, Flags, Hooks, Part, Rule, Simulation};
+use crate::sim::{Context, EventId, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("dust");
+pub(super) const RULE: Rule = Rule("dust");
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::Dust], &[RULE], hooks);
+
+fn hooks(state: &BlockState) -> Hooks {
+    let sides = Faces::ALL.without(Up);
+    let output = Output { sides, strong_sides: sides, kind: OutputKind::Wire, ..Output::all_sides(state.value(POWER)) };
     Hooks {
         placed: Some(placed),
         removed: Some(removed),
         neighbor: Some(neighbor),
         shape: Some(wire::reshape),
         used: Some(used),
+        indirect_shapes: (Wire::read(state) != Wire::DOT).then_some(wire::reshape_diagonals),
+        output,
+        strength: Some(strength),
+        input: Input::ALL_SIDES,
         ..Hooks::default()
     }
 }
 
-fn placed(sim: &mut Simulation, pos: BlockPos, state: StateId, old: StateId) {
-    if sim.part(old).block != sim.part(state).block {
-        refresh(sim, pos, state);
-        sim.update_neighbors(pos + Up, state);
-        sim.update_neighbors(pos + Down, state);
-        update_around_other_dust(sim, pos, state);
+/// Dust powers the block below it and those that it points at. The game asks the neighbours afresh for that, and does
+/// not trust the stored shape.
+fn strength(world: &Context, pos: BlockPos, state: StateId, toward: Direction) -> u8 {
+    let is_reached = toward == Down || world.read::<Wire>(state).settled(world, pos).joins(toward);
+    if is_reached { world.info(state).strength() } else { 0 }
+}
+
+fn placed(world: &mut Context, pos: BlockPos, state: StateId, old: StateId) {
+    if !world.same_block(old, state) {
+        refresh(world, pos, state);
+        world.update_neighbors(pos + Up, state);
+        world.update_neighbors(pos + Down, state);
+        update_around_other_dust(world, pos, state);
     }
 }
 
-fn removed(sim: &mut Simulation, pos: BlockPos, state: StateId, moved: bool) {
+fn removed(world: &mut Context, pos: BlockPos, state: StateId, moved: bool) {
     if !moved {
         for side in SIDES {
-            sim.update_neighbors(pos + side, state);
+            world.update_neighbors(pos + side, state);
         }
-        refresh(sim, pos, state);
-        update_around_other_dust(sim, pos, state);
+        refresh(world, pos, state);
+        update_around_other_dust(world, pos, state);
     }
 }
 
 /// Dust is sent the same update many times over, and while nothing happens the answer stays the same.
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    if !sim.is_repeat(pos) && !falls_without(sim, pos, pos + Down) {
-        refresh(sim, pos, state);
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    if !world.is_repeat(pos) && !falls_without(world, pos, pos + Down) {
+        refresh(world, pos, state);
     }
 }
 
 /// Lone dust switches between a cross and a dot.
-fn used(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let old = sim.part(state).wire;
+fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let old = world.read::<Wire>(state);
     let new = match old {
-        Wire::DOT => Wire::CROSS.settled(sim, pos),
-        _ if old.is_cross() => Wire::DOT.settled(sim, pos),
+        Wire::DOT => Wire::CROSS.settled(world, pos),
+        _ if old.is_cross() => Wire::DOT.settled(world, pos),
         _ => return false,
     };
-    let change = sim.set(pos, new.onto(sim, state), Flags::ALL, USE.because("the dust was used"));
+    let change = world.set(pos, world.write(state, new), UpdateFlags::ALL, USE.because("the dust was used"));
     for side in Direction::HORIZONTAL {
-        if old.joins(side) != new.joins(side) && sim.part_at(pos + side).conducts() {
-            sim.caused_by(change, |sim| sim.update_neighbors_except(pos + side, state, side.opposite()));
+        if old.joins(side) != new.joins(side) && world.conducts(pos + side) {
+            world.caused_by(change, |world| world.update_neighbors_except(pos + side, state, side.opposite()));
         }
     }
     change.is_some()
 }
 
-fn refresh(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let signal = feed(sim, pos);
-    if signal.strength == sim.part(state).output.strength {
+fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
+    let signal = feed(world, pos);
+    if signal.strength == world.info(state).strength() {
         return;
     }
     let mut change: Option<EventId> = None;
-    if sim.get(pos) == state {
-        let reason = signal.worded(sim, RULE, "given power {number} by the {block} at {pos}", "no longer powered");
-        change = sim.set(pos, sim.with_number(state, "power", signal.strength), Flags::SHAPES, reason);
+    if world.get(pos) == state {
+        let reason = signal.worded(world, RULE, "given power {number} by the {block} at {pos}", "no longer powered");
+        change = world.set(pos, world.with(state, POWER, signal.strength), UpdateFlags::SHAPES, reason);
     }
     let mut centres = [pos; 7];
     for (centre, side) in centres[1..].iter_mut().zip(SIDES) {
         *centre = pos + side;
     }
     in_hash_order(&mut centres, |centre| *centre);
-    sim.caused_by(change, |sim| centres.into_iter().for_each(|centre| sim.update_neighbors(centre, state)));
+    world.caused_by(change, |world| centres.into_iter().for_each(|centre| world.update_neighbors(centre, state)));
 }
 
 /// The strongest of what components give it and what the dust around passes on.
-fn feed(sim: &Simulation, pos: BlockPos) -> Signal {
-    let mut best = sim.signal_around(pos, Dust::Ignored);
+fn feed(world: &Context, pos: BlockPos) -> Signal {
+    let mut best = world.signal_around(pos, Dust::Ignored);
     if best.strength == FULL {
         return best;
     }
-    let is_covered = sim.part_at(pos + Up).conducts();
+    let is_covered = world.conducts(pos + Up);
     for side in Direction::HORIZONTAL {
-        let mut draw_from = |source, part: Part| {
-            if part.behaviour == Behaviour::Dust {
-                best = best.max(Signal { strength: part.output.strength.saturating_sub(1), source });
+        let mut draw_from = |source, info: StateInfo| {
+            if info.is_wire() {
+                best = best.max(Signal { strength: info.strength().saturating_sub(1), source });
             }
         };
-        let beside = sim.part_at(pos + side);
+        let beside = world.info_at(pos + side);
         draw_from(pos + side, beside);
         if !(beside.conducts() && is_covered) {
             let step = pos + side + if beside.conducts() { Up } else { Down };
-            draw_from(step, sim.part_at(step));
+            draw_from(step, world.info_at(step));
         }
     }
     best
 }
 
 /// Dust that comes or goes turns the dust around it, and so changes what that powers.
-fn update_around_other_dust(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let update = |sim: &mut Simulation, other: BlockPos| {
-        if sim.part_at(other).behaviour == Behaviour::Dust {
-            sim.update_neighbors(other, state);
+fn update_around_other_dust(world: &mut Context, pos: BlockPos, state: StateId) {
+    let update = |world: &mut Context, other: BlockPos| {
+        if world.info_at(other).is_wire() {
+            world.update_neighbors(other, state);
             for side in SIDES {
-                sim.update_neighbors(other + side, state);
+                world.update_neighbors(other + side, state);
             }
         }
     };
     for side in Direction::HORIZONTAL {
-        update(sim, pos + side);
+        update(world, pos + side);
     }
     for side in Direction::HORIZONTAL {
-        let step = if sim.part_at(pos + side).conducts() { Up } else { Down };
-        update(sim, pos + side + step);
+        let step = if world.conducts(pos + side) { Up } else { Down };
+        update(world, pos + side + step);
     }
 }

@@ -1,35 +1,40 @@
 //! A fence gate opens as a trapdoor does, and sits lower beside a wall.
 
 use super::trapdoor;
-use crate::block::{Behaviour, StateId};
+use crate::block::prop::{FACING, IN_WALL};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Hooks, Reason, Rule, Simulation};
+use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::{Context, Reason, Rule};
 
-pub const RULE: Rule = Rule("gate");
+pub(super) const RULE: Rule = Rule("gate");
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::FenceGate], &[RULE], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
     Hooks {
-        neighbor: Some(|sim, pos, state, _| trapdoor::follow(sim, pos, state, sim.signal(pos), RULE)),
+        neighbor: Some(|world, pos, state, _| trapdoor::follow(world, pos, state, world.signal(pos), RULE)),
         shape: Some(shape),
         used: Some(trapdoor::swing),
+        input: Input::ALL_SIDES,
         ..Hooks::default()
     }
 }
 
 fn shape(
-    sim: &mut Simulation,
+    world: &mut Context,
     pos: BlockPos,
     state: StateId,
     toward: Direction,
     _: StateId,
 ) -> Option<(StateId, Reason)> {
-    if toward.axis() != sim.part(state).facing.clockwise().axis() {
+    if toward.axis() != world.value(state, FACING).clockwise().axis() {
         return None;
     }
-    let wall = [pos + toward, pos - toward].into_iter().find(|&cell| sim.part_at(cell).behaviour == Behaviour::Wall);
+    let wall = [pos + toward, pos - toward].into_iter().find(|&cell| world.behaviour_at(cell) == Behaviour::Wall);
     let reason = match wall {
         Some(wall) => RULE.because("hangs on the wall at {pos}").at(wall),
         None => RULE.because("has no wall beside it"),
     };
-    Some((sim.with_flag(state, "in_wall", wall.is_some()), reason))
+    Some((world.with(state, IN_WALL, wall.is_some()), reason))
 }

@@ -1,28 +1,34 @@
-//! A lamp lights at once and goes out four ticks late.
+//! A lamp lights at once and turns off four ticks after it loses power.
 
-use crate::block::StateId;
+use crate::block::prop::LIT;
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
-use crate::sim::{Flags, Hooks, Rule, Simulation};
+use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::{Context, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("lamp");
+pub(super) const RULE: Rule = Rule("lamp");
 
 const AFTERGLOW: u32 = 4;
 
-pub fn hooks() -> Hooks {
-    Hooks { neighbor: Some(neighbor), tick: Some(tick), ..Hooks::default() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Lamp], &[RULE], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
+    Hooks { neighbor: Some(neighbor), tick: Some(tick), input: Input::ALL_SIDES, ..Hooks::default() }
 }
 
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    let signal = sim.signal(pos);
-    match (sim.part(state).on, signal.is_on()) {
-        (true, false) => sim.schedule(pos, AFTERGLOW),
-        (false, true) => _ = sim.set(pos, sim.with_flag(state, "lit", true), Flags::SHAPES, signal.reason(sim, RULE)),
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    let signal = world.signal(pos);
+    match (world.value(state, LIT), signal.is_on()) {
+        (true, false) => world.schedule(pos, AFTERGLOW),
+        (false, true) => {
+            _ = world.set(pos, world.with(state, LIT, true), UpdateFlags::SHAPES, signal.reason(world, RULE))
+        }
         _ => {}
     }
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    if !sim.has_signal(pos) {
-        sim.set(pos, sim.with_flag(state, "lit", false), Flags::SHAPES, RULE.because("no longer powered"));
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
+    if !world.has_signal(pos) {
+        world.set(pos, world.with(state, LIT, false), UpdateFlags::SHAPES, RULE.because("no longer powered"));
     }
 }

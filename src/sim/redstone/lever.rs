@@ -1,41 +1,46 @@
 //! A lever powers its neighbours, and through the block that it is on.
 
-use crate::block::{BlockState, StateId};
+use crate::block::prop::{AttachFace, FACE, FACING, POWERED};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::action::USE;
-use crate::sim::{EventId, Flags, Hooks, Reason, Simulation};
+use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::{Context, EventId, Reason, UpdateFlags};
 
-pub fn hooks() -> Hooks {
-    Hooks { removed: Some(removed), used: Some(used), ..Hooks::default() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Lever], &[], hooks);
+
+pub fn hooks(state: &BlockState) -> Hooks {
+    let output = Output::all_sides(Output::full_if(state.value(POWERED))).strong(support(state));
+    Hooks { removed: Some(removed), used: Some(used), output, ..Hooks::default() }
 }
 
 /// The side on which a lever or button is fixed.
-pub fn support(state: &BlockState) -> Direction {
-    match state.get("face") {
-        Some("floor") => Direction::Down,
-        Some("ceiling") => Direction::Up,
-        _ => state.get("facing").and_then(|facing| facing.parse().ok()).map_or(Direction::Down, Direction::opposite),
+fn support(state: &BlockState) -> Direction {
+    match state.value(FACE) {
+        AttachFace::Floor => Direction::Down,
+        AttachFace::Ceiling => Direction::Up,
+        AttachFace::Wall => state.value(FACING).opposite(),
     }
 }
 
-pub fn flip(sim: &mut Simulation, pos: BlockPos, state: StateId, reason: Reason) -> Option<EventId> {
-    let change = sim.set(pos, sim.with_flag(state, "powered", !sim.part(state).on), Flags::ALL, reason);
-    sim.caused_by(change, |sim| update(sim, pos, state));
+pub fn flip(world: &mut Context, pos: BlockPos, state: StateId, reason: Reason) -> Option<EventId> {
+    let change = world.set(pos, world.with(state, POWERED, !world.value(state, POWERED)), UpdateFlags::ALL, reason);
+    world.caused_by(change, |world| update(world, pos, state));
     change
 }
 
-fn update(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    sim.update_neighbors(pos, state);
-    sim.update_neighbors(pos + support(&sim.registry[state]), state);
+fn update(world: &mut Context, pos: BlockPos, state: StateId) {
+    world.update_neighbors(pos, state);
+    world.update_neighbors(pos + support(&world.registry()[state]), state);
 }
 
-fn used(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    flip(sim, pos, state, USE.because("the {block} was used").block(state));
+fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    flip(world, pos, state, USE.because("the {block} was used").block(state));
     true
 }
 
-fn removed(sim: &mut Simulation, pos: BlockPos, state: StateId, moved: bool) {
-    if !moved && sim.part(state).on {
-        update(sim, pos, state);
+fn removed(world: &mut Context, pos: BlockPos, state: StateId, moved: bool) {
+    if !moved && world.value(state, POWERED) {
+        update(world, pos, state);
     }
 }

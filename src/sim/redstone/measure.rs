@@ -5,19 +5,15 @@ use fastnbt::Value;
 use super::signal::FULL;
 use crate::block::{Behaviour, BlockState};
 use crate::geom::BlockPos;
-use crate::sim::part::Is;
 use crate::sim::{Simulation, inventory};
 
 pub(in crate::sim) fn is_measurable(state: &BlockState) -> bool {
     state.block.slots > 0 || of_data(state).is_some() || of_state(state).is_some()
 }
 
-pub(in crate::sim) fn measure(sim: &Simulation, pos: BlockPos) -> Option<u8> {
-    if !sim.part_at(pos).is(Is::MEASURABLE) {
-        return None;
-    }
+pub(in crate::sim) fn measure(sim: &Simulation, pos: BlockPos) -> u8 {
     let state = sim.state(pos);
-    of_state(state).or_else(|| Some(of_data(state).unwrap_or(inventory::fullness)(sim, pos)))
+    of_state(state).unwrap_or_else(|| of_data(state).unwrap_or(inventory::fullness)(sim, pos))
 }
 
 /// How to read a block that keeps its reading in its block entity. Each is told by a property that no other has.
@@ -63,7 +59,6 @@ fn of_state(state: &BlockState) -> Option<u8> {
         // Of the cauldrons that have no level, the one that glows is full of lava.
         Behaviour::Cauldron => Some(state.number("level").unwrap_or(if state.emission > 0 { 3 } else { 0 })),
         Behaviour::Cake => Some(2 * 7_u8.saturating_sub(state.number("bites").unwrap_or(0))),
-        Behaviour::CopperBulb => Some(FULL * u8::from(state.is("lit"))),
         // Hives, respawn anchors and end portal frames hold their reading in their state.
         _ => state
             .number("honey_level")

@@ -1,112 +1,75 @@
 //! Redstone: how power travels, and one file of rules for each component.
 
-mod bulb;
-mod button;
-mod comparator;
-mod daylight;
 mod diode;
-mod door;
-mod dust;
-mod gate;
-mod lamp;
-mod leaves;
-mod lever;
 mod measure;
-mod note_block;
-mod observer;
-mod ornament;
-mod plate;
-mod powered_rail;
-mod rail;
-mod repeater;
 mod signal;
-mod target;
 #[cfg(test)]
 mod tests;
-mod torch;
 mod track;
-mod trapdoor;
-mod tripwire;
-mod tripwire_hook;
 mod wire;
 
-pub(super) use comparator::update_comparators;
 pub(super) use measure::{is_measurable, measure};
 pub(super) use rail::is_rail;
-pub(super) use signal::Output;
 pub use signal::Signal;
-pub(super) use torch::Burnouts;
-pub(super) use wire::{Wire, reshape_diagonals};
 
-use super::{Hooks, Rule, Simulation, nature};
-use crate::block::{Behaviour, BlockState};
+use crate::block::{Behaviour, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::sim::component::components;
+use crate::sim::rulebook::StateFlags;
+use crate::sim::{Context, Rule, nature};
 
-pub(super) const RULES: &[Rule] = &[
-    bulb::RULE,
-    button::RULE,
-    comparator::RULE,
-    daylight::RULE,
-    door::RULE,
-    dust::RULE,
-    gate::RULE,
-    lamp::RULE,
-    leaves::RULE,
-    note_block::RULE,
-    observer::RULE,
-    ornament::RULE,
-    plate::RULE,
-    rail::RULE,
-    repeater::RULE,
-    target::RULE,
-    torch::RULE,
-    trapdoor::RULE,
-    tripwire::RULE,
-];
+components! {
+    bulb,
+    button,
+    comparator,
+    daylight,
+    detector_rail,
+    door,
+    dust,
+    gate,
+    lamp,
+    leaves,
+    lever,
+    note_block,
+    observer,
+    ornament,
+    plate,
+    rail,
+    // After `rail`, so that it has a floor before it looks for power.
+    powered_rail,
+    redstone_block,
+    repeater,
+    silent_source,
+    target,
+    torch,
+    trapdoor,
+    tripwire,
+    tripwire_hook,
+}
 
-pub(super) fn hooks(state: &BlockState) -> Option<Hooks> {
-    Some(match state.block.behaviour {
-        Behaviour::Bell | Behaviour::Head => ornament::hooks(),
-        Behaviour::Button => button::hooks(),
-        Behaviour::Comparator => comparator::hooks(),
-        Behaviour::CopperBulb => bulb::hooks(),
-        Behaviour::DaylightDetector => daylight::hooks(),
-        Behaviour::Door => door::hooks(),
-        Behaviour::Dust => dust::hooks(),
-        Behaviour::FenceGate => gate::hooks(),
-        Behaviour::Lamp => lamp::hooks(),
-        Behaviour::Leaves => leaves::hooks(),
-        Behaviour::Lever => lever::hooks(),
-        Behaviour::NoteBlock => note_block::hooks(),
-        Behaviour::Observer => observer::hooks(),
-        Behaviour::Plate | Behaviour::WeightedPlate => plate::hooks(),
-        Behaviour::RedstoneTorch => torch::hooks(),
-        Behaviour::Repeater => repeater::hooks(),
-        Behaviour::Target => target::hooks(),
-        Behaviour::Trapdoor => trapdoor::hooks(),
-        Behaviour::Tripwire => tripwire::hooks(),
-        Behaviour::TripwireHook => tripwire_hook::hooks(),
-        behaviour if is_rail(behaviour) => rail::hooks(),
-        _ => return None,
-    })
+pub(super) fn update_comparators(sim: &mut super::Simulation, pos: BlockPos, source: StateId) {
+    sim.update_readers(pos, source);
 }
 
 /// Whether dust can lie on the block at `pos`.
-fn is_floor(sim: &Simulation, pos: BlockPos) -> bool {
-    let state = &sim.registry[sim.face(pos, Direction::Up)];
+fn is_floor(world: &Context, pos: BlockPos) -> bool {
+    if world.info_at(pos).is(StateFlags::STURDY_TOP) {
+        return true;
+    }
+    let state = &world.registry()[world.face(pos, Direction::Up)];
     state.shape.sturdy.contains(Direction::Up) || state.block.behaviour == Behaviour::Hopper
 }
 
 /// Breaks the dust, diode or rail at `pos` unless the cell `floor` can bear it, and says whether it did.
-fn falls_without(sim: &mut Simulation, pos: BlockPos, floor: BlockPos) -> bool {
-    if is_floor(sim, floor)
-        || nature::support::rests_on_rim(sim.state(pos), sim.state(floor))
-        || sim.world.block(floor).is_none()
+fn falls_without(world: &mut Context, pos: BlockPos, floor: BlockPos) -> bool {
+    if is_floor(world, floor)
+        || nature::support::rests_on_rim(world.state(pos), world.state(floor))
+        || !world.is_loaded(floor)
     {
         return false;
     }
     let reason = Rule("support").because("needs a full top, which the {block} at {pos} lacks");
-    nature::destroy(sim, pos, reason.at(floor).block(sim.get(floor)));
+    world.destroy(pos, reason.at(floor).block(world.get(floor)));
     true
 }
 

@@ -3,60 +3,66 @@
 use glam::DVec3;
 
 use super::signal::FULL;
-use crate::block::{Behaviour, StateId, Tag};
+use crate::block::prop::{POWER, POWERED};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::{Aabb, BlockPos, Direction};
-use crate::sim::{Flags, Hooks, Rule, Simulation};
+use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::{Context, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("plate");
+pub(super) const RULE: Rule = Rule("plate");
 
 const FEELS: Aabb = Aabb { min: DVec3::new(0.0625, 0.0, 0.0625), max: DVec3::new(0.9375, 0.25, 0.9375) };
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::Plate, Behaviour::WeightedPlate], &[RULE], hooks);
+
+fn hooks(state: &BlockState) -> Hooks {
+    let strength = state.try_value(POWER).unwrap_or(Output::full_if(state.value(POWERED)));
     Hooks {
-        entity_inside: Some(|sim, pos, state| {
+        entity_inside: Some(|world, pos, state| {
             // One that was loaded pressed may have no tick to let it up.
-            if sim.part(state).output.strength == 0 || !sim.is_scheduled(pos, state) {
-                weigh(sim, pos, state);
+            if world.info(state).strength() == 0 || !world.is_scheduled(pos, state) {
+                weigh(world, pos, state);
             }
         }),
         tick: Some(weigh),
-        removed: Some(|sim, pos, state, moved| {
-            if !moved && sim.part(state).output.strength > 0 {
-                update(sim, pos, state);
+        removed: Some(|world, pos, state, moved| {
+            if !moved && world.info(state).strength() > 0 {
+                update(world, pos, state);
             }
         }),
+        output: Output::all_sides(strength).strong(Direction::Down),
         ..Hooks::default()
     }
 }
 
-fn update(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    sim.update_neighbors(pos, state);
-    sim.update_neighbors(pos + Direction::Down, state);
+fn update(world: &mut Context, pos: BlockPos, state: StateId) {
+    world.update_neighbors(pos, state);
+    world.update_neighbors(pos + Direction::Down, state);
 }
 
-fn weigh(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let (living, all) = sim.bodies.touching(FEELS.moved(pos.as_dvec3()));
-    let block = &sim.registry[state].block;
+fn weigh(world: &mut Context, pos: BlockPos, state: StateId) {
+    let (living, all) = world.legacy_ref().bodies.touching(FEELS.moved(pos.as_dvec3()));
+    let block = &world.registry()[state].block;
     let is_weighted = block.behaviour == Behaviour::WeightedPlate;
     let load = if is_weighted || block.has(Tag::Wooden) { all } else { living };
     let (new, delay) = if is_weighted {
         let strength = load.div_ceil(if block.has(Tag::Heavy) { 10 } else { 1 }).min(FULL.into());
-        (sim.with_number(state, "power", strength as u8), 10)
+        (world.with(state, POWER, strength as u8), 10)
     } else {
-        (sim.with_flag(state, "powered", load > 0), 20)
+        (world.with(state, POWERED, load > 0), 20)
     };
     let text = match load {
         0 => "nothing is on it any more",
         1 => "pressed by a body on it",
         _ => "pressed by {number} bodies on it",
     };
-    let change = sim.set(pos, new, Flags::SHAPES, RULE.because(text).number(load));
-    sim.caused_by(change, |sim| {
+    let change = world.set(pos, new, UpdateFlags::SHAPES, RULE.because(text).number(load));
+    world.caused_by(change, |world| {
         if change.is_some() {
-            update(sim, pos, state);
+            update(world, pos, state);
         }
         if load > 0 {
-            sim.schedule(pos, delay);
+            world.schedule(pos, delay);
         }
     });
 }

@@ -1,54 +1,65 @@
 //! What every rail does: it joins other rails when laid, and breaks without a floor.
 
+use super::falls_without;
 use super::track::{self, Shape};
-use super::{falls_without, powered_rail};
-use crate::block::{Behaviour, StateId};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Hooks, Rule, Simulation};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Rule};
 
-pub const RULE: Rule = Rule("rail");
+pub(super) const RULE: Rule = Rule("rail");
 
-pub fn hooks() -> Hooks {
-    Hooks { placed: Some(placed), removed: Some(removed), neighbor: Some(neighbor), ..Hooks::default() }
+pub const COMPONENT: Component = Component::new(
+    &[Behaviour::Rail, Behaviour::PoweredRail, Behaviour::ActivatorRail, Behaviour::DetectorRail],
+    &[RULE],
+    hooks,
+);
+
+fn hooks(_: &BlockState) -> Hooks {
+    Hooks {
+        placed: Some(placed),
+        removed: Some(removed),
+        neighbor: Some(neighbor), // This is how power runs along sloping track.
+        is_removed_by_any_change: true,
+        ..Hooks::default()
+    }
 }
 
 pub(in crate::sim) fn is_rail(behaviour: Behaviour) -> bool {
     matches!(behaviour, Behaviour::Rail | Behaviour::PoweredRail | Behaviour::ActivatorRail | Behaviour::DetectorRail)
 }
 
-fn placed(sim: &mut Simulation, pos: BlockPos, state: StateId, old: StateId) {
-    if sim.part(old).block != sim.part(state).block {
-        track::lay(sim, pos, true);
-        if sim.part(state).behaviour != Behaviour::Rail {
-            sim.update_cell(pos, state);
+fn placed(world: &mut Context, pos: BlockPos, state: StateId, old: StateId) {
+    if !world.same_block(old, state) {
+        track::lay(world, pos, true);
+        if world.behaviour(state) != Behaviour::Rail {
+            world.update_cell(pos, state);
         }
     }
 }
 
-fn removed(sim: &mut Simulation, pos: BlockPos, state: StateId, moved: bool) {
+fn removed(world: &mut Context, pos: BlockPos, state: StateId, moved: bool) {
     if moved {
         return;
     }
-    if Shape::of(&sim.registry[state]).rise.is_some() {
-        sim.update_neighbors(pos + Direction::Up, state);
+    if Shape::of(&world.registry()[state]).rise.is_some() {
+        world.update_neighbors(pos + Direction::Up, state);
     }
-    if sim.part(state).behaviour != Behaviour::Rail {
-        sim.update_neighbors(pos, state);
-        sim.update_neighbors(pos + Direction::Down, state);
+    if world.behaviour(state) != Behaviour::Rail {
+        world.update_neighbors(pos, state);
+        world.update_neighbors(pos + Direction::Down, state);
     }
 }
 
 /// Only a neighbour update breaks a rail, never a shape update, which is what lets a piston carry one with its floor.
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, source: StateId) {
-    let rise = Shape::of(&sim.registry[state]).rise;
-    if falls_without(sim, pos, pos + Direction::Down) || rise.is_some_and(|side| falls_without(sim, pos, pos + side)) {
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, source: StateId) {
+    let rise = Shape::of(&world.registry()[state]).rise;
+    if falls_without(world, pos, pos + Direction::Down)
+        || rise.is_some_and(|side| falls_without(world, pos, pos + side))
+    {
         return;
     }
-    match sim.part(state).behaviour {
-        Behaviour::PoweredRail | Behaviour::ActivatorRail => powered_rail::refresh(sim, pos, state),
-        Behaviour::Rail if sim.part(source).output.is_source && track::is_junction(sim, pos) => {
-            track::lay(sim, pos, false);
-        }
-        _ => {}
+    if world.behaviour(state) == Behaviour::Rail && world.info(source).is_source() && track::is_junction(world, pos) {
+        track::lay(world, pos, false);
     }
 }

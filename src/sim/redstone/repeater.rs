@@ -1,83 +1,110 @@
 //! A repeater passes power on after a delay, stretches short pulses, and holds while a diode powers its side.
 
 use super::{Signal, diode};
-use crate::block::StateId;
+use crate::block::prop::{DELAY, FACING, LOCKED, POWERED};
+use crate::block::{Behaviour, BlockState, StateId, properties};
 use crate::geom::{BlockPos, Direction};
+use crate::model::Faces;
 use crate::sim::action::USE;
-use crate::sim::{Flags, Hooks, Reason, Rule, Simulation};
+use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::{Context, Reason, Rule, TickPriority, UpdateFlags};
 
-pub const RULE: Rule = Rule("repeater");
+const RULE: Rule = Rule("repeater");
 
-pub fn hooks() -> Hooks {
-    Hooks { neighbor: Some(neighbor), shape: Some(shape), tick: Some(tick), used: Some(used), ..diode::hooks() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Repeater], &[RULE], hooks);
+
+properties! {
+    struct Repeater {
+        /// It faces its input.
+        facing: Direction = FACING,
+        /// From 1 to 4, in steps of two ticks.
+        delay: u8 = DELAY,
+        powered: bool = POWERED,
+    }
 }
 
-fn lock(sim: &Simulation, pos: BlockPos, facing: Direction) -> Signal {
-    diode::side_input(sim, pos, facing, diode::is_diode)
+impl Repeater {
+    fn ticks(self) -> u32 {
+        2 * u32::from(self.delay)
+    }
+
+    fn lock(self, world: &Context, pos: BlockPos) -> Signal {
+        diode::side_input(world, pos, self.facing, diode::is_diode)
+    }
 }
 
-fn locked_by(sim: &Simulation, lock: Signal) -> Reason {
-    lock.worded(sim, RULE, "locked by the {block} at {pos}", "no longer locked")
+fn hooks(state: &BlockState) -> Hooks {
+    let (facing, diode) = (state.value(FACING), diode::hooks(state));
+    Hooks {
+        neighbor: Some(neighbor),
+        shape: Some(shape),
+        tick: Some(tick),
+        used: Some(used),
+        output: Output { dust_sides: Faces::only(facing).with(facing.opposite()), ..diode.output },
+        ..diode
+    }
 }
 
-/// From 1 to 4.
-fn setting(sim: &Simulation, state: StateId) -> u8 {
-    sim.registry[state].number("delay").unwrap_or(1)
+fn locked_by(world: &Context, lock: Signal) -> Reason {
+    lock.worded(world, RULE, "locked by the {block} at {pos}", "no longer locked")
 }
 
-fn schedule(sim: &mut Simulation, pos: BlockPos, state: StateId, priority: i8) {
-    sim.schedule_with_priority(pos, 2 * u32::from(setting(sim, state)), priority);
-}
-
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    let part = sim.part(state);
-    if diode::falls(sim, pos, state) || part.on == diode::input(sim, pos, part.facing).is_on() {
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    let repeater: Repeater = world.read(state);
+    if diode::falls(world, pos, state) || repeater.powered == diode::input(world, pos, repeater.facing).is_on() {
         return;
     }
-    let lock = lock(sim, pos, part.facing);
+    let lock = repeater.lock(world, pos);
     if lock.is_on() {
-        sim.refuse(pos, locked_by(sim, lock));
-    } else if !sim.is_due(pos, state) {
-        let priority = if diode::feeds_diode(sim, pos, part.facing) { -3 } else { -1 - i8::from(part.on) };
-        schedule(sim, pos, state, priority);
+        world.refuse(pos, locked_by(world, lock));
+    } else if !world.is_due(pos, state) {
+        let priority = match (diode::feeds_diode(world, pos, repeater.facing), repeater.powered) {
+            (true, _) => TickPriority::Highest,
+            (false, true) => TickPriority::Higher,
+            (false, false) => TickPriority::High,
+        };
+        world.schedule_with_priority(pos, repeater.ticks(), priority);
     }
 }
 
 fn shape(
-    sim: &mut Simulation,
+    world: &mut Context,
     pos: BlockPos,
     state: StateId,
     toward: Direction,
     _: StateId,
 ) -> Option<(StateId, Reason)> {
-    let facing = sim.part(state).facing;
-    (toward.axis() != facing.axis()).then(|| {
-        let lock = lock(sim, pos, facing);
-        (sim.with_flag(state, "locked", lock.is_on()), locked_by(sim, lock))
+    let repeater: Repeater = world.read(state);
+    (toward.axis() != repeater.facing.axis()).then(|| {
+        let lock = repeater.lock(world, pos);
+        (world.with(state, LOCKED, lock.is_on()), locked_by(world, lock))
     })
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let part = sim.part(state);
-    let (input, lock) = (diode::input(sim, pos, part.facing), lock(sim, pos, part.facing));
-    if part.on && input.is_on() {
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
+    let mut repeater: Repeater = world.read(state);
+    let input = diode::input(world, pos, repeater.facing);
+    if repeater.powered && input.is_on() {
         return;
     }
+    let lock = repeater.lock(world, pos);
     if lock.is_on() {
-        return sim.refuse(pos, locked_by(sim, lock));
+        return world.refuse(pos, locked_by(world, lock));
     }
-    let is_stretching = !part.on && !input.is_on();
+    repeater.powered = !repeater.powered;
+    let is_stretching = repeater.powered && !input.is_on();
     let reason =
-        if is_stretching { RULE.because("passing on a pulse that has ended") } else { input.reason(sim, RULE) };
-    let change = sim.set(pos, sim.with_flag(state, "powered", !part.on), Flags::SHAPES, reason);
+        if is_stretching { RULE.because("passing on a pulse that has ended") } else { input.reason(world, RULE) };
+    let change = world.set(pos, world.write(state, repeater), UpdateFlags::SHAPES, reason);
     if is_stretching {
-        sim.caused_by(change, |sim| schedule(sim, pos, state, -2));
+        world.caused_by(change, |world| world.schedule_with_priority(pos, repeater.ticks(), TickPriority::Higher));
     }
 }
 
-fn used(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let next = setting(sim, state) % 4 + 1;
-    let reason = USE.because("the repeater was set to {number} ticks").number(2 * next);
-    sim.set(pos, sim.with_number(state, "delay", next), Flags::ALL, reason);
+fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let mut repeater: Repeater = world.read(state);
+    repeater.delay = repeater.delay % 4 + 1;
+    let reason = USE.because("the repeater was set to {number} ticks").number(repeater.ticks());
+    world.set(pos, world.write(state, repeater), UpdateFlags::ALL, reason);
     true
 }

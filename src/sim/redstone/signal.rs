@@ -1,10 +1,11 @@
 //! What each block gives out, and what a cell therefore receives.
 
-use super::{comparator, lever, wire};
-use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::block::StateId;
 use crate::geom::{BlockPos, Direction};
+use crate::sim::component::Input;
+use crate::sim::rulebook::StateFlags;
 use crate::sim::updates::SIDES;
-use crate::sim::{Part, Reason, Rule, Simulation};
+use crate::sim::{Context, Reason, Rule};
 
 pub(super) const FULL: u8 = 15;
 
@@ -27,52 +28,15 @@ impl Signal {
     }
 
     /// The fact that a block is powered by this, or is not powered.
-    pub(in crate::sim) fn reason(self, sim: &Simulation, rule: Rule) -> Reason {
-        self.worded(sim, rule, "powered by the {block} at {pos}", "no longer powered")
+    pub(in crate::sim) fn reason(self, world: &Context, rule: Rule) -> Reason {
+        self.worded(world, rule, "powered by the {block} at {pos}", "no longer powered")
     }
 
-    pub(in crate::sim) fn worded(self, sim: &Simulation, rule: Rule, on: &'static str, off: &'static str) -> Reason {
+    pub(in crate::sim) fn worded(self, world: &Context, rule: Rule, on: &'static str, off: &'static str) -> Reason {
         if self.is_on() {
-            rule.because(on).at(self.source).block(sim.get(self.source)).number(self.strength)
+            rule.because(on).at(self.source).block(world.get(self.source)).number(self.strength)
         } else {
             rule.because(off)
-        }
-    }
-}
-
-/// What a state gives out. Dust's sides and a comparator's strength are not in the state, and are looked up.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::sim) struct Output {
-    /// Dust turns to face it, on or off.
-    pub is_source: bool,
-    pub strength: u8,
-    /// One bit for each side that it powers.
-    sides: u8,
-    /// The side on which it also powers a conductor.
-    strong: Option<Direction>,
-}
-
-impl Output {
-    pub fn of(state: &BlockState, facing: Direction, on: bool) -> Self {
-        let (all, back) = (0b11_1111, facing.opposite());
-        let only_back = 1 << back as u8;
-        let (sides, strong) = match state.block.behaviour {
-            Behaviour::RedstoneTorch => (all ^ only_back, Some(Direction::Up)),
-            Behaviour::Repeater | Behaviour::Comparator | Behaviour::Observer => (only_back, Some(back)),
-            Behaviour::Lever | Behaviour::Button => (all, Some(lever::support(state))),
-            Behaviour::TripwireHook => (all, Some(back)),
-            Behaviour::Plate | Behaviour::WeightedPlate | Behaviour::DetectorRail => (all, Some(Direction::Down)),
-            Behaviour::RedstoneBlock | Behaviour::Target | Behaviour::DaylightDetector => (all, None),
-            Behaviour::Dust => (all ^ 1 << Direction::Up as u8, None),
-            Behaviour::Jukebox => return Self { is_source: true, ..Self::default() },
-            _ => return Self { is_source: state.block.has(Tag::SignalSource), ..Self::default() },
-        };
-        let is_on = on || state.block.behaviour == Behaviour::RedstoneBlock;
-        Self {
-            is_source: true,
-            strength: state.number("power").unwrap_or(FULL * u8::from(is_on)).min(FULL),
-            sides,
-            strong,
         }
     }
 }
@@ -84,7 +48,7 @@ pub(super) enum Dust {
     Ignored,
 }
 
-impl Simulation {
+impl Context {
     /// The strongest power that reaches the cell from any side.
     pub fn signal(&self, pos: BlockPos) -> Signal {
         self.signal_around(pos, Dust::Counted)
@@ -110,60 +74,50 @@ impl Simulation {
 
     #[inline]
     fn received(&self, pos: BlockPos, side: Direction, dust: Dust) -> Signal {
-        let (source, part) = (pos + side, self.part_at(pos + side));
-        let own = Signal { strength: self.emitted(source, part, side.opposite(), dust), source };
-        if part.conducts() { own.max(strongest(|side| self.strong_from(source, side, dust))) } else { own }
+        let (source, state) = (pos + side, self.get(pos + side));
+        let own = Signal { strength: self.emitted(source, state, side.opposite(), dust), source };
+        if self.info(state).conducts() { own.max(strongest(|side| self.strong_from(source, side, dust))) } else { own }
     }
 
     /// The power from one side that is strong enough to pass through a conductor.
     #[inline]
     pub(super) fn strong_from(&self, pos: BlockPos, side: Direction, dust: Dust) -> Signal {
-        let (source, part, toward) = (pos + side, self.part_at(pos + side), side.opposite());
-        let is_strong = part.output.strong == Some(toward) || part.behaviour == Behaviour::Dust;
-        Signal { strength: if is_strong { self.emitted(source, part, toward, dust) } else { 0 }, source }
+        let (source, state, toward) = (pos + side, self.get(pos + side), side.opposite());
+        let is_strong = self.info(state).powers_strongly(toward);
+        Signal { strength: if is_strong { self.emitted(source, state, toward, dust) } else { 0 }, source }
     }
 
     #[inline]
-    fn emitted(&self, pos: BlockPos, part: Part, toward: Direction, dust: Dust) -> u8 {
-        let Output { strength, sides, .. } = part.output;
-        if strength == 0 || sides >> toward as u8 & 1 == 0 {
-            return 0;
-        }
-        match part.behaviour {
-            Behaviour::Dust if dust == Dust::Ignored => 0,
-            Behaviour::Dust if toward.is_horizontal() && !wire::points(self, pos, part.wire, toward) => 0,
-            Behaviour::Comparator => comparator::output(self, pos),
-            _ => strength,
+    fn emitted(&self, pos: BlockPos, state: StateId, toward: Direction, dust: Dust) -> u8 {
+        let info = self.info(state);
+        if info.strength() == 0 || !info.powers(toward) || info.is_wire() && dust == Dust::Ignored {
+            0
+        } else if info.is(StateFlags::VARIES) {
+            let strength = self.rules_of(state).layers.iter().rev().find_map(|hooks| hooks.strength);
+            strength.map_or(0, |strength| strength(self, pos, state, toward))
+        } else {
+            info.strength()
         }
     }
 
     /// Whether the state gives, carries or answers to power.
     pub fn is_component(&self, state: StateId) -> bool {
-        let part = self.part(state);
-        part.output.is_source || is_consumer(part.behaviour)
+        self.info(state).is_source() || self.input(state) != Input::default()
     }
 
     /// The strength that the block gives out, or passes on if it is a conductor, or else receives if it can use it.
     pub fn power(&self, pos: BlockPos) -> u8 {
-        let part = self.part_at(pos);
-        let own = match part.behaviour {
-            Behaviour::Comparator if part.on => comparator::output(self, pos),
-            _ => part.output.strength,
-        };
-        match part.behaviour {
-            Behaviour::Piston | Behaviour::StickyPiston => self.piston_power(pos),
-            behaviour if is_consumer(behaviour) => self.signal(pos).strength,
-            _ if part.conducts() => own.max(self.signal_into(pos).strength),
-            _ => own,
+        let (state, info) = (self.get(pos), self.info_at(pos));
+        let own = SIDES.into_iter().map(|side| self.emitted(pos, state, side, Dust::Counted)).max().unwrap_or(0);
+        if !info.is_source() && self.is_component(state) {
+            let received = self.input(state).places(pos).map(|(cell, side)| self.signal_from(cell, side).strength);
+            received.max().unwrap_or(0)
+        } else if info.conducts() {
+            own.max(self.signal_into(pos).strength)
+        } else {
+            own
         }
     }
-}
-
-fn is_consumer(behaviour: Behaviour) -> bool {
-    use Behaviour as B;
-    matches!(behaviour, B::Piston | B::StickyPiston | B::Lamp | B::CopperBulb | B::NoteBlock | B::Tnt)
-        || matches!(behaviour, B::Door | B::Trapdoor | B::FenceGate | B::PoweredRail | B::ActivatorRail)
-        || matches!(behaviour, B::Hopper | B::Dropper | B::Dispenser)
 }
 
 #[inline]

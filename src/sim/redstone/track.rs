@@ -3,48 +3,51 @@
 use smallvec::SmallVec;
 
 use super::rail::{RULE, is_rail};
+use crate::block::prop::{RAIL_SHAPE, RailShape};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
 use crate::geom::Direction::{self, Down, East, North, South, Up, West};
-use crate::sim::{Flags, Reason, Simulation};
+use crate::sim::{Context, Reason, UpdateFlags};
 
+/// The way that a rail runs through its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    name: &'static str,
+    value: RailShape,
     pub ends: [Direction; 2],
     /// The end that is a block higher.
     pub rise: Option<Direction>,
 }
 
-const fn shape(name: &'static str, ends: [Direction; 2], rise: Option<Direction>) -> Shape {
-    Shape { name, ends, rise }
+const fn shape(value: RailShape, ends: [Direction; 2], rise: Option<Direction>) -> Shape {
+    Shape { value, ends, rise }
 }
 
-const STRAIGHTS: [Shape; 2] = [shape("north_south", [North, South], None), shape("east_west", [West, East], None)];
+const STRAIGHTS: [Shape; 2] =
+    [shape(RailShape::NorthSouth, [North, South], None), shape(RailShape::EastWest, [West, East], None)];
 /// A junction takes the first that it can, or the last if it is powered.
 const CURVES: [Shape; 4] = [
-    shape("south_east", [East, South], None),
-    shape("south_west", [West, South], None),
-    shape("north_east", [East, North], None),
-    shape("north_west", [West, North], None),
+    shape(RailShape::SouthEast, [East, South], None),
+    shape(RailShape::SouthWest, [West, South], None),
+    shape(RailShape::NorthEast, [East, North], None),
+    shape(RailShape::NorthWest, [West, North], None),
 ];
 /// A rail in a dip takes the first that it can.
 const SLOPES: [Shape; 4] = [
-    shape("ascending_south", [North, South], Some(South)),
-    shape("ascending_north", [North, South], Some(North)),
-    shape("ascending_west", [West, East], Some(West)),
-    shape("ascending_east", [West, East], Some(East)),
+    shape(RailShape::AscendingSouth, [North, South], Some(South)),
+    shape(RailShape::AscendingNorth, [North, South], Some(North)),
+    shape(RailShape::AscendingWest, [West, East], Some(West)),
+    shape(RailShape::AscendingEast, [West, East], Some(East)),
 ];
 
 impl Shape {
     pub fn of(state: &BlockState) -> Self {
-        let name = state.get("shape");
+        let value = state.value(RAIL_SHAPE);
         STRAIGHTS
             .iter()
             .chain(&CURVES)
             .chain(&SLOPES)
             .copied()
-            .find(|shape| Some(shape.name) == name)
+            .find(|shape| shape.value == value)
             .unwrap_or(STRAIGHTS[0])
     }
 
@@ -53,8 +56,8 @@ impl Shape {
     }
 
     /// A straight rail climbs to a rail above either end.
-    fn sloped(self, sim: &Simulation, pos: BlockPos) -> Self {
-        let climbs = |slope: &Self| slope.rise.is_some_and(|side| is_rail(sim.part_at(pos + side + Up).behaviour));
+    fn sloped(self, world: &Context, pos: BlockPos) -> Self {
+        let climbs = |slope: &Self| slope.rise.is_some_and(|side| is_rail(world.behaviour_at(pos + side + Up)));
         SLOPES.into_iter().find(|slope| self.rise.is_none() && slope.ends == self.ends && climbs(slope)).unwrap_or(self)
     }
 }
@@ -68,9 +71,9 @@ struct Rail {
 
 impl Rail {
     /// The rail in this cell, or else above or below it.
-    fn near(sim: &Simulation, pos: BlockPos) -> Option<Self> {
-        let pos = [pos, pos + Up, pos + Down].into_iter().find(|&cell| is_rail(sim.part_at(cell).behaviour))?;
-        let state = sim.state(pos);
+    fn near(world: &Context, pos: BlockPos) -> Option<Self> {
+        let pos = [pos, pos + Up, pos + Down].into_iter().find(|&cell| is_rail(world.behaviour_at(cell)))?;
+        let state = world.state(pos);
         Some(Self {
             pos,
             state: state.id,
@@ -80,16 +83,16 @@ impl Rail {
     }
 
     /// The sides on which it meets a rail that also runs to it.
-    fn joints(&self, sim: &Simulation) -> SmallVec<[Direction; 3]> {
+    fn joints(&self, world: &Context) -> SmallVec<[Direction; 3]> {
         let is_mutual = |&(end, cell): &(Direction, BlockPos)| {
-            Self::near(sim, cell).is_some_and(|other| other.shape.ends.contains(&end.opposite()))
+            Self::near(world, cell).is_some_and(|other| other.shape.ends.contains(&end.opposite()))
         };
         self.shape.ends.into_iter().zip(self.shape.reaches(self.pos)).filter(is_mutual).map(|(end, _)| end).collect()
     }
 
     /// Its joints with one more on `side`, unless both its ends are taken by others.
-    fn joints_with(&self, sim: &Simulation, side: Direction) -> Option<SmallVec<[Direction; 3]>> {
-        let mut joints = self.joints(sim);
+    fn joints_with(&self, world: &Context, side: Direction) -> Option<SmallVec<[Direction; 3]>> {
+        let mut joints = self.joints(world);
         let is_free = joints.len() < 2 || joints.contains(&side);
         joints.push(side);
         is_free.then_some(joints)
@@ -99,8 +102,8 @@ impl Rail {
         CURVES.into_iter().filter(move |curve| self.can_curve && curve.ends.iter().all(|end| sides.contains(end)))
     }
 
-    fn take(&self, sim: &mut Simulation, shape: Shape, reason: Reason) -> bool {
-        sim.set(self.pos, sim.registry.with(self.state, "shape", shape.name), Flags::ALL, reason).is_some()
+    fn take(&self, world: &mut Context, shape: Shape, reason: Reason) -> bool {
+        world.set(self.pos, world.with(self.state, RAIL_SHAPE, shape.value), UpdateFlags::ALL, reason).is_some()
     }
 }
 
@@ -108,39 +111,39 @@ fn straights(sides: &[Direction]) -> impl DoubleEndedIterator<Item = Shape> {
     STRAIGHTS.into_iter().filter(|straight| straight.ends.iter().any(|end| sides.contains(end)))
 }
 
-pub fn is_junction(sim: &Simulation, pos: BlockPos) -> bool {
-    Direction::HORIZONTAL.into_iter().filter(|&side| Rail::near(sim, pos + side).is_some()).count() == 3
+pub fn is_junction(world: &Context, pos: BlockPos) -> bool {
+    Direction::HORIZONTAL.into_iter().filter(|&side| Rail::near(world, pos + side).is_some()).count() == 3
 }
 
 /// Turns the rail at `pos` to the free rails around it, and those to it.
-pub fn lay(sim: &mut Simulation, pos: BlockPos, is_new: bool) {
-    let Some(rail) = Rail::near(sim, pos).filter(|rail| rail.pos == pos) else { return };
+pub fn lay(world: &mut Context, pos: BlockPos, is_new: bool) {
+    let Some(rail) = Rail::near(world, pos).filter(|rail| rail.pos == pos) else { return };
     let is_free = |side: &Direction| {
-        Rail::near(sim, pos + *side).is_some_and(|other| other.joints_with(sim, side.opposite()).is_some())
+        Rail::near(world, pos + *side).is_some_and(|other| other.joints_with(world, side.opposite()).is_some())
     };
     let sides: SmallVec<[Direction; 4]> = Direction::HORIZONTAL.into_iter().filter(is_free).collect();
-    let signal = sim.signal(pos);
+    let signal = world.signal(pos);
     let curve = if signal.is_on() { rail.curves(&sides).next_back() } else { rail.curves(&sides).next() };
     let lines: SmallVec<[Shape; 2]> = straights(&sides).collect();
     let shape = match (curve, &lines[..]) {
         (Some(curve), _) => curve,
-        (None, [only]) => only.sloped(sim, pos),
+        (None, [only]) => only.sloped(world, pos),
         (None, []) => rail.shape,
-        (None, _) => rail.shape.sloped(sim, pos),
+        (None, _) => rail.shape.sloped(world, pos),
     };
-    let reason = signal.worded(sim, RULE, "switched by the {block} at {pos}", "turned to the rails beside it");
-    if rail.take(sim, shape, reason) || is_new {
+    let reason = signal.worded(world, RULE, "switched by the {block} at {pos}", "turned to the rails beside it");
+    if rail.take(world, shape, reason) || is_new {
         for (end, cell) in shape.ends.into_iter().zip(shape.reaches(pos)) {
-            join(sim, cell, end.opposite(), pos);
+            join(world, cell, end.opposite(), pos);
         }
     }
 }
 
 /// Turns the rail near `cell` to the rail at `to`, on its `side`, if it has an end to spare.
-fn join(sim: &mut Simulation, cell: BlockPos, side: Direction, to: BlockPos) {
-    let Some(rail) = Rail::near(sim, cell) else { return };
-    let Some(sides) = rail.joints_with(sim, side) else { return };
+fn join(world: &mut Context, cell: BlockPos, side: Direction, to: BlockPos) {
+    let Some(rail) = Rail::near(world, cell) else { return };
+    let Some(sides) = rail.joints_with(world, side) else { return };
     if let Some(shape) = rail.curves(&sides).next().or_else(|| straights(&sides).next_back()) {
-        rail.take(sim, shape.sloped(sim, rail.pos), RULE.because("turned to the rail at {pos}").at(to));
+        rail.take(world, shape.sloped(world, rail.pos), RULE.because("turned to the rail at {pos}").at(to));
     }
 }

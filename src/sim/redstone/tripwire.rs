@@ -3,36 +3,40 @@
 use glam::DVec3;
 
 use super::tripwire_hook;
-use crate::block::{Behaviour, StateId};
+use crate::block::prop::{ATTACHED, POWERED, joined};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{Aabb, BlockPos, Direction};
-use crate::sim::{Flags, Hooks, Reason, Rule, Simulation};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Reason, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("tripwire");
+pub(super) const RULE: Rule = Rule("tripwire");
 
 /// Between one look at a tripped line and the next.
 pub const DELAY: u32 = 10;
 
-pub fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::Tripwire], &[RULE], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
     Hooks {
-        placed: Some(|sim, pos, state, old| {
-            if sim.part(old).block != sim.part(state).block {
-                tell_hooks(sim, pos, state);
+        placed: Some(|world, pos, state, old| {
+            if !world.same_block(old, state) {
+                tell_hooks(world, pos, state);
             }
         }),
-        removed: Some(|sim, pos, state, moved| {
+        removed: Some(|world, pos, state, moved| {
             if !moved {
-                tell_hooks(sim, pos, sim.with_flag(state, "powered", true));
+                tell_hooks(world, pos, world.with(state, POWERED, true));
             }
         }),
         shape: Some(shape),
-        entity_inside: Some(|sim, pos, state| {
-            if !sim.is_scheduled(pos, state) {
-                feel(sim, pos, state);
+        entity_inside: Some(|world, pos, state| {
+            if !world.is_scheduled(pos, state) {
+                feel(world, pos, state);
             }
         }),
-        tick: Some(|sim, pos, state| {
-            if sim.part(state).on {
-                feel(sim, pos, state);
+        tick: Some(|world, pos, state| {
+            if world.value(state, POWERED) {
+                feel(world, pos, state);
             }
         }),
         ..Hooks::default()
@@ -40,41 +44,41 @@ pub fn hooks() -> Hooks {
 }
 
 fn shape(
-    sim: &mut Simulation,
+    world: &mut Context,
     pos: BlockPos,
     state: StateId,
     toward: Direction,
     other: StateId,
 ) -> Option<(StateId, Reason)> {
-    let joins = sim.part(other).behaviour == Behaviour::Tripwire || tripwire_hook::faces(sim.part(other), toward);
+    let joins = world.behaviour(other) == Behaviour::Tripwire || tripwire_hook::faces(&world.registry()[other], toward);
     let reason = RULE.because("reshaped when {pos} became {block}").at(pos + toward).block(other);
-    toward.is_horizontal().then(|| (sim.with_flag(state, toward.name(), joins), reason))
+    toward.is_horizontal().then(|| (world.with(state, joined(toward), joins), reason))
 }
 
-fn feel(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let (low, high) = if sim.registry[state].is("attached") { (1.0, 2.5) } else { (0.0, 8.0) };
+fn feel(world: &mut Context, pos: BlockPos, state: StateId) {
+    let (low, high) = if world.value(state, ATTACHED) { (1.0, 2.5) } else { (0.0, 8.0) };
     let reach = Aabb { min: DVec3::ZERO.with_y(low / 16.0), max: DVec3::ONE.with_y(high / 16.0) };
-    let is_tripped = sim.bodies.touching(reach.moved(pos.as_dvec3())).1 > 0;
-    let new = sim.with_flag(state, "powered", is_tripped);
+    let is_tripped = world.legacy_ref().bodies.touching(reach.moved(pos.as_dvec3())).1 > 0;
+    let new = world.with(state, POWERED, is_tripped);
     let text = if is_tripped { "tripped by a body in it" } else { "nothing is in it any more" };
-    let change = sim.set(pos, new, Flags::ALL, RULE.because(text));
-    sim.caused_by(change, |sim| {
+    let change = world.set(pos, new, UpdateFlags::ALL, RULE.because(text));
+    world.caused_by(change, |world| {
         if change.is_some() {
-            tell_hooks(sim, pos, new);
+            tell_hooks(world, pos, new);
         }
         if is_tripped {
-            sim.schedule(pos, DELAY);
+            world.schedule(pos, DELAY);
         }
     });
 }
 
 /// The game looks only south and west. The hook that it finds sees to the other.
-fn tell_hooks(sim: &mut Simulation, pos: BlockPos, wire: StateId) {
+fn tell_hooks(world: &mut Context, pos: BlockPos, wire: StateId) {
     for side in [Direction::South, Direction::West] {
-        let end = tripwire_hook::span(pos, side).find(|&cell| sim.part_at(cell).behaviour != Behaviour::Tripwire);
-        if let Some(hook) = end.filter(|&cell| tripwire_hook::faces(sim.part_at(cell), side)) {
-            tripwire_hook::refresh(sim, hook, sim.get(hook), Some((pos, wire)));
-            sim.schedule(hook, DELAY);
+        let end = tripwire_hook::span(pos, side).find(|&cell| world.behaviour_at(cell) != Behaviour::Tripwire);
+        if let Some(hook) = end.filter(|&cell| tripwire_hook::faces(world.state(cell), side)) {
+            tripwire_hook::refresh(world, hook, world.get(hook), Some((pos, wire)));
+            world.schedule(hook, DELAY);
         }
     }
 }

@@ -49,7 +49,7 @@ fn the_games_own_blocks_stand_and_join() {
         for (chunk, sections) in world.chunks() {
             for (y, section) in sections.sections() {
                 for (index, &id) in section.blocks.dense().into_iter().flatten().enumerate() {
-                    if sim.hooks(id, |hooks| hooks.shape)[0].is_some() {
+                    if crate::sim::nature::hooks(&sim.registry[id]).shape.is_some() {
                         checked += 1;
                         faults.extend(disagreement(&mut sim, chunk.section(y).origin() + cell_offset(index)));
                     }
