@@ -6,8 +6,10 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde_json::json;
 
+use super::argument::Value;
 use super::syntax::{self, Args};
 use super::table::Right;
+use super::values::File;
 use super::{Effect, Outcome, Reply};
 use crate::debug::Label;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
@@ -48,11 +50,13 @@ pub enum Setting<'a> {
     Scene(&'a Path),
 }
 
+/// One command being carried out: the world, who asked, and the words of the line for a mistake to point at.
 pub struct Call<'a> {
     pub session: &'a mut Session,
     pub caller: &'a mut Caller,
     pub args: Args<'a>,
     pub setting: Setting<'a>,
+    uses_selection: std::cell::Cell<bool>,
 }
 
 impl Session {
@@ -74,7 +78,7 @@ impl Session {
             _ => {}
         }
         let whole = args.all();
-        let mut reply = (command.run)(&mut Call { session: self, caller, args, setting })
+        let mut reply = (command.run)(&mut Call { session: self, caller, args, setting, uses_selection: false.into() })
             .map_err(|error| if error.excerpt().is_some() { error } else { error.at(line, whole.span()) })?;
         reply.is_shared = matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles, Outcome::Done));
         Ok(reply)
@@ -123,7 +127,7 @@ impl Call<'_> {
     pub fn check_height(&self, pos: BlockPos, name: &str) -> Result<(), Diagnostic> {
         let heights = self.session.cells().chunk(ChunkPos::of(pos)).map(|chunk| chunk.height_range());
         heights.filter(|heights| !heights.contains(&pos.y)).map_or(Ok(()), |heights| {
-            Err(self.args.word(name).mistake(format!(
+            Err(self.args.get(name).unwrap_or(self.args.all()).mistake(format!(
                 "the world runs from y {} to {} here",
                 heights.start,
                 heights.end - 1
@@ -131,9 +135,12 @@ impl Call<'_> {
         })
     }
 
-    /// The box `X1 Y1 Z1 X2 Y2 Z2`, or the cell `X Y Z`, if the command has one. Nothing is loaded.
-    pub fn area(&self) -> Result<Option<BlockBox>, Diagnostic> {
-        self.args.area(self.caller.pose)
+    /// The caller's selection, which the command is about to act on.
+    pub fn selection(&self) -> Result<BlockBox, Diagnostic> {
+        self.uses_selection.set(true);
+        self.caller.selection.ok_or_else(|| {
+            Diagnostic::new("nothing is selected").help("give a box as X1 Y1 Z1 X2 Y2 Z2, or `select` one first")
+        })
     }
 
     /// Loads a box that is about to be read or written cell by cell, unless it is past the limits.
@@ -157,12 +164,7 @@ impl Call<'_> {
 
     /// The path `FILE`.
     pub fn path(&self) -> PathBuf {
-        let typed = self.args.word("FILE").unquoted();
-        match (typed.strip_prefix("~/").zip(std::env::home_dir()), self.setting) {
-            (Some((within, home)), _) => home.join(within),
-            (None, Setting::Scene(folder)) => folder.join(typed),
-            (None, Setting::Console) => typed.into(),
-        }
+        File::parse(self.args.word("FILE"), self).map(|File(path)| path).unwrap_or_default()
     }
 
     /// Makes an edit that only a mistake can keep from happening.
@@ -181,7 +183,8 @@ impl Call<'_> {
     }
 
     fn apply(&mut self, action: Action) -> Result<(), Refusal> {
-        let label = Label { author: Arc::clone(&self.caller.name), text: self.args.absolute(self.caller.pose).into() };
+        let text = self.args.absolute(self.caller.pose, self.caller.selection.filter(|_| self.uses_selection.get()));
+        let label = Label { author: Arc::clone(&self.caller.name), text: text.into() };
         self.session.apply(action, label)
     }
 

@@ -4,16 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use strum::VariantNames;
 
-use super::handlers::{time, viewer};
 use super::syntax::{Slot, Word, Words, next_slots};
-use crate::block::{Registry, short};
+use crate::block::Registry;
 use crate::geom::BlockPos;
-use crate::sim::bodies::Species;
-use crate::sim::hands::Held;
-use crate::sim::nature::WeatherKind;
-use crate::sim::{self, GameRules};
 use crate::text::printable;
 
 /// What completion knows beyond the language and the blocks. The default knows nothing.
@@ -45,20 +39,21 @@ pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surround
     if typed.is_none() && line[words.last().map_or(0, |word| word.span().end)..].contains('#') {
         return Completion::default();
     }
-    let mut typed = typed.unwrap_or(Word { text: "", start: line.len(), line });
+    let whole = typed.unwrap_or(Word { text: "", start: line.len(), line });
     let next = next_slots(&words);
-    let mut choices = Vec::new();
-    let (is_block, start) = (|slot: &Slot| matches!(slot.0, "BLOCK" | "ITEM" | "PATTERN" | "PATTERN..."), typed.start);
-    for slot in next.iter().map(|(slot, _)| *slot).unique().sorted_by_key(|slot| !is_block(slot)) {
-        if is_block(&slot) {
-            let blocks;
-            (typed, blocks) = block_part(typed, registry);
-            choices.extend(blocks);
-            choices.extend(Held::all().filter(|_| slot.0 == "ITEM").map(|tool| tool.to_string()));
-        } else if typed.start == start {
-            choices.extend(values(slot, typed.text, &words, around));
-        }
-    }
+    let offer = |(slot, _): &(Slot, _)| {
+        let mut typing = Typing { word: whole, before: &words, registry, around };
+        let choices = match slot.placeholder {
+            Some(placeholder) => (placeholder.complete)(&mut typing),
+            None => all(slot.keywords().filter(|keyword| !keyword.starts_with('@'))),
+        };
+        (typing.word, choices)
+    };
+    let distinct = next.iter().unique_by(|(slot, command)| (slot.name, command.usage));
+    // Within a block's brackets, only what goes there is offered.
+    let offers = distinct.map(offer).max_set_by_key(|(word, _)| word.start);
+    let typed = offers.first().map_or(whole, |(word, _)| *word);
+    let choices = offers.into_iter().flat_map(|(_, choices)| choices).collect_vec();
     let wanted = typed.text.to_lowercase();
     let matching = |test: fn(&str, &str) -> bool| {
         choices.iter().filter(|choice| test(&choice.to_lowercase(), &wanted)).sorted().dedup().cloned().collect_vec()
@@ -73,29 +68,23 @@ pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surround
     Completion { span: typed.span(), candidates, usages }
 }
 
-fn values(slot: Slot, typed: &str, before: &[Word<'_>], around: Surroundings<'_>) -> Vec<String> {
-    fn all(names: impl IntoIterator<Item: ToString>) -> Vec<String> {
-        names.into_iter().map(|name| name.to_string()).collect()
-    }
-    match slot.0 {
-        "X" | "X1" | "X2" => all([around.aimed.map_or("~ ~ ~".to_owned(), |pos| crate::geom::spaced(pos).to_string())]),
-        "TOOL" => all(Held::all()),
-        "CREATURE" => all(Species::VARIANTS),
-        "KIND" => all(WeatherKind::VARIANTS),
-        "T" => all(time::TIMES_OF_DAY.map(|(name, _)| name)),
-        "MODE" => all(viewer::MODES.map(|(name, _)| name)),
-        "NAME" => all(GameRules::NAMES),
-        "VALUE" => match before.last().map(|name| GameRules::default().get(name.text)) {
-            Some(Ok(value)) if value.parse::<bool>().is_ok() => all([true, false]),
-            usual => all(usual.and_then(Result::ok)),
-        },
-        "RULE" => all(sim::rules()),
-        "COMMAND" => all(next_slots(&[]).iter().flat_map(|(slot, _)| slot.keywords())),
-        "VIEWER" => all(around.viewers),
-        "DIMENSION" => all(around.dimensions.iter().map(|name| short(name))),
-        "FILE" if around.may_use_files => files(typed),
-        _ => all(slot.keywords().filter(|keyword| !keyword.starts_with('@'))),
-    }
+/// The word that is being typed, for a [`Placeholder`](super::argument::Placeholder) to offer choices for.
+pub struct Typing<'a> {
+    /// A placeholder may narrow it to the part that its choices replace.
+    pub word: Word<'a>,
+    pub before: &'a [Word<'a>],
+    pub registry: &'a Registry,
+    pub around: Surroundings<'a>,
+}
+
+pub fn all(choices: impl IntoIterator<Item: ToString>) -> Vec<String> {
+    choices.into_iter().map(|choice| choice.to_string()).collect()
+}
+
+pub fn blocks(typing: &mut Typing<'_>) -> Vec<String> {
+    let choices;
+    (typing.word, choices) = block_part(typing.word, typing.registry);
+    choices
 }
 
 /// The name, key or value that is being typed in a block, and what it could be.
@@ -125,8 +114,12 @@ fn block_part<'a>(word: Word<'a>, registry: &Registry) -> (Word<'a>, Vec<String>
     (typed, choices)
 }
 
-/// What is in the folder that `typed` has reached. A name that would need quotes is left out.
-fn files(typed: &str) -> Vec<String> {
+/// What is in the folder that the word has reached. A name that would need quotes is left out.
+pub fn files(typing: &mut Typing<'_>) -> Vec<String> {
+    if !typing.around.may_use_files {
+        return Vec::new();
+    }
+    let typed = typing.word.text;
     let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let spelled = |entry: std::fs::DirEntry| {

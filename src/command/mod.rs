@@ -1,7 +1,9 @@
 //! The console language, which acts on a [session](crate::session), and scenes, which are written in it.
 //!
-//! One [table](table) lists the commands. Parsing, help, completion and rights are all read from it.
+//! One [table](table) lists the commands. Parsing, help, completion and rights are all read from it and
+//! from the types of each handler's [parameters](argument).
 
+mod argument;
 mod call;
 mod complete;
 mod describe;
@@ -17,6 +19,7 @@ mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod values;
 
 pub use call::Caller;
 pub use complete::{Completion, Surroundings, complete};

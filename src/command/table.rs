@@ -4,6 +4,7 @@
 
 use strum::Display;
 
+use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
 use super::handlers::{blocks, checks, debugger, files, hands, time, viewer};
 
@@ -35,6 +36,8 @@ pub struct Command {
     pub usage: &'static str,
     pub summary: &'static str,
     pub(super) right: Right,
+    /// What the usage's upper-case words mean to the handler.
+    pub(super) placeholders: fn() -> Vec<Placeholder>,
     pub(super) run: fn(&mut Call<'_>) -> Answer,
 }
 
@@ -45,7 +48,14 @@ pub fn help() -> &'static [Command] {
 
 macro_rules! commands {
     ($($topic:ident { $($right:ident $usage:literal $summary:literal => $run:path,)* })*) => {
-        &[$($(Command { topic: Topic::$topic, usage: $usage, summary: $summary, right: Right::$right, run: $run },)*)*]
+        &[$($(Command {
+            topic: Topic::$topic,
+            usage: $usage,
+            summary: $summary,
+            right: Right::$right,
+            placeholders: || $run.placeholders(),
+            run: |call| $run.handle(call),
+        },)*)*]
     };
 }
 
@@ -53,13 +63,13 @@ pub(super) static COMMANDS: &[Command] = commands! {
     Blocks {
         Edit "setblock X Y Z BLOCK [strict|destroy|keep|replace]"
             "Writes a block, then updates it and its neighbours" => blocks::setblock,
-        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK [destroy|hollow|outline|keep|replace] [strict]"
+        Edit "fill [X1 Y1 Z1 X2 Y2 Z2] BLOCK [destroy|hollow|outline|keep|replace] [strict]"
             "Writes a box of blocks" => blocks::fill,
-        Edit "fill X1 Y1 Z1 X2 Y2 Z2 BLOCK replace PATTERN [destroy|hollow|outline] [strict]"
+        Edit "fill [X1 Y1 Z1 X2 Y2 Z2] BLOCK replace PATTERN [destroy|hollow|outline] [strict]"
             "Writes over the matching blocks in a box" => blocks::fill,
-        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [strict] [replace|masked] [normal|force|move]"
+        Edit "clone [X1 Y1 Z1 X2 Y2 Z2] X Y Z [strict] [replace|masked] [normal|force|move]"
             "Copies or moves a box, with its lowest corner at X Y Z" => blocks::clone,
-        Edit "clone X1 Y1 Z1 X2 Y2 Z2 X Y Z [strict] filtered PATTERN [normal|force|move]"
+        Edit "clone [X1 Y1 Z1 X2 Y2 Z2] X Y Z [strict] filtered PATTERN [normal|force|move]"
             "Copies or moves the matching blocks of a box" => blocks::clone,
         ReadFiles "paste FILE [X Y Z] [masked]"
             "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
@@ -113,7 +123,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
     Checks {
         Look "expect X Y Z PATTERN" "Checks that the cell holds that block" => checks::expect_block,
         Look "expect X Y Z not PATTERN" "Checks that it holds another" => checks::expect_block,
-        Look "expect some|no X1 Y1 Z1 X2 Y2 Z2 PATTERN" "Checks that some cell of the box holds it, or none" => checks::expect_in_box,
+        Look "expect some|no [X1 Y1 Z1 X2 Y2 Z2] PATTERN" "Checks that some cell of the box holds it, or none" => checks::expect_in_box,
         Edit "mark" "Remembers every cell, for `expect changed`" => checks::mark,
         Look "expect changed N" "Checks that exactly N cells differ from the last `mark`" => checks::expect_changed,
         Edit "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,

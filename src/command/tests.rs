@@ -77,7 +77,7 @@ fn a_mistake_points_at_its_word() {
         ("setblock 30000001 0 0 stone", "30000001", "edge of the world"),
         ("setblock 0 0 0 stone strct", "strct", "did you mean `strict`?"),
         ("setblock 0 0 0 chest{Items:}", "}", "expected a value"),
-        ("setblock 0 0 0 chest{__fastnbt_int_array:1}", "_", "a key cannot begin"),
+        ("setblock 0 0 0 chest{__fastnbt_int_array:1}", "__fastnbt_int_array", "a key cannot begin"),
         ("setblock 0 0 0 ruby_lamp", "ruby_lamp", "`--pack PATH`"),
         ("setblock ^ ^ ~1 stone", "~1", "all three"),
         ("fill 0 0 0 1 1 1 air replace #minecraft:logs", "#minecraft:logs", "no block tags"),
@@ -421,10 +421,14 @@ fn line_from(choices: &[prop::sample::Index]) -> String {
     ];
     let mut line = String::new();
     for pair in choices.chunks_exact(2) {
-        let slots = next_slots(&syntax::Words::split(&line).all).iter().map(|(slot, _)| *slot).unique().collect_vec();
+        let slots = next_slots(&syntax::Words::split(&line).all)
+            .iter()
+            .map(|(slot, _)| *slot)
+            .unique_by(|slot| slot.name)
+            .collect_vec();
         let Some(slot) = (!slots.is_empty()).then(|| *pair[0].get(&slots)) else { break };
         let keywords = slot.keywords().collect_vec();
-        let word: &&str = match slot.0 {
+        let word: &&str = match slot.name {
             _ if !keywords.is_empty() => pair[1].get(&keywords),
             "N" | "YAW" | "PITCH" | "PRIORITY" => pair[1].get(&NUMBERS[..10]),
             _ if slot.axis().is_some() => pair[1].get(NUMBERS),
@@ -481,4 +485,14 @@ fn a_box_is_expected_to_hold_some_or_none_of_a_block() {
         let reply = console.session.execute(&mut console.caller, line).unwrap();
         assert_eq!(matches!(reply.outcome, Outcome::Held), holds, "{line}");
     }
+}
+
+#[test]
+fn the_selection_stands_for_six_coordinates() {
+    let mut console = Console::void();
+    assert_eq!(console.error("fill stone").message(), "nothing is selected");
+    console.run("select 0 0 0 1 0 1\nfill stone\nexpect no air\nfill selection glass replace stone\nclone 5 0 0");
+    console.run("expect 6 0 1 glass\nexpect no selection stone\nbreak selection");
+    let labels = console.session.history().edits().map(|edit| edit.label.text.to_string()).collect_vec();
+    assert_eq!(labels, ["fill 0 0 0 1 0 1 stone", "fill 0 0 0 1 0 1 glass replace stone", "clone 0 0 0 1 0 1 5 0 0"]);
 }

@@ -45,8 +45,9 @@ impl BaseWorld {
                  {GENERATOR_VERSION}",
                 file.display()
             ),
-            Origin::Imported { path } if path.exists() => Ok(Self::import(path)
-                .unwrap_or_else(|error| Self::Gone(path.clone(), error.to_string().lines().take(1).collect()))),
+            Origin::Imported { path } if path.exists() => {
+                Ok(Self::import(path).unwrap_or_else(|error| Self::Gone(path.clone(), error.to_string())))
+            }
             Origin::Imported { path } => {
                 let Some((Ok(base), found)) = look_beside(file, path).map(|found| (Self::import(&found), found)) else {
                     return Ok(Self::Gone(path.clone(), format!("{} is no longer there", path.display())));

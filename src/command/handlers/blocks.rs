@@ -1,14 +1,17 @@
 //! Writing blocks: `setblock`, `fill`, `clone` and `paste`.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::block::StateId;
 use crate::command::Reply;
+use crate::command::argument::{flag, keywords};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
-use crate::command::syntax::Block;
+use crate::command::syntax::{Block, Wanted};
+use crate::command::values::{AreaOrSelection, Cell, ExistingCell, File, Strict};
 use crate::geom::{BlockBox, cell_of, spaced};
-use crate::import::{self, Imported};
+use crate::import::{self, Imported, OpenError, Structure};
 use crate::session::cells;
 use crate::sim::{Action, Paste};
 use crate::text::Diagnostic;
@@ -17,29 +20,47 @@ use crate::world::PendingTick;
 /// The most cells that a pasted structure's box may have. Those that it leaves as they are cost nothing.
 const PASTE_LIMIT: u64 = 1 << 26;
 
-pub fn setblock(call: &mut Call<'_>) -> Answer {
-    let Block { state, data, .. } = call.args.word("BLOCK").block(call.session.registry())?;
-    let pos = call.existing_cell()?;
+keywords!(WriteMode { Destroy = "destroy", Hollow = "hollow", Outline = "outline", Keep = "keep", Replace = "replace" });
+flag!(
+    /// Air is left out.
+    Masked = "masked"
+);
+flag!(Moves = "move");
+
+pub fn setblock(
+    call: &mut Call<'_>,
+    Block { state, data, .. }: Block,
+    ExistingCell(pos): ExistingCell,
+    mode: Option<WriteMode>,
+    Strict(strict): Strict,
+) -> Answer {
     let (registry, world) = (call.session.registry(), call.session.sim().world());
-    if call.args.has("keep") && world.block(pos).is_some_and(|old| !registry[old].is_air()) {
+    if mode == Some(WriteMode::Keep) && world.block(pos).is_some_and(|old| !registry[old].is_air()) {
         return Ok(Reply::refused(format!("kept the block at {}", spaced(pos))));
     }
     let done = format!("set {} to {}", spaced(pos), registry[state].block.short_name());
-    if call.args.has("destroy") {
+    if mode == Some(WriteMode::Destroy) {
         let paste = Paste { cells: vec![(pos, state, data)], updates: true, destroys: true, ..Paste::default() };
         return call.edit(Action::Paste(Arc::new(paste)), done);
     }
-    call.edit(Action::Set { pos, state, nbt: data, strict: call.args.has("strict") }, done)
+    call.edit(Action::Set { pos, state, nbt: data, strict }, done)
 }
 
-pub fn fill(call: &mut Call<'_>) -> Answer {
+pub fn fill(
+    call: &mut Call<'_>,
+    Block { state, data, .. }: Block,
+    filter: Option<Wanted>,
+    AreaOrSelection(area): AreaOrSelection,
+    mode: Option<WriteMode>,
+    Strict(strict): Strict,
+) -> Answer {
     let registry = Arc::clone(call.session.registry());
-    let Block { state, data, .. } = call.args.word("BLOCK").block(&registry)?;
-    let filter = call.args.get("PATTERN").map(|word| word.wanted(&registry)).transpose()?;
-    refuse_tag(call)?;
-    let area = source_box(call)?;
-    let [strict, destroys, hollow, outline, keep] =
-        ["strict", "destroy", "hollow", "outline", "keep"].map(|word| call.args.has(word));
+    if mode == Some(WriteMode::Replace) && filter.is_none() {
+        refuse_tag(call)?;
+    }
+    load_box(call, area)?;
+    let [destroys, hollow, outline, keep] =
+        [WriteMode::Destroy, WriteMode::Hollow, WriteMode::Outline, WriteMode::Keep].map(|one| mode == Some(one));
     let world = &call.session.cells();
     let done = |count: usize| format!("filled {} with {}", counted(count, "cell"), registry[state].block.short_name());
     if filter.is_none() && !(destroys || hollow || outline || keep) {
@@ -64,7 +85,7 @@ fn refuse_tag(call: &Call<'_>) -> Result<(), Diagnostic> {
     let command = call.args.all();
     let rest = command.line[command.span().end..].trim_start();
     let is_tag = rest.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic));
-    if !(is_tag && call.args.has("replace") && call.args.get("PATTERN").is_none()) {
+    if !is_tag {
         return Ok(());
     }
     let start = command.line.len() - rest.len();
@@ -73,14 +94,20 @@ fn refuse_tag(call: &Call<'_>) -> Result<(), Diagnostic> {
         .help("name the blocks, as in `oak_log|birch_log`, or put a space after the `#`"))
 }
 
-pub fn clone(call: &mut Call<'_>) -> Answer {
+pub fn clone(
+    call: &mut Call<'_>,
+    filter: Option<Wanted>,
+    AreaOrSelection(from): AreaOrSelection,
+    ExistingCell(corner): ExistingCell,
+    Strict(strict): Strict,
+    Masked(masked): Masked,
+    Moves(moves): Moves,
+) -> Answer {
     let registry = Arc::clone(call.session.registry());
-    let filter = call.args.get("PATTERN").map(|word| word.wanted(&registry)).transpose()?;
-    let from = source_box(call)?;
-    let offset = call.existing_cell()? - from.min;
+    load_box(call, from)?;
+    let offset = corner - from.min;
     call.load(BlockBox::new(from.min + offset, from.max + offset))?;
     call.check_height(from.max + offset, "Y")?;
-    let [strict, masked, moves] = ["strict", "masked", "move"].map(|word| call.args.has(word));
     let world = &call.session.cells();
     // A block with no cell to go to must not be moved away.
     let taken = |pos| {
@@ -107,24 +134,17 @@ pub fn clone(call: &mut Call<'_>) -> Answer {
     call.edit(Action::Paste(Arc::new(paste)), done)
 }
 
-pub fn paste(call: &mut Call<'_>) -> Answer {
-    let (file, path) = (call.args.word("FILE"), call.path());
-    let structure = match import::open(&path) {
-        Ok(Imported::Structure(structure)) => structure,
-        Ok(Imported::Save(_)) => return Err(file.mistake("this is a whole world, and only a structure can be pasted")),
-        Err(error) => {
-            let cause = error.to_string().lines().next().unwrap_or_default().replace("a world", "a structure");
-            return Err(file.mistake(cause).help("a structure is a .schem, .schematic, .litematic, .nbt or .vox file"));
-        }
-    };
-    let corner = call.area()?.map_or_else(|| cell_of(call.feet()), |area| area.min);
+pub fn paste(call: &mut Call<'_>, File(path): File, corner: Option<Cell>, Masked(masked): Masked) -> Answer {
+    let file = call.args.word("FILE");
+    let structure = open_structure(&path).map_err(|error| error.at(file.line, file.span()))?;
+    let corner = corner.map_or_else(|| cell_of(call.feet()), |Cell(corner)| corner);
     let area = BlockBox::new(corner, corner + structure.size() - 1);
     if area.volume() > PASTE_LIMIT {
         return Err(file.mistake(format!("its box has {} cells, and the limit is {PASTE_LIMIT}", area.volume())));
     }
     call.load_chunks(area)?;
 
-    let (world, registry, masked) = (&call.session.cells(), call.session.registry(), call.args.has("masked"));
+    let (world, registry) = (&call.session.cells(), call.session.registry());
     let mut paste = Paste { ticks: structure.pending_ticks().cloned().collect(), ..Paste::default() };
     paste.ticks.iter_mut().for_each(|tick| tick.pos += corner);
     for (within, state, data) in structure.blocks(registry) {
@@ -144,17 +164,30 @@ pub fn paste(call: &mut Call<'_>) -> Answer {
     call.edit(Action::Paste(Arc::new(paste)), done)
 }
 
-/// The box `X1 Y1 Z1 X2 Y2 Z2`, loaded.
-fn source_box(call: &mut Call<'_>) -> Result<BlockBox, Diagnostic> {
-    let corners = call.args.stretch("X1", "Z2");
-    let area = call.area()?.expect("the usage has a box");
+fn open_structure(path: &Path) -> Result<Structure, Diagnostic> {
+    let cause = match import::open(path) {
+        Ok(Imported::Structure(structure)) => return Ok(structure),
+        Ok(Imported::Save(_)) => {
+            return Err(Diagnostic::new("this is a whole world, and only a structure can be pasted"));
+        }
+        Err(OpenError::Missing(_)) => format!("{} does not exist", path.display()),
+        Err(error @ (OpenError::Unreadable { .. } | OpenError::Unsupported { .. })) => error.to_string(),
+        Err(_) => format!("{} is not a structure", path.display()),
+    };
+    Err(Diagnostic::new(cause).help("a structure is a .schem, .schematic, .litematic, .nbt or .vox file"))
+}
+
+/// Loads the box that the command names, which must be within the limits and the world.
+pub(super) fn load_box(call: &mut Call<'_>, area: BlockBox) -> Result<(), Diagnostic> {
+    let corners = call.args.box_words();
     call.load(area).map_err(|error| error.at(corners.line, corners.span()))?;
     let world = call.session.cells();
     if area.chunks().all(|pos| world.chunk(pos).is_none()) {
         return Err(corners.mistake("no chunk exists in this box"));
     }
-    for names in [["X1", "Y1", "Z1"], ["X2", "Y2", "Z2"]] {
-        call.check_height(call.args.corner(names, call.caller.pose)?, names[1])?;
+    for (names, corner) in [(["X1", "Y1", "Z1"], area.min), (["X2", "Y2", "Z2"], area.max)] {
+        let typed = call.args.get(names[0]).map(|_| call.args.corner(names, call.caller.pose)).transpose()?;
+        call.check_height(typed.unwrap_or(corner), names[1])?;
     }
-    Ok(area)
+    Ok(())
 }

@@ -3,9 +3,11 @@
 use serde_json::json;
 
 use crate::block::{Coverage, StateId};
+use crate::command::argument::flag;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::syntax::{Wanted, snbt};
+use crate::command::values::{AreaOrSelection, Count, LoadedCell};
 use crate::command::{Failure, Reply};
 use crate::debug;
 use crate::geom::{BlockPos, Direction, spaced};
@@ -18,22 +20,26 @@ const CHANGES_SHOWN: usize = 20;
 /// How many links of the chain of causes a failure lists.
 const CAUSES_SHOWN: usize = 6;
 
-pub fn expect_block(call: &mut Call<'_>) -> Answer {
-    let wanted = call.args.word("PATTERN").wanted(call.session.registry())?;
-    let pos = call.cell()?;
-    Ok(check_cell(call, pos, &wanted, !call.args.has("not")))
+flag!(Not = "not");
+flag!(Somewhere = "some");
+
+pub fn expect_block(call: &mut Call<'_>, wanted: Wanted, LoadedCell(pos): LoadedCell, Not(not): Not) -> Answer {
+    Ok(check_cell(call, pos, &wanted, !not))
 }
 
-pub fn expect_in_box(call: &mut Call<'_>) -> Answer {
+pub fn expect_in_box(
+    call: &mut Call<'_>,
+    wanted: Wanted,
+    AreaOrSelection(area): AreaOrSelection,
+    Somewhere(is_expected): Somewhere,
+) -> Answer {
     let typed = call.args.word("PATTERN");
-    let wanted = typed.wanted(call.session.registry())?;
-    let area = call.area()?.expect("the form has a box");
     call.load(area)?;
     let (world, registry) = (call.session.cells(), call.session.registry());
     let holds = |pos: &BlockPos| {
         world.block(*pos).is_some_and(|state| wanted.matches(&registry[state], world.block_entity(*pos)))
     };
-    Ok(match (area.cells().find(holds), call.args.has("some")) {
+    Ok(match (area.cells().find(holds), is_expected) {
         (Some(_), true) | (None, false) => Reply::held(),
         (Some(pos), false) => check_cell(call, pos, &wanted, false),
         (None, true) => {
@@ -105,9 +111,8 @@ pub fn mark(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(format!("marked tick {}", call.session.sim().tick())))
 }
 
-pub fn expect_changed(call: &mut Call<'_>) -> Answer {
-    let typed = call.args.word("N");
-    let expected = typed.count(0..=u64::from(u32::MAX))? as usize;
+pub fn expect_changed(call: &mut Call<'_>, Count(expected): Count<0, { u32::MAX as u64 }>) -> Answer {
+    let (typed, expected) = (call.args.word("N"), expected as usize);
     let session = &*call.session;
     let mark = session.mark().ok_or_else(|| Diagnostic::new("there is no `mark` to count changes from"))?;
     let world = session.cells();

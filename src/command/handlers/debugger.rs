@@ -4,10 +4,15 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::unknown;
+use crate::block::Pattern;
+use crate::command::argument::{self, Placeholder};
 use crate::command::call::{Answer, Call};
+use crate::command::complete;
+use crate::command::syntax::Word;
+use crate::command::values::{Area, Cell, Count, ExistingCell, LoadedCell};
 use crate::command::{Effect, Panel, Reply, describe};
 use crate::debug::{self, Breakpoint, Filter, Link};
-use crate::geom::{BlockPos, spaced};
+use crate::geom::{BlockBox, BlockPos, spaced};
 use crate::session::Session;
 use crate::sim::{self, Rule};
 use crate::text::Diagnostic;
@@ -21,13 +26,11 @@ const MOST_EVENTS_SHOWN: u64 = 10_000;
 /// How many of a watched cell's states are told in words. JSON has them all.
 const STATES_SHOWN: usize = 20;
 
-pub fn inspect(call: &mut Call<'_>) -> Answer {
-    let pos = call.cell()?;
+pub fn inspect(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
     Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Inspector))], ..describe(call.session, pos) })
 }
 
-pub fn why(call: &mut Call<'_>) -> Answer {
-    let pos = call.cell()?;
+pub fn why(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
     let explanation = debug::why(call.session.history().log(), call.session.sim(), pos);
     let reply = Reply::lines(explanation.to_string().lines()).answering(json!(explanation));
     Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Why))], ..reply })
@@ -41,8 +44,7 @@ pub fn bodies(call: &mut Call<'_>) -> Answer {
     Ok(listing(lines.collect(), "there are no bodies").answering(json!({ "bodies": bodies })))
 }
 
-pub fn watch(call: &mut Call<'_>) -> Answer {
-    let pos = call.existing_cell()?;
+pub fn watch(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
     let watches = call.session.history().points().watches();
     if watches.len() >= MAX_POINTS && !watches.contains(&pos) {
         return Err(Diagnostic::new(format!("{MAX_POINTS} cells are watched already, which is the limit")));
@@ -69,20 +71,24 @@ fn waveform(session: &Session, pos: BlockPos) -> (Vec<String>, Value) {
     )
 }
 
-pub fn unwatch(call: &mut Call<'_>) -> Answer {
-    let area = call.area()?;
+pub fn unwatch(call: &mut Call<'_>, cell: Option<Cell>) -> Answer {
     let points = call.session.history_mut().points_mut();
-    let ended =
-        points.watches().iter().copied().filter(|&pos| area.is_none_or(|area| area.contains(pos))).collect_vec();
+    let ended = points.watches().iter().copied().filter(|&pos| cell.is_none_or(|Cell(cell)| cell == pos)).collect_vec();
     for &pos in &ended {
         points.unwatch(pos);
     }
     Ok(listing(ended.iter().map(|&pos| format!("no longer watching {}", spaced(pos))).collect(), "that is not watched"))
 }
 
-pub fn add_break(call: &mut Call<'_>) -> Answer {
-    let becomes = call.args.get("PATTERN").map(|word| word.pattern(call.session.registry())).transpose()?;
-    let breakpoint = Breakpoint { area: call.area()?, becomes, rule: rule(call)? };
+pub fn add_break(
+    call: &mut Call<'_>,
+    becomes: Option<Pattern>,
+    cell: Option<Cell>,
+    area: Option<Area>,
+    rule: Option<Rule>,
+) -> Answer {
+    let area = area.map(|Area(area)| area).or(cell.map(|Cell(pos)| BlockBox::cell(pos)));
+    let breakpoint = Breakpoint { area, becomes, rule };
     let points = call.session.history_mut().points_mut();
     if points.breakpoints().len() >= MAX_POINTS {
         return Err(Diagnostic::new(format!("there are {MAX_POINTS} breakpoints already, which is the limit")));
@@ -100,22 +106,30 @@ pub fn list_breaks(call: &mut Call<'_>) -> Answer {
     Ok(listing(lines, "there are no breakpoints").answering(json!({ "breakpoints": json.collect_vec() })))
 }
 
-pub fn clear_breaks(call: &mut Call<'_>) -> Answer {
+pub fn clear_breaks(call: &mut Call<'_>, number: Option<Count<1, { u32::MAX as u64 }>>) -> Answer {
     let points = call.session.history_mut().points_mut();
-    let Some(word) = call.args.get("N") else {
+    let Some(Count(number)) = number else {
         points.clear();
         return Ok(Reply::done("removed every breakpoint"));
     };
-    let number = word.count(1..=u64::from(u32::MAX))?;
     if !points.remove(number as _) {
-        return Err(word.mistake(format!("there is no breakpoint {number}")).help("`break list` shows them"));
+        return Err(call
+            .args
+            .word("N")
+            .mistake(format!("there is no breakpoint {number}"))
+            .help("`break list` shows them"));
     }
     Ok(Reply::done(format!("removed breakpoint {number}")))
 }
 
-pub fn log(call: &mut Call<'_>) -> Answer {
-    let count = call.args.get("N").map_or(Ok(EVENTS_SHOWN), |word| word.count(1..=MOST_EVENTS_SHOWN))?;
-    let (filter, session) = (filter(call)?, &*call.session);
+pub fn log(
+    call: &mut Call<'_>,
+    count: Option<Count<1, MOST_EVENTS_SHOWN>>,
+    area: Option<Area>,
+    rule: Option<Rule>,
+) -> Answer {
+    let count = count.map_or(EVENTS_SHOWN, |Count(count)| count);
+    let (filter, session) = (filter(call, area, rule), &*call.session);
     let latest = session.history().log().matching(&filter).rev().take(count as usize);
     let mut events = latest.map(|event| Link::of(event, session.registry())).collect_vec();
     events.reverse();
@@ -125,14 +139,17 @@ pub fn log(call: &mut Call<'_>) -> Answer {
 }
 
 /// The events that `log` is about: those in its own box or else the selected one, and of its rule.
-pub(super) fn filter(call: &Call<'_>) -> Result<Filter, Diagnostic> {
-    Ok(Filter { area: call.area()?.or(call.caller.selection), rule: rule(call)? })
+pub(super) fn filter(call: &Call<'_>, area: Option<Area>, rule: Option<Rule>) -> Filter {
+    Filter { area: area.map(|Area(area)| area).or(call.caller.selection), rule }
 }
 
-fn rule(call: &Call<'_>) -> Result<Option<Rule>, Diagnostic> {
-    let Some(word) = call.args.get("RULE") else { return Ok(None) };
-    let names = || sim::rules().map(|rule| rule.0).unique().collect_vec();
-    sim::rules().find(|rule| word.is(rule.0)).map(Some).ok_or_else(|| unknown(word, "rule", &names()))
+impl argument::Value for Rule {
+    const PLACEHOLDER: Placeholder = Placeholder::new("RULE").completed(|_| complete::all(sim::rules()));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        let names = || sim::rules().map(|rule| rule.0).unique().collect_vec();
+        sim::rules().find(|rule| word.is(rule.0)).ok_or_else(|| unknown(word, "rule", &names()))
+    }
 }
 
 pub fn history(call: &mut Call<'_>) -> Answer {
@@ -142,9 +159,8 @@ pub fn history(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(text).answering(json!({ "first": first, "last": last, "bytes": bytes, "limit": limit })))
 }
 
-pub fn limit_history(call: &mut Call<'_>) -> Answer {
-    let megabytes = call.args.word("N").count(1..=MAX_HISTORY_MEGABYTES)? as usize;
-    call.session.history_mut().set_limit(megabytes << 20);
+pub fn limit_history(call: &mut Call<'_>, Count(megabytes): Count<1, MAX_HISTORY_MEGABYTES>) -> Answer {
+    call.session.history_mut().set_limit((megabytes as usize) << 20);
     Ok(Reply::done(format!("the history keeps {megabytes} MB")))
 }
 

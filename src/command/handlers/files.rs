@@ -9,6 +9,7 @@ use crate::command::Reply;
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::scene::{self, Reproduction};
+use crate::command::values;
 use crate::debug::Link;
 use crate::session::has_extension;
 use crate::text::{Diagnostic, printable_json};
@@ -43,8 +44,13 @@ pub fn save(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(format!("saved {}", path.display())))
 }
 
-pub fn write_log(call: &mut Call<'_>) -> Answer {
-    let (word, path, filter) = (call.args.word("FILE"), call.path(), debugger::filter(call)?);
+pub fn write_log(
+    call: &mut Call<'_>,
+    values::File(path): values::File,
+    area: Option<values::Area>,
+    rule: Option<crate::sim::Rule>,
+) -> Answer {
+    let (word, filter) = (call.args.word("FILE"), debugger::filter(call, area, rule));
     if path.extension().is_none() {
         let help = "usage: log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N | FILE.jsonl]";
         return Err(word.mistake(format!("`{}` is not a file's name with its ending", word.text)).help(help));

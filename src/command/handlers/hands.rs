@@ -2,77 +2,103 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use strum::VariantNames;
 
 use super::choice;
+use crate::block::StateId;
+use crate::command::argument::{Placeholder, Value, flag};
 use crate::command::call::{Answer, Call};
-use crate::command::syntax::Word;
+use crate::command::complete;
+use crate::command::syntax::{Block, Word};
+use crate::command::values::{Count, ExistingCell, Point};
 use crate::command::{Effect, Reply};
 use crate::geom::{BlockBox, BlockPos, Direction, cell_of, spaced};
 use crate::session::Session;
 use crate::sim::Action;
 use crate::sim::bodies::Species;
 use crate::sim::hands::{Act, Held, Mode, Placement, block_for_item};
+use crate::text::Diagnostic;
 
 /// The most items that one `give` hands over: a hundred stacks, as in the game.
 const MOST_GIVEN: u64 = 6400;
 
-pub fn place(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("BLOCK");
-    let block = word.block(call.session.registry())?;
+flag!(Upper = "upper");
+
+pub fn place(
+    call: &mut Call<'_>,
+    block: Block,
+    ExistingCell(pos): ExistingCell,
+    face: Option<Direction>,
+    Upper(upper): Upper,
+) -> Answer {
     if block.data.is_some() {
+        let word = call.args.word("BLOCK");
         return Err(word.mistake("a player places a block without data").help("`setblock` writes data"));
     }
-    let pos = call.existing_cell()?;
-    if call.caller.mode == Mode::Spectator {
-        return Ok(Reply::refused("a spectator cannot place blocks"));
-    }
-    let placement = Placement {
-        face: Direction::ALL.into_iter().find(|face| call.args.has(face.name())),
-        upper: call.args.has("upper"),
-        fixed: block.named,
-        ..Placement::new(pos, block.state, call.caller.pose)
-    };
+    let placement = Placement { face, upper, fixed: block.named, ..Placement::new(pos, block.state, call.caller.pose) };
     call.attempt(Action::Hands(Act::Place(placement)), |session| format!("placed {}", block_at(session, pos)))
 }
 
-pub fn mine(call: &mut Call<'_>) -> Answer {
-    let tools = || Held::all().map(|held| held.to_string()).collect_vec();
-    let tool = |word: Word<'_>| format!("diamond_{}", word.text).parse().or_else(|_| choice(word, "tool", &tools()));
-    let held = call.args.get("TOOL").map(tool).transpose()?.unwrap_or_default();
-    let pos = call.existing_cell()?;
-    let done = format!("mined {}", block_at(call.session, pos));
-    let mode = if call.caller.mode == Mode::Instant { Mode::Survival } else { call.caller.mode };
-    call.attempt(Action::Hands(Act::Mine { pos, held, mode }), |_| done)
+impl Value for Held {
+    const PLACEHOLDER: Placeholder = Placeholder::new("TOOL").completed(|_| complete::all(Self::all()));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        format!("diamond_{}", word.text).parse().or_else(|_| choice(word, "tool", &complete::all(Self::all())))
+    }
 }
 
-pub fn use_block(call: &mut Call<'_>) -> Answer {
-    let pos = call.existing_cell()?;
-    if call.caller.mode == Mode::Spectator {
-        return Ok(Reply::refused("a spectator cannot use blocks"));
-    }
+pub fn mine(call: &mut Call<'_>, held: Option<Held>, ExistingCell(pos): ExistingCell) -> Answer {
+    let done = format!("mined {}", block_at(call.session, pos));
+    call.attempt(Action::Hands(Act::Mine { pos, held: held.unwrap_or_default(), mode: Mode::Survival }), |_| done)
+}
+
+pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
     call.attempt(Action::Use(pos), |session| format!("used {}", block_at(session, pos)))
 }
 
-pub fn summon(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("CREATURE");
-    let species = choice(word, "creature", Species::VARIANTS)?;
-    let feet = if call.args.get("X").is_some() { call.args.point(call.caller.pose)? } else { call.feet() };
+impl Value for Species {
+    const PLACEHOLDER: Placeholder = Placeholder::new("CREATURE").completed(|_| complete::all(Self::VARIANTS));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        choice(word, "creature", Self::VARIANTS)
+    }
+}
+
+pub fn summon(call: &mut Call<'_>, species: Species, feet: Option<Point>) -> Answer {
+    let feet = feet.map_or(call.feet(), |Point(feet)| feet);
     call.session.touch(BlockBox::cell(cell_of(feet)));
-    let done = format!("summoned {} at {}", word.text, spaced(cell_of(feet)));
+    let done = format!("summoned {species} at {}", spaced(cell_of(feet)));
     call.attempt(Action::Hands(Act::Summon { species, feet }), |_| done)
 }
 
-pub fn give(call: &mut Call<'_>) -> Answer {
-    let (word, registry) = (call.args.word("ITEM"), call.session.registry());
-    let count = call.args.get("N").map_or(Ok(1), |word| word.count(1..=MOST_GIVEN))? as u32;
-    if let Ok(tool) = word.text.parse::<Held>() {
-        return Ok(Reply { effects: vec![Effect::HoldTool(tool)], ..Reply::done(format!("gave {tool}")) });
+pub enum Gift {
+    Tool(Held),
+    Block(StateId),
+}
+
+impl Value for Gift {
+    const PLACEHOLDER: Placeholder = Placeholder::new("ITEM")
+        .fitting(|word| !word.starts_with('@'))
+        .completed(|typing| [complete::blocks(typing), complete::all(Held::all())].concat());
+
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        if let Ok(tool) = word.text.parse() {
+            return Ok(Self::Tool(tool));
+        }
+        let registry = call.session.registry();
+        let sown = || block_for_item(registry, &word.text.to_lowercase());
+        word.block(registry).map(|block| block.state).or_else(|error| sown().ok_or(error)).map(Self::Block)
     }
-    let sown = || block_for_item(registry, &word.text.to_lowercase());
-    let state = word.block(registry).map(|block| block.state).or_else(|error| sown().ok_or(error))?;
-    let block = &registry[state].block;
+}
+
+pub fn give(call: &mut Call<'_>, count: Option<Count<1, MOST_GIVEN>>, gift: Gift) -> Answer {
+    let state = match gift {
+        Gift::Tool(tool) => {
+            return Ok(Reply { effects: vec![Effect::HoldTool(tool)], ..Reply::done(format!("gave {tool}")) });
+        }
+        Gift::Block(state) => state,
+    };
+    let (block, count) = (&call.session.registry()[state].block, count.map_or(1, |Count(count)| count as u32));
     let done = format!("gave {count} {}", block.short_name());
     let give = Act::Give { player: Arc::clone(&call.caller.name), item: Arc::clone(&block.name), count };
     Ok(Reply { effects: vec![Effect::HoldBlock(state)], ..call.attempt(Action::Hands(give), |_| done)? })

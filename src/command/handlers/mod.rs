@@ -1,6 +1,10 @@
 //! What each command does, one file a topic.
 
-#![expect(clippy::unnecessary_wraps, reason = "every handler has the one type that the table holds")]
+#![expect(
+    clippy::unnecessary_wraps,
+    clippy::needless_pass_by_value,
+    reason = "every handler has the shape that the table calls"
+)]
 
 pub mod blocks;
 pub mod checks;

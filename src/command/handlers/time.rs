@@ -9,8 +9,12 @@ use strum::VariantNames;
 
 use super::{choice, unknown};
 use crate::command::Reply;
+use crate::command::argument::{self, Argument, Placeholder, flag};
 use crate::command::call::{Answer, Call, Setting};
+use crate::command::complete::{self, Typing};
 use crate::command::reply::counted;
+use crate::command::syntax::Word;
+use crate::command::values::{Count, ExistingCell, NUMBER, Ticks};
 use crate::geom::spaced;
 use crate::session::Clock;
 use crate::sim::nature::{Weather, WeatherKind};
@@ -20,7 +24,7 @@ use crate::world::{DAY, PendingTick};
 
 /// The most ticks that one `tick step` runs: a hundred days in the game.
 pub const MAX_STEPS: u64 = 2_400_000;
-pub const TIMES_OF_DAY: [(&str, u64); 4] = [("day", 1000), ("noon", 6000), ("night", 13_000), ("midnight", 18_000)];
+const TIMES_OF_DAY: [(&str, u64); 4] = [("day", 1000), ("noon", 6000), ("night", 13_000), ("midnight", 18_000)];
 
 const LONGEST: u64 = i32::MAX as u64;
 /// How long a `tick step` may keep viewers waiting. The engine runs the rest between its other work.
@@ -37,10 +41,15 @@ pub fn unfreeze(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done("time runs"))
 }
 
-pub fn step(call: &mut Call<'_>) -> Answer {
-    let steps = call.args.get("N").map_or(Ok(1), |word| word.ticks(0..=MAX_STEPS))?;
+flag!(
+    /// Unlike a step, a sprint lets time run on afterwards.
+    Sprint = "sprint"
+);
+
+pub fn step(call: &mut Call<'_>, steps: Option<Ticks<0, MAX_STEPS>>, Sprint(is_sprint): Sprint) -> Answer {
+    let steps = steps.map_or(1, |Ticks(steps)| steps);
     let is_awaited = call.session.is_live() && matches!(call.setting, Setting::Console);
-    if is_awaited && call.args.has("step") {
+    if is_awaited && !is_sprint {
         call.session.clock_mut().stop();
     }
     let started = Instant::now();
@@ -62,20 +71,29 @@ pub fn stop_stepping(call: &mut Call<'_>) -> Answer {
     Ok(now(call))
 }
 
-pub fn rate(call: &mut Call<'_>) -> Answer {
-    let rate = call.args.word("N").number(Clock::RATES)?;
+/// In ticks a second.
+pub struct Rate(f64);
+
+impl argument::Value for Rate {
+    const PLACEHOLDER: Placeholder = NUMBER;
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        word.number(Clock::RATES).map(Self)
+    }
+}
+
+pub fn rate(call: &mut Call<'_>, Rate(rate): Rate) -> Answer {
     call.session.clock_mut().rate = rate;
     Ok(Reply::done(format!("{rate} ticks a second")))
 }
 
-pub fn back(call: &mut Call<'_>) -> Answer {
-    let ticks = call.args.get("N").map_or(Ok(1), |word| word.ticks(0..=LONGEST))?;
+pub fn back(call: &mut Call<'_>, ticks: Option<Ticks<0, LONGEST>>) -> Answer {
+    let ticks = ticks.map_or(1, |Ticks(ticks)| ticks);
     let tick = call.session.sim().tick().checked_sub(ticks);
     seek(call, tick)
 }
 
-pub fn goto(call: &mut Call<'_>) -> Answer {
-    let tick = call.args.word("N").count(0..=u64::MAX)?;
+pub fn goto(call: &mut Call<'_>, Count(tick): Count<0, { u64::MAX }>) -> Answer {
     seek(call, Some(tick))
 }
 
@@ -95,10 +113,26 @@ fn now(call: &Call<'_>) -> Reply {
     Reply::done(format!("tick {}", call.session.sim().tick()))
 }
 
-pub fn schedule(call: &mut Call<'_>) -> Answer {
-    let delay = call.args.word("N").ticks(0..=LONGEST)?;
-    let priority = call.args.get("PRIORITY").map_or(Ok(0.0), |word| word.number(-3.0..=3.0))?.round() as i32;
-    let (pos, is_fluid) = (call.existing_cell()?, call.args.has("fluid"));
+pub struct Priority(i32);
+
+impl argument::Value for Priority {
+    const PLACEHOLDER: Placeholder = Placeholder::new("PRIORITY").fitting(NUMBER.fits);
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        Ok(Self(word.number(-3.0..=3.0)?.round() as i32))
+    }
+}
+
+flag!(ForFluid = "fluid");
+
+pub fn schedule(
+    call: &mut Call<'_>,
+    Ticks(delay): Ticks<0, LONGEST>,
+    priority: Option<Priority>,
+    ExistingCell(pos): ExistingCell,
+    ForFluid(is_fluid): ForFluid,
+) -> Answer {
+    let priority = priority.map_or(0, |Priority(priority)| priority);
     let registry = call.session.registry();
     let state = &registry[call.session.sim().world().block(pos).unwrap_or_default()];
     let target = match state.fluid {
@@ -119,13 +153,25 @@ pub fn query_tick(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(format!("tick {tick}, {pace}; the history runs from {first} to {last}")).answering(json))
 }
 
-pub fn set_time(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("T");
-    let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.names(name)) {
-        Some((_, ticks)) if call.args.has("set") => *ticks,
-        _ => word.ticks(0..=LONGEST).map_err(|error| error.suggest(word.text, TIMES_OF_DAY.map(|(name, _)| name)))?,
-    };
-    let time = if call.args.has("add") { call.session.sim().time().wrapping_add(ticks) } else { ticks };
+/// The time that `time set` or `time add` leads to.
+pub struct NewTime(u64);
+
+impl argument::Value for NewTime {
+    const PLACEHOLDER: Placeholder =
+        Placeholder::new("T").described("a time").completed(|_| complete::all(TIMES_OF_DAY.map(|(name, _)| name)));
+
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.is(name)) {
+            Some((_, ticks)) if call.args.has("set") => *ticks,
+            _ => {
+                word.ticks(0..=LONGEST).map_err(|error| error.suggest(word.text, TIMES_OF_DAY.map(|(name, _)| name)))?
+            }
+        };
+        Ok(Self(if call.args.has("add") { call.session.sim().time().wrapping_add(ticks) } else { ticks }))
+    }
+}
+
+pub fn set_time(call: &mut Call<'_>, NewTime(time): NewTime) -> Answer {
     call.edit(Action::Time(time), format!("the time is {}", time % DAY))
 }
 
@@ -136,34 +182,59 @@ pub fn query_time(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(format!("time {time} of day {day}, tick {}, {weather}", sim.tick())).answering(json))
 }
 
-pub fn weather(call: &mut Call<'_>) -> Answer {
-    let kind: WeatherKind = choice(call.args.word("KIND"), "weather", WeatherKind::VARIANTS)?;
-    let weather = match call.args.get("N") {
-        Some(word) => Weather::new(kind).lasting(word.ticks(1..=LONGEST)? as _),
-        None => Weather::new(kind),
-    };
+impl argument::Value for WeatherKind {
+    const PLACEHOLDER: Placeholder = Placeholder::new("KIND").completed(|_| complete::all(Self::VARIANTS));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        choice(word, "weather", Self::VARIANTS)
+    }
+}
+
+pub fn weather(call: &mut Call<'_>, kind: WeatherKind, length: Option<Ticks<1, LONGEST>>) -> Answer {
+    let weather = length.map_or(Weather::new(kind), |Ticks(ticks)| Weather::new(kind).lasting(ticks as _));
     call.edit(Action::Weather(weather), format!("the weather is {kind}"))
 }
 
-pub fn set_rule(call: &mut Call<'_>) -> Answer {
-    let (name, value, mut rules) = (call.args.word("NAME"), call.args.word("VALUE"), *call.session.sim().rules());
-    if GameRules::is_without_effect(name.text) {
-        return Ok(without_effect(name.text));
+/// The name of a game rule that exists, as it was typed.
+pub struct RuleName(String);
+
+impl argument::Value for RuleName {
+    const PLACEHOLDER: Placeholder = Placeholder::new("NAME").completed(|_| complete::all(GameRules::NAMES));
+
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        call.session.sim().rules().get(word.text).map_err(|_| unknown(word, "game rule", &GameRules::NAMES))?;
+        Ok(Self(word.text.to_owned()))
     }
-    rules.get(name.text).map_err(|_| unknown(name, "game rule", &GameRules::NAMES))?;
-    rules.set(name.text, value.text).map_err(|refusal| value.mistake(refusal))?;
-    call.edit(Action::Rules(rules), format!("{} is {}", name.text, value.text))
 }
 
-pub fn query_rules(call: &mut Call<'_>) -> Answer {
+/// The game rules as `NAME VALUE` leaves them.
+pub struct NewRules(GameRules);
+
+impl Argument for NewRules {
+    const PLACEHOLDERS: &'static [Placeholder] = &[Placeholder::new("VALUE").completed(rule_values)];
+
+    fn read(call: &mut Call<'_>) -> Result<Option<Self>, Diagnostic> {
+        let (name, value, mut rules) = (call.args.word("NAME"), call.args.word("VALUE"), *call.session.sim().rules());
+        rules.set(name.text, value.text).map_err(|refusal| value.mistake(refusal))?;
+        Ok(Some(Self(rules)))
+    }
+}
+
+fn rule_values(typing: &mut Typing<'_>) -> Vec<String> {
+    match typing.before.last().map(|name| GameRules::default().get(name.text)) {
+        Some(Ok(value)) if value.parse::<bool>().is_ok() => complete::all([true, false]),
+        usual => complete::all(usual.and_then(Result::ok)),
+    }
+}
+
+pub fn set_rule(call: &mut Call<'_>, RuleName(name): RuleName, NewRules(rules): NewRules) -> Answer {
+    call.edit(Action::Rules(rules), format!("{name} is {}", call.args.word("VALUE").text))
+}
+
+pub fn query_rules(call: &mut Call<'_>, name: Option<RuleName>) -> Answer {
+    let names = name.map_or_else(|| complete::all(GameRules::NAMES), |RuleName(name)| vec![name]);
     let rules = call.session.sim().rules();
-    let values = match call.args.get("NAME") {
-        Some(name) if GameRules::is_without_effect(name.text) => return Ok(without_effect(name.text)),
-        Some(name) => {
-            vec![(name.text, rules.get(name.text).map_err(|_| unknown(name, "game rule", &GameRules::NAMES))?)]
-        }
-        None => GameRules::NAMES.iter().filter_map(|&name| Some((name, rules.get(name).ok()?))).collect_vec(),
-    };
+    let values = names.iter().filter_map(|name| Some((name.as_str(), rules.get(name).ok()?))).collect_vec();
     let json: Map<_, _> =
         values.iter().map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or(Value::Null))).collect();
     Ok(Reply::lines(values.iter().map(|(name, value)| format!("{name} is {value}"))).answering(json.into()))

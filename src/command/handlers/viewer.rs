@@ -4,17 +4,21 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::unknown;
+use crate::block::Pattern;
+use crate::command::argument::{Argument, Placeholder, Value};
 use crate::command::call::{Answer, Call};
+use crate::command::complete;
 use crate::command::reply::counted;
-use crate::command::syntax::{Slot, Words, with_pack_hint};
+use crate::command::syntax::{Word, Words, is_coordinate, with_pack_hint};
 use crate::command::table::{COMMANDS, Command};
+use crate::command::values::{Area, DimensionName, Text};
 use crate::command::{Effect, Query, Reply};
 use crate::geom::{Pose, spaced};
 use crate::sim::hands::Mode;
 use crate::text::{Diagnostic, printable};
 use crate::world::find::Wanted;
 
-pub const MODES: [(&str, Mode); 4] = [
+const MODES: [(&str, Mode); 4] = [
     ("creative", Mode::Instant),
     ("survival", Mode::Survival),
     ("adventure", Mode::Adventure),
@@ -24,67 +28,130 @@ pub const MODES: [(&str, Mode); 4] = [
 /// The longest thing that can be said, in characters: the game's limit.
 const MAX_SAID: usize = 256;
 
-pub fn teleport(call: &mut Call<'_>) -> Answer {
-    Ok(Reply::effect(Effect::Teleport(move_caller(call)?)))
+/// Where `tp` leads: `X Y Z`, and then `YAW PITCH` or a point to face.
+pub struct Destination(Pose);
+
+impl Argument for Destination {
+    const PLACEHOLDERS: &'static [Placeholder] =
+        &[Placeholder::new("YAW").fitting(is_angle), Placeholder::new("PITCH").fitting(is_angle)];
+
+    fn read(call: &mut Call<'_>) -> Result<Option<Self>, Diagnostic> {
+        let from = call.caller.pose;
+        let (yaw, pitch) = (call.args.angle("YAW", from.yaw)?, call.args.angle("PITCH", from.pitch)?);
+        let pose = Pose::standing(call.args.point(from)?, 0.0, 0.0).turned(yaw, pitch);
+        let target = call.args.get("X1").map(|_| call.args.point_named(["X1", "Y1", "Z1"], from)).transpose()?;
+        // As in the game, it is the line from the feet that points at it.
+        Ok(Some(Self(target.map_or(pose, |target| Pose { eye: pose.eye, ..Pose::looking_at(pose.feet(), target) }))))
+    }
 }
 
-pub fn teleport_across(call: &mut Call<'_>) -> Answer {
-    let mut effects = dimension(call)?.effects;
-    effects.retain(|effect| !matches!(effect, Effect::Dimension(name) if *name == call.session.dimension().name));
-    if !effects.is_empty() && !call.caller.may_edit {
+fn is_angle(word: &str) -> bool {
+    is_coordinate(word) && !word.starts_with('^')
+}
+
+pub fn teleport(call: &mut Call<'_>, Destination(pose): Destination) -> Answer {
+    call.caller.pose = pose;
+    Ok(Reply::effect(Effect::Teleport(pose)))
+}
+
+pub fn teleport_across(
+    call: &mut Call<'_>,
+    DimensionName(name): DimensionName,
+    Destination(pose): Destination,
+) -> Answer {
+    let crossing = (name != call.session.dimension().name).then_some(Effect::Dimension(name));
+    if crossing.is_some() && !call.caller.may_edit {
         let word = call.args.word("DIMENSION");
         return Err(word.mistake("all viewers share one dimension, and guests cannot change it"));
     }
-    effects.push(Effect::Teleport(move_caller(call)?));
-    Ok(Reply { effects, ..Reply::default() })
+    call.caller.pose = pose;
+    Ok(Reply { effects: crossing.into_iter().chain([Effect::Teleport(pose)]).collect(), ..Reply::default() })
 }
 
-fn move_caller(call: &mut Call<'_>) -> Result<Pose, Diagnostic> {
-    let from = call.caller.pose;
-    let (yaw, pitch) = (call.args.angle("YAW", from.yaw)?, call.args.angle("PITCH", from.pitch)?);
-    let pose = Pose::standing(call.args.point(from)?, 0.0, 0.0).turned(yaw, pitch);
-    let target = call.args.get("X1").map(|_| call.args.point_named(["X1", "Y1", "Z1"], from)).transpose()?;
-    // As in the game, it is the line from the feet that points at it.
-    call.caller.pose = target.map_or(pose, |target| Pose { eye: pose.eye, ..Pose::looking_at(pose.feet(), target) });
-    Ok(call.caller.pose)
-}
+pub struct ViewerName(String);
 
-pub fn goto(call: &mut Call<'_>) -> Answer {
-    Ok(Reply::effect(Effect::GoTo(printable(call.args.word("VIEWER").unquoted()).into())))
-}
+impl Value for ViewerName {
+    const PLACEHOLDER: Placeholder = Placeholder::new("VIEWER")
+        .fitting(|word| !is_coordinate(word))
+        .completed(|typing| typing.around.viewers.to_vec());
 
-pub fn say(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("TEXT");
-    if word.text.chars().nth(MAX_SAID).is_some() {
-        return Err(word.mistake(format!("this is over {MAX_SAID} characters, the limit")));
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        Ok(Self(printable(word.unquoted()).into()))
     }
-    Ok(Reply::effect(Effect::Say(printable(word.text).into())))
 }
 
-pub fn gamemode(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("MODE");
-    let found = MODES.iter().find(|(name, mode)| word.names(name) || (word.is("instant") && *mode == Mode::Instant));
-    let (name, mode) = found.ok_or_else(|| unknown(word, "game mode", &MODES.map(|(name, _)| name)))?;
-    call.caller.mode = *mode;
-    Ok(Reply { effects: vec![Effect::GameMode(*mode)], ..Reply::done(format!("{name} mode")) })
+pub fn goto(_: &mut Call<'_>, ViewerName(name): ViewerName) -> Answer {
+    Ok(Reply::effect(Effect::GoTo(name)))
 }
 
-pub fn find(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("PATTERN");
-    Wanted::parse(word.text, call.session.registry())
-        .map_err(|error| with_pack_hint(error).at(word.line, word.start))?;
-    let with = call.args.get("TEXT").map(|text| printable(text.unquoted()).into());
-    Ok(Reply::effect(Effect::Find(Query { block: printable(word.text).into(), with })))
+/// Unlike other text, it keeps its quotes.
+pub struct Speech(String);
+
+impl Value for Speech {
+    const PLACEHOLDER: Placeholder = Text::PLACEHOLDER;
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        if word.text.chars().nth(MAX_SAID).is_some() {
+            return Err(word.mistake(format!("this is over {MAX_SAID} characters, the limit")));
+        }
+        Ok(Self(printable(word.text).into()))
+    }
 }
 
-pub fn only(call: &mut Call<'_>) -> Answer {
-    let words = call.args.get("PATTERN...").map(|rest| Words::split_from(rest.line, rest.start).all);
-    let wanted = words.into_iter().flatten().map(|word| word.wanted(call.session.registry()));
-    Ok(Reply::effect(Effect::Only(wanted.map_ok(|wanted| wanted.patterns).flatten_ok().try_collect()?)))
+pub fn say(_: &mut Call<'_>, Speech(text): Speech) -> Answer {
+    Ok(Reply::effect(Effect::Say(text)))
 }
 
-pub fn select(call: &mut Call<'_>) -> Answer {
-    call.caller.selection = call.area()?;
+/// A game mode, and the game's name for it.
+pub struct GameMode(&'static str, Mode);
+
+impl Value for GameMode {
+    const PLACEHOLDER: Placeholder = Placeholder::new("MODE").completed(|_| complete::all(MODES.map(|(name, _)| name)));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        let found = MODES.iter().find(|(name, mode)| word.is(name) || (word.is("instant") && *mode == Mode::Instant));
+        let (name, mode) = found.ok_or_else(|| unknown(word, "game mode", &MODES.map(|(name, _)| name)))?;
+        Ok(Self(name, *mode))
+    }
+}
+
+pub fn gamemode(_: &mut Call<'_>, GameMode(name, mode): GameMode) -> Answer {
+    Ok(Reply { effects: vec![Effect::GameMode(mode)], ..Reply::done(format!("{name} mode")) })
+}
+
+/// A pattern as `find` takes it, with wildcards.
+pub struct Sought(String);
+
+impl Value for Sought {
+    const PLACEHOLDER: Placeholder = <Pattern as Value>::PLACEHOLDER;
+
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        Wanted::parse(word.text, call.session.registry())
+            .map_err(|error| with_pack_hint(error).at(word.line, word.start))?;
+        Ok(Self(printable(word.text).into()))
+    }
+}
+
+pub fn find(_: &mut Call<'_>, Sought(block): Sought, with: Option<Text>) -> Answer {
+    Ok(Reply::effect(Effect::Find(Query { block, with: with.map(|Text(text)| text) })))
+}
+
+impl Value for Vec<Pattern> {
+    const PLACEHOLDER: Placeholder = Placeholder::new("PATTERN...").described("a block").completed(complete::blocks);
+
+    fn parse(rest: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        let wanted =
+            Words::split_from(rest.line, rest.start).all.into_iter().map(|word| word.wanted(call.session.registry()));
+        wanted.map_ok(|wanted| wanted.patterns).flatten_ok().try_collect()
+    }
+}
+
+pub fn only(_: &mut Call<'_>, patterns: Option<Vec<Pattern>>) -> Answer {
+    Ok(Reply::effect(Effect::Only(patterns.unwrap_or_default())))
+}
+
+pub fn select(call: &mut Call<'_>, area: Option<Area>) -> Answer {
+    call.caller.selection = area.map(|Area(area)| area);
     Ok(Reply::done(match call.caller.selection {
         Some(area) => {
             format!("selected {} to {}: {}", spaced(area.min), spaced(area.max), counted(area.volume(), "cell"))
@@ -93,9 +160,7 @@ pub fn select(call: &mut Call<'_>) -> Answer {
     }))
 }
 
-pub fn dimension(call: &mut Call<'_>) -> Answer {
-    let word = call.args.word("DIMENSION");
-    let name = call.session.dimension_named(word.unquoted()).map_err(|error| word.mistake(error))?;
+pub fn dimension(_: &mut Call<'_>, DimensionName(name): DimensionName) -> Answer {
     Ok(Reply::effect(Effect::Dimension(name)))
 }
 
@@ -110,17 +175,31 @@ pub fn seed(call: &mut Call<'_>) -> Answer {
     Ok(Reply::done(format!("seed {seed}")).answering(json!({ "seed": seed })))
 }
 
-pub fn help(call: &mut Call<'_>) -> Answer {
-    let names = |command: &Command| Slot(command.usage.split(' ').next().unwrap_or_default()).keywords();
-    let asked = call.args.get("COMMAND");
-    let is_asked = |command: &&Command| asked.is_none_or(|word| names(command).any(|name| word.is(name)));
-    let commands = COMMANDS.iter().filter(is_asked).collect_vec();
+/// The rows of the table that begin with one word.
+pub struct Forms(Vec<&'static Command>);
+
+impl Value for Forms {
+    const PLACEHOLDER: Placeholder =
+        Placeholder::new("COMMAND").completed(|_| complete::all(COMMANDS.iter().flat_map(names)));
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        let forms = COMMANDS.iter().filter(|command| names(command).any(|name| word.is(name))).collect_vec();
+        if forms.is_empty() {
+            return Err(unknown(word, "command", &COMMANDS.iter().flat_map(names).unique().collect_vec()));
+        }
+        Ok(Self(forms))
+    }
+}
+
+fn names(command: &Command) -> impl Iterator<Item = &'static str> + use<> {
+    command.usage.split(' ').next().unwrap_or_default().split('|')
+}
+
+pub fn help(_: &mut Call<'_>, asked: Option<Forms>) -> Answer {
+    let commands = asked.as_ref().map_or_else(|| COMMANDS.iter().collect(), |Forms(forms)| forms.clone());
     let json =
         commands.iter().map(|command| json!({ "usage": command.usage, "summary": command.summary })).collect_vec();
     let lines = match asked {
-        Some(word) if commands.is_empty() => {
-            return Err(unknown(word, "command", &COMMANDS.iter().flat_map(names).unique().collect_vec()));
-        }
         Some(_) => {
             commands.iter().flat_map(|command| [command.usage.to_owned(), format!("    {}", command.summary)]).collect()
         }

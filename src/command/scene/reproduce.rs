@@ -105,7 +105,7 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
     };
     match edit.action {
         Action::Restore(paste) => written(paste, false),
-        Action::Paste(paste) if own.to_lowercase().starts_with("paste") => {
+        Action::Paste(paste) if !paste.updates && !paste.destroys => {
             let ticks =
                 paste.ticks.iter().map(|tick| schedule(tick.pos, tick.delay.into(), tick.priority, tick.is_fluid));
             written(paste, true).into_iter().chain(ticks).collect()

@@ -6,7 +6,7 @@ use glam::DVec3;
 use itertools::Itertools;
 
 use super::{Slot, Word, Words};
-use crate::geom::{BlockBox, BlockPos, Pose, cell_of};
+use crate::geom::{BlockBox, BlockPos, Pose, cell_of, spaced};
 use crate::text::Diagnostic;
 use crate::world::DAY;
 
@@ -22,7 +22,7 @@ impl<'a> Args<'a> {
 
     /// The word in the place called `name`, if that part was given.
     pub fn get(&self, name: &str) -> Option<Word<'a>> {
-        self.0.iter().find(|(slot, _)| slot.0 == name).map(|(_, word)| *word)
+        self.0.iter().find(|(slot, _)| slot.name == name).map(|(_, word)| *word)
     }
 
     /// The word in a place that the command's usage does not let be left out.
@@ -55,13 +55,14 @@ impl<'a> Args<'a> {
         cell(names.map(|name| self.word(name)), viewer)
     }
 
-    /// The box `X1 Y1 Z1 X2 Y2 Z2` or, without one, the cell `X Y Z`.
-    pub fn area(&self, viewer: Pose) -> Result<Option<BlockBox>, Diagnostic> {
-        if self.get("X1").is_none() {
-            return self.get("X").map(|_| self.cell(viewer).map(BlockBox::cell)).transpose();
-        }
-        let corner = |names| self.corner(names, viewer);
-        Ok(Some(BlockBox::new(corner(["X1", "Y1", "Z1"])?, corner(["X2", "Y2", "Z2"])?)))
+    /// The box `X1 Y1 Z1 X2 Y2 Z2`.
+    pub fn corners(&self, viewer: Pose) -> Result<BlockBox, Diagnostic> {
+        Ok(BlockBox::new(self.corner(["X1", "Y1", "Z1"], viewer)?, self.corner(["X2", "Y2", "Z2"], viewer)?))
+    }
+
+    /// The six coordinates of the box or, if the selection stands for them, the whole command.
+    pub fn box_words(&self) -> Word<'a> {
+        self.get("X2").map_or_else(|| self.all(), |_| self.stretch("X1", "Z2"))
     }
 
     /// The point `X Y Z`. As in the game, a whole X or Z means the middle of that cell.
@@ -81,15 +82,22 @@ impl<'a> Args<'a> {
     }
 
     /// The command with its cells spelled out, so that it means the same wherever the viewer stands.
-    pub fn absolute(&self, viewer: Pose) -> String {
+    ///
+    /// `selection` is the box that it acts on without giving its corners, if it does.
+    pub fn absolute(&self, viewer: Pose, selection: Option<BlockBox>) -> String {
         let spelled = |(slot, word): &(Slot, Word<'_>)| {
             let Some(axis) = slot.axis().filter(|_| word.text.starts_with(['~', '^'])) else {
                 return word.text.to_owned();
             };
-            let words = ["X", "Y", "Z"].map(|name| self.word(&format!("{name}{}", &slot.0[1..])));
+            let words = ["X", "Y", "Z"].map(|name| self.word(&format!("{name}{}", &slot.name[1..])));
             cell_of(point(words, viewer).unwrap_or_default())[axis].to_string()
         };
-        self.0.iter().map(spelled).join(" ")
+        let mut words = self.0.iter().map(spelled).collect_vec();
+        if let Some(area) = selection {
+            let place = self.0.iter().position(|(slot, _)| slot.name == "selection").map_or(1..1, |at| at..at + 1);
+            words.splice(place, [format!("{} {}", spaced(area.min), spaced(area.max))]);
+        }
+        words.join(" ")
     }
 }
 
@@ -129,8 +137,12 @@ fn decimal(text: &str) -> Option<f64> {
     text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)))
 }
 
+pub fn is_coordinate(text: &str) -> bool {
+    offset(text).is_some()
+}
+
 /// The number in a coordinate or an angle, after any `~` or `^`.
-pub(super) fn offset(text: &str) -> Option<f64> {
+fn offset(text: &str) -> Option<f64> {
     match text.strip_prefix(['~', '^']) {
         Some("") => Some(0.0),
         number => decimal(number.unwrap_or(text)),

@@ -7,54 +7,57 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::{Args, Word, Words, args};
+use super::{Args, Word, Words};
+use crate::command::argument::Placeholder;
 use crate::command::table::{COMMANDS, Command};
+use crate::command::values::usual_placeholder;
 use crate::text::Diagnostic;
 
+/// The six coordinates of a box, for which the word `selection` can stand in any usage.
+const BOX: [&str; 6] = ["X1", "Y1", "Z1", "X2", "Y2", "Z2"];
+
 /// One place in a usage line: `tick`, `hollow|outline` or `BLOCK`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slot(pub &'static str);
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub name: &'static str,
+    /// `None` where only keywords may stand.
+    pub placeholder: Option<Placeholder>,
+}
 
 impl Slot {
-    fn is_value(self) -> bool {
-        self.0.starts_with(|first: char| first.is_ascii_uppercase())
+    fn new(name: &'static str, placeholders: &[Placeholder]) -> Self {
+        let own = placeholders.iter().find(|placeholder| placeholder.name == name).copied();
+        let is_value = name.starts_with(|first: char| first.is_ascii_uppercase());
+        Self { name, placeholder: is_value.then(|| own.unwrap_or_else(|| usual_placeholder(name))) }
     }
 
     /// Which coordinate it is, if it is one.
     pub fn axis(self) -> Option<usize> {
-        ["X", "Y", "Z"].iter().position(|axis| *axis == self.0.trim_end_matches(['1', '2']))
+        ["X", "Y", "Z"].iter().position(|axis| *axis == self.name.trim_end_matches(['1', '2']))
     }
 
     fn takes_the_rest(self) -> bool {
-        self.0 == "TEXT" || self.0.ends_with("...")
+        self.name == "TEXT" || self.name.ends_with("...")
     }
 
     /// The words that may stand here literally.
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
-        self.0.split('|').filter(move |_| !self.is_value())
+        self.name.split('|').filter(move |_| self.placeholder.is_none())
     }
 
-    fn accepts(self, word: Word<'_>) -> bool {
-        match self.0 {
-            _ if !self.is_value() => self.keywords().any(|keyword| word.is(keyword)),
-            "YAW" | "PITCH" => args::offset(word.text).is_some() && !word.text.starts_with('^'),
-            "N" | "PRIORITY" => word.text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)),
-            "ITEM" => !word.text.starts_with('@'),
-            "FILE" | "VIEWER" => args::offset(word.text).is_none(),
-            _ if self.axis().is_some() => args::offset(word.text).is_some(),
-            _ => true,
+    fn accepts(&self, word: Word<'_>) -> bool {
+        match &self.placeholder {
+            Some(placeholder) => (placeholder.fits)(word.text),
+            None => self.keywords().any(|keyword| word.is(keyword)),
         }
     }
 
     fn descriptions(self) -> Vec<String> {
-        match self.0 {
-            _ if !self.is_value() => self.keywords().map(|keyword| format!("`{keyword}`")).collect(),
-            name if self.axis().is_some() => vec![format!("the coordinate {name}")],
-            "N" => vec!["a number".into()],
-            "T" => vec!["a time".into()],
-            "PATTERN" => vec!["a block".into()],
-            "TEXT" => vec!["some text".into()],
-            name => vec![format!("the {}", name.to_lowercase())],
+        match self.placeholder.map(|placeholder| placeholder.description) {
+            None => self.keywords().map(|keyword| format!("`{keyword}`")).collect(),
+            Some(Some(description)) => vec![description.to_owned()],
+            Some(None) if self.axis().is_some() => vec![format!("the coordinate {}", self.name)],
+            Some(None) => vec![format!("the {}", self.name.to_lowercase())],
         }
     }
 }
@@ -65,19 +68,27 @@ struct Form {
     slots: Vec<Slot>,
 }
 
-static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
-    COMMANDS
-        .iter()
-        .flat_map(|command| spellings(command.usage).into_iter().map(move |slots| Form { command, slots }))
-        .collect()
-});
+static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| COMMANDS.iter().flat_map(forms).collect());
 
-fn spellings(usage: &'static str) -> Vec<Vec<Slot>> {
+fn forms(command: &'static Command) -> impl Iterator<Item = Form> {
+    let placeholders = (command.placeholders)();
+    let with_selection = |names: Vec<&'static str>| {
+        let start = names.windows(BOX.len()).position(|window| window == BOX);
+        let selected = start.map(|start| [&names[..start], &["selection"], &names[start + BOX.len()..]].concat());
+        [names].into_iter().chain(selected)
+    };
+    spellings(command.usage).into_iter().flat_map(with_selection).map(move |names| Form {
+        command,
+        slots: names.into_iter().map(|name| Slot::new(name, &placeholders)).collect(),
+    })
+}
+
+fn spellings(usage: &'static str) -> Vec<Vec<&'static str>> {
     let mut spellings = vec![Vec::new()];
     for (index, part) in usage.split(['[', ']']).enumerate() {
         let without = if index % 2 == 1 { spellings.clone() } else { Vec::new() };
         for spelling in &mut spellings {
-            spelling.extend(part.split_whitespace().map(Slot));
+            spelling.extend(part.split_whitespace());
         }
         spellings.extend(without);
     }
@@ -125,7 +136,7 @@ pub fn next_slots(words: &[Word<'_>]) -> Vec<(Slot, &'static Command)> {
 fn explain(words: &Words<'_>) -> Diagnostic {
     let closest = FORMS.iter().max_set_by_key(|form| form.progress(&words.all));
     let reached = closest[0].progress(&words.all);
-    let slots = closest.iter().filter_map(|form| form.slots.get(reached).copied()).unique().collect_vec();
+    let slots = closest.iter().filter_map(|form| form.slots.get(reached).copied()).collect_vec();
     let keywords = slots.iter().flat_map(|slot| slot.keywords());
     let expected = either(&slots.iter().flat_map(|slot| slot.descriptions()).unique().collect_vec());
     let usage = format!("usage: {}", closest.iter().map(|form| form.command.usage).unique().join("  or  "));

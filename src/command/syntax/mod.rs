@@ -6,7 +6,7 @@ mod grammar;
 pub mod snbt;
 mod words;
 
-pub use args::{Args, parse_cell};
+pub use args::{Args, is_coordinate, parse_cell};
 pub use blocks::{Block, Wanted, with_pack_hint};
 pub use grammar::{Slot, next_slots};
 pub use words::{Word, Words};
