@@ -10,6 +10,7 @@ pub mod cli;
 pub mod command;
 pub mod debug;
 pub mod engine;
+pub mod entity;
 pub mod geom;
 pub mod import;
 pub mod item;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::chunk::{Era, Reader, Stored, within};
+use super::chunk::{Era, Reader, Stored};
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
 use super::names::Translator;
@@ -199,7 +199,11 @@ impl ChunkSource for SaveSource {
     fn load(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, DamagedChunk> {
         let region = self.store.open(region_of(pos));
         self.watch.lock().saw(region_of(pos), region.header());
-        self.load_if(&region, pos, registry, |_, _| true)
+        let mut chunk = self.load_if(&region, pos, registry, |_, _| true)?;
+        if let Some(chunk) = &mut chunk {
+            entities::add_separate(&mut chunk.entities, &self.store, pos, registry);
+        }
+        Ok(chunk)
     }
 
     fn load_holding(
@@ -213,16 +217,6 @@ impl ChunkSource for SaveSource {
                 || wanted(StateId::AIR)
                 || reader.sections().any(|section| reader.may_hold(section, wanted))
         })
-    }
-
-    fn entities(&self, pos: ChunkPos) -> Vec<(String, BlockPos)> {
-        let in_store = |store: &Store| {
-            let mut buffers = Buffers::default();
-            let root = store.open(region_of(pos)).read(pos, &mut buffers).ok()??;
-            let listed = entities::listed(root.get("Level").unwrap_or(root));
-            Some(listed.map(|(id, at)| (id, within(pos, at))).collect_vec())
-        };
-        [&self.store, &self.store.of_entities()].into_iter().filter_map(in_store).concat()
     }
 
     fn start(&self, registry: &Registry) -> Pose {

@@ -31,8 +31,9 @@ impl Session {
         let blocks = unsimulated_near(&world, self.registry(), centre, radius);
         let chunks =
             world.chunks().map(|(pos, _)| pos).filter(|pos| area.grown(15).contains(pos.origin().with_y(centre.y)));
-        let entities = chunks.flat_map(|pos| self.source().entities(pos)).filter(|(_, pos)| area.contains(*pos));
-        let entities = entities.counts_by(|(id, _)| id).into_iter().sorted();
+        let entities = chunks.filter_map(|pos| world.chunk(pos)).flat_map(|chunk| chunk.entities.iter());
+        let entities = entities.filter(|entity| area.contains(entity.cell()));
+        let entities = entities.counts_by(|entity| entity.kind.name().to_owned()).into_iter().sorted();
         let lists = [
             tally("blocks", blocks.into_iter().map(|kind| (kind.name, kind.count)).collect()),
             tally("entities", entities.collect()),

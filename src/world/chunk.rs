@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Biome, Biomes, Cells, cell_index};
 use crate::block::StateId;
+use crate::entity::Entities;
 use crate::geom::{BlockPos, ChunkPos};
 pub use crate::nbt::Compound;
 
@@ -56,6 +57,7 @@ pub struct Chunk {
     sections: Vec<Section>,
     /// By y, z and x within the chunk.
     block_entities: Arc<BTreeMap<(i32, i32, i32), Arc<Compound>>>,
+    pub entities: Entities,
     pub biomes: Biomes,
     pub pending_ticks: Vec<PendingTick>,
     /// Whether sky light falls on it.
@@ -72,6 +74,7 @@ impl Chunk {
             bottom: sections.start,
             sections: vec![empty; sections.len()],
             block_entities: Arc::default(),
+            entities: Entities::default(),
             biomes: Biomes::default(),
             pending_ticks: Vec::new(),
             has_sky: true,

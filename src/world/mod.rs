@@ -5,6 +5,7 @@ mod biome;
 mod cells;
 mod chunk;
 pub mod contents;
+mod entities;
 pub mod find;
 pub mod framing;
 mod source;
@@ -22,6 +23,7 @@ pub use aim::Hit;
 pub use biome::{Biome, Biomes};
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};
 pub use chunk::{Chunk, Compound, Light, PendingTick, Section};
+pub use entities::EntityKey;
 pub use source::{ChunkSource, DamagedChunk, Dimension, Marker, MarkerKind, Sky, Void};
 
 use crate::block::StateId;

@@ -114,11 +114,6 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
-    /// The creatures, carts, frames and so on that the source has in a chunk: the id and the cell of each.
-    fn entities(&self, _pos: ChunkPos) -> Vec<(String, BlockPos)> {
-        Vec::new()
-    }
-
     /// The chunks that another program has written since the last call. The engine polls it.
     fn take_changes(&self) -> Vec<ChunkPos> {
         Vec::new()

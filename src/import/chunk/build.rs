@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Era, Reader};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::import::legacy::ForgeIds;
-use crate::import::{Fault, legacy};
+use crate::import::{Fault, entities, legacy};
 use crate::nbt::Tag;
 use crate::world::summary::Strata;
 use crate::world::{Chunk, Compound, PendingTick};
@@ -28,6 +28,7 @@ impl Reader<'_, '_> {
         for (at, entity) in stored.block_entities().filter_map(|(at, entity)| Some((moved(at)?, entity))) {
             chunk.set_block_entity(at, Some(block_entity(entity, old_ids).into()));
         }
+        chunk.entities.extend(entities::of_chunk(stored.level, pos, old_ids, self.translator.registry()));
         for (lists, is_fluid) in [(["block_ticks", "TileTicks"], false), (["fluid_ticks", "LiquidTicks"], true)] {
             for tag in stored.level.each(&lists) {
                 let Some(at) = tag.position().and_then(moved) else { continue };

@@ -12,7 +12,7 @@ pub use forge::ForgeIds;
 pub use implicit::{complete, may_be_misnamed};
 pub use items::rename_items;
 pub use properties::{from_old_entry, has_old_properties, is_old_name};
-pub use table::release;
+pub use table::{block_number, release};
 
 use super::names::Entry;
 
@@ -36,7 +36,7 @@ impl fmt::Display for Number {
 /// Today's name and state. A mod's block keeps its metadata as a property, and one that nothing names keeps its number.
 pub fn block(number: Number, ids: &ForgeIds) -> Entry {
     let name = ids.blocks.get(&number.id);
-    let vanilla = name.map_or(Some(number.id), |name| table::block_number(name));
+    let vanilla = name.map_or(Some(number.id), |name| block_number(name));
     vanilla.and_then(|id| table::block(id, number.meta)).unwrap_or_else(|| Entry {
         name: name.cloned().unwrap_or_else(|| format!("legacy:block_{}", number.id)),
         properties: vec![("meta".to_owned(), number.meta.to_string())],

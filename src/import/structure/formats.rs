@@ -1,11 +1,11 @@
 //! The structure formats that are NBT: Sponge's, MCEdit's, Litematica's and the game's own.
 
-use glam::{I64Vec3, IVec3};
+use glam::{DVec3, I64Vec3, IVec3};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Block, Key, NOTHING, Structure, sections_round};
-use crate::geom::BlockPos;
+use crate::geom::{BlockPos, ChunkPos, cell_of};
 use crate::import::chunk::{block_entity, pending_tick};
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::{Entry, FIRST_FLAT_VERSION};
@@ -81,12 +81,20 @@ impl Structure {
         }
     }
 
-    /// One that hangs on the outside, as a painting does, counts as being in the nearest cell.
+    /// `WorldEdit` gives entities their places in the world that they were copied from, and says where the copy began.
     fn add_entities(&mut self, corner: BlockPos, holder: Tag) {
-        for (id, at) in entities::listed(holder) {
-            let pos = (corner + at).min(self.size - 1).max(BlockPos::ZERO);
-            if let Some(column) = self.column_at(pos) {
-                column.entities.push((id, pos));
+        let old_origin = ["WEOriginX", "WEOriginY", "WEOriginZ"].map(|name| holder.int_at(name).unwrap_or(0)).into();
+        let origin = holder.get("Offset").and_then(Tag::position).unwrap_or(old_origin).as_dvec3();
+        let size = self.size.as_dvec3();
+        let outside_by = |pos: DVec3| pos.distance(pos.clamp(DVec3::ZERO, size));
+        for mut listed in entities::listed(holder, self.is_old.then_some(&self.forge_ids)) {
+            listed.pos += corner.as_dvec3();
+            if outside_by(listed.pos) > outside_by(listed.pos - origin).max(1.0) {
+                listed.pos -= origin;
+            }
+            // Editors leave entities behind far outside the box.
+            if outside_by(listed.pos) < 16.0 {
+                self.columns.entry(ChunkPos::of(cell_of(listed.pos))).or_default().entities.push(listed);
             }
         }
     }

@@ -14,11 +14,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::compression::{Compression, MAX_FILE_BYTES};
+use super::entities::Listed;
 use super::files::Files;
 use super::legacy::{ForgeIds, Number};
 use super::names::Entry;
 use super::{Fault, OpenError};
 use crate::block::{Registry, StateId};
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, SectionPos};
 use crate::nbt::{self, Index};
 use crate::picture::Rgb;
@@ -71,7 +73,7 @@ struct Column {
     sections: FxHashMap<i32, Cells<Key>>,
     block_entities: Vec<(BlockPos, Arc<Compound>)>,
     ticks: Vec<PendingTick>,
-    entities: Vec<(String, BlockPos)>,
+    entities: Vec<Listed>,
 }
 
 /// What a structure is made of.
@@ -243,6 +245,12 @@ impl Structure {
             *tally.blocks.entry(registry[state].name().to_owned()).or_default() += count;
         }
         tally
+    }
+
+    /// Its entities, chunk by chunk.
+    pub fn entities(&self, registry: &Registry) -> Vec<Entity> {
+        let listed = self.chunks().into_iter().flat_map(|pos| &self.columns[&pos].entities);
+        listed.filter_map(|listed| listed.entity(registry)).collect()
     }
 
     pub fn pending_ticks(&self) -> impl Iterator<Item = &PendingTick> {

@@ -47,6 +47,7 @@ impl Structure {
         for (at, data) in &column.block_entities {
             chunk.set_block_entity(*at, Some(data.clone()));
         }
+        chunk.entities.extend(column.entities.iter().filter_map(|listed| listed.entity(registry)));
         chunk.pending_ticks.clone_from(&column.ticks);
         if self.is_old {
             legacy::complete(&mut chunk, pos, registry, &|at| states[usize::from(self.key_at(at))]);
@@ -115,10 +116,6 @@ impl ChunkSource for StructureSource {
             return area.cells().map(|at| ChunkPos::new(at.x, at.z)).filter(|pos| columns.contains_key(pos)).collect();
         }
         self.structure.chunks().into_iter().filter(|pos| area.contains(pos.section(0).0)).collect()
-    }
-
-    fn entities(&self, pos: ChunkPos) -> Vec<(String, BlockPos)> {
-        self.structure.columns.get(&pos).map(|column| column.entities.clone()).unwrap_or_default()
     }
 
     fn start(&self, registry: &Registry) -> Pose {

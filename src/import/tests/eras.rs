@@ -135,7 +135,8 @@ fn a_copied_region_moves_all_that_it_holds() {
     let tick =
         PendingTick { pos: pos.with_y(6), target: "minecraft:water".into(), is_fluid: true, delay: 3, priority: 0 };
     assert_eq!(chunk.pending_ticks, [tick]);
-    assert_eq!(folder.source().entities(ChunkPos::new(32, 0)), [("minecraft:cow".to_owned(), pos.with_y(16))]);
+    let herd = chunk.entities.iter().map(|cow| (cow.kind.name(), cow.cell())).collect_vec();
+    assert_eq!(herd, [("minecraft:cow", pos.with_y(16))]);
 }
 
 #[test]

@@ -44,7 +44,6 @@ fn exercise(source: &dyn ChunkSource) -> Result<(), TestCaseError> {
             let lines = chunk.block_entities(pos).flat_map(|(_, data)| Contents::of(data).lines()).collect_vec();
             prop_assert!(!lines.concat().contains(char::is_control));
         }
-        source.entities(pos);
     }
     prop_assert!(source.start(&registry).eye.is_finite());
     source.markers();
