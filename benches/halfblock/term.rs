@@ -15,7 +15,7 @@ use halfblock::geom::{ChunkPos, cell_of};
 use halfblock::picture::{Picture, Rgb};
 use halfblock::render::{Camera, Look, Meshes, Renderer, Scene};
 use halfblock::session::{Opening, Session};
-use halfblock::term::{ColorMode, Display, Encoder, Glyphs, Shortcuts};
+use halfblock::term::{ColorMode, Display, EditSupport, Encoder, Glyphs};
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
@@ -26,7 +26,7 @@ const DISPLAY: Display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::
 /// One full turn, at about the degrees a frame of a held key on a 1 Mbit/s link.
 const FRAMES: u32 = 30;
 
-static TURN: LazyLock<Vec<Picture>> = LazyLock::new(|| {
+static FRAME_COST: LazyLock<Vec<Picture>> = LazyLock::new(|| {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples/worlds/v1.19");
     let opening = Opening { world: sample.exists().then_some(sample), seed: Some(1), ..Opening::default() };
     let mut session = Session::open(&opening).unwrap();
@@ -52,7 +52,7 @@ fn cells(picture: &Picture) -> Buffer {
 
 fn with_ratatui() -> Vec<Vec<u8>> {
     let mut shown = Buffer::empty(SIZE.into());
-    let frames = TURN.iter().map(cells).map(|wanted| {
+    let frames = FRAME_COST.iter().map(cells).map(|wanted| {
         let mut bytes = Vec::new();
         CrosstermBackend::new(&mut bytes).draw(shown.diff_iter(&wanted)).unwrap();
         shown = wanted;
@@ -62,8 +62,8 @@ fn with_ratatui() -> Vec<Vec<u8>> {
 }
 
 fn with_ours(budget: usize, slide: bool) -> Vec<Vec<u8>> {
-    let mut encoder = Encoder::new(SIZE, DISPLAY.color, Shortcuts { erase: true, slide });
-    let frames = TURN.iter().map(cells).map(|wanted| {
+    let mut encoder = Encoder::new(SIZE, DISPLAY.color, EditSupport { erase: true, slide });
+    let frames = FRAME_COST.iter().map(cells).map(|wanted| {
         encoder.want(&wanted);
         encoder.encode(budget)
     });
@@ -92,7 +92,7 @@ fn measure(bencher: Bencher, encode: impl Fn() -> Vec<Vec<u8>> + Sync) {
     let mut terminal = vt100::Parser::new(SIZE.height.try_into().unwrap(), SIZE.width.try_into().unwrap(), 0);
     let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
     let (mut raw, mut mean, mut least) = (0, 0.0, f32::INFINITY);
-    for (bytes, exact) in encode().iter().zip(&*TURN) {
+    for (bytes, exact) in encode().iter().zip(&*FRAME_COST) {
         terminal.process(bytes);
         deflated.write_all(bytes).and_then(|()| deflated.flush()).unwrap();
         let psnr = psnr(terminal.screen(), exact);

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::Status;
 use super::options::{CameraArgs, Common};
+use crate::command::Permission;
 use crate::engine::{Engine, Identity};
 use crate::session::{Opening, Session};
 use crate::ssh::{self, Access, Limits, Login, Server};
@@ -37,9 +38,13 @@ pub struct Args {
     /// The server's private key, made if it is missing; by default, in the data folder
     #[arg(long, value_name = "FILE")]
     host_key: Option<PathBuf>,
-    /// Let anyone else in too, to look, move and chat but change nothing
+    /// Let anyone in, with no key. Guests change nothing, but can search for diamonds, read chests and players'
+    /// inventories, see through the ground and jump to players
     #[arg(long)]
     guests: bool,
+    /// Let anyone in, but only to walk and fly about, look and chat; overrides --guests
+    #[arg(long)]
+    guests_look_only: bool,
     /// How many viewers at once
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..))]
     max_viewers: u16,
@@ -48,6 +53,13 @@ pub struct Args {
     idle_minutes: u32,
     #[command(flatten)]
     camera: CameraArgs,
+}
+
+impl Args {
+    /// What a client with no admitted key may do, if it is let in.
+    fn guest_permission(&self) -> Option<Permission> {
+        self.guests_look_only.then_some(Permission::Look).or(self.guests.then_some(Permission::Inspect))
+    }
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -59,13 +71,15 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let (access, keys) = access(args)?;
     let listener = TcpListener::bind(args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
     let host_key = host_key(args)?;
-    let greeting = greeting(listener.local_addr()?, &host_key, &access, keys, common.json);
+    let guests = args.guest_permission();
+    let greeting = greeting(listener.local_addr()?, &host_key, &access, keys, guests, common.json);
     let session = Session::open(&Opening { live: true, ..common.opening(args.world.as_deref()) })?;
     let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
     let engine = Engine::start(session, |warning| ssh::log(warning.summary()));
     let handle = engine.handle();
     let visit = Box::new(move |screen, login: &Login| {
-        ui::run(screen, &handle, Identity::remote(&login.name, !login.is_guest()), options);
+        let permission = if login.is_guest() { guests.unwrap_or(Permission::Look) } else { Permission::Edit };
+        ui::run(screen, &handle, Identity::remote(&login.name, permission), options);
     });
     let idle = (args.idle_minutes > 0).then(|| Duration::from_mins(args.idle_minutes.into()));
     let server =
@@ -84,13 +98,13 @@ fn access(args: &Args) -> anyhow::Result<(Access, usize)> {
         Some(file) => vec![file.clone()],
         None => std::env::home_dir().map(|home| Access::default_key_files(&home)).unwrap_or_default(),
     };
-    let access = Access { key_files, guests: args.guests };
+    let access = Access { key_files, guests: args.guest_permission().is_some() };
     let keys = access.keys()?;
     for warning in &keys.warnings {
         super::note(format_args!("warning: {}", printable(warning.message())));
     }
     ensure!(
-        keys.count() > 0 || args.guests,
+        keys.count() > 0 || access.guests,
         "nobody could log in: there is no key to admit in {}; \
          name a file of public keys with --authorized-keys, or let anyone look with --guests",
         if access.key_files.is_empty() { "~/.ssh".into() } else { listed(&access.key_files) }
@@ -107,16 +121,28 @@ fn host_key(args: &Args) -> anyhow::Result<PrivateKey> {
     ssh::host_key::load_or_make(&path.context("there is no home folder for the host key; name a file with --host-key")?)
 }
 
-fn greeting(address: SocketAddr, host_key: &PrivateKey, access: &Access, keys: usize, json: bool) -> String {
+fn greeting(
+    address: SocketAddr,
+    host_key: &PrivateKey,
+    access: &Access,
+    keys: usize,
+    guests: Option<Permission>,
+    json: bool,
+) -> String {
     let fingerprint = host_key.fingerprint(HashAlg::Sha256).to_string();
-    let (ip, port, guests) = (address.ip(), address.port(), access.guests);
+    let (ip, port, look_only) = (address.ip(), address.port(), guests == Some(Permission::Look));
     if json {
-        return json!({ "address": ip, "port": port, "fingerprint": fingerprint, "keys": keys, "guests": guests })
-            .to_string();
+        return json!({
+            "address": ip, "port": port, "fingerprint": fingerprint, "keys": keys,
+            "guests": guests.is_some(), "guests_look_only": look_only,
+        })
+        .to_string();
     }
     let holders = (keys > 0)
         .then(|| format!("{keys} key{} from {}", if keys == 1 { "" } else { "s" }, listed(&access.key_files)));
-    let admitted = holders.into_iter().chain(guests.then(|| "anyone as a guest".into())).join(", and ");
+    let may = if look_only { "look and chat" } else { "search the world, read chests and jump to players" };
+    let admitted =
+        holders.into_iter().chain(guests.map(|_| format!("anyone as a guest, who can {may}"))).join(", and ");
     let reach = if ip.is_loopback() { " (this machine only; see --listen)" } else { "" };
     let host = if ip.is_unspecified() { own_address().unwrap_or_else(|| "THIS-HOST".into()) } else { ip.to_string() };
     format!(

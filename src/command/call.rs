@@ -10,7 +10,7 @@ use super::argument::Value;
 use super::syntax::{self, Args};
 use super::table::Right;
 use super::values::File;
-use super::{Effect, Outcome, Reply};
+use super::{Effect, Outcome, Permission, Reply};
 use crate::debug::Label;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
 use crate::session::MAX_CHUNKS;
@@ -28,7 +28,7 @@ pub struct Caller {
     /// What `~` is relative to, and what a placed block faces by.
     pub pose: Pose,
     pub mode: Mode,
-    pub may_edit: bool,
+    pub permission: Permission,
     /// Whether commands may read and write files on this machine.
     pub may_use_files: bool,
     /// The box that `log` and `save FILE.scene` keep to.
@@ -38,7 +38,18 @@ pub struct Caller {
 impl Caller {
     /// With every right.
     pub fn new(name: &str, pose: Pose) -> Self {
-        Self { name: name.into(), pose, mode: Mode::default(), may_edit: true, may_use_files: true, selection: None }
+        Self {
+            name: name.into(),
+            pose,
+            mode: Mode::default(),
+            permission: Permission::Edit,
+            may_use_files: true,
+            selection: None,
+        }
+    }
+
+    pub fn may_edit(&self) -> bool {
+        self.permission == Permission::Edit
     }
 }
 
@@ -71,13 +82,11 @@ impl Session {
             Right::ReadFiles | Right::WriteFiles if !caller.may_use_files => {
                 return Err(args.all().mistake("files on the server cannot be used from here"));
             }
-            Right::Edit | Right::ReadFiles if !caller.may_edit => {
-                return Err(args.all().mistake("guests can look and move, but change nothing"));
-            }
             Right::WriteFiles if matches!(setting, Setting::Scene(_)) => return Ok(Reply::default()),
             _ => {}
         }
         let whole = args.all();
+        caller.permission.check(command.right.needs()).map_err(|error| error.at(line, whole.span()))?;
         let mut reply = (command.run)(&mut Call { session: self, caller, args, setting, uses_selection: false.into() })
             .map_err(|error| if error.excerpt().is_some() { error } else { error.at(line, whole.span()) })?;
         reply.is_shared = matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles, Outcome::Done));

@@ -11,6 +11,7 @@ mod find;
 #[cfg(test)]
 mod fuzz;
 mod handlers;
+mod permission;
 mod reply;
 pub mod scene;
 #[cfg(test)]
@@ -24,6 +25,7 @@ mod values;
 pub use call::Caller;
 pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
+pub use permission::Permission;
 pub use reply::{Failure, Outcome, Reply};
 pub use syntax::{MAX_LINE, parse_cell, with_pack_hint};
 pub use table::{Command, Topic, help};

@@ -4,6 +4,7 @@
 
 use strum::Display;
 
+use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
 use super::handlers::{blocks, checks, debugger, files, hands, time, viewer};
@@ -21,13 +22,25 @@ pub enum Topic {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Right {
-    /// Anyone's, even a guest's.
+    /// Tells nothing that a player could not see, so even guests who may only look can give it.
+    Anyone,
+    /// Reads the world, or moves the viewer.
     Look,
     /// Changes what all viewers share.
     Edit,
     /// Edits from a file on this machine.
     ReadFiles,
     WriteFiles,
+}
+
+impl Right {
+    pub(super) fn needs(self) -> Permission {
+        match self {
+            Self::Anyone => Permission::Look,
+            Self::Look | Self::WriteFiles => Permission::Inspect,
+            Self::Edit | Self::ReadFiles => Permission::Edit,
+        }
+    }
 }
 
 pub struct Command {
@@ -96,7 +109,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
             "Gives a block or its fluid a tick in N, as a save can" => time::schedule,
         Look "tick [query]" "Tells the tick, the rate and how far the history reaches" => time::query_tick,
         Edit "time set|add T" "Sets the time of day: ticks, day, noon, night or midnight" => time::set_time,
-        Look "time [query] [daytime|gametime|day]" "Tells the time of day and the weather" => time::query_time,
+        Anyone "time [query] [daytime|gametime|day]" "Tells the time of day and the weather" => time::query_time,
         Edit "weather KIND [N]" "Sets the weather, for N ticks" => time::weather,
         Edit "gamerule NAME VALUE" "Sets a game rule" => time::set_rule,
         Look "gamerule [NAME]" "Tells one game rule, or all" => time::query_rules,
@@ -107,7 +120,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "execute in DIMENSION run tp [@s|@p] X Y Z [YAW PITCH]"
             "Goes to a place that F3+C copied in the game" => viewer::teleport_across,
         Look "goto|tp VIEWER" "Goes to another viewer, or to where a save left a player" => viewer::goto,
-        Look "say TEXT" "Speaks to every viewer" => viewer::say,
+        Anyone "say TEXT" "Speaks to every viewer" => viewer::say,
         Edit "gamemode MODE [@s|@p]" "Chooses how you break and place: creative, survival, adventure or spectator" => viewer::gamemode,
         Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
         Look "find PATTERN with|--with TEXT" "The same, for those whose sign, name or items mention it" => viewer::find,
@@ -117,8 +130,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Edit "dimension DIMENSION" "Opens another dimension, for every viewer" => viewer::dimension,
         Look "dimension" "Lists the dimensions" => viewer::dimensions,
         Look "seed" "Tells the seed of a generated world" => viewer::seed,
-        Look "help [COMMAND]" "Lists the commands, or the forms of one" => viewer::help,
-        Look "quit|exit" "Leaves" => viewer::quit,
+        Anyone "help [COMMAND]" "Lists the commands, or the forms of one" => viewer::help,
+        Anyone "quit|exit" "Leaves" => viewer::quit,
     }
     Checks {
         Look "expect X Y Z PATTERN" "Checks that the cell holds that block" => checks::expect_block,

@@ -300,7 +300,7 @@ fn guests_change_nothing_and_remote_viewers_touch_no_files() {
         assert!(console.error(line).message().contains("files on the server"), "{line}");
     }
     assert!(console.run("setblock 0 0 0 stone").is_shared);
-    console.caller.may_edit = false;
+    console.caller.permission = Permission::Inspect;
     for line in [
         "fill 0 0 0 1 1 1 air",
         "mine 0 0 0",
@@ -314,6 +314,18 @@ fn guests_change_nothing_and_remote_viewers_touch_no_files() {
         assert!(console.error(line).message().contains("guests"), "{line}");
     }
     assert!(!console.run("tp 1 1 1\nsay hello\nwhy 0 0 0\ninspect 0 0 0").is_shared);
+}
+
+#[test]
+fn guests_who_only_look_can_talk_and_ask_nothing_of_the_world() {
+    let mut console = Console::void();
+    console.caller.permission = Permission::Look;
+    for line in ["find diamond_ore", "inspect 0 0 0", "goto ann", "tp 0 0 0", "only chest", "seed", "log", "undo"] {
+        assert!(console.error(line).message().contains("guests can look, move and chat"), "{line}");
+    }
+    console.run("say hello\ntime\nhelp");
+    let open = help().iter().filter(|command| command.right.needs() == Permission::Look);
+    assert_eq!(open.filter_map(|command| command.usage.split([' ', '|']).next()).join(" "), "time say help quit");
 }
 
 #[test]

@@ -224,7 +224,7 @@ impl<'a> MainLoop<'a> {
             return;
         }
         // Warnings name files, which are no business of guests.
-        let editors = || viewers.0.values().filter(|viewer| viewer.identity.may_edit);
+        let editors = || viewers.0.values().filter(|viewer| viewer.identity.may_edit());
         if editors().next().is_some() {
             for warning in self.unread.drain(..) {
                 editors().for_each(|viewer| viewer.tell(Notice::Warning(warning.clone())));

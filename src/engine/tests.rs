@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 
 use super::*;
+use crate::command::Permission;
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 use crate::session::{Fallback, Opening};
 
@@ -57,7 +58,8 @@ fn chunks_follow_the_viewer_and_an_edit_outlasts_its_chunk() {
 #[test]
 fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
     let engine = engine(Fallback::Void);
-    let [ann, guest] = [true, false].map(|may_edit| engine.handle().join(Identity::remote("ann", may_edit), || {}));
+    let [ann, guest] = [Permission::Edit, Permission::Inspect]
+        .map(|permission| engine.handle().join(Identity::remote("ann", permission), || {}));
     assert_eq!(&*guest.identity().name, "ann2");
 
     ask(&ann, "setblock 1 2 3 stone");
@@ -80,7 +82,8 @@ fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
 #[test]
 fn a_viewer_that_never_reads_holds_nobody_up() {
     let engine = engine(Fallback::Void);
-    let [deaf, busy] = ["deaf", "busy"].map(|name| engine.handle().join(Identity::remote(name, true), || {}));
+    let [deaf, busy] =
+        ["deaf", "busy"].map(|name| engine.handle().join(Identity::remote(name, Permission::Edit), || {}));
     for x in 0..400 {
         ask(&busy, &format!("setblock {x} 0 0 stone"));
     }

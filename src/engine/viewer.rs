@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::{EngineHandle, Snapshot, Visitor};
-use crate::command::{Caller, Effect};
+use crate::command::{Caller, Effect, Permission};
 use crate::geom::{BlockBox, ChunkPos, Pose};
 use crate::session::NotKept;
 use crate::sim::Action;
@@ -23,7 +23,7 @@ const REQUESTS_EACH: usize = 64;
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub name: Arc<str>,
-    pub may_edit: bool,
+    pub permission: Permission,
     pub may_use_files: bool,
     /// The furthest, in chunks, that the world is loaded round this viewer.
     pub max_radius: i32,
@@ -32,11 +32,15 @@ pub struct Identity {
 impl Identity {
     /// The user at this machine's own terminal.
     pub fn local() -> Self {
-        Self { name: "you".into(), may_edit: true, may_use_files: true, max_radius: 24 }
+        Self { name: "you".into(), permission: Permission::Edit, may_use_files: true, max_radius: 24 }
     }
 
-    pub fn remote(name: &str, may_edit: bool) -> Self {
-        Self { name: printable(name).into(), may_edit, may_use_files: false, max_radius: 10 }
+    pub fn remote(name: &str, permission: Permission) -> Self {
+        Self { name: printable(name).into(), permission, may_use_files: false, max_radius: 10 }
+    }
+
+    pub fn may_edit(&self) -> bool {
+        self.permission == Permission::Edit
     }
 }
 
@@ -130,7 +134,7 @@ impl ConnectedViewers {
                 Some(Visitor {
                     name: Arc::clone(name),
                     pose: viewer.presence?.pose,
-                    has_body: viewer.identity.may_edit,
+                    has_body: viewer.identity.may_edit(),
                 })
             })
             .collect()
@@ -198,11 +202,11 @@ impl Viewer {
 
     /// How a viewer of this name last left their hands. Guests have none.
     pub fn kit(&self) -> Option<Kit> {
-        self.handle.0.kits.lock().get(&*self.identity.name).filter(|_| self.identity.may_edit).cloned()
+        self.handle.0.kits.lock().get(&*self.identity.name).filter(|_| self.identity.may_edit()).cloned()
     }
 
     pub fn keep_kit(&self, kit: Kit) {
-        if self.identity.may_edit {
+        if self.identity.may_edit() {
             self.handle.0.kits.lock().insert(self.identity.name.to_string(), kit);
         }
     }
@@ -219,9 +223,7 @@ impl Viewer {
 
     /// Makes an edit by hand, which `line` describes in the console's language.
     pub fn act(&self, action: Action, line: &str) -> Result<(), Diagnostic> {
-        if !self.identity.may_edit {
-            return Err(Diagnostic::new("guests can look and move, but change nothing"));
-        }
+        self.identity.permission.check(Permission::Edit)?;
         self.send(line, RequestKind::Edit(action))
     }
 
@@ -231,9 +233,9 @@ impl Viewer {
     }
 
     fn send(&self, line: &str, kind: RequestKind) -> Result<(), Diagnostic> {
-        let Identity { name, may_edit, may_use_files, .. } = self.identity.clone();
+        let Identity { name, permission, may_use_files, .. } = self.identity.clone();
         let Presence { pose, selection, mode, .. } = self.presence;
-        let caller = Caller { name, pose, mode, may_edit, may_use_files, selection };
+        let caller = Caller { name, pose, mode, permission, may_use_files, selection };
         let request = Request { caller, line: line.into(), kind, _ticket: Arc::clone(&self.ticket) };
         let is_sent =
             Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.handle.0.requests.try_send(request).is_ok();

@@ -9,6 +9,7 @@ use russh::keys::PublicKey;
 use russh::keys::ssh_key::Fingerprint;
 use russh::{MethodKind, MethodSet};
 
+use super::algorithms;
 use super::key_options::{KeyOptions, split_unquoted};
 use crate::text::{self, Diagnostic};
 
@@ -92,6 +93,7 @@ fn entry(line: &str) -> Result<(PublicKey, KeyOptions), String> {
     let key = |text: &str| PublicKey::from_openssh(&text.split_whitespace().take(2).join(" ")).ok();
     let (options, rest) = if key(line).is_some() { ("", line) } else { split_unquoted(line, char::is_whitespace) };
     let key = key(rest).ok_or("this is not a public key like `ssh-ed25519 AAAA...`")?;
+    algorithms::check_key(&key)?;
     Ok((key, KeyOptions::parse(options)?))
 }
 
@@ -116,7 +118,9 @@ impl Login {
 
 #[cfg(test)]
 mod tests {
+    use russh::keys::ssh_key::Mpint;
     use russh::keys::ssh_key::private::Ed25519Keypair;
+    use russh::keys::ssh_key::public::{DsaPublicKey, KeyData, RsaPublicKey};
 
     use super::*;
 
@@ -142,6 +146,25 @@ mod tests {
                 "keys:4: not admitted: this is not a public key like `ssh-ed25519 AAAA...`",
                 "keys:5: not admitted: halfblock cannot honour `command`",
                 "keys:7: not admitted: `restrict` forbids the terminal that the explorer needs",
+            ]
+        );
+    }
+
+    #[test]
+    fn a_key_that_could_never_log_in_is_not_counted() {
+        let number = |bytes: usize| Mpint::from_bytes(&[vec![0], vec![0xff; bytes]].concat()).unwrap();
+        let rsa = |bytes| KeyData::Rsa(RsaPublicKey::new(number(1), number(bytes)).unwrap());
+        let dsa = KeyData::Dsa(DsaPublicKey::new(number(128), number(20), number(127), number(126)).unwrap());
+        let lines = [rsa(64), rsa(256), rsa(2048), dsa].map(|key| PublicKey::from(key).to_openssh().unwrap());
+        let mut keys = Keys::default();
+        keys.add(&lines.join("\n"), Path::new("keys"));
+        assert_eq!(keys.count(), 1);
+        assert_eq!(
+            keys.warnings.iter().map(Diagnostic::message).collect_vec(),
+            [
+                "keys:1: not admitted: an RSA key needs 1024 to 8192 bits, and this has 512",
+                "keys:3: not admitted: an RSA key needs 1024 to 8192 bits, and this has 16384",
+                "keys:4: not admitted: `ssh-dss` keys are not supported; use Ed25519, ECDSA or RSA",
             ]
         );
     }

@@ -21,7 +21,7 @@ const STANDARD_ERROR: u32 = 1;
 const REFUSED: u32 = 2;
 
 pub async fn run(stream: TcpStream, address: SocketAddr, shared: Arc<Shared>) {
-    let Some(handshake) = shared.doors.knock(address.ip()) else {
+    let Some(handshake) = shared.admissions.begin_handshake(address.ip()) else {
         return log(format_args!("{address}: dropped: too many connections are logging in"));
     };
     stream.set_nodelay(true).ok();
@@ -31,11 +31,11 @@ pub async fn run(stream: TcpStream, address: SocketAddr, shared: Arc<Shared>) {
     let result = tokio::select! {
         biased;
         result = session => result,
-        result = attend(request, handshake, address, &shared) => result,
+        result = serve_session(request, handshake, address, &shared) => result,
     };
     // A client that just goes away is no news.
     if let Some(error) = result.err().filter(|error| !is_hang_up(error)) {
-        log(format_args!("{address}: dropped: {error}"));
+        log(format_args!("{address}: dropped: {:.300}", error.to_string()));
     }
 }
 
@@ -43,7 +43,7 @@ fn is_hang_up(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP))
 }
 
-async fn attend(
+async fn serve_session(
     request: oneshot::Receiver<Request>,
     handshake: Handshake,
     address: SocketAddr,
@@ -59,13 +59,13 @@ async fn attend(
         Some(key) => format!("{address}: {} (key {key})", login.name),
         None => format!("{address}: {}", login.name),
     };
-    let seat = terminal.and_then(|terminal| {
-        Ok((terminal, shared.doors.seat(login.is_guest()).ok_or("the server is full; try again later")?))
+    let slot = terminal.and_then(|terminal| {
+        Ok((terminal, shared.admissions.viewer_slot(login.is_guest()).ok_or("the server is full; try again later")?))
     });
-    let (status, message) = match seat {
-        Ok((terminal, seat)) => {
+    let (status, message) = match slot {
+        Ok((terminal, slot)) => {
             drop(handshake);
-            viewer::run(viewer::Viewer { who, login, terminal, seat }, &channel, shared).await?
+            viewer::run(viewer::Viewer { who, login, terminal, slot }, &channel, shared).await?
         }
         Err(reason) => {
             log(format_args!("{who} was refused: {reason}"));

@@ -8,14 +8,14 @@ use anyhow::ensure;
 use clap::Parser;
 use ratatui::layout::Size;
 use russh::keys::ssh_key::Fingerprint;
-use russh::keys::{HashAlg, PublicKey};
+use russh::keys::{Algorithm, Certificate, HashAlg, PublicKey};
 use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, ChannelWriteHalf, Pty};
 use tokio::sync::oneshot;
 
 use super::access::{GUEST, Keys, Login};
-use super::limits::{self, Allowance};
-use super::{Shared, log};
+use super::limits::{self, InputRateLimit};
+use super::{Shared, algorithms, log};
 use crate::term::{Environment, Inbox, ScreenOptions, Signal, Waker};
 
 /// A resize repaints the screen, so it counts as this many bytes of input.
@@ -51,11 +51,13 @@ pub struct Handler {
     address: SocketAddr,
     keys: Option<Keys>,
     declined: Vec<Fingerprint>,
+    /// The user name that the client has tried, and the last admitted key that it offered to sign with.
+    attempt: Option<(String, Option<Fingerprint>)>,
     login: Option<Login>,
     channel: Option<ChannelWriteHalf<Msg>>,
     size: Option<Size>,
     environment: Environment,
-    allowance: Allowance,
+    input_limit: InputRateLimit,
     waker: Waker,
     /// Taken by the one session that a connection may have.
     start: Option<(Inbox, oneshot::Sender<Request>)>,
@@ -69,11 +71,12 @@ impl Handler {
             address,
             keys: None,
             declined: Vec::new(),
+            attempt: None,
             login: None,
             channel: None,
             size: None,
             environment: Environment::default(),
-            allowance: Allowance::new(Instant::now()),
+            input_limit: InputRateLimit::new(Instant::now()),
             waker: inbox.waker(),
             start: Some((inbox, start)),
         }
@@ -85,9 +88,14 @@ impl Handler {
         })
     }
 
-    fn is_authorized(&mut self, key: &PublicKey) -> Result<(), &'static str> {
+    fn is_authorized(&mut self, key: &PublicKey, signature: &Algorithm) -> Result<(), &'static str> {
         let address = self.address.ip();
-        self.keys().check(key, address)
+        self.keys().check(key, address).and_then(|()| algorithms::check_signature(signature))
+    }
+
+    fn note_attempt(&mut self, user: &str, key: Option<Fingerprint>) {
+        let earlier = self.attempt.take().and_then(|(_, key)| key);
+        self.attempt = Some((format!("{user:.32}"), key.or(earlier)));
     }
 
     fn admit(&mut self, user: &str, key: Option<Fingerprint>) -> Auth {
@@ -118,7 +126,7 @@ impl Handler {
     }
 
     fn pass_on(&mut self, signal: Signal, cost: usize) -> anyhow::Result<()> {
-        ensure!(self.allowance.spend(cost, Instant::now()), "it sent input too fast");
+        ensure!(self.input_limit.spend(cost, Instant::now()), "it sent input too fast");
         self.waker.try_send(signal);
         Ok(())
     }
@@ -129,6 +137,7 @@ impl russh::server::Handler for Handler {
 
     /// Accepting here would make guests of clients with good keys, which try this first.
     async fn auth_none(&mut self, user: &str) -> anyhow::Result<Auth> {
+        self.note_attempt(user, None);
         Ok(if user == GUEST || self.keys().count() == 0 { self.admit(user, None) } else { self.reject(false) })
     }
 
@@ -136,7 +145,9 @@ impl russh::server::Handler for Handler {
     /// its other keys and then starts again. A key that comes round twice is a guest's.
     async fn auth_publickey_offered(&mut self, user: &str, offer: PublicKeyOffer<'_>) -> anyhow::Result<Auth> {
         let (guests, fingerprint) = (self.shared.server.access.guests, offer.public_key.fingerprint(HashAlg::Sha256));
-        let Err(reason) = self.is_authorized(offer.public_key) else { return Ok(Auth::Accept) };
+        let verdict = self.is_authorized(offer.public_key, offer.algorithm);
+        self.note_attempt(user, verdict.is_ok().then_some(fingerprint));
+        let Err(reason) = verdict else { return Ok(Auth::Accept) };
         if guests && self.declined.contains(&fingerprint) {
             return Ok(Auth::Accept);
         }
@@ -148,8 +159,14 @@ impl russh::server::Handler for Handler {
 
     /// Only here has a signature been checked.
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> anyhow::Result<Auth> {
-        let fingerprint = self.is_authorized(key.public_key).ok().map(|()| key.public_key.fingerprint(HashAlg::Sha256));
-        Ok(self.admit(user, fingerprint))
+        let is_authorized = self.is_authorized(key.public_key, key.algorithm).is_ok();
+        Ok(self.admit(user, is_authorized.then(|| key.public_key.fingerprint(HashAlg::Sha256))))
+    }
+
+    /// OpenSSH goes on to offer the certificate's own key.
+    async fn auth_openssh_certificate(&mut self, user: &str, _: &Certificate) -> anyhow::Result<Auth> {
+        log(format_args!("{}: declined a certificate of {user:.32}: only plain keys are admitted", self.address));
+        Ok(self.reject(false))
     }
 
     async fn auth_keyboard_interactive<'a>(
@@ -251,6 +268,16 @@ impl russh::server::Handler for Handler {
 
 impl Drop for Handler {
     fn drop(&mut self) {
+        // russh does not tell of a signature that it rejects, so every failed login is logged at its end.
+        match self.attempt.as_ref().filter(|_| self.login.is_none()) {
+            Some((user, Some(key))) => {
+                log(format_args!("{}: {user} was refused: no valid signature came from key {key}", self.address));
+            }
+            Some((user, None)) => {
+                log(format_args!("{}: {user} was refused: no admitted key was offered", self.address))
+            }
+            None => {}
+        }
         self.waker.close();
     }
 }

@@ -3,19 +3,24 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 use russh::keys::ssh_key::LineEnding;
 use russh::keys::{self, Algorithm, PrivateKey};
 use tempfile::NamedTempFile;
 
+use super::algorithms;
 use crate::text;
 
 pub fn load_or_make(path: &Path) -> anyhow::Result<PrivateKey> {
     if !path.exists() {
         make(path).with_context(|| format!("cannot write the host key {}", path.display()))?;
     }
-    keys::decode_secret_key(&text::read(path)?, None)
-        .with_context(|| format!("{} is not a private key without a passphrase", path.display()))
+    let key = keys::decode_secret_key(&text::read(path)?, None)
+        .with_context(|| format!("{} is not a private key without a passphrase", path.display()))?;
+    let is_on_device = matches!(key.algorithm(), Algorithm::SkEd25519 | Algorithm::SkEcdsaSha2NistP256);
+    ensure!(!is_on_device, "{} needs a security key to sign, which a host key cannot", path.display());
+    algorithms::check_key(key.public_key()).map_err(|reason| anyhow!("{}: {reason}", path.display()))?;
+    Ok(key)
 }
 
 fn make(path: &Path) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use jiff::{Timestamp, fmt::strtime};
 use wildmatch::WildMatch;
 
 /// Options that forbid or permit only what this server never does.
-const MOOT: [&str; 12] = [
+const IRRELEVANT: [&str; 12] = [
     "agent-forwarding",
     "no-agent-forwarding",
     "port-forwarding",
@@ -56,7 +56,7 @@ impl KeyOptions {
                 "expiry-time" => options.expires = options.expires.into_iter().chain([expiry(value)?]).min(),
                 "restrict" | "no-pty" => no_terminal = Some(name),
                 "pty" => no_terminal = None,
-                name if MOOT.contains(&name) => {}
+                name if IRRELEVANT.contains(&name) => {}
                 _ => return Err(format!("halfblock cannot honour `{name}`")),
             }
             text = rest;

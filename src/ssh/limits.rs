@@ -24,9 +24,9 @@ const INPUT_RATE: f64 = 32_768.0;
 const INPUT_BURST: f64 = 262_144.0;
 
 /// A core's time set aside for one frame.
-const TURN: Duration = Duration::from_millis(10);
+const FRAME_COST: Duration = Duration::from_millis(10);
 /// However many viewers there are, each may draw 13 frames a second.
-const LONGEST_TURN: Duration = Duration::from_millis(75);
+const LONGEST_GAP: Duration = Duration::from_millis(75);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -42,10 +42,10 @@ pub fn window(columns: u32, rows: u32) -> Size {
 }
 
 /// Counts who is coming in and who is inside.
-pub struct Doors {
+pub struct Admissions {
     handshakes: Arc<Mutex<HashMap<IpAddr, usize>>>,
-    seats: Arc<Semaphore>,
-    guest_seats: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
+    guest_slots: Arc<Semaphore>,
     viewers: u16,
 }
 
@@ -56,23 +56,23 @@ pub struct Handshake {
 }
 
 /// A place among the viewers, given up when dropped.
-pub struct Seat {
+pub struct ViewerSlot {
     _permits: (OwnedSemaphorePermit, Option<OwnedSemaphorePermit>),
 }
 
-impl Doors {
+impl Admissions {
     pub fn new(Limits { viewers, .. }: Limits) -> Self {
         let semaphore = |permits: u16| Arc::new(Semaphore::new(permits.into()));
         // A quarter is kept for keys, so that guests cannot lock the owner out.
         Self {
             handshakes: Arc::default(),
-            seats: semaphore(viewers),
-            guest_seats: semaphore(viewers - viewers / 4),
+            slots: semaphore(viewers),
+            guest_slots: semaphore(viewers - viewers / 4),
             viewers,
         }
     }
 
-    pub fn knock(&self, address: IpAddr) -> Option<Handshake> {
+    pub fn begin_handshake(&self, address: IpAddr) -> Option<Handshake> {
         let mut handshakes = self.handshakes.lock();
         let from_here = handshakes.get(&address).copied().unwrap_or(0);
         (from_here < HANDSHAKES_PER_ADDRESS && handshakes.values().sum::<usize>() < HANDSHAKES).then(|| {
@@ -81,14 +81,14 @@ impl Doors {
         })
     }
 
-    pub fn seat(&self, is_guest: bool) -> Option<Seat> {
-        let guest = is_guest.then(|| self.guest_seats.clone().try_acquire_owned()).transpose().ok()?;
-        Some(Seat { _permits: (self.seats.clone().try_acquire_owned().ok()?, guest) })
+    pub fn viewer_slot(&self, is_guest: bool) -> Option<ViewerSlot> {
+        let guest = is_guest.then(|| self.guest_slots.clone().try_acquire_owned()).transpose().ok()?;
+        Some(ViewerSlot { _permits: (self.slots.clone().try_acquire_owned().ok()?, guest) })
     }
 
     /// Waits until every viewer has left.
     pub async fn emptied(&self) {
-        self.seats.acquire_many(self.viewers.into()).await.ok();
+        self.slots.acquire_many(self.viewers.into()).await.ok();
     }
 }
 
@@ -102,33 +102,33 @@ impl Drop for Handshake {
 }
 
 /// Shares the processor among the viewers who are drawing. Left alone they would take all of it, and starve loading.
-pub struct Turns {
+pub struct FrameScheduler {
     /// When each viewer's thread last drew.
     drawing: Mutex<HashMap<ThreadId, Instant>>,
     cores: u32,
 }
 
-impl Turns {
+impl FrameScheduler {
     pub fn new() -> Self {
         Self { drawing: Mutex::default(), cores: thread::available_parallelism().map_or(1, |cores| cores.get() as u32) }
     }
 
     /// Counts a frame of this thread's viewer, and gives the least time until its next.
-    pub fn take(&self, now: Instant) -> Duration {
+    pub fn schedule(&self, now: Instant) -> Duration {
         let mut drawing = self.drawing.lock();
-        drawing.retain(|_, &mut drawn| now < drawn + 2 * LONGEST_TURN);
+        drawing.retain(|_, &mut drawn| now < drawn + 2 * LONGEST_GAP);
         drawing.insert(thread::current().id(), now);
-        (TURN * drawing.len() as u32 / self.cores).min(LONGEST_TURN)
+        (FRAME_COST * drawing.len() as u32 / self.cores).min(LONGEST_GAP)
     }
 }
 
 /// A token bucket for one client's input.
-pub struct Allowance {
+pub struct InputRateLimit {
     bytes: f64,
     since: Instant,
 }
 
-impl Allowance {
+impl InputRateLimit {
     pub fn new(now: Instant) -> Self {
         Self { bytes: INPUT_BURST, since: now }
     }
@@ -145,45 +145,45 @@ impl Allowance {
 mod tests {
     use super::*;
 
-    fn doors(viewers: u16) -> Doors {
-        Doors::new(Limits { viewers, handshake: Duration::ZERO, idle: None })
+    fn admissions(viewers: u16) -> Admissions {
+        Admissions::new(Limits { viewers, handshake: Duration::ZERO, idle: None })
     }
 
     #[test]
-    fn guests_leave_seats_for_keys() {
-        let doors = doors(8);
-        let guests: Vec<_> = std::iter::from_fn(|| doors.seat(true)).collect();
-        let owners: Vec<_> = std::iter::from_fn(|| doors.seat(false)).collect();
+    fn guests_leave_slots_for_keys() {
+        let admissions = admissions(8);
+        let guests: Vec<_> = std::iter::from_fn(|| admissions.viewer_slot(true)).collect();
+        let owners: Vec<_> = std::iter::from_fn(|| admissions.viewer_slot(false)).collect();
         assert_eq!((guests.len(), owners.len()), (6, 2));
         drop(guests);
-        assert!(doors.seat(true).is_some());
+        assert!(admissions.viewer_slot(true).is_some());
     }
 
     #[test]
     fn one_address_cannot_take_every_handshake() {
-        let (doors, busy, other) = (doors(1), IpAddr::from([192, 0, 2, 1]), IpAddr::from([192, 0, 2, 2]));
-        let held: Vec<_> = std::iter::from_fn(|| doors.knock(busy)).collect();
+        let (admissions, busy, other) = (admissions(1), IpAddr::from([192, 0, 2, 1]), IpAddr::from([192, 0, 2, 2]));
+        let held: Vec<_> = std::iter::from_fn(|| admissions.begin_handshake(busy)).collect();
         assert_eq!(held.len(), HANDSHAKES_PER_ADDRESS);
-        assert!(doors.knock(other).is_some());
+        assert!(admissions.begin_handshake(other).is_some());
         drop(held);
-        assert!(doors.handshakes.lock().is_empty());
+        assert!(admissions.handshakes.lock().is_empty());
     }
 
     #[test]
     fn only_viewers_who_are_drawing_slow_the_others() {
-        let (turns, now) = (Turns { cores: 2, ..Turns::new() }, Instant::now());
+        let (scheduler, now) = (FrameScheduler { cores: 2, ..FrameScheduler::new() }, Instant::now());
         let gaps: Vec<_> =
-            (0..20).map(|_| thread::scope(|scope| scope.spawn(|| turns.take(now)).join().unwrap())).collect();
-        assert_eq!([gaps[0], gaps[7], gaps[19]], [TURN / 2, TURN * 4, LONGEST_TURN]);
-        assert_eq!(turns.take(now + Duration::from_secs(1)), TURN / 2);
+            (0..20).map(|_| thread::scope(|scope| scope.spawn(|| scheduler.schedule(now)).join().unwrap())).collect();
+        assert_eq!([gaps[0], gaps[7], gaps[19]], [FRAME_COST / 2, FRAME_COST * 4, LONGEST_GAP]);
+        assert_eq!(scheduler.schedule(now + Duration::from_secs(1)), FRAME_COST / 2);
     }
 
     #[test]
     fn a_paste_is_allowed_and_a_flood_is_not() {
         let start = Instant::now();
-        let mut allowance = Allowance::new(start);
-        assert!(allowance.spend(200_000, start));
-        assert!((1..100).all(|second| allowance.spend(30_000, start + Duration::from_secs(second))));
-        assert!(!allowance.spend(300_000, start + Duration::from_secs(1000)));
+        let mut input_limit = InputRateLimit::new(start);
+        assert!(input_limit.spend(200_000, start));
+        assert!((1..100).all(|second| input_limit.spend(30_000, start + Duration::from_secs(second))));
+        assert!(!input_limit.spend(300_000, start + Duration::from_secs(1000)));
     }
 }

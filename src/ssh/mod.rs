@@ -3,6 +3,7 @@
 //! This is the only async code. One thread carries every connection, and does nothing but move bytes.
 
 mod access;
+mod algorithms;
 mod connection;
 mod handler;
 pub mod host_key;
@@ -47,8 +48,8 @@ pub struct Server {
 struct Shared {
     server: Server,
     config: Arc<Config>,
-    doors: limits::Doors,
-    turns: limits::Turns,
+    admissions: limits::Admissions,
+    scheduler: limits::FrameScheduler,
     stopping: watch::Sender<bool>,
 }
 
@@ -66,12 +67,12 @@ impl Server {
     async fn run_until(self, listener: TcpListener, stop: impl Future) -> io::Result<()> {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        let (config, doors) = (Arc::new(self.config()), limits::Doors::new(self.limits));
+        let (config, admissions) = (Arc::new(self.config()), limits::Admissions::new(self.limits));
         let shared = Arc::new(Shared {
             server: self,
             config,
-            doors,
-            turns: limits::Turns::new(),
+            admissions,
+            scheduler: limits::FrameScheduler::new(),
             stopping: watch::Sender::new(false),
         });
         let mut connections = JoinSet::new();
@@ -91,7 +92,7 @@ impl Server {
         shared.stopping.send_replace(true);
         let gone = async {
             while connections.join_next().await.is_some() {}
-            shared.doors.emptied().await;
+            shared.admissions.emptied().await;
         };
         tokio::time::timeout(FAREWELL, gone).await.ok();
         Ok(())
@@ -101,6 +102,7 @@ impl Server {
         let mut config = Config::default();
         config.server_id = russh::SshId::Standard(concat!("SSH-2.0-halfblock_", env!("CARGO_PKG_VERSION")).into());
         config.keys = vec![self.host_key.clone()];
+        config.preferred = algorithms::preferred();
         config.methods = self.access.methods();
         // There are no passwords to guess, and a client with many keys should not wait a second for each.
         config.auth_rejection_time = Duration::ZERO;

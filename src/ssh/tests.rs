@@ -2,8 +2,8 @@
 
 use std::net::SocketAddr;
 
-use russh::keys::PublicKeyOrCertificate;
-use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::keys::ssh_key::private::{Ed25519Keypair, RsaKeypair};
+use russh::keys::{HashAlg, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{Channel, ChannelMsg, client};
 use tokio::io::AsyncReadExt;
 
@@ -27,14 +27,14 @@ fn visit(mut screen: Screen, _: &Login) {
 }
 
 fn serve(limits: Limits) -> SocketAddr {
+    serve_to(Access { key_files: Vec::new(), guests: true }, limits)
+}
+
+fn serve_to(access: Access, limits: Limits) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    let server = Server {
-        host_key: Ed25519Keypair::from_seed(&[7; 32]).into(),
-        access: Access { key_files: Vec::new(), guests: true },
-        limits,
-        visit: Box::new(visit),
-    };
+    let server =
+        Server { host_key: Ed25519Keypair::from_seed(&[7; 32]).into(), access, limits, visit: Box::new(visit) };
     tokio::spawn(server.run_until(listener, std::future::pending::<()>()));
     address
 }
@@ -85,6 +85,20 @@ async fn a_connection_that_does_not_log_in_is_dropped() {
     let mut received = String::new();
     tokio::time::timeout(PATIENCE, stream.read_to_string(&mut received)).await.unwrap().unwrap();
     assert!(received.starts_with("SSH-2.0-halfblock"));
+}
+
+/// OpenSSH will not sign in a way that the server has not announced, but other clients do.
+#[tokio::test]
+async fn an_rsa_signature_with_sha_1_is_refused() {
+    let key = Arc::new(PrivateKey::from(RsaKeypair::random(&mut russh::keys::key::safe_rng(), 2048).unwrap()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, key.public_key().to_openssh().unwrap()).unwrap();
+    let address = serve_to(Access { key_files: vec![file.path().into()], guests: false }, USUAL);
+    for (hash, is_admitted) in [(None, false), (Some(HashAlg::Sha256), true)] {
+        let mut connection = client::connect(Arc::default(), address, Trusting).await.unwrap();
+        let result = connection.authenticate_publickey("ann", PrivateKeyWithHashAlg::new(key.clone(), hash)).await;
+        assert_eq!(result.unwrap().success(), is_admitted);
+    }
 }
 
 #[tokio::test]

@@ -12,9 +12,9 @@ use tokio::time::{Instant, sleep};
 
 use super::access::Login;
 use super::handler::Terminal;
-use super::limits::Seat;
+use super::limits::ViewerSlot;
 use super::{Shared, log};
-use crate::term::{Peer, Screen, Signal, Waker, Wire};
+use crate::term::{Connection, Screen, Signal, Transport, Waker};
 
 /// How long a viewer that was told to leave may take, before its connection is dropped.
 const GRACE: Duration = Duration::from_secs(4);
@@ -24,24 +24,24 @@ pub struct Viewer {
     pub who: String,
     pub login: Login,
     pub terminal: Terminal,
-    pub seat: Seat,
+    pub slot: ViewerSlot,
 }
 
-/// The screen sends no frame while the wire is blocked, so the queue holds at most one and a few short sequences.
-struct ChannelWire {
+/// The screen sends no frame while the transport is blocked, so the queue holds at most one and a few short sequences.
+struct ChannelTransport {
     queue: mpsc::UnboundedSender<Vec<u8>>,
     queued: Arc<AtomicUsize>,
     shared: Arc<Shared>,
 }
 
-impl Wire for ChannelWire {
+impl Transport for ChannelTransport {
     fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
         self.queued.fetch_add(1, Ordering::AcqRel);
         self.queue.send(bytes).map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
-    fn take_turn(&mut self) -> Duration {
-        self.shared.turns.take(std::time::Instant::now())
+    fn schedule_frame(&mut self) -> Duration {
+        self.shared.scheduler.schedule(std::time::Instant::now())
     }
 
     fn is_blocked(&self) -> bool {
@@ -58,7 +58,7 @@ pub async fn run(
     let waker = viewer.terminal.inbox.waker();
     let (queue, mut outgoing) = mpsc::unbounded_channel();
     let queued = Arc::<AtomicUsize>::default();
-    let succeeded = spawn(viewer, ChannelWire { queue, queued: queued.clone(), shared: shared.clone() })?;
+    let succeeded = spawn(viewer, ChannelTransport { queue, queued: queued.clone(), shared: shared.clone() })?;
     let send = async {
         while let Some(bytes) = outgoing.recv().await
             && channel.data_bytes(bytes).await.is_ok()
@@ -84,14 +84,15 @@ pub async fn run(
 }
 
 /// The receiver fails if the thread panics.
-fn spawn(viewer: Viewer, wire: ChannelWire) -> io::Result<oneshot::Receiver<()>> {
-    let shared = wire.shared.clone();
+fn spawn(viewer: Viewer, transport: ChannelTransport) -> io::Result<oneshot::Receiver<()>> {
+    let shared = transport.shared.clone();
     let (done, succeeded) = oneshot::channel();
-    let Viewer { who, login, terminal: Terminal { inbox, size, environment, options }, seat } = viewer;
+    let Viewer { who, login, terminal: Terminal { inbox, size, environment, options }, slot } = viewer;
     thread::Builder::new().name("viewer".into()).spawn(move || {
-        let _seat = seat;
+        let _slot = slot;
         log(format_args!("{who} logged in"));
-        let screen = Screen::new(Peer { wire: Box::new(wire), inbox, size, environment, remote: true }, options);
+        let screen =
+            Screen::new(Connection { transport: Box::new(transport), inbox, size, environment, remote: true }, options);
         (shared.server.visit)(screen, &login);
         log(format_args!("{who} left"));
         done.send(()).ok();

@@ -9,13 +9,13 @@ use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Size};
 
-pub struct Canvas {
+pub struct ViewerBackend {
     pub size: Size,
     /// Where the cursor shows, if it does.
     pub cursor: Option<Position>,
 }
 
-impl Backend for Canvas {
+impl Backend for ViewerBackend {
     type Error = Infallible;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, _: I) -> Result<(), Infallible> {

@@ -6,12 +6,12 @@ use std::mem;
 use ratatui::buffer::{self, CellWidth};
 use ratatui::style::{Color, Modifier};
 
-use super::ink::{ColorMode, Ink};
+use super::color::{CellColor, ColorMode};
 use super::mask::Mask;
 
 #[derive(Clone, Copy, Debug, Eq)]
 pub enum Cell {
-    Patch(Patch),
+    Pixels(PixelCell),
     Text(Text),
     /// The right half of a wide character.
     Tail,
@@ -24,7 +24,7 @@ impl PartialEq for Cell {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Patch(a), Self::Patch(b)) => a == b,
+            (Self::Pixels(a), Self::Pixels(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             _ => mem::discriminant(self) == mem::discriminant(other),
         }
@@ -33,10 +33,10 @@ impl PartialEq for Cell {
 
 /// Two colours and the shape that parts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Patch {
+pub struct PixelCell {
     pub mask: Mask,
-    pub fg: Ink,
-    pub bg: Ink,
+    pub fg: CellColor,
+    pub bg: CellColor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +44,8 @@ pub struct Text {
     /// One grapheme in UTF-8, padded with zeros.
     symbol: [u8; Self::SYMBOL_BYTES],
     pub wide: bool,
-    pub fg: Ink,
-    pub bg: Ink,
+    pub fg: CellColor,
+    pub bg: CellColor,
     pub modifier: Modifier,
 }
 
@@ -54,20 +54,23 @@ impl Cell {
 
     /// A block glyph in two explicit colours is picture, whichever widget drew it.
     pub fn of(cell: &buffer::Cell, mode: ColorMode) -> Self {
-        let (symbol, fg, bg) = (cell.symbol(), Ink::of(cell.fg, mode), Ink::of(cell.bg, mode));
+        let (symbol, fg, bg) = (cell.symbol(), CellColor::of(cell.fg, mode), CellColor::of(cell.bg, mode));
+        if mode == ColorMode::Linux {
+            return Self::Text(Text::on_linux_console(symbol, fg, bg, cell.modifier));
+        }
         let mask = if symbol.len() >= 3 { symbol.parse().ok().and_then(Mask::of) } else { None };
         match mask {
-            Some(mask) if fg != Ink::DEFAULT && bg != Ink::DEFAULT && cell.modifier.is_empty() => {
-                Self::Patch(Patch { mask, fg, bg }.canonical())
+            Some(mask) if fg != CellColor::DEFAULT && bg != CellColor::DEFAULT && cell.modifier.is_empty() => {
+                Self::Pixels(PixelCell { mask, fg, bg }.canonical())
             }
             _ => Self::Text(Text::new(symbol, fg, bg, cell.modifier)),
         }
     }
 
     #[inline]
-    pub fn patch(&self) -> Option<Patch> {
+    pub fn patch(&self) -> Option<PixelCell> {
         match self {
-            Self::Patch(patch) => Some(*patch),
+            Self::Pixels(patch) => Some(*patch),
             _ => None,
         }
     }
@@ -77,7 +80,7 @@ impl Cell {
     }
 }
 
-impl Patch {
+impl PixelCell {
     /// The same look from the opposite glyph.
     #[inline]
     pub fn inverted(self) -> Self {
@@ -121,12 +124,12 @@ impl Text {
     const BLANK: Self = Self {
         symbol: *b" \0\0\0\0\0\0\0\0\0\0\0",
         wide: false,
-        fg: Ink::DEFAULT,
-        bg: Ink::DEFAULT,
+        fg: CellColor::DEFAULT,
+        bg: CellColor::DEFAULT,
         modifier: Modifier::empty(),
     };
 
-    fn new(symbol: &str, fg: Ink, bg: Ink, modifier: Modifier) -> Self {
+    fn new(symbol: &str, fg: CellColor, bg: CellColor, modifier: Modifier) -> Self {
         let symbol = &symbol[..symbol.floor_char_boundary(Self::SYMBOL_BYTES)];
         // The last guard before the terminal: whatever a widget put in a cell, it is not obeyed.
         let width = if symbol.contains(char::is_control) { 0 } else { symbol.cell_width() };
@@ -135,9 +138,21 @@ impl Text {
         bytes[..symbol.len()].copy_from_slice(symbol.as_bytes());
         let mut text = Self { symbol: bytes, wide: width == 2, fg, bg, modifier };
         if text.is_blank() {
-            text.fg = Ink::DEFAULT;
+            text.fg = CellColor::DEFAULT;
         }
         text
+    }
+
+    /// The console has no bright backgrounds, and shows a bright character as a bold one, so the pen must know of that.
+    /// Its cells are all text, because an approximation might swap their two colours.
+    fn on_linux_console(symbol: &str, mut fg: CellColor, mut bg: CellColor, mut modifier: Modifier) -> Self {
+        if modifier.contains(Modifier::REVERSED) && fg != CellColor::DEFAULT && bg != CellColor::DEFAULT {
+            (fg, bg, modifier) = (bg, fg, modifier - Modifier::REVERSED);
+        }
+        if fg != CellColor::DEFAULT {
+            modifier.set(Modifier::BOLD, fg.without_bold().is_some());
+        }
+        Self::new(symbol, fg.without_bold().unwrap_or(fg), bg.without_bold().unwrap_or(bg), modifier)
     }
 
     pub fn symbol(&self) -> &[u8] {
@@ -157,16 +172,20 @@ pub fn read_row(
     row: &[buffer::Cell],
     mode: ColorMode,
     cells: &mut [Cell],
-    mut compare: impl FnMut(Option<Patch>, Option<Patch>),
+    mut compare: impl FnMut(Option<PixelCell>, Option<PixelCell>),
 ) {
     let mut after_wide = false;
     for (x, (cell, old)) in row.iter().zip(cells).enumerate() {
         // Nearly every cell takes this way, which is several times quicker.
-        if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), Cell::Patch(old)) = (cell.fg, cell.bg, &mut *old)
+        if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), Cell::Pixels(old)) = (cell.fg, cell.bg, &mut *old)
             && (mode == ColorMode::Truecolor && !after_wide && cell.modifier.is_empty() && cell.symbol() == "▀")
         {
-            let new =
-                Patch { mask: Mask::TOP, fg: Ink::from_rgb([r, g, b]), bg: Ink::from_rgb([r2, g2, b2]) }.canonical();
+            let new = PixelCell {
+                mask: Mask::TOP,
+                fg: CellColor::from_rgb([r, g, b]),
+                bg: CellColor::from_rgb([r2, g2, b2]),
+            }
+            .canonical();
             compare(Some(mem::replace(old, new)), Some(new));
             continue;
         }

@@ -1,7 +1,7 @@
 //! What a terminal's environment variables say about it.
 
-use super::ink::ColorMode;
-use super::writer::Shortcuts;
+use super::color::ColorMode;
+use super::writer::EditSupport;
 
 /// Terminals that have 24-bit colour, by a part of their `TERM`.
 const TRUECOLOR_TERMS: [&str; 9] =
@@ -41,6 +41,9 @@ impl Environment {
         let term = self.term.as_str();
         if self.no_color {
             ColorMode::None
+        } else if self.is_linux_console() {
+            // It takes 24-bit colours, and rounds them badly to its own.
+            ColorMode::Linux
         } else if matches!(self.colorterm.as_str(), "truecolor" | "24bit")
             || self.lc_terminal == "iterm2"
             || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
@@ -60,16 +63,20 @@ impl Environment {
         self.term == "dumb"
     }
 
-    /// Whether to ask the terminal for its colours. The Linux console would print the question.
-    pub(super) fn is_worth_probing(&self) -> bool {
-        matches!(self.color(), ColorMode::Ansi16 | ColorMode::Ansi256) && self.term != "linux"
+    pub(super) fn is_linux_console(&self) -> bool {
+        self.term == "linux" || self.term.starts_with("linux-")
+    }
+
+    /// Whether the terminal may have more colours than its variables say.
+    pub(super) fn may_have_more_colors(&self) -> bool {
+        matches!(self.color(), ColorMode::Ansi16 | ColorMode::Ansi256)
     }
 
     /// GNU screen erases in the default background, whatever the pen holds. It and tmux may answer a slide by
     /// sending the whole row again.
-    pub(super) fn shortcuts(&self) -> Shortcuts {
+    pub(super) fn edit_support(&self) -> EditSupport {
         let is_screen = self.term.starts_with("screen");
-        Shortcuts { erase: !is_screen, slide: !is_screen && !self.term.starts_with("tmux") }
+        EditSupport { erase: !is_screen, slide: !is_screen && !self.term.starts_with("tmux") }
     }
 }
 
@@ -85,7 +92,8 @@ mod tests {
             ("TERM=xterm-256color LC_TERMINAL=iTerm2", ColorMode::Truecolor),
             ("TERM=tmux-256color", ColorMode::Ansi256),
             ("TERM=xterm-256color NO_COLOR=", ColorMode::Ansi256),
-            ("TERM=linux", ColorMode::Ansi16),
+            ("TERM=linux COLORTERM=truecolor", ColorMode::Linux),
+            ("TERM=ansi", ColorMode::Ansi16),
             ("TERM=vt100", ColorMode::None),
             ("COLORTERM=truecolor NO_COLOR=1", ColorMode::None),
         ] {

@@ -13,8 +13,8 @@ use ratatui::layout::Size;
 use super::environment::Environment;
 use super::escapes;
 use super::options::ScreenOptions;
-use super::screen::{Peer, Screen};
-use super::wire::{Inbox, Signal, Waker, Wire};
+use super::screen::{Connection, Screen};
+use super::transport::{Inbox, Signal, Transport, Waker};
 
 /// After a panic nothing counts the answers on their way, so they are given this long to be read.
 const PANIC_DRAIN: Duration = Duration::from_millis(300);
@@ -55,14 +55,14 @@ pub fn open(options: ScreenOptions) -> Result<Screen, OpenError> {
     platform::watch_signals(inbox.waker(), tty.clone())?;
     tty.take()?;
     restore_on_panic(inbox.waker(), tty.clone());
-    let wire = Box::new(LocalWire(tty));
+    let transport = Box::new(LocalTransport(tty));
     let waker = inbox.waker();
     thread::Builder::new().name("input".into()).spawn(move || read_input(&waker))?;
     let remote = std::env::var_os("SSH_CONNECTION").is_some();
     let is_multiplexed = ["TMUX", "STY"].into_iter().any(|name| std::env::var_os(name).is_some());
     let bandwidth = options.bandwidth.or((remote && is_multiplexed).then_some(HIDDEN_LINK_KBIT));
     let (options, size) = (ScreenOptions { bandwidth, ..options }, size().unwrap_or_default());
-    Ok(Screen::new(Peer { wire, inbox, size, environment: Environment::of_this_process(), remote }, options))
+    Ok(Screen::new(Connection { transport, inbox, size, environment: Environment::of_this_process(), remote }, options))
 }
 
 /// The size of the terminal, if there is one.
@@ -103,9 +103,9 @@ impl Tty {
     }
 }
 
-struct LocalWire(Tty);
+struct LocalTransport(Tty);
 
-impl Wire for LocalWire {
+impl Transport for LocalTransport {
     fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
         // Locked first, so that no frame can follow the bytes with which another thread restores the terminal.
         let _stdout = io::stdout().lock();
@@ -123,7 +123,7 @@ impl Wire for LocalWire {
     }
 }
 
-impl Drop for LocalWire {
+impl Drop for LocalTransport {
     fn drop(&mut self) {
         self.0.release();
     }

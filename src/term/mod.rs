@@ -3,31 +3,33 @@
 //! [`Display`] turns a picture into cells. [`Screen`] is one viewer's terminal: it paces frames by the terminal's
 //! answers and has the encoder spend each frame's bytes. [`local`] connects a screen to this process's terminal.
 
+mod ascii;
 mod backend;
 mod cell;
+mod color;
 mod display;
 mod encoder;
 mod environment;
 mod escapes;
-mod ink;
 mod input;
 mod link;
 pub mod local;
 mod mask;
 mod options;
+mod probe;
 mod screen;
 mod stats;
-mod wire;
+mod transport;
 mod writer;
 
+pub use color::ColorMode;
 pub use display::{Display, Glyphs};
 pub use encoder::Encoder;
 pub use environment::Environment;
-pub use ink::ColorMode;
 pub use input::Input;
 pub use options::{DisplayOptions, ScreenOptions};
-pub use screen::{Peer, Screen};
+pub use screen::{Connection, Screen};
 pub use stats::Stats;
 pub use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseButton, MouseEvent, MouseEventKind};
-pub use wire::{Inbox, Signal, Waker, Wire};
-pub use writer::Shortcuts;
+pub use transport::{Inbox, Signal, Transport, Waker};
+pub use writer::EditSupport;

@@ -6,19 +6,21 @@ use std::num::NonZeroU32;
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::color::ColorMode;
 use super::display::{Display, Glyphs};
 use super::environment::Environment;
-use super::ink::ColorMode;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct DisplayOptions {
     /// How many colours the terminal has
     // The full path keeps clap from reading `None` as "not given": it is the value of `auto`.
-    #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true, value_parser = color_parser())]
+    #[arg(long, value_name = "MODE", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = or_auto::<ColorMode>("Ask the terminal; NO_COLOR means none"))]
     pub color: std::option::Option<ColorMode>,
     /// Which characters draw the picture
-    #[arg(long, value_name = "KIND", value_enum, default_value_t, ignore_case = true)]
-    pub glyphs: Glyphs,
+    #[arg(long, value_name = "KIND", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = or_auto::<Glyphs>("Half-blocks, unless the terminal shows that it cannot draw them"))]
+    pub glyphs: std::option::Option<Glyphs>,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -32,7 +34,11 @@ pub struct ScreenOptions {
 
 impl DisplayOptions {
     pub fn display(self, environment: &Environment) -> Display {
-        Display { color: self.color.unwrap_or_else(|| environment.color()), glyphs: self.glyphs }
+        let color = match self.color {
+            Some(ColorMode::Ansi16) if environment.is_linux_console() => ColorMode::Linux,
+            asked => asked.unwrap_or_else(|| environment.color()),
+        };
+        Display { color, glyphs: self.glyphs.unwrap_or_default() }
     }
 
     /// The display for printing a picture. A pipe or file gets colours only if they were asked for.
@@ -42,8 +48,9 @@ impl DisplayOptions {
     }
 }
 
-fn color_parser() -> impl TypedValueParser<Value = Option<ColorMode>> {
-    let auto = PossibleValue::new("auto").help("Ask the terminal; NO_COLOR means none");
-    let modes = ColorMode::value_variants().iter().rev().filter_map(ValueEnum::to_possible_value);
-    PossibleValuesParser::new([auto].into_iter().chain(modes)).map(|name| ColorMode::from_str(&name, true).ok())
+/// Reads one of `T`'s values, or `auto` as `None`.
+fn or_auto<T: ValueEnum + Send + Sync + 'static>(help: &'static str) -> impl TypedValueParser<Value = Option<T>> {
+    let values = T::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    let auto = PossibleValue::new("auto").help(help);
+    PossibleValuesParser::new([auto].into_iter().chain(values)).map(|name| T::from_str(&name, true).ok())
 }

@@ -2,8 +2,8 @@
 
 use ratatui::style::Modifier;
 
-use super::cell::{Cell, Patch, Text};
-use super::ink::{Code, Ink};
+use super::cell::{Cell, PixelCell, Text};
+use super::color::{CellColor, Code};
 use super::mask::Mask;
 
 /// From this many blanks on, erasing them and stepping over them is shorter than writing them.
@@ -37,14 +37,14 @@ static PARAMETERS: [([u8; 4], u8); 256] = {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pen {
-    pub fg: Ink,
-    pub bg: Ink,
+    pub fg: CellColor,
+    pub bg: CellColor,
     modifier: Modifier,
 }
 
-/// Shortcuts that not every terminal takes well.
+/// The editing sequences that save bytes, and that not every terminal takes well.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shortcuts {
+pub struct EditSupport {
     /// Erasing paints with the pen's background.
     pub erase: bool,
     /// Inserting and deleting characters costs no more than its own bytes.
@@ -60,12 +60,19 @@ pub struct Writer {
     /// Blanks at the cursor, held back until the length of their run is known.
     blanks: usize,
     width: usize,
-    shortcuts: Shortcuts,
+    edit_support: EditSupport,
 }
 
 impl Writer {
-    pub fn new(width: usize, shortcuts: Shortcuts) -> Self {
-        Self { bytes: Vec::with_capacity(width * 64), pen: Pen::default(), cursor: None, blanks: 0, width, shortcuts }
+    pub fn new(width: usize, edit_support: EditSupport) -> Self {
+        Self {
+            bytes: Vec::with_capacity(width * 64),
+            pen: Pen::default(),
+            cursor: None,
+            blanks: 0,
+            width,
+            edit_support,
+        }
     }
 
     /// Makes room for a frame at once, which saves copying it as it grows.
@@ -75,7 +82,7 @@ impl Writer {
 
     /// For one line of ordinary output, which starts at the cursor and never moves it.
     pub fn for_line(width: usize) -> Self {
-        Self { cursor: Some((0, 0)), ..Self::new(width, Shortcuts::default()) }
+        Self { cursor: Some((0, 0)), ..Self::new(width, EditSupport::default()) }
     }
 
     pub fn len(&self) -> usize {
@@ -89,7 +96,7 @@ impl Writer {
     /// The bytes so far, which leave the pen reset.
     pub fn finish(mut self) -> Vec<u8> {
         self.flush_blanks();
-        if self.pen.fg != Ink::DEFAULT || self.pen.bg != Ink::DEFAULT || !self.pen.modifier.is_empty() {
+        if self.pen.fg != CellColor::DEFAULT || self.pen.bg != CellColor::DEFAULT || !self.pen.modifier.is_empty() {
             self.bytes.extend_from_slice(b"\x1b[m");
         }
         self.bytes
@@ -97,7 +104,7 @@ impl Writer {
 
     /// The form of a canonical patch that changes the pen least.
     #[inline]
-    pub fn cheapest(&self, patch: Patch) -> Patch {
+    pub fn cheapest(&self, patch: PixelCell) -> PixelCell {
         let Pen { fg, bg, .. } = self.pen;
         let invert = if patch.mask == Mask::EMPTY {
             patch.bg != bg && patch.bg == fg
@@ -111,7 +118,7 @@ impl Writer {
     pub fn cost_with_this_pen(&self, cell: &Cell) -> Option<usize> {
         let Pen { fg, bg, modifier } = self.pen;
         match cell {
-            Cell::Patch(patch) if patch.mask == Mask::EMPTY && patch.bg == bg && modifier.is_empty() => Some(1),
+            Cell::Pixels(patch) if patch.mask == Mask::EMPTY && patch.bg == bg && modifier.is_empty() => Some(1),
             Cell::Text(text) if text.bg == bg && text.modifier == modifier && (text.fg == fg || text.is_blank()) => {
                 Some(text.symbol().len()).filter(|_| !text.wide)
             }
@@ -126,7 +133,7 @@ impl Writer {
 
     pub fn cell(&mut self, x: usize, y: usize, cell: &Cell) {
         match cell {
-            Cell::Patch(patch) => self.patch(x, y, self.cheapest(*patch)),
+            Cell::Pixels(patch) => self.patch(x, y, self.cheapest(*patch)),
             Cell::Text(text) => self.text(x, y, text),
             Cell::Tail | Cell::Unknown => {}
         }
@@ -134,7 +141,7 @@ impl Writer {
 
     /// Writes a patch in just the form given.
     #[inline]
-    pub fn patch(&mut self, x: usize, y: usize, patch: Patch) {
+    pub fn patch(&mut self, x: usize, y: usize, patch: PixelCell) {
         if patch.mask == Mask::EMPTY {
             return self.blank(x, y, patch.bg);
         }
@@ -172,7 +179,7 @@ impl Writer {
     }
 
     #[inline]
-    fn blank(&mut self, x: usize, y: usize, bg: Ink) {
+    fn blank(&mut self, x: usize, y: usize, bg: CellColor) {
         if self.column_in(y) != Some(x) || self.pen.bg != bg || !self.pen.modifier.is_empty() {
             self.move_to(x, y);
             self.set_pen(Pen { bg, modifier: Modifier::empty(), ..self.pen });
@@ -182,7 +189,7 @@ impl Writer {
 
     fn flush_blanks(&mut self) {
         let count = std::mem::take(&mut self.blanks);
-        if self.shortcuts.erase && count >= ERASE_FROM {
+        if self.edit_support.erase && count >= ERASE_FROM {
             self.command(count, b'X');
             // tmux leaves erased cells at the end of a row out of what it copies and captures.
             if let Some((x, y)) = self.cursor.filter(|&(x, _)| x + count == self.width) {
@@ -266,7 +273,7 @@ impl Writer {
     }
 
     #[inline]
-    fn ink(&mut self, ink: Ink, base: u8) {
+    fn ink(&mut self, ink: CellColor, base: u8) {
         match ink.code() {
             Code::Default => self.parameter(base + 9),
             Code::Indexed(index @ 0..8) => self.parameter(base + index),

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use strum::IntoStaticStr;
 
+use crate::command::Permission;
 use crate::term::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 
 /// Something that one key asks for. Views give the movement actions their own meaning.
@@ -191,8 +192,12 @@ const NAMED_KEYS: [(KeyCode, &str); 16] = [
     (KeyCode::Up, "Up"),
 ];
 
-/// What the table calls a key: the character that it types, or a word such as `PgUp` or `Ctrl-C`.
+/// What the table calls a key: the character that it types, or a word such as `PgUp` or `Ctrl-C`. Chords with Alt or
+/// Super belong to the desktop, and have no name.
 pub fn name(key: &KeyEvent) -> Option<String> {
+    if key.modifiers.intersects(Modifiers::ALT | Modifiers::SUPER | Modifiers::HYPER | Modifiers::META) {
+        return None;
+    }
     let word = NAMED_KEYS.iter().find(|(code, _)| *code == key.code).map(|(_, word)| (*word).to_owned());
     word.or(match key.code {
         KeyCode::Char(letter) if key.modifiers.contains(Modifiers::CONTROL) => {
@@ -202,6 +207,13 @@ pub fn name(key: &KeyEvent) -> Option<String> {
         KeyCode::Function(number) => Some(format!("F{number}")),
         _ => None,
     })
+}
+
+/// Whatever a key that is released may have been doing. Modifiers may have come or gone since it was pressed.
+pub fn released(key: &KeyEvent) -> impl Iterator<Item = Action> {
+    let names = [Modifiers::NONE, Modifiers::CONTROL].map(|modifiers| name(&KeyEvent { modifiers, ..*key }));
+    let cases = names.into_iter().flatten().flat_map(|name| [name.to_lowercase(), name.to_uppercase(), name]);
+    cases.filter_map(|name| Action::of_key(&name))
 }
 
 /// Every name of a key that is not just its character.
@@ -268,6 +280,14 @@ impl Action {
         bindings().map(|binding| binding.action)
     }
 
+    /// What a viewer must be allowed, to do this at all. The engine judges any edit that follows.
+    pub fn needs(self) -> Permission {
+        let moves = matches!(self, Self::AutoWalk | Self::Sprint | Self::Fly | Self::ZoomIn | Self::ZoomOut);
+        let looks = matches!(self, Self::Inset | Self::Bright | Self::Stats);
+        let talks = matches!(self, Self::Console | Self::Chat | Self::Help | Self::Close | Self::Quit);
+        if self.is_held() || moves || looks || talks { Permission::Look } else { Permission::Inspect }
+    }
+
     /// What the config file calls it.
     pub fn name(self) -> String {
         match self {
@@ -315,6 +335,25 @@ mod tests {
         let mut keymap = Keymap::default();
         keymap.bind(Action::Forward, &["z".to_owned()]);
         assert_eq!([keymap.action("z"), keymap.action("w")], [Some(Action::Forward), None]);
+    }
+
+    #[test]
+    fn a_release_counts_whatever_modifiers_are_down() {
+        for modifiers in [Modifiers::CONTROL, Modifiers::ALT, Modifiers::SUPER | Modifiers::CONTROL] {
+            for (code, action) in [(KeyCode::Char('W'), Action::Forward), (KeyCode::Left, Action::LookLeft)] {
+                assert!(released(&KeyEvent::new(code, modifiers)).contains(&action), "{modifiers:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_desktops_chords_do_nothing() {
+        for modifiers in [Modifiers::ALT, Modifiers::SUPER, Modifiers::META, Modifiers::ALT | Modifiers::CONTROL] {
+            assert_eq!(
+                [KeyCode::Char('q'), KeyCode::Tab].map(|code| name(&KeyEvent::new(code, modifiers))),
+                [None, None]
+            );
+        }
     }
 
     #[test]

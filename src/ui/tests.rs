@@ -11,7 +11,7 @@ use super::explorer::Explorer;
 use super::keys::{GROUPS, Row};
 use super::{Leaving, Options};
 use crate::block::Registry;
-use crate::command::Caller;
+use crate::command::{Caller, Permission};
 use crate::engine::tests::wait_until;
 use crate::engine::{Engine, Identity};
 use crate::geom::Pose;
@@ -209,7 +209,8 @@ fn a_long_paste_runs_whole_and_in_order() {
 #[test]
 fn the_first_edit_says_how_edits_are_kept() {
     let world = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/demos/broken_gate.scene");
-    for (identity, advice) in [(Identity::local(), ":save FILE.hbw"), (Identity::remote("ann", true), "recovery file")]
+    for (identity, advice) in
+        [(Identity::local(), ":save FILE.hbw"), (Identity::remote("ann", Permission::Edit), "recovery file")]
     {
         let mut rig = Rig::open(&world, identity, 120, 24);
         assert!(!rig.screen().contains(advice));
@@ -239,6 +240,20 @@ fn a_door_is_worked_from_its_lever_by_the_keys_that_are_hinted() {
         let screen = rig.press(&format!("u:tick step 100⏎:expect 7 4 2 {block}⏎")).screen();
         assert!(screen.contains("as expected"), "{screen}");
     }
+}
+
+#[test]
+fn a_guest_who_only_looks_opens_nothing_that_shows_more() {
+    let world = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/demos/broken_gate.scene");
+    let mut rig = Rig::open(&world, Identity::remote("eve", Permission::Look), 100, 24);
+    for keys in
+        ["m", "⇥", "|", "i", "u", "⏎", "X", "F", "v", "o", "j", "h", "t", "y", ":inspect 0 0 0⏎", ":find chest⏎"]
+    {
+        assert!(!rig.press("⎋").screen().contains("guests can look"));
+        rig.press(keys).wait_for("guests can look, move and chat");
+    }
+    rig.press("⎋Thello there⏎").wait_for("hello there");
+    rig.press("?").wait_for("Keys and commands");
 }
 
 #[test]

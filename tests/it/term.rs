@@ -3,6 +3,7 @@
 
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod security_key;
 mod serve;
 mod terminal;
 
@@ -112,6 +113,48 @@ fn each_mode_keeps_to_its_colours_and_glyphs() {
 }
 
 #[test]
+fn ascii_is_all_that_is_sent_in_every_view() {
+    let home = Home::new();
+    let terminal = Terminal::start(explorer(&home, &["--glyphs", "ascii"]), 100, 30);
+    terminal.wait_for_frame();
+    for (keys, text) in [("?", "Keys and commands"), ("\x1bm", "palette"), ("\tit:say héllo 語", "hello Y")] {
+        terminal.type_in(keys);
+        terminal.wait_for(text);
+    }
+    assert!(terminal.output().is_ascii());
+}
+
+#[test]
+fn the_linux_console_gets_eight_backgrounds_and_bright_colours_as_bold() {
+    use vt100::Color::{Default, Idx};
+    let home = Home::new();
+    let mut command = explorer(&home, &[]);
+    command.env("TERM", "linux");
+    let terminal = Terminal::start(command, 80, 24);
+    terminal.wait_until("a picture", is_filled);
+    terminal.wait_for("quit");
+    let screen = terminal.screen();
+    assert!(
+        cells(&screen)
+            .flat_map(|cell| [cell.fgcolor(), cell.bgcolor()])
+            .all(|color| matches!(color, Default | Idx(0..8)))
+    );
+    assert!(cells(&screen).any(vt100::Cell::bold) && !cells(&screen).all(vt100::Cell::bold));
+    assert!(!terminal.output().contains("\x1bP"));
+}
+
+#[test]
+fn only_a_plain_q_quits_and_any_release_stops_a_walk() {
+    let home = Home::new();
+    let terminal = started(&home);
+    // A first release, so that holds last until theirs. Then a step that is released with Ctrl down, Alt-Q and Super-Q.
+    terminal.type_in("\x1b[120;1:3ufw\x1b[119;5:3u\x1b[113;3u\x1b[113;9u");
+    terminal.wait_for_silence();
+    terminal.type_in(":still here");
+    terminal.wait_for("still here");
+}
+
+#[test]
 fn no_color_gives_characters_alone() {
     let home = Home::new();
     let mut command = explorer(&home, &[]);
@@ -137,7 +180,7 @@ fn a_terminal_that_never_answers_still_works() {
 
 #[test]
 fn the_terminal_is_restored_after_quitting() {
-    for keys in ["q", "\x03", "\x1b[99;5u"] {
+    for keys in ["q", "\x03", "\x1b[99;5u", "\x1b[1089::99;5u"] {
         let home = Home::new();
         let mut terminal = started(&home);
         terminal.type_in(&format!("{TURN}{keys}"));

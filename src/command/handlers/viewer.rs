@@ -60,7 +60,7 @@ pub fn teleport_across(
     Destination(pose): Destination,
 ) -> Answer {
     let crossing = (name != call.session.dimension().name).then_some(Effect::Dimension(name));
-    if crossing.is_some() && !call.caller.may_edit {
+    if crossing.is_some() && !call.caller.may_edit() {
         let word = call.args.word("DIMENSION");
         return Err(word.mistake("all viewers share one dimension, and guests cannot change it"));
     }

@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::Drawn;
 use crate::picture::{Picture, Rgb};
-use crate::term::ink::{ColorMode, Ink};
+use crate::term::color::{CellColor, ColorMode};
 
 const RAMP: &[u8] = b" .,:;+=*x#%@";
 /// A step in tone, out of 1, from which an edge gets a stroke.
@@ -23,7 +23,7 @@ pub struct Letters {
     /// Each pixel's share of ink, from 0 to 1.
     tones: Vec<f32>,
     /// The colour of the last character drawn.
-    ink: Ink,
+    ink: CellColor,
 }
 
 impl Letters {
@@ -36,7 +36,7 @@ impl Letters {
         Self {
             size: picture.size(),
             tones: tones.into_iter().map(|tone| (f32::from(tone) / white).min(1.0)).collect(),
-            ink: Ink::DEFAULT,
+            ink: CellColor::DEFAULT,
         }
     }
 
@@ -52,10 +52,10 @@ impl Letters {
         let is_ripple = level == 0 && WATER.contains(&color.b) && (cell.x + 2 * cell.y) % 4 < 2;
         let glyph = self.stroke(at).unwrap_or(if is_ripple { b'~' } else { RAMP[level] });
         let hue = hue(color);
-        if cell.x == 0 || (glyph != b' ' && self.ink.error(Ink::from_rgb(hue)) > SAME_HUE) {
-            self.ink = Ink::nearest(hue, mode.min(ColorMode::Ansi256));
+        if cell.x == 0 || (glyph != b' ' && self.ink.error(CellColor::from_rgb(hue)) > SAME_HUE) {
+            self.ink = CellColor::nearest(hue, mode.min(ColorMode::Ansi256));
         }
-        Drawn { glyph: glyph.into(), fg: self.ink, bg: Ink::DEFAULT }
+        Drawn { glyph: glyph.into(), fg: self.ink, bg: CellColor::DEFAULT }
     }
 
     /// The tone of the cell whose upper pixel is `at`.

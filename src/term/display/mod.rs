@@ -14,8 +14,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
-use super::cell::{Cell, Patch};
-use super::ink::{ColorMode, Ink};
+use super::cell::{Cell, PixelCell};
+use super::color::{CellColor, ColorMode};
 use super::mask::Mask;
 use super::writer::Writer;
 use crate::picture::{Picture, Rgb};
@@ -31,7 +31,7 @@ pub enum Glyphs {
     Quadrant,
     /// Six pixels a cell, in two colours; not in every font
     Sextant,
-    /// Plain characters
+    /// Nothing but ASCII, in text too
     Ascii,
 }
 
@@ -45,8 +45,8 @@ pub struct Display {
 /// One cell of a picture.
 struct Drawn {
     glyph: char,
-    fg: Ink,
-    bg: Ink,
+    fg: CellColor,
+    bg: CellColor,
 }
 
 impl Display {
@@ -103,10 +103,15 @@ impl Display {
 
     #[inline]
     fn blocks(self, (mask, inside, outside): (Mask, Rgb, Rgb)) -> Drawn {
-        let Patch { mask, fg, bg } = match self.color {
+        let PixelCell { mask, fg, bg } = match self.color {
             ColorMode::Ansi256 => palette::EXTENDED.patch(mask, inside, outside),
             ColorMode::Ansi16 => palette::BASIC.patch(mask, inside, outside),
-            _ => Patch { mask, fg: Ink::from_rgb(inside.to_array()), bg: Ink::from_rgb(outside.to_array()) },
+            ColorMode::Linux => palette::CONSOLE.patch(mask, inside, outside),
+            _ => PixelCell {
+                mask,
+                fg: CellColor::from_rgb(inside.to_array()),
+                bg: CellColor::from_rgb(outside.to_array()),
+            },
         };
         Drawn { glyph: mask.glyph(), fg, bg }
     }

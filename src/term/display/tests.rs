@@ -48,7 +48,7 @@ fn plain_characters_leave_the_sky_blank_and_outline_the_land() {
 fn shaded_grass_stays_green_in_each_palette() {
     for palette in [&palette::EXTENDED, &palette::BASIC] {
         let shaded = GRASS.mix(Rgb::BLACK, 0.6);
-        let Patch { mask, fg, bg } = palette.patch(Mask::TOP, shaded, shaded);
+        let PixelCell { mask, fg, bg } = palette.patch(Mask::TOP, shaded, shaded);
         let seen = bg.vector().lerp(fg.vector(), mask.area() as f32 / Mask::AREA as f32);
         assert!(seen.y > seen.x + 15.0 && seen.y > seen.z + 15.0, "{seen}");
         assert_eq!(palette.patch(Mask::TOP, SKY, Rgb::BLACK).mask, Mask::TOP, "an edge keeps its shape");

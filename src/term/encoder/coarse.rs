@@ -6,9 +6,9 @@
 
 use glam::Vec3A;
 
-use super::{Glyph, Row, Strokes};
-use crate::term::cell::Patch;
-use crate::term::ink::{ColorMode, Ink};
+use super::{Glyph, Row, RowPlan};
+use crate::term::cell::PixelCell;
+use crate::term::color::{CellColor, ColorMode};
 use crate::term::mask::Mask;
 use crate::term::writer::Pen;
 
@@ -27,7 +27,7 @@ const FG: usize = 0;
 const BG: usize = 1;
 
 /// What a cell should look like, and the error of leaving it as it is.
-struct Aim {
+struct Target {
     mask: Mask,
     /// The colours inside and outside the mask, and their shares of the cell.
     colors: [Vec3A; 2],
@@ -63,33 +63,33 @@ struct Change {
     previous: Option<usize>,
 }
 
-pub fn plan(row: Row, pen: Pen, price: f32, mode: ColorMode) -> Strokes {
-    let aims: Vec<_> = (0..row.wanted.len()).map(|x| Aim::at(row, x)).collect();
-    let (best, changes) = search(&aims, pen, price, mode);
-    let pens = fix_pens(&best, &changes, pen, aims.len(), |blend| blend.ink(price, mode));
-    choose_strokes(&aims, &pens, price)
+pub fn plan(row: Row, pen: Pen, price: f32, mode: ColorMode) -> RowPlan {
+    let targets: Vec<_> = (0..row.wanted.len()).map(|x| Target::at(row, x)).collect();
+    let (best, changes) = search(&targets, pen, price, mode);
+    let pens = fix_pens(&best, &changes, pen, targets.len(), |blend| blend.ink(price, mode));
+    choose_strokes(&targets, &pens, price)
 }
 
-fn search(aims: &[Option<Aim>], pen: Pen, price: f32, mode: ColorMode) -> (Path, Vec<Change>) {
+fn search(targets: &[Option<Target>], pen: Pen, price: f32, mode: ColorMode) -> (Path, Vec<Change>) {
     let color_bytes = match mode {
         ColorMode::Truecolor => 16.0,
         ColorMode::Ansi256 => 11.0,
-        ColorMode::Ansi16 | ColorMode::None => 5.0,
+        ColorMode::Ansi16 | ColorMode::Linux | ColorMode::None => 5.0,
     };
     let pen = [pen.fg, pen.bg].map(Blend::fixed);
     let mut best = Path { pen, cost: 0.0, credit: 0.0, writing: false, last_change: None };
     let (mut paths, mut changes) = (vec![best], Vec::new());
-    for (x, aim) in aims.iter().enumerate() {
-        let Some(aim) = aim else { continue };
+    for (x, target) in targets.iter().enumerate() {
+        let Some(target) = target else { continue };
         let parent = best;
         for path in &mut paths {
-            path.step(aim, price);
+            path.step(target, price);
         }
-        if aim.skip > price * BLANK_BYTES {
+        if target.skip > price * BLANK_BYTES {
             for (renew, bytes) in
                 [([false, true], color_bytes), ([true, false], color_bytes), ([true; 2], 2.0 * color_bytes - 3.0)]
             {
-                if let Some(path) = parent.renewed(renew, price * bytes, aim, price) {
+                if let Some(path) = parent.renewed(renew, price * bytes, target, price) {
                     let closed = [FG, BG].map(|side| renew[side].then_some(parent.pen[side]));
                     paths.push(Path { last_change: Some(changes.len()), ..path });
                     changes.push(Change { x, closed, previous: parent.last_change });
@@ -109,7 +109,13 @@ fn search(aims: &[Option<Aim>], pen: Pen, price: f32, mode: ColorMode) -> (Path,
 }
 
 /// The pen at each cell along a path.
-fn fix_pens(path: &Path, changes: &[Change], start: Pen, width: usize, ink: impl Fn(Blend) -> Ink) -> Vec<[Ink; 2]> {
+fn fix_pens(
+    path: &Path,
+    changes: &[Change],
+    start: Pen,
+    width: usize,
+    ink: impl Fn(Blend) -> CellColor,
+) -> Vec<[CellColor; 2]> {
     let fix = |side: usize, blend: Blend| if blend.is_fixed() { [start.fg, start.bg][side] } else { ink(blend) };
     let mut pen = [FG, BG].map(|side| fix(side, path.pen[side]));
     let mut pens = vec![pen; width];
@@ -125,13 +131,13 @@ fn fix_pens(path: &Path, changes: &[Change], start: Pen, width: usize, ink: impl
 }
 
 /// Decides between writing and stepping over each cell, by dynamic programming on whether the last was written.
-fn choose_strokes(aims: &[Option<Aim>], pens: &[[Ink; 2]], price: f32) -> Strokes {
+fn choose_strokes(targets: &[Option<Target>], pens: &[[CellColor; 2]], price: f32) -> RowPlan {
     let (mut skipping, mut writing) = (0.0, f32::INFINITY);
-    let (mut strokes, mut after_writing) = (Strokes::with_capacity(aims.len()), Vec::with_capacity(aims.len()));
-    for (aim, &[fg, bg]) in aims.iter().zip(pens) {
-        let (skip, write, stroke) = aim.as_ref().map_or((0.0, f32::INFINITY, None), |aim| {
-            let (glyph, cost) = aim.best_glyph(&[fg, bg].map(Blend::fixed), price);
-            (aim.skip, cost, Some(Patch { mask: aim.mask_of(glyph), fg, bg }))
+    let (mut strokes, mut after_writing) = (RowPlan::with_capacity(targets.len()), Vec::with_capacity(targets.len()));
+    for (target, &[fg, bg]) in targets.iter().zip(pens) {
+        let (skip, write, stroke) = target.as_ref().map_or((0.0, f32::INFINITY, None), |target| {
+            let (glyph, cost) = target.best_glyph(&[fg, bg].map(Blend::fixed), price);
+            (target.skip, cost, Some(PixelCell { mask: target.mask_of(glyph), fg, bg }))
         });
         let resuming = skipping + price * MOVE_BYTES;
         after_writing.push([writing < skipping, writing < resuming]);
@@ -146,7 +152,7 @@ fn choose_strokes(aims: &[Option<Aim>], pens: &[[Ink; 2]], price: f32) -> Stroke
     strokes
 }
 
-impl Aim {
+impl Target {
     fn at(row: Row, x: usize) -> Option<Self> {
         let wanted = row.wanted[x].patch()?;
         let colors = [wanted.fg.vector(), wanted.bg.vector()];
@@ -193,8 +199,8 @@ impl Blend {
     const OPEN: Self = Self { mean: Vec3A::ZERO, weight: 0.0, stiffness: 0.0 };
 
     /// The terminal's default colour is unknown, so it is put far from every other.
-    fn fixed(ink: Ink) -> Self {
-        let mean = if ink == Ink::DEFAULT { Vec3A::splat(-1e5) } else { ink.vector() };
+    fn fixed(ink: CellColor) -> Self {
+        let mean = if ink == CellColor::DEFAULT { Vec3A::splat(-1e5) } else { ink.vector() };
         Self { mean, weight: f32::INFINITY, stiffness: 1.0 }
     }
 
@@ -216,49 +222,50 @@ impl Blend {
         }
     }
 
-    fn ink(self, price: f32, mode: ColorMode) -> Ink {
+    fn ink(self, price: f32, mode: ColorMode) -> CellColor {
         let rgb = self.mean.to_array().map(|value| (value + 0.5) as u8);
-        let short = Ink::nearest(rgb, mode.min(ColorMode::Ansi256));
+        let short = CellColor::nearest(rgb, mode.min(ColorMode::Ansi256));
         let worth_it = self.weight * short.vector().distance_squared(self.mean) < price * PALETTE_SAVING;
-        if worth_it { short } else { Ink::nearest(rgb, mode) }
+        if worth_it { short } else { CellColor::nearest(rgb, mode) }
     }
 }
 
 impl Path {
     /// Writes the cell or steps over it, whichever is cheaper here.
     #[inline]
-    fn step(&mut self, aim: &Aim, price: f32) {
-        let (glyph, write) = aim.best_glyph(&self.pen, price);
+    fn step(&mut self, target: &Target, price: f32) {
+        let (glyph, write) = target.best_glyph(&self.pen, price);
         // A gap costs one move, charged half on entering it and half on leaving it.
         let half_move = price * MOVE_BYTES / 2.0;
-        let (write, skip) = if self.writing { (write, aim.skip + half_move) } else { (write + half_move, aim.skip) };
+        let (write, skip) =
+            if self.writing { (write, target.skip + half_move) } else { (write + half_move, target.skip) };
         self.writing = write < skip;
         self.cost += write.min(skip);
         self.credit *= CREDIT_FADE;
         if self.writing {
-            self.paint(aim, glyph);
+            self.paint(target, glyph);
         }
     }
 
     #[inline]
-    fn paint(&mut self, aim: &Aim, glyph: Glyph) {
+    fn paint(&mut self, target: &Target, glyph: Glyph) {
         match glyph {
-            Glyph::Blank => self.pen[BG].add(aim.mean, 1.0),
-            Glyph::Full => self.pen[FG].add(aim.mean, 1.0),
+            Glyph::Blank => self.pen[BG].add(target.mean, 1.0),
+            Glyph::Full => self.pen[FG].add(target.mean, 1.0),
             Glyph::Same | Glyph::Inverse => {
                 let inside = if matches!(glyph, Glyph::Same) { FG } else { BG };
-                self.pen[inside].add(aim.colors[0], aim.shares[0]);
-                self.pen[1 - inside].add(aim.colors[1], aim.shares[1]);
+                self.pen[inside].add(target.colors[0], target.shares[0]);
+                self.pen[1 - inside].add(target.colors[1], target.shares[1]);
             }
         }
     }
 
     /// This path with new colours bought for the cell, if the cell has a use for them.
     #[inline]
-    fn renewed(mut self, renew: [bool; 2], cost: f32, aim: &Aim, price: f32) -> Option<Self> {
+    fn renewed(mut self, renew: [bool; 2], cost: f32, target: &Target, price: f32) -> Option<Self> {
         self.pen = [FG, BG].map(|side| if renew[side] { Blend::OPEN } else { self.pen[side] });
-        let (glyph, write) = aim.best_glyph(&self.pen, price);
-        self.paint(aim, glyph);
+        let (glyph, write) = target.best_glyph(&self.pen, price);
+        self.paint(target, glyph);
         self.cost += cost + write + if self.writing { 0.0 } else { price * MOVE_BYTES / 2.0 };
         (self.credit, self.writing) = (cost, true);
         self.pen.iter().all(|blend| blend.weight > 0.0).then_some(self)

@@ -15,9 +15,9 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
-use super::cell::{self, Cell, Patch};
-use super::ink::ColorMode;
-use super::writer::{Shortcuts, Writer};
+use super::cell::{self, Cell, PixelCell};
+use super::color::ColorMode;
+use super::writer::{EditSupport, Writer};
 
 /// A change by no more than this many levels in each channel is drift, not motion.
 const DRIFT: u8 = 2;
@@ -42,12 +42,12 @@ enum Glyph {
 }
 
 /// What to write in each cell of a row, in just that form.
-type Strokes = Vec<Option<Patch>>;
+type RowPlan = Vec<Option<PixelCell>>;
 
 pub struct Encoder {
     width: usize,
     mode: ColorMode,
-    shortcuts: Shortcuts,
+    edit_support: EditSupport,
     wanted: Vec<Cell>,
     shown: Vec<Cell>,
     /// For how many frames each cell has been left wrong. Old errors weigh more, so that none lingers.
@@ -62,12 +62,12 @@ pub struct Encoder {
 
 impl Encoder {
     /// For a screen that has just been cleared.
-    pub fn new(Size { width, height }: Size, mode: ColorMode, shortcuts: Shortcuts) -> Self {
+    pub fn new(Size { width, height }: Size, mode: ColorMode, edit_support: EditSupport) -> Self {
         let cells = usize::from(width) * usize::from(height);
         Self {
             width: usize::from(width.max(1)),
             mode,
-            shortcuts,
+            edit_support,
             wanted: vec![Cell::BLANK; cells],
             shown: vec![Cell::BLANK; cells],
             ages: vec![0; cells],
@@ -104,7 +104,7 @@ impl Encoder {
 
     /// The next frame, of about `budget` bytes at most. Text, and covering what was text, may exceed it.
     pub fn encode(&mut self, budget: usize) -> Vec<u8> {
-        let mut writer = Writer::new(self.width, self.shortcuts);
+        let mut writer = Writer::new(self.width, self.edit_support);
         writer.reserve(budget.min(self.wanted.len() * EXACT_BYTES));
         self.write_text(&mut writer, 0..self.wanted.len());
         let left = budget.saturating_sub(writer.len()).max(budget / 4);

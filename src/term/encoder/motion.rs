@@ -2,7 +2,7 @@
 //! when they are scarce.
 
 use super::slide::{self, Edit};
-use super::{Encoder, Strokes, coarse, quick};
+use super::{Encoder, RowPlan, coarse, quick};
 use crate::term::cell::Cell;
 use crate::term::writer::Writer;
 
@@ -40,7 +40,7 @@ impl Encoder {
     }
 
     fn economize(&mut self, writer: &mut Writer, budget: usize) {
-        let sliding_rows = if self.shortcuts.slide { self.height() } else { 0 };
+        let sliding_rows = if self.edit_support.slide { self.height() } else { 0 };
         let edits: Vec<_> = (0..sliding_rows).map(|y| self.slide_in_model(y)).collect();
         let budget = budget.saturating_sub(EDIT_BYTES * edits.iter().flatten().count()).max(budget / 4 + 1) as f32;
         let shares = self.find_price(budget);
@@ -96,14 +96,14 @@ impl Encoder {
     fn paint_row(&mut self, writer: &mut Writer, y: usize, loss: Loss) {
         for (index, stroke) in self.cells_of(y).zip(self.write_row(writer, y, loss)) {
             match (stroke, &mut self.shown[index]) {
-                (Some(stroke), Cell::Patch(shown)) => (*shown, self.ages[index]) = (stroke.canonical(), 0),
-                (Some(stroke), _) => self.record(index, Cell::Patch(stroke.canonical())),
+                (Some(stroke), Cell::Pixels(shown)) => (*shown, self.ages[index]) = (stroke.canonical(), 0),
+                (Some(stroke), _) => self.record(index, Cell::Pixels(stroke.canonical())),
                 (None, _) => {}
             }
         }
     }
 
-    fn write_row(&self, writer: &mut Writer, y: usize, loss: Loss) -> Strokes {
+    fn write_row(&self, writer: &mut Writer, y: usize, loss: Loss) -> RowPlan {
         let strokes = match loss {
             Loss::Quick(tolerance) => quick::plan(self.row(y), writer.pen(), tolerance),
             Loss::Coarse(price) => coarse::plan(self.row(y), writer.pen(), price, self.mode),
@@ -118,7 +118,7 @@ impl Encoder {
 
     /// The bytes of each row at this loss, judged by the middle row of its band.
     fn forecast(&self, loss: Loss) -> Vec<f32> {
-        let mut writer = Writer::new(self.width, self.shortcuts);
+        let mut writer = Writer::new(self.width, self.edit_support);
         let bands = (0..self.height()).step_by(BAND).map(|top| top..(top + BAND).min(self.height()));
         let rows = bands.flat_map(|band| {
             let start = writer.len();

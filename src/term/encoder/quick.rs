@@ -4,9 +4,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Glyph, Row, Strokes};
-use crate::term::cell::Patch;
-use crate::term::ink::Ink;
+use super::{Glyph, Row, RowPlan};
+use crate::term::cell::PixelCell;
+use crate::term::color::CellColor;
 use crate::term::mask::Mask;
 use crate::term::writer::Pen;
 
@@ -51,7 +51,7 @@ const fn choice(answers: [bool; 5]) -> (Glyph, Source, Source) {
     }
 }
 
-pub fn plan(row: Row, pen: Pen, tolerance: u8) -> Strokes {
+pub fn plan(row: Row, pen: Pen, tolerance: u8) -> RowPlan {
     let mut pen = (pen.fg, pen.bg);
     let mut strokes = vec![None; row.wanted.len()];
     for (((planned, wanted), shown), age) in strokes.iter_mut().zip(row.wanted).zip(row.shown).zip(row.ages) {
@@ -68,12 +68,13 @@ pub fn plan(row: Row, pen: Pen, tolerance: u8) -> Strokes {
 
 /// A colour that the glyph does not show stays the pen's.
 #[inline]
-fn stroke(wanted: Patch, (fg, bg): (Ink, Ink), tolerance: u8) -> Patch {
-    let near = |held: Ink, ink: Ink| usize::from((held != Ink::DEFAULT) & held.is_near(ink, tolerance));
+fn stroke(wanted: PixelCell, (fg, bg): (CellColor, CellColor), tolerance: u8) -> PixelCell {
+    let near =
+        |held: CellColor, ink: CellColor| usize::from((held != CellColor::DEFAULT) & held.is_near(ink, tolerance));
     let is_flat = usize::from(wanted.fg.is_near(wanted.bg, tolerance + tolerance / 2));
     let kept = near(fg, wanted.fg) << 4 | near(bg, wanted.bg) << 3;
     let (shape, front, back) = CHOICES[kept | near(bg, wanted.fg) << 2 | near(fg, wanted.bg) << 1 | is_flat];
     let inks = [fg, bg, wanted.fg, wanted.bg, wanted.bg.towards(wanted.fg)];
     let masks = [Mask::EMPTY, Mask::FULL, wanted.mask, !wanted.mask];
-    Patch { mask: masks[shape as usize], fg: inks[front as usize], bg: inks[back as usize] }
+    PixelCell { mask: masks[shape as usize], fg: inks[front as usize], bg: inks[back as usize] }
 }

@@ -45,7 +45,7 @@ impl Encoder {
         for index in span.filter(|&index| self.wanted[index] != self.shown[index]) {
             urgency.wrong += 1;
             match (self.wanted[index], self.shown[index]) {
-                (Cell::Patch(wanted), Cell::Patch(shown)) => {
+                (Cell::Pixels(wanted), Cell::Pixels(shown)) => {
                     urgency.error += u64::from(wanted.error(shown) + 1) * (4 + u64::from(self.ages[index]));
                 }
                 _ => urgency.covers_text = true,

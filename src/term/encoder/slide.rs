@@ -89,7 +89,7 @@ impl Features {
 /// The brightness of a patch's two colours, and its blueness. Text matches only the same character.
 fn features(cell: &Cell) -> [i16; 3] {
     match cell {
-        Cell::Patch(patch) => {
+        Cell::Pixels(patch) => {
             let ([r, g, b], [r2, g2, b2]) = (patch.fg.rgb().map(i16::from), patch.bg.rgb().map(i16::from));
             [(r + 2 * g + b) / 4, (r2 + 2 * g2 + b2) / 4, (b + b2 - g - g2) / 4]
         }

@@ -8,7 +8,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::*;
 use crate::picture::{Picture, Rgb};
-use crate::term::ink::Ink;
+use crate::term::color::CellColor;
 use crate::term::mask::Mask;
 use crate::term::{Display, Glyphs};
 use crate::testing::seeded;
@@ -23,10 +23,10 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(size: Size, display: Display, shortcuts: bool) -> Self {
+    fn new(size: Size, display: Display, edit_support: bool) -> Self {
         Self {
             display,
-            encoder: Encoder::new(size, display.color, Shortcuts { erase: shortcuts, slide: shortcuts }),
+            encoder: Encoder::new(size, display.color, EditSupport { erase: edit_support, slide: edit_support }),
             emulator: vt100::Parser::new(size.height.try_into().unwrap(), size.width.try_into().unwrap(), 0),
             buffer: Buffer::empty(size.into()),
         }
@@ -60,7 +60,7 @@ impl Bench {
         self.emulator.screen().cell(y, x).unwrap()
     }
 
-    fn emulated_patch(&self, index: usize) -> Patch {
+    fn emulated_patch(&self, index: usize) -> PixelCell {
         let cell = self.emulated(index);
         let mask = match cell.contents() {
             "" | " " => Mask::EMPTY,
@@ -68,7 +68,7 @@ impl Bench {
             glyph => glyph.parse().ok().and_then(Mask::of).unwrap_or_else(|| panic!("stale text {glyph:?} at {index}")),
         };
         assert!(!cell.bold() && !cell.inverse() && !cell.underline() && !cell.is_wide_continuation());
-        Patch { mask, fg: ink(cell.fgcolor()), bg: ink(cell.bgcolor()) }.canonical()
+        PixelCell { mask, fg: ink(cell.fgcolor()), bg: ink(cell.bgcolor()) }.canonical()
     }
 
     /// All text is exact, and the encoder knows what every patch shows.
@@ -76,11 +76,14 @@ impl Bench {
         for (index, (wanted, shown)) in self.encoder.wanted.iter().zip(&self.encoder.shown).enumerate() {
             let (cell, drawn) = (self.emulated(index), &self.buffer.content[index]);
             match wanted {
-                Cell::Patch(_) => assert_eq!(Some(self.emulated_patch(index)), shown.patch(), "at {index}"),
+                Cell::Pixels(_) => assert_eq!(Some(self.emulated_patch(index)), shown.patch(), "at {index}"),
                 Cell::Text(text) => {
                     let symbol = if *wanted == Cell::BLANK { "" } else { drawn.symbol().trim() };
                     assert_eq!((cell.contents().trim(), ink(cell.bgcolor())), (symbol, text.bg), "at {index}");
-                    assert!(text.is_blank() || ink(cell.fgcolor()) == Ink::of(drawn.fg, self.display.color));
+                    let is_console = self.display.color == ColorMode::Linux;
+                    let fg = if is_console { text.fg } else { CellColor::of(drawn.fg, self.display.color) };
+                    assert!(text.is_blank() || ink(cell.fgcolor()) == fg);
+                    assert!(!is_console || [text.fg, text.bg].iter().all(|color| color.without_bold().is_none()));
                     assert_eq!(cell.bold(), text.modifier.contains(Modifier::BOLD));
                     assert_eq!(cell.inverse(), text.modifier.contains(Modifier::REVERSED));
                 }
@@ -97,11 +100,11 @@ impl Bench {
     }
 }
 
-fn ink(color: vt100::Color) -> Ink {
+fn ink(color: vt100::Color) -> CellColor {
     match color {
-        vt100::Color::Default => Ink::DEFAULT,
-        vt100::Color::Idx(index) => Ink::indexed(index),
-        vt100::Color::Rgb(r, g, b) => Ink::from_rgb([r, g, b]),
+        vt100::Color::Default => CellColor::DEFAULT,
+        vt100::Color::Idx(index) => CellColor::indexed(index),
+        vt100::Color::Rgb(r, g, b) => CellColor::from_rgb([r, g, b]),
     }
 }
 
@@ -126,11 +129,11 @@ proptest! {
 
     #[test]
     fn the_terminal_shows_the_intended_cells(
-        (width, height, shortcuts) in (2..70_u16, 2..9_u16, any::<bool>()),
+        (width, height, edit_support) in (2..70_u16, 2..9_u16, any::<bool>()),
         (display, grain) in (displays(), 0..60_u32),
         frames in prop::collection::vec((0..24_u32, labels(), prop_oneof![0..600_usize, 0..20_000_usize]), 1..6),
     ) {
-        let mut bench = Bench::new(Size::new(width, height), display, shortcuts);
+        let mut bench = Bench::new(Size::new(width, height), display, edit_support);
         for (shift, labels, budget) in frames {
             bench.landscape(shift, grain);
             for (x, y, text, style) in labels {

@@ -5,9 +5,13 @@
 
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+use ratatui::layout::Position;
 use termina::escape::csi::{Csi, Cursor, Device};
-use termina::event::{KeyCode, KeyEvent, Modifiers, MouseEvent};
+use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseEvent};
 use termina::{Event, Parser};
+
+use super::probe::Reply;
 
 const ESC: u8 = 0x1b;
 const PASTE_START: &[u8] = b"\x1b[200~";
@@ -39,12 +43,7 @@ pub enum Input {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
     Input(Input),
-    /// The answer to the query that ends a frame.
-    Position,
-    /// The answer to a fence.
-    Attributes,
-    /// The terminal kept the 24-bit colour that the greeting set.
-    Truecolor,
+    Reply(Reply),
 }
 
 #[derive(Default)]
@@ -109,7 +108,10 @@ impl Decoder {
             b"\n" if self.after_return => {}
             b"\n" => tokens.push(key(KeyCode::Enter)),
             b"\x08" => tokens.push(key(KeyCode::Backspace)),
-            [ESC, b'P', report @ ..] => tokens.extend(holds_probe_color(report).then_some(Token::Truecolor)),
+            [ESC, b'P', report @ ..] => {
+                tokens.extend(holds_probe_color(report).then_some(Token::Reply(Reply::Truecolor)))
+            }
+            [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).map(|key| Token::Input(Input::Key(key)))),
             _ => tokens.extend(parse(sequence)),
         }
         self.after_return = sequence == b"\r";
@@ -147,10 +149,34 @@ fn parse(sequence: &[u8]) -> Option<Token> {
         Event::Key(event) => Token::Input(Input::Key(normalized(event))),
         Event::Mouse(event) => Token::Input(Input::Mouse(event)),
         Event::FocusOut => Token::Input(Input::FocusLost),
-        Event::Csi(Csi::Cursor(Cursor::ActivePositionReport { .. })) => Token::Position,
-        Event::Csi(Csi::Device(Device::DeviceAttributes(()))) => Token::Attributes,
+        Event::Csi(Csi::Cursor(Cursor::ActivePositionReport { line, col })) => {
+            Token::Reply(Reply::Position(Position::new(col.get_zero_based(), line.get_zero_based())))
+        }
+        Event::Csi(Csi::Device(Device::DeviceAttributes(()))) => Token::Reply(Reply::Attributes),
         _ => return None,
     })
+}
+
+/// A key of the kitty protocol, which names up to three characters: the key's own, its shifted one, and the one that a
+/// US keyboard has there. termina reads only the first two.
+///
+/// Ctrl with a letter of another script is the US key's chord, as it is without the protocol. A release is given for all
+/// three, since Shift or the layout may have changed while the key was down.
+fn kitty_keys(sequence: &[u8]) -> impl Iterator<Item = KeyEvent> {
+    let numbers = str::from_utf8(sequence).unwrap_or_default().split(['[', ';', 'u']).nth(1).unwrap_or_default();
+    let character = |index: usize| char::from_u32(numbers.split(':').nth(index)?.parse().ok()?);
+    let Some(Token::Input(Input::Key(key))) = parse(sequence) else { return Vec::new().into_iter() };
+    let as_key = |character: char| KeyEvent { code: KeyCode::Char(character), ..key };
+    match (key.code, character(2)) {
+        (KeyCode::Char(own), _) if key.kind == KeyEventKind::Release => {
+            std::iter::once(own).chain((0..3).filter_map(character)).unique().map(as_key).collect()
+        }
+        (KeyCode::Char(own), Some(base)) if !own.is_ascii() && key.modifiers.contains(Modifiers::CONTROL) => {
+            vec![as_key(base)]
+        }
+        _ => vec![key],
+    }
+    .into_iter()
 }
 
 /// A character says for itself whether it is shifted, whichever protocol carried it.

@@ -26,7 +26,7 @@ fn letter(character: char) -> Token {
 fn escape_is_not_merged_with_what_follows() {
     let escape = || key(KeyCode::Escape);
     check(b"\x1b", &[escape()]);
-    check(b"\x1b\x1b[1;1R", &[escape(), Token::Position]);
+    check(b"\x1b\x1b[1;1R", &[escape(), Token::Reply(Reply::Position(Position::ORIGIN))]);
     check(b"\x1b\x1b\x1b[D", &[escape(), escape(), key(KeyCode::Left)]);
     check(b"\x1b:q", &[escape(), letter(':'), letter('q')]);
     check(b"\x1b]q", &[escape(), letter(']'), letter('q')]);
@@ -54,6 +54,24 @@ fn keys_read_the_same_in_every_protocol() {
 }
 
 #[test]
+fn a_chord_on_another_layout_is_the_us_keys() {
+    let control = |character| Token::Input(Input::Key(KeyEvent::new(KeyCode::Char(character), Modifiers::CONTROL)));
+    check(b"\x1b[1089::99;5u\x1b[1103::122;5u", &[control('c'), control('z')]);
+    // Dvorak's J is where a US keyboard has C.
+    check(b"\x1b[106::99;5u", &[control('j')]);
+    check(b"\x1b[1089::99u", &[letter('с')]);
+}
+
+#[test]
+fn a_release_frees_every_character_of_its_key() {
+    let release = |character| {
+        Token::Input(Input::Key(KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Char(character).into() }))
+    };
+    check(b"\x1b[1094::119;1:3u", &[release('ц'), release('w')]);
+    check(b"\x1b[49:33;2:3u", &[release('!'), release('1')]);
+}
+
+#[test]
 fn the_mouse_counts_from_zero() {
     let drag =
         MouseEvent { kind: MouseEventKind::Drag(MouseButton::Left), column: 299, row: 4, modifiers: Modifiers::NONE };
@@ -72,9 +90,9 @@ fn a_paste_is_text_and_is_bounded() {
 #[test]
 fn the_colour_probe_is_read_in_each_terminals_form() {
     for answer in ["0;48:2::1:2:3m", "48:2:1:2:3m", "0;48;2;1;2;3m", "0;48:2:1:1:2:3m"] {
-        check(format!("\x1bP1$r{answer}\x1b\\").as_bytes(), &[Token::Truecolor]);
+        check(format!("\x1bP1$r{answer}\x1b\\").as_bytes(), &[Token::Reply(Reply::Truecolor)]);
     }
-    check(b"\x1bP1$r0;48;5;16m\x1b\\\x1bP0$r\x1b\\\x1b[?62;22c", &[Token::Attributes]);
+    check(b"\x1bP1$r0;48;5;16m\x1b\\\x1bP0$r\x1b\\\x1b[?62;22c", &[Token::Reply(Reply::Attributes)]);
 }
 
 #[test]

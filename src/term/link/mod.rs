@@ -26,8 +26,8 @@ const STALL: Duration = Duration::from_secs(2);
 const MOST_UNANSWERED: usize = 32;
 /// Smaller frames say more about the link's delay than about its rate.
 const SMALL_FRAME: f64 = 300.0;
-/// The least time between soundings, each of which idles the link for a round trip.
-const SOUNDING_GAP: Duration = Duration::from_secs(3);
+/// The least time between pings, each of which idles the link for a round trip.
+const PING_GAP: Duration = Duration::from_secs(3);
 /// How much of the rate estimate each new frame leaves standing.
 const MEMORY: f64 = 0.7;
 
@@ -43,7 +43,7 @@ enum State {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Flight {
+struct SentFrame {
     sent: Instant,
     bytes: f64,
 }
@@ -52,7 +52,7 @@ struct Flight {
 pub struct Link {
     state: State,
     opened: Instant,
-    flights: VecDeque<Flight>,
+    unanswered: VecDeque<SentFrame>,
     last_answer: Instant,
     round_trip: Duration,
     /// Fading sums of the bytes delivered and the seconds that they took.
@@ -65,8 +65,8 @@ pub struct Link {
     next_slot: Instant,
     frame_gap: Duration,
     /// A frame came very late, which is either a slower link or a longer route. A bare query will tell.
-    must_sound: bool,
-    last_sounding: Instant,
+    must_ping: bool,
+    last_ping: Instant,
 }
 
 impl Link {
@@ -76,7 +76,7 @@ impl Link {
         Self {
             state: State::Greeting,
             opened: now,
-            flights: VecDeque::new(),
+            unanswered: VecDeque::new(),
             last_answer: now,
             round_trip: Duration::ZERO,
             delivered: (cap.unwrap_or(guess) * 0.01, 0.01),
@@ -84,8 +84,8 @@ impl Link {
             cap,
             next_slot: now + GREETING_WAIT,
             frame_gap: FRAME_GAP,
-            must_sound: false,
-            last_sounding: now,
+            must_ping: false,
+            last_ping: now,
         }
     }
 
@@ -117,16 +117,16 @@ impl Link {
 
     /// When the next frame may go, or `None` if that must wait for an answer.
     pub fn ready_at(&self) -> Option<Instant> {
-        if matches!(self.state, State::Fenced(_)) || self.must_sound || self.flights.len() >= MOST_UNANSWERED {
+        if matches!(self.state, State::Fenced(_)) || self.must_ping || self.unanswered.len() >= MOST_UNANSWERED {
             return None;
         }
         // While the oldest frame is unanswered, nothing behind it can be assumed to have moved.
-        let queued: Duration = self.flights.iter().skip(1).map(|flight| self.time_for(flight.bytes)).sum();
+        let queued: Duration = self.unanswered.iter().skip(1).map(|frame| self.time_for(frame.bytes)).sum();
         if queued > self.round_trip + LEAD {
             return None;
         }
-        let dry = self.flights.iter().fold(self.last_answer, |answered, flight| {
-            answered.max(flight.sent + self.round_trip) + self.time_for(flight.bytes)
+        let dry = self.unanswered.iter().fold(self.last_answer, |answered, frame| {
+            answered.max(frame.sent + self.round_trip) + self.time_for(frame.bytes)
         });
         Some(dry.checked_sub(self.round_trip + LEAD).map_or(self.next_slot, |dry| dry.max(self.next_slot)))
     }
@@ -156,7 +156,7 @@ impl Link {
         // Counting from the slot rather than from now keeps the time spent drawing out of the frame rate.
         self.next_slot = self.next_slot.max(now.checked_sub(LEAD).unwrap_or(now)) + gap;
         if self.is_answering() && bytes > 0 {
-            self.flights.push_back(Flight { sent: now, bytes: bytes as f64 });
+            self.unanswered.push_back(SentFrame { sent: now, bytes: bytes as f64 });
         }
     }
 
@@ -167,9 +167,9 @@ impl Link {
             self.round_trip = now.saturating_duration_since(self.opened);
             self.delay = Some(self.round_trip);
             self.next_slot = self.next_slot.min(now);
-        } else if let Some(flight) = self.flights.pop_front() {
-            self.measure(flight, now);
-            if self.flights.is_empty() {
+        } else if let Some(frame) = self.unanswered.pop_front() {
+            self.measure(frame, now);
+            if self.unanswered.is_empty() {
                 // Nothing was lost, so any fence has nothing to add.
                 self.state = State::Answering;
             }
@@ -177,33 +177,33 @@ impl Link {
         self.last_answer = now;
     }
 
-    fn measure(&mut self, flight: Flight, now: Instant) {
-        let delay = now.saturating_duration_since(flight.sent);
+    fn measure(&mut self, frame: SentFrame, now: Instant) {
+        let delay = now.saturating_duration_since(frame.sent);
         self.delay = Some(self.delay.map_or(delay, |old| (old * 3 + delay) / 4));
-        self.round_trip = if flight.bytes == 0.0 { delay } else { self.round_trip.min(delay) };
-        let took = now.saturating_duration_since(self.last_answer.max(flight.sent + self.round_trip));
-        let expected = self.time_for(flight.bytes);
-        if flight.bytes >= SMALL_FRAME && (expected > LEAD / 4 || flight.bytes > 16.0 * SMALL_FRAME) {
-            self.must_sound |= took > expected * 3 / 2 + FRAME_GAP && now > self.last_sounding + SOUNDING_GAP;
+        self.round_trip = if frame.bytes == 0.0 { delay } else { self.round_trip.min(delay) };
+        let took = now.saturating_duration_since(self.last_answer.max(frame.sent + self.round_trip));
+        let expected = self.time_for(frame.bytes);
+        if frame.bytes >= SMALL_FRAME && (expected > LEAD / 4 || frame.bytes > 16.0 * SMALL_FRAME) {
+            self.must_ping |= took > expected * 3 / 2 + FRAME_GAP && now > self.last_ping + PING_GAP;
             // Answers that arrive in a bunch must not pass for a boundless link, nor an outage for a dead one.
-            let took = took.clamp(expected / 8, expected * 8 + FRAME_GAP).as_secs_f64().max(flight.bytes / 1e9);
-            self.delivered = (self.delivered.0 * MEMORY + flight.bytes, self.delivered.1 * MEMORY + took);
+            let took = took.clamp(expected / 8, expected * 8 + FRAME_GAP).as_secs_f64().max(frame.bytes / 1e9);
+            self.delivered = (self.delivered.0 * MEMORY + frame.bytes, self.delivered.1 * MEMORY + took);
         }
     }
 
     /// Whether to send a bare query now, to time the round trip on the empty link. If so, it is counted as sent.
-    pub fn sounds(&mut self, now: Instant) -> bool {
-        let sounds = self.must_sound && self.flights.is_empty() && self.state == State::Answering;
-        if sounds {
-            (self.must_sound, self.last_sounding) = (false, now);
-            self.flights.push_back(Flight { sent: now, bytes: 0.0 });
+    pub fn pings(&mut self, now: Instant) -> bool {
+        let pings = self.must_ping && self.unanswered.is_empty() && self.state == State::Answering;
+        if pings {
+            (self.must_ping, self.last_ping) = (false, now);
+            self.unanswered.push_back(SentFrame { sent: now, bytes: 0.0 });
         }
-        sounds
+        pings
     }
 
     /// When to send a fence, if the oldest frame is still unanswered.
     pub fn stalls_at(&self) -> Option<Instant> {
-        let oldest = self.flights.front().filter(|_| self.state == State::Answering)?;
+        let oldest = self.unanswered.front().filter(|_| self.state == State::Answering)?;
         Some(self.last_answer.max(oldest.sent + self.round_trip) + self.time_for(oldest.bytes) + STALL)
     }
 
@@ -215,21 +215,21 @@ impl Link {
     pub fn fence_answered(&mut self) {
         if matches!(self.state, State::Fenced(_) | State::Mute) {
             self.state = State::Answering;
-            self.flights.clear();
+            self.unanswered.clear();
         }
     }
 
     /// Keys without answers mean that the link is alive, and the terminal has stopped answering.
     pub fn key_arrived(&mut self, now: Instant) {
         if matches!(self.state, State::Fenced(since) if now > since + STALL) {
-            (self.state, self.must_sound) = (State::Mute, false);
-            self.flights.clear();
+            (self.state, self.must_ping) = (State::Mute, false);
+            self.unanswered.clear();
         }
     }
 
     /// Answers that may still come.
     pub fn unanswered(&self) -> usize {
-        self.flights.len() + usize::from(self.state == State::Greeting)
+        self.unanswered.len() + usize::from(self.state == State::Greeting)
     }
 }
 

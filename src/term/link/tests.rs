@@ -36,7 +36,7 @@ impl Simulation {
             while let Some(at) = self.answers.pop_front_if(|at| *at <= self.now) {
                 self.link.answered(at);
             }
-            if self.link.sounds(self.now) {
+            if self.link.pings(self.now) {
                 self.answers.push_back(self.now + MILLISECOND * round_trip_ms);
             }
             if self.link.ready_at().is_some_and(|at| at <= self.now) {

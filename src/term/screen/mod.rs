@@ -6,18 +6,18 @@ use ratatui::layout::{Position, Size};
 use ratatui::{Frame, Terminal};
 use termina::event::KeyEventKind;
 
-use super::backend::Canvas;
-use super::display::Display;
+use super::backend::ViewerBackend;
+use super::display::{Display, Glyphs};
 use super::encoder::Encoder;
 use super::environment::Environment;
-use super::escapes;
-use super::ink::ColorMode;
 use super::input::{Decoder, Input, Token};
 use super::link::Link;
 use super::options::ScreenOptions;
+use super::probe::{Probe, Reply};
 use super::stats::{Meter, Stats};
-use super::wire::{Inbox, Signal, Waker, Wire};
-use super::writer::Shortcuts;
+use super::transport::{Inbox, Signal, Transport, Waker};
+use super::writer::EditSupport;
+use super::{ascii, escapes};
 
 /// A larger window is used only up to this size.
 const LARGEST: Size = Size::new(1000, 300);
@@ -31,9 +31,9 @@ const DRAIN: Duration = Duration::from_secs(2);
 const REMOTE_GUESS: f64 = 125_000.0;
 const LOCAL_GUESS: f64 = 4_000_000.0;
 
-/// A terminal at the far end of a wire.
-pub struct Peer {
-    pub wire: Box<dyn Wire>,
+/// A terminal at the far end of a transport.
+pub struct Connection {
+    pub transport: Box<dyn Transport>,
     pub inbox: Inbox,
     pub size: Size,
     pub environment: Environment,
@@ -41,21 +41,19 @@ pub struct Peer {
     pub remote: bool,
 }
 
-#[expect(clippy::struct_excessive_bools, reason = "independent facts, not the states of one thing")]
 pub struct Screen {
-    peer: Peer,
-    terminal: Terminal<Canvas>,
+    connection: Connection,
+    terminal: Terminal<ViewerBackend>,
     display: Display,
     encoder: Encoder,
-    shortcuts: Shortcuts,
+    edit_support: EditSupport,
     decoder: Decoder,
     link: Link,
     meter: Meter,
     inputs: Vec<Input>,
     shown_cursor: Option<Position>,
     last_change: Instant,
-    /// Whether the terminal's answer may still raise the colour mode.
-    probing: bool,
+    probe: Probe,
     must_clear: bool,
     releases: bool,
     /// Whether `wait` has returned since the link last became ready.
@@ -64,33 +62,32 @@ pub struct Screen {
 
 impl Screen {
     /// Takes over the terminal, until the screen is dropped.
-    pub fn new(peer: Peer, options: ScreenOptions) -> Self {
-        let (now, size) = (Instant::now(), usable(peer.size));
-        let display = options.display.display(&peer.environment);
-        let Ok(terminal) = Terminal::new(Canvas { size, cursor: None });
-        let guess = if peer.remote { REMOTE_GUESS } else { LOCAL_GUESS };
-        let mut shortcuts = peer.environment.shortcuts();
+    pub fn new(connection: Connection, options: ScreenOptions) -> Self {
+        let (now, size) = (Instant::now(), usable(connection.size));
+        let display = options.display.display(&connection.environment);
+        let Ok(terminal) = Terminal::new(ViewerBackend { size, cursor: None });
+        let guess = if connection.remote { REMOTE_GUESS } else { LOCAL_GUESS };
+        let mut edit_support = connection.environment.edit_support();
         // A cap means that something like mosh lies between, which would send each row that slid in full.
-        shortcuts.slide &= options.bandwidth.is_none();
+        edit_support.slide &= options.bandwidth.is_none();
         let mut screen = Self {
             terminal,
             display,
-            encoder: Encoder::new(size, display.color, shortcuts),
-            shortcuts,
+            encoder: Encoder::new(size, display.color, edit_support),
+            edit_support,
             decoder: Decoder::default(),
             link: Link::new(now, guess, options.bandwidth.map(|kbit| f64::from(kbit.get()) * 125.0)),
             meter: Meter::default(),
             inputs: Vec::new(),
             shown_cursor: None,
             last_change: now,
-            probing: options.display.color.is_none() && peer.environment.is_worth_probing(),
+            probe: Probe::new(options.display, &connection.environment, size.width),
             must_clear: false,
             releases: false,
             announced: false,
-            peer,
+            connection,
         };
-        let probe = if screen.probing { escapes::COLOR_PROBE } else { "" };
-        screen.write([escapes::ENTER, probe, escapes::CLEAR, escapes::QUERY].concat());
+        screen.write([escapes::ENTER, &screen.probe.questions(), escapes::CLEAR, escapes::QUERY].concat());
         screen
     }
 
@@ -100,13 +97,6 @@ impl Screen {
 
     pub fn display(&self) -> Display {
         self.display
-    }
-
-    /// Takes effect with the next frame drawn.
-    pub fn set_display(&mut self, display: Display) {
-        self.probing = false;
-        self.display = display;
-        self.start_afresh(Input::Redraw);
     }
 
     /// Sends the next frame whole, for a terminal that something else has written on.
@@ -124,7 +114,7 @@ impl Screen {
     }
 
     pub fn waker(&self) -> Waker {
-        self.peer.inbox.waker()
+        self.connection.inbox.waker()
     }
 
     /// Whether a frame drawn now would be sent at once. If not, [`wait`](Self::wait) returns when it would.
@@ -133,12 +123,17 @@ impl Screen {
     }
 
     fn ready_at(&self) -> Option<Instant> {
-        self.link.ready_at().filter(|_| !self.peer.wire.is_blocked())
+        self.link.ready_at().filter(|_| !self.connection.transport.is_blocked())
     }
 
     /// Replaces the screen to show. Nothing is sent if it is the same as before.
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) {
-        let Ok(frame) = self.terminal.draw(render);
+        let Ok(frame) = self.terminal.draw(|frame| {
+            render(frame);
+            if self.display.glyphs == Glyphs::Ascii {
+                ascii::simplify(frame.buffer_mut());
+            }
+        });
         self.encoder.want(frame.buffer);
         if self.encoder.has_news() {
             self.last_change = Instant::now();
@@ -155,17 +150,17 @@ impl Screen {
         // Nothing can be shown before the next slot, and waking for each key, answer and tick costs a tenth of a frame.
         std::thread::sleep(self.link.pause(Instant::now()).min(timeout));
         loop {
-            for _ in 0..self.peer.inbox.signals.len() {
+            for _ in 0..self.connection.inbox.signals.len() {
                 self.receive(Some(Instant::now()));
             }
             let now = Instant::now();
             self.keep_time(now);
-            if self.peer.inbox.is_closed() {
+            if self.connection.inbox.is_closed() {
                 self.inputs.push(Input::Closed);
             }
             let became_ready = !self.announced && self.ready();
             self.announced |= became_ready;
-            let woken = self.peer.inbox.take_wake();
+            let woken = self.connection.inbox.take_wake();
             let send_due = self.send_at().is_some_and(|at| at <= now);
             // A caller with input to act on is about to draw something newer.
             if send_due && self.inputs.is_empty() && !became_ready {
@@ -182,9 +177,9 @@ impl Screen {
 
     /// Returns to the shell, if there is one, until the program is continued.
     pub fn suspend(&mut self) {
-        if self.peer.wire.can_suspend() {
+        if self.connection.transport.can_suspend() {
             self.leave();
-            self.peer.wire.suspend();
+            self.connection.transport.suspend();
             self.resume();
         }
     }
@@ -211,7 +206,7 @@ impl Screen {
         let budget = self.link.budget(size.area() as usize);
         let cells = if self.encoder.is_exact() { Vec::new() } else { self.encoder.encode(budget) };
         self.announced = false;
-        self.link.slow_to(self.peer.wire.take_turn());
+        self.link.slow_to(self.connection.transport.schedule_frame());
         if cells.is_empty() && cursor == self.shown_cursor && !self.must_clear {
             return self.link.sent(0, Instant::now());
         }
@@ -235,14 +230,14 @@ impl Screen {
     }
 
     fn write(&mut self, bytes: impl Into<Vec<u8>>) {
-        if self.peer.wire.write(bytes.into()).is_err() {
-            self.peer.inbox.waker.close();
+        if self.connection.transport.write(bytes.into()).is_err() {
+            self.connection.inbox.waker.close();
         }
     }
 
     /// Forgets what the terminal shows, and asks the caller for a frame.
     fn start_afresh(&mut self, reason: Input) {
-        self.encoder = Encoder::new(self.size(), self.display.color, self.shortcuts);
+        self.encoder = Encoder::new(self.size(), self.display.color, self.edit_support);
         self.must_clear = true;
         if !self.inputs.contains(&reason) {
             self.inputs.push(reason);
@@ -253,7 +248,7 @@ impl Screen {
         if let Some(token) = self.decoder.expire(now) {
             self.accept(token, now);
         }
-        if self.link.sounds(now) {
+        if self.link.pings(now) {
             self.write(escapes::QUERY);
         }
         if self.link.stalls_at().is_some_and(|at| at <= now) {
@@ -264,7 +259,7 @@ impl Screen {
 
     /// Handles the next signal, if it comes by the deadline.
     fn receive(&mut self, deadline: Option<Instant>) {
-        let signals = &self.peer.inbox.signals;
+        let signals = &self.connection.inbox.signals;
         match deadline.map_or_else(|| signals.recv().ok(), |deadline| signals.recv_deadline(deadline).ok()) {
             Some(Signal::Bytes(bytes, at)) => {
                 for token in self.decoder.feed(&bytes, at) {
@@ -286,20 +281,28 @@ impl Screen {
 
     fn accept(&mut self, token: Token, at: Instant) {
         match token {
-            Token::Position => self.link.answered(at),
-            Token::Attributes => self.link.fence_answered(),
-            Token::Truecolor if self.probing => {
-                self.set_display(Display { color: ColorMode::Truecolor, ..self.display });
-            }
-            Token::Truecolor => {}
+            Token::Reply(reply) => self.hear(&reply, at),
             Token::Input(input) => {
                 if let Input::Key(key) = &input {
                     self.releases |= key.kind == KeyEventKind::Release;
                     self.link.key_arrived(at);
                 }
-                self.peer.inbox.note_activity();
+                self.connection.inbox.note_activity();
                 self.inputs.push(input);
             }
+        }
+    }
+
+    fn hear(&mut self, reply: &Reply, at: Instant) {
+        let before = self.display;
+        match reply {
+            _ if self.probe.hear(reply, &mut self.display) => {}
+            Reply::Position(_) => self.link.answered(at),
+            Reply::Attributes => self.link.fence_answered(),
+            Reply::Truecolor => {}
+        }
+        if self.display != before {
+            self.start_afresh(Input::Redraw);
         }
     }
 
@@ -307,18 +310,20 @@ impl Screen {
     fn leave(&mut self) {
         let answering = self.link.is_answering();
         let query = if answering { escapes::QUERY } else { "" };
-        if self.peer.wire.write([escapes::LEAVE, query].concat().into()).is_err() {
+        if self.connection.transport.write([escapes::LEAVE, query].concat().into()).is_err() {
             return;
         }
         self.link.sent(query.len(), Instant::now());
         let deadline = Instant::now() + if answering { DRAIN } else { REST };
         while self.link.unanswered() > 0
-            && let Ok(signal) = self.peer.inbox.signals.recv_deadline(deadline)
+            && let Ok(signal) = self.connection.inbox.signals.recv_deadline(deadline)
             && Instant::now() < deadline
         {
             if let Signal::Bytes(bytes, at) = signal {
-                for _ in self.decoder.feed(&bytes, at).iter().filter(|&token| *token == Token::Position) {
-                    self.link.answered(at);
+                for token in self.decoder.feed(&bytes, at) {
+                    if let Token::Reply(reply) = token {
+                        self.hear(&reply, at);
+                    }
                 }
             }
         }

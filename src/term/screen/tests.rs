@@ -7,6 +7,7 @@ use termina::event::KeyCode;
 
 use super::*;
 use crate::picture::{Picture, Rgb};
+use crate::term::ColorMode;
 
 const PATIENCE: Duration = Duration::from_mins(1);
 
@@ -18,10 +19,10 @@ struct FakeTerminal {
     answers: Arc<Mutex<bool>>,
 }
 
-impl Wire for FakeTerminal {
+impl Transport for FakeTerminal {
     fn write(&mut self, bytes: Vec<u8>) -> io::Result<()> {
         let text = String::from_utf8(bytes).unwrap();
-        if *self.answers.lock() && text.ends_with(escapes::QUERY) {
+        for _ in text.matches(escapes::QUERY).filter(|_| *self.answers.lock()) {
             self.send("\x1b[1;1R");
         }
         self.written.lock().push_str(&text);
@@ -36,9 +37,14 @@ impl FakeTerminal {
             environment.set(name, value);
         }
         let terminal = Self { written: Arc::default(), waker: inbox.waker(), answers: Arc::new(answers.into()) };
-        let peer =
-            Peer { wire: Box::new(terminal.clone()), inbox, size: Size::new(60, 20), environment, remote: false };
-        (terminal, Screen::new(peer, ScreenOptions::default()))
+        let connection = Connection {
+            transport: Box::new(terminal.clone()),
+            inbox,
+            size: Size::new(60, 20),
+            environment,
+            remote: false,
+        };
+        (terminal, Screen::new(connection, ScreenOptions::default()))
     }
 
     fn send(&self, text: &str) {
@@ -76,14 +82,15 @@ fn frames_are_synchronized_and_the_same_frame_is_not_sent_again() {
 }
 
 #[test]
-fn a_terminal_that_never_answers_is_asked_only_once() {
+fn a_terminal_that_never_answers_is_not_asked_again() {
     let (terminal, mut screen) = FakeTerminal::open(&[], false);
+    terminal.take();
     for word in ["one", "two", "last"] {
         show(&mut screen, word);
     }
     drop(screen);
     let written = terminal.take();
-    assert_eq!(written.matches(escapes::QUERY).count(), 1);
+    assert_eq!(written.matches(escapes::QUERY).count(), 0);
     assert!(written.contains("last") && written.ends_with(escapes::LEAVE));
 }
 
@@ -111,6 +118,26 @@ fn the_probe_raises_the_colour_mode_unless_colour_is_refused() {
     terminal.send(answer);
     assert_eq!(screen.wait(Duration::ZERO), []);
     assert_eq!(screen.display().color, ColorMode::None);
+}
+
+#[test]
+fn ascii_is_chosen_where_a_block_does_not_take_one_column() {
+    for (answers, glyphs) in [
+        ("\x1b[2;2R\x1b[2;2R", Glyphs::Half),
+        ("\x1b[1;1R\x1b[1;1R", Glyphs::Half),
+        ("\x1b[2;3R\x1b[2;2R", Glyphs::Ascii),
+        ("\x1b[2;2R\x1b[2;3R", Glyphs::Ascii),
+        ("\x1b[2;4R\x1b[2;3R", Glyphs::Ascii),
+        ("\x1b[2;1R\x1b[2;1R", Glyphs::Ascii),
+    ] {
+        let (terminal, mut screen) = FakeTerminal::open(&[("LANG", "C")], false);
+        terminal.take();
+        terminal.send(&format!("{answers}\x1b[2;2R"));
+        wait_until(&mut screen, |screen| screen.link.is_answering());
+        show(&mut screen, "╭─→ é");
+        assert_eq!(screen.display().glyphs, glyphs, "{answers:?}");
+        assert_eq!(terminal.take().is_ascii(), glyphs == Glyphs::Ascii);
+    }
 }
 
 #[test]

@@ -26,6 +26,9 @@ const DIM_LIGHT: u8 = 6;
 
 impl Explorer {
     pub(super) fn act(&mut self, action: Action) {
+        if let Err(error) = self.viewer.identity().permission.check(action.needs()) {
+            return self.messages.error(&error);
+        }
         // In a small window they would cover the panel.
         if matches!(action, Action::Inspector | Action::Why | Action::Log) {
             self.messages.dismiss();

@@ -128,11 +128,12 @@ impl Explorer {
 
     fn hints(&self, width: u16) -> Line<'static> {
         match self.view {
-            View::World if self.finds.are_controls() => {
-                let hints = CONTROL_HINTS.iter().chain(WORLD_HINTS).unique_by(|(_, does)| does);
-                theme::hints(&hints.copied().collect_vec(), width)
+            View::World => {
+                let controls = CONTROL_HINTS.iter().filter(|_| self.finds.are_controls());
+                let hints = controls.chain(WORLD_HINTS).unique_by(|(_, does)| does).copied();
+                let permitted = hints.filter(|(actions, _)| actions[0].needs() <= self.viewer.identity().permission);
+                theme::hints(&permitted.collect_vec(), width)
             }
-            View::World => theme::hints(WORLD_HINTS, width),
             View::Map => theme::hints(MapView::HINTS, width),
             View::Slice => theme::hints(Slice::HINTS, width),
         }
@@ -202,7 +203,7 @@ impl Explorer {
         modes.into_iter().flatten().filter(|_| self.shows_world()).for_each(|mode| status.mode(&mode));
         self.finds.progress().into_iter().for_each(|progress| status.alert(&progress));
         self.stats.iter().for_each(|(stats, _)| status.alert(&stats.to_string()));
-        if !self.viewer.identity().may_edit {
+        if !self.viewer.identity().may_edit() {
             status.mode("guest");
         } else if let Some(held) = self.hands.hotbar.held().filter(|_| self.view != View::Map) {
             status.held(held, self.hands.count_of(held, snapshot.registry()), snapshot.registry());

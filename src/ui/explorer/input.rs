@@ -36,19 +36,14 @@ impl Explorer {
     }
 
     fn key(&mut self, key: &KeyEvent, reports_releases: bool) {
-        let Some(name) = keys::name(key) else { return };
-        let action = Action::of_key(&name);
         if key.kind == KeyEventKind::Release {
-            // Shift may have come or gone since the press.
-            return Action::of_key(&name.to_lowercase())
-                .or(action)
-                .into_iter()
-                .for_each(|action| self.walker.keys.release(action));
+            return keys::released(key).for_each(|action| self.walker.keys.release(action));
         }
+        let Some(name) = keys::name(key) else { return };
         if self.modal.is_some() {
             return self.modal_key(&name);
         }
-        let Some(action) = action else { return };
+        let Some(action) = Action::of_key(&name) else { return };
         match self.debugger.act(&name, action, &self.latest) {
             Handled::Yes => {}
             Handled::Show(visit) => self.visit(visit),

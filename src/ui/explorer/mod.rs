@@ -237,7 +237,8 @@ impl Explorer {
 
     fn explain_unsaved(&mut self) {
         let identity = self.viewer.identity();
-        if self.latest.has_unsaved_edits && identity.may_edit && !std::mem::replace(&mut self.knows_of_unsaved, true) {
+        if self.latest.has_unsaved_edits && identity.may_edit() && !std::mem::replace(&mut self.knows_of_unsaved, true)
+        {
             let until = if identity.may_use_files {
                 format!("memory until {}save FILE.hbw", Action::Console.key())
             } else {

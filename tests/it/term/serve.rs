@@ -7,8 +7,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Output, Stdio};
 
 use itertools::Itertools;
+use russh::keys::{Algorithm, EcdsaCurve};
 use rustix::process::Signal;
 
+use super::security_key::SecurityKey;
 use super::terminal::{Terminal, command, eventually, signal};
 use super::{SCENE, TURN, is_filled};
 use crate::support::Home;
@@ -22,10 +24,12 @@ struct Server<'a> {
 
 /// Makes a key pair, and gives the public key's line.
 fn make_key(home: &Home, name: &str) -> String {
-    let path = home.path().join(name);
-    assert!(
-        Command::new("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f"]).arg(&path).status().unwrap().success()
-    );
+    make_key_of(home, name, "-t ed25519")
+}
+
+fn make_key_of(home: &Home, name: &str, kind: &str) -> String {
+    let (path, mut keygen) = (home.path().join(name), Command::new("ssh-keygen"));
+    assert!(keygen.args(kind.split(' ')).args(["-q", "-N", "", "-f"]).arg(&path).status().unwrap().success());
     fs::read_to_string(path.with_extension("pub")).unwrap()
 }
 
@@ -66,11 +70,12 @@ impl<'a> Server<'a> {
     fn arguments(&self, words: &str) -> Vec<String> {
         let fixed = format!(
             "-F /dev/null -o UserKnownHostsFile=hosts -o StrictHostKeyChecking=accept-new -o IdentitiesOnly=yes \
-             -o IdentityAgent=none -o LogLevel=INFO -p {} {}",
+             -o IdentityAgent={} -o LogLevel=INFO -p {} {words}",
+            self.home.path().join("agent").display(),
             self.port,
-            words.replace('@', "@127.0.0.1")
         );
-        fixed.split_whitespace().map(String::from).collect()
+        let with_host = |word: &str| if word.ends_with('@') { format!("{word}127.0.0.1") } else { word.to_owned() };
+        fixed.split_whitespace().map(with_host).collect()
     }
 
     fn ssh(&self, words: &str, columns: u16, rows: u16) -> Terminal {
@@ -88,6 +93,14 @@ impl<'a> Server<'a> {
     fn ssh_without_terminal(&self, words: &str) -> Output {
         let mut ssh = Command::new("ssh");
         ssh.args(self.arguments(words)).current_dir(self.home.path()).stdin(Stdio::null()).output().unwrap()
+    }
+
+    /// Only a client that has logged in is told that it needs a terminal. Gives the client's own account of it.
+    #[track_caller]
+    fn assert_admits(&self, words: &str) -> String {
+        let said = String::from_utf8_lossy(&self.ssh_without_terminal(&format!("-v {words}")).stderr).into_owned();
+        assert!(said.contains("needs a terminal"), "{words}: {said}\n{}", self.log());
+        said
     }
 
     #[track_caller]
@@ -162,6 +175,68 @@ fn only_listed_keys_come_in_and_their_options_hold() {
 
 #[test]
 #[ignore = "needs OpenSSH"]
+fn every_type_of_key_logs_in_and_serves_as_the_host_key() {
+    let home = Home::new();
+    home.write("yard.scene", SCENE);
+    let kinds = ["-t ed25519", "-t ecdsa -b 256", "-t ecdsa -b 384", "-t ecdsa -b 521", "-t rsa -b 2048"];
+    for (number, kind) in kinds.iter().enumerate() {
+        let name = format!("key{number}");
+        home.write(".ssh/authorized_keys", make_key_of(&home, &name, kind));
+        home.write("hosts", "");
+        Server::start(&home, &["yard.scene", "--host-key", &name]).assert_admits(&format!("-i {name} ann@"));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_security_key_logs_in_and_a_bad_signature_is_logged() {
+    let home = home_with_keys();
+    let server = Server::start(&home, &["yard.scene"]);
+    let plug_in = |key: SecurityKey| {
+        home.write("token.pub", key.public_line());
+        home.write(".ssh/authorized_keys", key.public_line());
+        fs::remove_file(home.path().join("agent")).ok();
+        key.serve(&home.path().join("agent"));
+    };
+    for inner in [Algorithm::Ed25519, Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 }] {
+        plug_in(SecurityKey::new(inner));
+        server.assert_admits("-i token.pub ann@");
+    }
+    plug_in(SecurityKey::new(Algorithm::Ed25519).faulty());
+    server.assert_refuses("-i token.pub ann@", "Permission denied");
+    server.wait_for_log("ann was refused: no valid signature came from key SHA256:", 1);
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn rsa_signs_with_sha_2_and_never_with_sha_1() {
+    let home = home_with_keys();
+    home.write(".ssh/authorized_keys", make_key_of(&home, "rsa", "-t rsa -b 1024"));
+    let server = Server::start(&home, &["yard.scene"]);
+    for algorithm in ["rsa-sha2-256", "rsa-sha2-512"] {
+        server.assert_admits(&format!("-o PubkeyAcceptedAlgorithms={algorithm} -i rsa ann@"));
+    }
+    server.assert_refuses("-o PubkeyAcceptedAlgorithms=ssh-rsa -i rsa ann@", "Permission denied");
+    server.wait_for_log("ann was refused: no admitted key was offered", 1);
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn key_exchange_is_post_quantum_and_aes_alone_will_do() {
+    let home = home_with_keys();
+    let server = Server::start(&home, &["yard.scene"]);
+    let said = server.assert_admits("-i ann ann@");
+    assert!(said.contains("kex: algorithm: mlkem768") || said.contains("kex: algorithm: sntrup761"), "{said}");
+    assert!(!said.contains("WARNING"), "{said}");
+    for cipher in ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes192-ctr", "aes256-ctr"] {
+        server.assert_admits(&format!("-c {cipher} -o KexAlgorithms=ecdh-sha2-nistp256 -i ann ann@"));
+    }
+    server.assert_refuses("-c aes128-cbc -i ann ann@", "no matching cipher");
+    server.wait_for_log("dropped: No common Cipher algorithm", 1);
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
 fn nobody_gets_a_shell_forwarding_a_subsystem_or_a_file() {
     let home = home_with_keys();
     let server = Server::start(&home, &["yard.scene"]);
@@ -195,6 +270,22 @@ fn viewers_share_the_world_and_guests_change_nothing() {
         screen.contents().lines().any(|line| line.contains("ann") && line.contains("diamond_block"))
     });
     eve.run("say hello there");
+    ann.wait_for("hello there");
+    ann.run("inspect 3 1 3");
+    ann.wait_for("air (air) at 3 1 3");
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_flag_leaves_guests_only_looking_and_chatting() {
+    let home = home_with_keys();
+    let help = home.run(&["serve", "--help"], "").out;
+    assert!(["diamonds", "chests", "--guests-look-only"].iter().all(|word| help.contains(word)), "{help}");
+    let server = Server::start(&home, &["yard.scene", "--guests-look-only"]);
+    let (ann, guest) = (server.viewer("-i ann ann@"), server.viewer("guest@"));
+    guest.run("goto ann");
+    guest.wait_for("guests can look, move and chat");
+    guest.run("say hello there");
     ann.wait_for("hello there");
     ann.run("inspect 3 1 3");
     ann.wait_for("air (air) at 3 1 3");

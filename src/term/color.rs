@@ -11,6 +11,9 @@ pub enum ColorMode {
     #[value(alias = "off", alias = "never")]
     #[strum(to_string = "none")]
     None,
+    /// The Linux console's: 16 colours for characters, and the darker 8 behind them
+    #[strum(to_string = "linux")]
+    Linux,
     /// The basic colours
     #[value(name = "16")]
     #[strum(to_string = "16")]
@@ -28,7 +31,7 @@ pub enum ColorMode {
 /// A colour as it looks, in the low three bytes, and how it is asked for, in the top one. Comparing and measuring
 /// colours is most of a frame's encoding, and this way neither branches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ink(u32);
+pub struct CellColor(u32);
 
 /// How a colour is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +41,7 @@ pub enum Code {
     Rgb([u8; 3]),
 }
 
-/// Top bytes of an [`Ink`]. The basic colours follow, each with its own.
+/// Top bytes of a [`CellColor`]. The basic colours follow, each with its own.
 const RGB_TAG: u8 = 1;
 const EXTENDED_TAG: u8 = 2;
 const BASIC_TAG: u8 = 3;
@@ -70,7 +73,7 @@ static PALETTE: [[u8; 3]; 256] = {
     palette
 };
 
-impl Ink {
+impl CellColor {
     pub const DEFAULT: Self = Self(0);
 
     #[inline]
@@ -101,6 +104,14 @@ impl Ink {
     pub fn rgb(self) -> [u8; 3] {
         let [r, g, b, _] = self.0.to_le_bytes();
         [r, g, b]
+    }
+
+    /// The dark colour that a bright basic colour is the bold form of. Any other colour has none.
+    pub fn without_bold(self) -> Option<Self> {
+        match self.code() {
+            Code::Indexed(index @ 8..16) => Some(Self::indexed(index - 8)),
+            _ => None,
+        }
     }
 
     /// Whether no channel differs by more than `levels`.
@@ -136,7 +147,7 @@ impl Ink {
         match mode {
             ColorMode::Truecolor => Self::from_rgb(rgb),
             ColorMode::Ansi256 => Self::indexed(nearest_of_256(rgb)),
-            ColorMode::Ansi16 => Self::indexed(nearest_among(0..16, rgb)),
+            ColorMode::Linux | ColorMode::Ansi16 => Self::indexed(nearest_among(0..16, rgb)),
             ColorMode::None => Self::DEFAULT,
         }
     }
@@ -167,15 +178,15 @@ impl Ink {
         };
         match mode {
             ColorMode::None => Self::DEFAULT,
-            ColorMode::Ansi16 if index >= 16 => Self::nearest(PALETTE[usize::from(index)], mode),
+            ColorMode::Linux | ColorMode::Ansi16 if index >= 16 => Self::nearest(PALETTE[usize::from(index)], mode),
             _ => Self::indexed(index),
         }
     }
 }
 
-impl From<Ink> for Color {
+impl From<CellColor> for Color {
     #[inline]
-    fn from(ink: Ink) -> Self {
+    fn from(ink: CellColor) -> Self {
         match ink.code() {
             Code::Default => Self::Reset,
             Code::Indexed(index) => Self::Indexed(index),
@@ -220,20 +231,21 @@ mod tests {
     fn nearness_is_by_the_furthest_channel() {
         let values = [0, 5, 6, 7, 249, 255];
         for (a, b, channel) in iproduct!(values, values, 0..3) {
-            let ink = |value| Ink::from_rgb(std::array::from_fn(|index| if index == channel { value } else { 255 }));
+            let ink =
+                |value| CellColor::from_rgb(std::array::from_fn(|index| if index == channel { value } else { 255 }));
             assert_eq!(ink(a).is_near(ink(b), 6), a.abs_diff(b) <= 6, "{a} {b} {channel}");
         }
     }
 
     #[test]
-    fn every_index_survives_being_an_ink() {
-        assert!((0..=255).all(|index| Ink::indexed(index).code() == Code::Indexed(index)));
+    fn every_index_survives_being_a_cell_colour() {
+        assert!((0..=255).all(|index| CellColor::indexed(index).code() == Code::Indexed(index)));
     }
 
     #[test]
     fn widget_colours_are_reduced_to_the_mode() {
-        assert_eq!(Ink::of(Color::Rgb(255, 0, 0), ColorMode::Ansi256), Ink::indexed(196));
-        assert_eq!(Ink::of(Color::Indexed(231), ColorMode::Ansi16), Ink::indexed(15));
-        assert_eq!(Ink::of(Color::Red, ColorMode::None), Ink::DEFAULT);
+        assert_eq!(CellColor::of(Color::Rgb(255, 0, 0), ColorMode::Ansi256), CellColor::indexed(196));
+        assert_eq!(CellColor::of(Color::Indexed(231), ColorMode::Ansi16), CellColor::indexed(15));
+        assert_eq!(CellColor::of(Color::Red, ColorMode::None), CellColor::DEFAULT);
     }
 }

@@ -12,16 +12,16 @@ use ratatui::layout::Size;
 const QUEUE: usize = 1024;
 
 /// The way to the terminal.
-pub trait Wire: Send {
+pub trait Transport: Send {
     fn write(&mut self, bytes: Vec<u8>) -> io::Result<()>;
 
-    /// Whether earlier writes are still waiting. A wire that says so wakes the screen when they have gone.
+    /// Whether earlier writes are still waiting. A transport that says so wakes the screen when they have gone.
     fn is_blocked(&self) -> bool {
         false
     }
 
-    /// Called for each frame, and gives the least time until the next: the wire may share a machine with others.
-    fn take_turn(&mut self) -> Duration {
+    /// Called for each frame, and gives the least time until the next: the transport may share a machine with others.
+    fn schedule_frame(&mut self) -> Duration {
         Duration::ZERO
     }
 
