@@ -189,11 +189,38 @@ pub enum Tag {
     BlockEntity,
     /// Always full of water, with no `waterlogged` property.
     Submerged,
+    /// Takes two cells, one above the other, though it is neither a door nor a plain tall plant.
+    TwoHigh,
+    /// A right click opens a screen in the game, so what the player holds is not used unless they sneak.
+    HasScreen,
+    /// A right click changes its setting, which adventure mode forbids.
+    Adjustable,
+    /// Flint and steel sets its `lit`, and water clears that.
+    Lightable,
+    /// Fire on top of it is soul fire.
+    SoulFire,
+    /// Lava on top of it turns to basalt beside a block tagged `basalt_side`.
+    BasaltFloor,
+    BasaltSide,
+    /// A nether portal can be lit in a frame of it.
+    PortalFrame,
+    /// A beacon's pyramid can be built of it.
+    BeaconBase,
+    /// A beacon's beam passes it, though it is opaque.
+    PassesBeam,
+    /// A campfire on top of it is a signal fire.
+    Smoky,
+    /// Moss that is given bone meal spreads over it.
+    MossReplaceable,
+    /// No snow lies on it, though its top is full.
+    NoSnow,
+    /// Only a player in creative mode fills it with water or empties it.
+    Sealed,
 }
 
 /// A set of [`Tag`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tags(u32);
+pub struct Tags(u64);
 
 impl Tags {
     pub fn has(self, tag: Tag) -> bool {
@@ -201,7 +228,7 @@ impl Tags {
     }
 
     pub(super) fn set(&mut self, tag: Tag, present: bool) {
-        self.0 = self.0 & !(1 << tag as u32) | u32::from(present) << tag as u32;
+        self.0 = self.0 & !(1 << tag as u32) | u64::from(present) << tag as u32;
     }
 }
 
@@ -218,6 +245,14 @@ pub enum Support {
     CentreBelow,
     /// Anything but air below.
     AnyBelow,
+    /// A solid block below, as signs and cakes need.
+    SolidBelow,
+    /// A sturdy underside above.
+    FullAbove,
+    /// An underside above whose middle is firm.
+    CentreAbove,
+    /// One of the blocks that it `grows_on` below, and no other.
+    Listed,
     /// A sturdy face: below or above by its `face` property, else opposite its `facing`.
     Attached,
     /// A block above.
@@ -259,20 +294,6 @@ pub enum Tier {
     Stone,
     Iron,
     Diamond,
-}
-
-/// What harvesting a block yields.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Drops {
-    #[default]
-    Itself,
-    Nothing,
-    /// The name is written as [`Block::name`](super::Block::name) is: `minecraft:coal`.
-    Item {
-        name: String,
-        count: u8,
-    },
 }
 
 /// The colour of the biome by which a texture is multiplied.

@@ -1,9 +1,11 @@
 //! A block as the definitions files have left it, before any of its states is made.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::rule_set::JavaAnswers;
 use super::state::Values;
-use super::{Behaviour, Drops, Place, Property, Support, Tags, Tier, Tint, Tool};
+use super::{Behaviour, Drops, Form, Place, PlacedFacing, Property, Support, Tags, Tier, Tint, Tool};
 use crate::geom::Direction;
 use crate::material::{MapColor, Material, PushReaction};
 use crate::model::{Faces, Model};
@@ -20,7 +22,6 @@ pub struct Facts {
     pub resistance: Option<f32>,
     pub tool: Option<Tool>,
     pub tier: Tier,
-    pub drops: Drops,
     pub flame_odds: u8,
     pub burn_odds: u8,
     pub slipperiness: Option<f32>,
@@ -31,6 +32,12 @@ pub struct Facts {
     pub wall_form: Option<usize>,
     /// An index into the catalog.
     pub becomes: Option<usize>,
+    /// These three hold indexes into the catalog too.
+    pub forms: BTreeMap<Form, usize>,
+    pub grows_on: Vec<usize>,
+    pub sprouts: Vec<usize>,
+    pub placed_facing: Option<PlacedFacing>,
+    pub java: JavaAnswers,
 }
 
 impl Facts {
@@ -80,6 +87,7 @@ pub enum Trait {
     Opacity(u8),
     Push(PushReaction),
     Conducts(bool),
+    Drops(Arc<Drops>),
 }
 
 /// The states to which a trait applies: each key must have one of its values.
@@ -125,6 +133,7 @@ pub struct Traits {
     pub opacity: Option<u8>,
     pub push: Option<PushReaction>,
     pub conducts: Option<bool>,
+    pub drops: Option<Arc<Drops>>,
 }
 
 impl Traits {
@@ -155,6 +164,7 @@ impl Definition {
                 Trait::Opacity(opacity) => traits.opacity = Some(opacity),
                 Trait::Push(push) => traits.push = Some(push),
                 Trait::Conducts(conducts) => traits.conducts = Some(conducts),
+                Trait::Drops(drops) => traits.drops = Some(drops),
             }
         }
         traits
@@ -197,10 +207,11 @@ impl Definition {
     pub fn generalize(&mut self, is_repainted: bool) {
         self.traits.retain(|(_, setting)| match setting {
             Trait::Tint(_) | Trait::Dye(_) => !is_repainted,
-            Trait::Color(_) => false,
+            Trait::Color(_) | Trait::Drops(_) => false,
             _ => true,
         });
-        (self.facts.drops, self.facts.wall_form) = (Drops::Itself, None);
+        self.facts.wall_form = None;
+        self.facts.forms.retain(|form, _| matches!(form, Form::Fruit | Form::Trunk | Form::Crown));
     }
 
     /// Keeps a long chain of copies or changes from growing. Gives the number of traits that are left.

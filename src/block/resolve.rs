@@ -48,9 +48,11 @@ impl Registry {
     pub(super) fn make_block(&self, definition: &Definition, known: bool) -> Block {
         let facts = &definition.facts;
         let material = self.material_of(&definition.default_traits());
-        let other = |index: Option<usize>| index.map(|index| self.default_state(&self.catalog.definitions[index]));
+        let state_of = |index: usize| self.default_state(&self.catalog.definitions[index]);
+        let other = |index: Option<usize>| index.map(state_of);
+        let is_builtin = definition.name.starts_with("minecraft:");
         let hardness = facts.hardness.unwrap_or(if material.solid { 1.5 } else { 0.0 });
-        let is_odds_given = facts.flame_odds > 0 || facts.burn_odds > 0 || definition.name.starts_with("minecraft:");
+        let is_odds_given = facts.flame_odds > 0 || facts.burn_odds > 0 || is_builtin;
         // A pack's block burns as planks do if its material is flammable and it says no more.
         let odds = if is_odds_given || !material.flammable { (facts.flame_odds, facts.burn_odds) } else { (5, 20) };
         Block {
@@ -66,7 +68,6 @@ impl Registry {
             resistance: facts.resistance.unwrap_or(if hardness < 0.0 { 3_600_000.0 } else { hardness }),
             tool: facts.tool.or_else(|| needed_tool(&material)),
             tier: facts.tier,
-            drops: facts.drops.clone(),
             flame_odds: odds.0,
             burn_odds: odds.1,
             slipperiness: facts.slipperiness.unwrap_or(0.6),
@@ -75,6 +76,12 @@ impl Registry {
             instrument: facts.instrument.clone().unwrap_or_else(|| material.instrument.clone()),
             wall_form: other(facts.wall_form),
             becomes: other(facts.becomes),
+            forms: facts.forms.iter().map(|(form, index)| (*form, state_of(*index))).collect(),
+            grows_on: facts.grows_on.iter().copied().map(state_of).collect(),
+            sprouts: facts.sprouts.iter().copied().map(state_of).collect(),
+            placed_facing: facts.placed_facing,
+            // A pack's own block follows its material under both rule sets, whichever block it was copied from.
+            java: if is_builtin { facts.java } else { [None; _] },
             holds_liquid: facts.tags.has(Tag::HoldsLiquid),
             washed_away: facts.tags.has(Tag::WashedAway),
             has_block_entity: facts.tags.has(Tag::BlockEntity),
@@ -113,6 +120,7 @@ impl Registry {
             id,
             push_reaction: traits.push.unwrap_or(if is_fixed { PushReaction::Block } else { material.push_reaction }),
             conducts: traits.conducts.unwrap_or(material.solid_blocking() && shape.is_full()),
+            drops: traits.drops.clone().unwrap_or_default(),
             opacity: if is_soaked { opacity.max(WATER_OPACITY) } else { opacity },
             emission: traits.light,
             fluid,

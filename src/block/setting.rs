@@ -10,7 +10,7 @@ use strum::VariantNames;
 
 use super::definition::{Facts, Trait};
 use super::syntax::{Source, Word};
-use super::{Behaviour, Drops, Property, Tag};
+use super::{Behaviour, Drops, Form, Property, Question, Tag};
 use crate::geom::Direction::{self, Down, East, North, South, Up, West};
 use crate::material::{Materials, parse_rgb};
 use crate::model::Faces;
@@ -33,7 +33,7 @@ const TEXTURE_KEYWORDS: [(&str, u8, &[Direction]); 11] = [
 
 pub const KEYS: &str = "name new block formerly sameas madeof model material behaviour tags support light opacity tint \
     color push_reaction conducts hardness resistance tool tier drops flame burn slipperiness speed slots instrument \
-    wall_form becomes";
+    wall_form becomes grows_on sprouts placed_facing";
 
 type Change = Box<dyn Fn(&mut Facts)>;
 
@@ -48,7 +48,10 @@ pub enum Setting<'a> {
     WallForm(Word<'a>),
     Becomes(Word<'a>),
     Instrument(Word<'a>),
-    Drops { item: Word<'a>, count: u8 },
+    Form(Form, Word<'a>),
+    GrowsOn(Word<'a>),
+    Sprouts(Word<'a>),
+    Drops(Drops),
     Behaviour(Behaviour),
     Texture { faces: Faces, rank: u8, name: Word<'a> },
     Trait(Trait),
@@ -70,11 +73,15 @@ impl Setting<'_> {
 
     /// The steps that reading it counts as.
     pub fn cost(&self) -> usize {
-        if let Self::Property(property) = self { property.values.len() } else { 1 }
+        match self {
+            Self::Property(property) => property.values.len(),
+            Self::Drops(drops) => drops.0.iter().flatten().count(),
+            _ => 1,
+        }
     }
 
     pub fn varies_by_state(&self) -> bool {
-        matches!(self, Self::Texture { .. } | Self::Trait(_))
+        matches!(self, Self::Texture { .. } | Self::Trait(_) | Self::Drops(_))
     }
 }
 
@@ -98,6 +105,14 @@ impl Reader<'_> {
         {
             return Ok(Setting::Texture { faces: faces.iter().copied().collect(), rank, name: value });
         }
+        if let Some(form) = name.strip_prefix("form.").and_then(|form| form.parse().ok()) {
+            return Ok(Setting::Form(form, value));
+        }
+        if let Some(question) = name.strip_prefix("java.").and_then(|question| question.parse::<Question>().ok()) {
+            let answer = value.text.to_ascii_lowercase().parse();
+            let answer = answer.map_err(|_| self.source.error(value, "expected `true` or `false`"))?;
+            return Ok(fact(move |facts| facts.java[question as usize] = Some(answer)));
+        }
         Ok(match name.as_str() {
             "name" => Setting::Title(value),
             "block" => Setting::Block(value),
@@ -108,7 +123,9 @@ impl Reader<'_> {
             "becomes" => Setting::Becomes(value),
             "instrument" => Setting::Instrument(value),
             "behaviour" | "behavior" => Setting::Behaviour(self.behaviour(value)?),
-            "drops" => self.drops(value)?,
+            "grows_on" => Setting::GrowsOn(value),
+            "sprouts" => Setting::Sprouts(value),
+            "drops" => Setting::Drops(Drops::read(self, value)?),
             _ => match self.of_state(&name, value)? {
                 Some(setting) => Setting::Trait(setting),
                 None => self.of_block(&name, value)?.ok_or_else(|| self.unknown_key(key))?,
@@ -123,7 +140,7 @@ impl Reader<'_> {
             let missing = || self.source.error(key, format_args!("`{}` needs a value", key.text));
             return Err(if is_known() { missing() } else { self.unknown_key(key) });
         }
-        let takes_words = matches!(name, "tags" | "drops") || name == "name" && !value.text.contains('"');
+        let takes_words = matches!(name, "tags" | "drops" | "grows_on" | "sprouts") || name == "name" && !value.text.contains('"');
         match value.words().get(1).copied() {
             Some(extra) if !takes_words && is_known() => Err(self
                 .source
@@ -173,6 +190,7 @@ impl Reader<'_> {
     fn of_block(&self, key: &str, value: Word) -> Result<Option<Setting<'static>>, Diagnostic> {
         Ok(Some(match key {
             "support" => set(self.word("support", value)?, |facts| &mut facts.support),
+            "placed_facing" => set(Some(self.word("way of facing", value)?), |facts| &mut facts.placed_facing),
             "hardness" => set(Some(self.number(value, -1.0..=1e7)?), |facts| &mut facts.hardness),
             "resistance" => set(Some(self.number(value, 0.0..=1e7)?), |facts| &mut facts.resistance),
             "tool" if value.text.eq_ignore_ascii_case("none") => set(None, |facts| &mut facts.tool),
@@ -195,15 +213,6 @@ impl Reader<'_> {
     fn tag(&self, word: Word) -> Result<(Tag, bool), Diagnostic> {
         let is_removed = word.text.starts_with('-');
         Ok((self.word("tag", word.slice(usize::from(is_removed)..word.text.len()))?, !is_removed))
-    }
-
-    fn drops<'w>(&self, value: Word<'w>) -> Result<Setting<'w>, Diagnostic> {
-        Ok(match (value.text.to_ascii_lowercase().as_str(), value.split_once(char::is_whitespace)) {
-            ("itself", _) => set(Drops::Itself, |facts| &mut facts.drops),
-            ("nothing", _) => set(Drops::Nothing, |facts| &mut facts.drops),
-            (_, Some((item, count))) => Setting::Drops { item, count: self.number(count, 1..=64)? },
-            (_, None) => Setting::Drops { item: value, count: 1 },
-        })
     }
 
     /// The default comes first: `false|true`, `y|x|z`, `0..15`, `7|1..7`.
@@ -235,7 +244,7 @@ impl Reader<'_> {
         }
     }
 
-    fn word<T: FromStr + VariantNames>(&self, what: &str, value: Word) -> Result<T, Diagnostic> {
+    pub fn word<T: FromStr + VariantNames>(&self, what: &str, value: Word) -> Result<T, Diagnostic> {
         value.text.parse().map_err(|_| self.unknown_word(what, value, T::VARIANTS))
     }
 
@@ -264,7 +273,9 @@ impl Reader<'_> {
 
 fn keys() -> impl Iterator<Item = String> {
     let textures = TEXTURE_KEYWORDS.iter().map(|(word, ..)| format!("texture.{word}"));
-    KEYS.split(' ').map(String::from).chain(textures)
+    let forms = Form::VARIANTS.iter().map(|form| format!("form.{form}"));
+    let questions = Question::VARIANTS.iter().map(|question| format!("java.{question}"));
+    KEYS.split(' ').map(String::from).chain(textures).chain(forms).chain(questions)
 }
 
 fn fact(change: impl Fn(&mut Facts) + 'static) -> Setting<'static> {

@@ -1,5 +1,6 @@
 //! Blocks and their states: everything that the rest of the program asks about a cell.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU16;
@@ -7,7 +8,8 @@ use std::sync::atomic::AtomicU16;
 use glam::{Vec2, Vec3};
 use itertools::Itertools;
 
-use super::{Behaviour, Drops, Support, Tag, Tags, TextureId, Tier, Tint, Tool};
+use super::rule_set::JavaAnswers;
+use super::{Behaviour, Drops, Form, PlacedFacing, Support, Tag, Tags, TextureId, Tier, Tint, Tool};
 use crate::geom::{Aabb, Direction};
 use crate::material::{MapColor, Material, PushReaction};
 use crate::model::{Faces, Flags, Model};
@@ -77,7 +79,6 @@ pub struct Block {
     pub resistance: f32,
     pub tool: Option<Tool>,
     pub tier: Tier,
-    pub drops: Drops,
     /// How readily fire spreads to the air beside it.
     pub flame_odds: u8,
     /// How readily fire consumes it.
@@ -93,6 +94,13 @@ pub struct Block {
     pub wall_form: Option<StateId>,
     /// The block that its behaviour turns it into: a powder's concrete, a soil's dirt, a coral's dead form.
     pub becomes: Option<StateId>,
+    pub(super) forms: BTreeMap<Form, StateId>,
+    /// The blocks that hold it besides those that its `support` takes, by their default states.
+    pub grows_on: Vec<StateId>,
+    /// What bone meal scatters on it, by their default states. One that is listed twice is twice as likely.
+    pub sprouts: Vec<StateId>,
+    pub placed_facing: Option<PlacedFacing>,
+    pub(super) java: JavaAnswers,
     pub holds_liquid: bool,
     pub washed_away: bool,
     pub has_block_entity: bool,
@@ -106,6 +114,11 @@ pub struct Block {
 impl Block {
     pub fn has(&self, tag: Tag) -> bool {
         self.tags.has(tag)
+    }
+
+    /// The default state of the block that it has as that form.
+    pub fn form(&self, form: Form) -> Option<StateId> {
+        self.forms.get(&form).copied()
     }
 
     /// The name without `minecraft:`.
@@ -214,6 +227,7 @@ pub struct BlockState {
     pub push_reaction: PushReaction,
     /// Whether it passes redstone power on.
     pub conducts: bool,
+    pub drops: Arc<Drops>,
     /// What light loses on entering, from 0 to 15.
     pub opacity: u8,
     pub emission: u8,

@@ -8,7 +8,7 @@ use super::load::definitions;
 use super::options::Common;
 use super::output::print_table;
 use super::{Status, note, print_json};
-use crate::block::{BlockState, Drops, Registry, Tag, short};
+use crate::block::{BlockState, Registry, Tag, short};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -114,11 +114,10 @@ impl Row<'_> {
             "resistance": decimal(block.resistance),
             "tool": block.tool,
             "tier": block.tier,
-            "drops": match &block.drops {
-                Drops::Itself => json!({ "item": block.name, "count": 1 }),
-                Drops::Nothing => Value::Null,
-                Drops::Item { name, count } => json!({ "item": name, "count": count }),
-            },
+            "drops": state.drops.certain().map(|choice| {
+                json!({ "item": choice.item.as_ref().unwrap_or(&block.name), "count": choice.count.start() })
+            }),
+            "drop_table": state.drops.to_string(),
             "flame": block.flame_odds,
             "burn": block.burn_odds,
             "defined_at": block.defined_at.as_ref().map(ToString::to_string),

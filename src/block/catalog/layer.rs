@@ -12,7 +12,7 @@ use crate::block::query::check_pair;
 use crate::block::setting::{Reader, Setting};
 use crate::block::syntax::{Entry, StateText, Word};
 use crate::block::texture::Textures;
-use crate::block::{Behaviour, Drops, Place, short};
+use crate::block::{Behaviour, Place, short};
 use crate::model::Faces;
 use crate::text::Diagnostic;
 
@@ -259,6 +259,15 @@ impl Layer<'_> {
             source.check_length(word, &text).map(|()| text)
         };
         let find = |layer: &Self, word: Word| layer.referenced(word, &fill(word)?);
+        let first_of = |layer: &Self, choices: Word| {
+            let exists = |word: &Word| layer.catalog.find(&fill(*word).ok()?.to_ascii_lowercase());
+            choices.split(b'|').iter().find_map(exists).map_or_else(|| find(layer, choices).map(|alias| alias.block), Ok)
+        };
+        let each = |layer: &mut Self, list: Word| -> Result<Vec<usize>, Diagnostic> {
+            let words = list.words();
+            layer.spend(words.len(), key)?;
+            words.into_iter().map(|word| Ok(find(layer, word)?.block)).collect()
+        };
         match setting {
             Setting::New => {}
             Setting::Title(_) | Setting::Block(_) if self.number(rule)?.is_some() => {}
@@ -276,11 +285,7 @@ impl Layer<'_> {
                 }
             }
             Setting::MadeOf(choices) => {
-                let found = choices
-                    .split(b'|')
-                    .iter()
-                    .find_map(|word| self.catalog.find(&fill(*word).ok()?.to_ascii_lowercase()));
-                let original = found.map_or_else(|| find(self, *choices).map(|alias| alias.block), Ok)?;
+                let original = first_of(self, *choices)?;
                 let original = self.catalog.definitions[original].clone();
                 self.catalog.definitions[block].cut_from(&original);
             }
@@ -291,8 +296,20 @@ impl Layer<'_> {
             Setting::Instrument(name) => {
                 self.catalog.definitions[block].facts.instrument = Some(fill(*name)?.to_lowercase().into());
             }
-            Setting::Drops { item, count } => {
-                self.catalog.definitions[block].facts.drops = self.drops(&fill(*item)?, *count);
+            Setting::Form(form, choices) => {
+                let other = first_of(self, *choices)?;
+                self.catalog.definitions[block].facts.forms.insert(*form, other);
+                self.catalog.definitions[other].facts.forms.extend(form.inverse().map(|inverse| (inverse, block)));
+            }
+            Setting::GrowsOn(list) => self.catalog.definitions[block].facts.grows_on = each(self, *list)?,
+            Setting::Sprouts(list) => self.catalog.definitions[block].facts.sprouts = each(self, *list)?,
+            Setting::Drops(drops) => {
+                self.spend(setting.cost(), key)?;
+                let drops = drops.renamed(|item| {
+                    let item = matched.fill(item);
+                    source.check_length(key, &item).map(|()| self.item_name(&item))
+                })?;
+                self.set_trait(target, &Trait::Drops(Arc::new(drops)));
             }
             Setting::Behaviour(behaviour) => self.set_behaviour(block, *behaviour),
             Setting::Texture { faces, rank, name } => {
@@ -308,14 +325,13 @@ impl Layer<'_> {
         Ok(())
     }
 
-    fn drops(&self, item: &str, count: u8) -> Drops {
+    fn item_name(&self, item: &str) -> Arc<str> {
         let item = item.to_ascii_lowercase();
-        let name = match self.catalog.find(&item) {
-            Some(block) => self.catalog.definitions[block].name.to_string(),
-            None if item.contains(':') => item,
-            None => format!("minecraft:{item}"),
-        };
-        Drops::Item { name, count }
+        match self.catalog.find(&item) {
+            Some(block) => self.catalog.definitions[block].name.clone(),
+            None if item.contains(':') => item.into(),
+            None => format!("minecraft:{item}").into(),
+        }
     }
 
     fn set_behaviour(&mut self, block: usize, behaviour: Behaviour) {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::{define, load, state};
 use crate::block::syntax::Source;
-use crate::block::{Behaviour, Drops, Registry, Tag};
+use crate::block::{Behaviour, Registry, Tag};
 use crate::model::Model;
 
 fn textures(registry: &Registry, block: &str) -> String {
@@ -176,7 +176,7 @@ fn entries_reach_blocks_by_name_family_and_state() {
     let cog = state(&registry, "create:cog");
     assert_eq!((cog.to_string(), cog.emission), ("create:cog[speed=2]".into(), 0));
     assert!(cog.block.known && cog.block.has(Tag::Climbable));
-    assert_eq!(cog.block.drops, Drops::Item { name: "minecraft:iron_ingot".into(), count: 2 });
+    assert_eq!(cog.drops.to_string(), "iron_ingot 2");
     assert_eq!(state(&registry, "create:cog[speed=1]").emission, 4);
     assert!(["lime_wool", "red_sand", "sand"].iter().all(|name| state(&registry, name).block.hardness > 8.0));
     assert!(textures(&registry, "red_carpet").starts_with("red_concrete "));

@@ -97,7 +97,7 @@ pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) 
     let blow = (mode != Mode::Instant).then(|| sim.note(pos, plainly));
     sim.caused_by(blow, |sim| {
         if drops {
-            nature::drop_block(sim, pos, id);
+            nature::drop_mined(sim, pos, id, held.tool());
         } else {
             remove_dropping_half(sim, pos);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{PLACING, orient};
-use crate::block::{Behaviour, BlockState, Drops, Registry, StateId, Support};
+use crate::block::{Behaviour, BlockState, Registry, StateId, Support};
 use crate::geom::{BlockPos, Direction, Pose};
 use crate::sim::nature::{Verdict, support};
 use crate::sim::{Flags, Reason, Refusal, Simulation, bodies};
@@ -82,12 +82,12 @@ pub fn block_for_item(registry: &Registry, item: &str) -> Option<StateId> {
     let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Tripwire | Behaviour::Crop);
     let is_item = |dropped: &str| dropped == item || dropped.strip_prefix("minecraft:") == Some(item);
     let sown =
-        || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&block.drops).is_some_and(is_item));
+        || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&registry[block.default_state]).is_some_and(is_item));
     registry.block(item).or_else(sown).map(|block| block.default_state)
 }
 
-fn dropped_item(drops: &Drops) -> Option<&str> {
-    if let Drops::Item { name, .. } = drops { Some(name) } else { None }
+fn dropped_item(state: &BlockState) -> Option<&str> {
+    state.drops.certain()?.item.as_deref()
 }
 
 pub(super) fn place(sim: &mut Simulation, placement: &Placement) -> Result<(), Refusal> {
@@ -187,7 +187,7 @@ fn pay(sim: &mut Simulation, placement: &Placement, cells: &[(BlockPos, StateId)
     let Some(payer) = &placement.payer else { return Ok(()) };
     let block = &sim.registry[placement.state].block;
     let seed =
-        dropped_item(&block.drops).filter(|item| block_for_item(&sim.registry, item) == Some(block.default_state));
+        dropped_item(&sim.registry[block.default_state]).filter(|item| block_for_item(&sim.registry, item) == Some(block.default_state));
     if sim.bodies.spend(payer, &block.name) || seed.is_some_and(|seed| sim.bodies.spend(payer, seed)) {
         Ok(())
     } else {

@@ -59,6 +59,10 @@ impl Held {
         })
     }
 
+    pub(super) fn tool(self) -> Option<Tool> {
+        self.0.map(|(tool, _)| tool)
+    }
+
     pub(super) fn tier(self) -> Tier {
         self.0.map_or(Tier::Wood, |(_, grade)| grade.tier_and_speed().0)
     }

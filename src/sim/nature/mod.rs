@@ -28,7 +28,7 @@ mod trees;
 mod weather;
 
 pub(super) use blast::explode;
-pub(super) use drops::{destroy, drop_block, emptied, is_second_half};
+pub(super) use drops::{destroy, drop_block, drop_mined, emptied, is_second_half};
 pub(super) use falling::land;
 pub use fire::lava_ignites;
 pub(super) use frost::meltwater;
