@@ -53,9 +53,17 @@ pub enum Form {
 impl Form {
     /// The form by which the other block leads back to this one. Giving one of a pair gives both.
     pub(super) fn inverse(self) -> Option<Self> {
-        use Form::{Attached, Body, Candle, Contents, InCauldron, OnCake, Potted, Tip, Unattached, Unpotted, Unwaxed, Waxed};
-        let pairs =
-            [(Waxed, Unwaxed), (Potted, Unpotted), (OnCake, Candle), (InCauldron, Contents), (Tip, Body), (Attached, Unattached)];
+        use Form::{
+            Attached, Body, Candle, Contents, InCauldron, OnCake, Potted, Tip, Unattached, Unpotted, Unwaxed, Waxed,
+        };
+        let pairs = [
+            (Waxed, Unwaxed),
+            (Potted, Unpotted),
+            (OnCake, Candle),
+            (InCauldron, Contents),
+            (Tip, Body),
+            (Attached, Unattached),
+        ];
         pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map(|pair| pair.1)
     }
 }

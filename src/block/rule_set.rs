@@ -6,7 +6,9 @@ use strum::{Display, EnumCount, EnumString, VariantNames};
 use super::{BlockState, Tag};
 
 /// Whose answer holds where the material table and today's Java Edition disagree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames, Serialize, Deserialize,
+)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleSet {
@@ -30,7 +32,7 @@ pub enum Question {
     Flammable,
     AlwaysDestroyable,
     LetsWaterThrough,
-    /// Whether a player may fix things to it, and creatures appear on it, if it has a firm face for them.
+    /// Whether a player may fix things to it, if it has a firm face for them.
     Foundation,
 }
 

@@ -140,7 +140,8 @@ impl Reader<'_> {
             let missing = || self.source.error(key, format_args!("`{}` needs a value", key.text));
             return Err(if is_known() { missing() } else { self.unknown_key(key) });
         }
-        let takes_words = matches!(name, "tags" | "drops" | "grows_on" | "sprouts") || name == "name" && !value.text.contains('"');
+        let takes_words =
+            matches!(name, "tags" | "drops" | "grows_on" | "sprouts") || name == "name" && !value.text.contains('"');
         match value.words().get(1).copied() {
             Some(extra) if !takes_words && is_known() => Err(self
                 .source

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::block::{Behaviour, BlockState, Coverage, Registry, Tag};
+use crate::block::{Behaviour, BlockState, Coverage, Registry, RuleSet, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::material::{Material, PushReaction};
 use crate::sim::hands::{self, Held};
@@ -31,7 +31,7 @@ pub struct Details {
     liquid: Option<Liquid>,
     pending_ticks: Vec<Pending>,
     defined_at: Option<String>,
-    /// By `push`, `water`, `lava`, `spawn`, `replace`, `hand` and, for a piston, `stroke`.
+    /// By `push`, `water`, `lava`, `spawn`, `replace`, `hand`, `build` and, for a piston, `stroke`.
     predictions: IndexMap<&'static str, Prediction>,
     /// What yields its drops.
     harvested_by: Vec<String>,
@@ -75,11 +75,14 @@ struct Prediction {
     /// The flag that decides.
     flag: &'static str,
     text: String,
+    /// Both answers, that of the rule set in force first, if they differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_rule_set: Option<IndexMap<RuleSet, bool>>,
 }
 
 impl Prediction {
     fn of(verdict: &Verdict, registry: &Registry) -> Self {
-        Self { holds: verdict.holds, flag: verdict.flag, text: verdict.reason.text(registry) }
+        Self { holds: verdict.holds, flag: verdict.flag, text: verdict.reason.text(registry), by_rule_set: None }
     }
 }
 
@@ -98,7 +101,7 @@ impl Details {
         let above = world.light(pos + Direction::Up).unwrap_or_default();
         let short_name = |state| registry[state].block.short_name().to_owned();
         let pending = sim.pending_ticks(pos).into_iter();
-        let harvesters = Held::all().filter(|held| hands::harvests(pos, state, *held).holds);
+        let harvesters = Held::all().filter(|held| hands::harvests(pos, state, *held, sim.rules().rule_set).holds);
         Self {
             coverage: state.block.coverage(),
             behaviour: state.block.behaviour,
@@ -144,9 +147,13 @@ impl Details {
         rows.extend(self.pending_ticks.iter().map(|Pending { target, delay, priority }| {
             ("pending", format!("{target} in {delay} ticks, priority {priority}"))
         }));
-        rows.extend(self.predictions.iter().map(|(key, Prediction { holds, flag, text })| {
-            (question(key), format!("{}: {text} [{flag}]", if *holds { "yes" } else { "no" }))
-        }));
+        let yes_or_no = |holds: bool| if holds { "yes" } else { "no" };
+        for (key, Prediction { holds, flag, text, by_rule_set }) in &self.predictions {
+            rows.push((question(key), format!("{}: {text} [{flag}]", yes_or_no(*holds))));
+            let answers =
+                by_rule_set.iter().flatten().map(|(rules, holds)| format!("{rules} says {}", yes_or_no(*holds)));
+            rows.extend(by_rule_set.as_ref().map(|_| ("", format!("rule sets differ: {}", answers.format(", ")))));
+        }
         rows.push(("tools", self.tools_text()));
         rows.extend([("is", flags(true)), ("is not", flags(false))]);
         rows.push(("model", format!("{} ({})", self.model, self.model_flags.join(", "))));
@@ -202,6 +209,7 @@ fn question(key: &str) -> &'static str {
         "water" => "flooded?",
         "lava" => "ignited?",
         "spawn" => "spawn on?",
+        "build" => "build on?",
         "replace" => "replaced?",
         _ => "by hand?",
     }
@@ -224,21 +232,29 @@ fn overrides(state: &BlockState) -> Vec<Override> {
 
 fn predictions(sim: &Simulation, pos: BlockPos, state: &BlockState) -> IndexMap<&'static str, Prediction> {
     let registry = sim.registry();
-    let verdicts = [
-        ("water", nature::liquid_enters(pos, state)),
-        ("lava", nature::lava_ignites(pos, state)),
-        ("spawn", nature::spawn_ok(sim.world(), registry, pos + Direction::Up)),
-        ("replace", hands::replaceable(pos, state)),
-        ("hand", hands::harvests(pos, state, Held::default())),
-    ];
+    let ask = |rules| {
+        [
+            ("water", nature::liquid_enters(pos, state, rules)),
+            ("lava", nature::lava_ignites(pos, state, rules)),
+            ("spawn", nature::spawn_ok(sim.world(), registry, pos + Direction::Up)),
+            ("replace", hands::replaceable(pos, state, rules)),
+            ("hand", hands::harvests(pos, state, Held::default(), rules)),
+            ("build", hands::foundation(pos, state, rules)),
+        ]
+    };
+    let rules = sim.rules().rule_set;
+    let verdicts = ask(rules).into_iter().zip(ask(rules.other())).map(|((key, verdict), (_, other))| {
+        let by_rule_set =
+            (verdict.holds != other.holds).then(|| [(rules, verdict.holds), (rules.other(), other.holds)].into());
+        (key, Prediction { by_rule_set, ..Prediction::of(&verdict, registry) })
+    });
     let stroke = sim.push(pos).map(|stroke| {
         let text = match &stroke {
             Ok(Push { moved, broken }) => format!("its next stroke moves {} and breaks {}", moved.len(), broken.len()),
             Err(reason) => reason.text(registry),
         };
-        ("stroke", Prediction { holds: stroke.is_ok(), flag: "push_reaction", text })
+        ("stroke", Prediction { holds: stroke.is_ok(), flag: "push_reaction", text, by_rule_set: None })
     });
-    let verdicts = verdicts.iter().map(|(key, verdict)| (*key, Prediction::of(verdict, registry)));
     let itself = NAMING.at(pos).block(state.id).text(registry);
     let all = stroke.into_iter().chain([("push", push(sim, pos, state))]).chain(verdicts);
     all.map(|(key, prediction)| (key, Prediction { text: prediction.text.replace(&itself, "it"), ..prediction }))
@@ -258,5 +274,5 @@ fn push(sim: &Simulation, pos: BlockPos, state: &BlockState) -> Prediction {
         (_, Some(reason)) if state.push_reaction != PushReaction::Destroy => reason.text(sim.registry()),
         _ => "it breaks instead".to_owned(),
     };
-    Prediction { holds: !ways.is_empty(), flag: "push_reaction", text }
+    Prediction { holds: !ways.is_empty(), flag: "push_reaction", text, by_rule_set: None }
 }

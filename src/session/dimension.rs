@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::base::BaseWorld;
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
-use crate::block::{Registry, StateId};
+use crate::block::{Registry, RuleSet, StateId};
 use crate::debug::History;
 use crate::geom::{BlockPos, ChunkPos, Pose};
 use crate::sim::{Action, EventId, GameRules, InFlight, Simulation};
@@ -73,8 +73,8 @@ impl OpenDimension {
             .then(|| serde_json::from_str(&saved.state))
             .transpose()
             .with_context(|| format!("the world file is damaged: the state of {name}"))?;
-        let mut sim = new_simulation(base, &*source, registry);
         let (mut source_stamp, mut notices) = (base.stamp(&*source), Vec::new());
+        let mut sim = new_simulation(base, &*source, registry, &mut notices);
         let has_lost_base = !base.dimensions().contains(name);
         let (mut pose, mut awake) = (None, BTreeSet::new());
         if let Some(kept) = kept {
@@ -257,15 +257,23 @@ impl OpenDimension {
     }
 }
 
-fn new_simulation(base: &BaseWorld, source: &dyn ChunkSource, registry: &Arc<Registry>) -> Simulation {
+fn new_simulation(
+    base: &BaseWorld,
+    source: &dyn ChunkSource,
+    registry: &Arc<Registry>,
+    notices: &mut Vec<Diagnostic>,
+) -> Simulation {
     let world = source.empty_world();
     let mut sim = Simulation::new(world, Arc::clone(registry), base.seed() as u64).in_dimension(source.dimension());
     let (rules, time) = match base {
-        BaseWorld::Void | BaseWorld::Structure(..) | BaseWorld::Gone(..) => return sim,
+        BaseWorld::Void | BaseWorld::Gone(..) => return sim,
+        BaseWorld::Structure(..) => (GameRules { rule_set: RuleSet::Java, ..GameRules::still() }, None),
         BaseWorld::Generated(_) => (GameRules::default(), Some(MORNING)),
-        // Creatures and weather that the save never had would pass for its own.
-        BaseWorld::Save(..) => {
-            (GameRules { do_mob_spawning: false, do_weather_cycle: false, ..GameRules::default() }, None)
+        BaseWorld::Save(_, save) => {
+            let listed = source.game_rules();
+            let (rules, warnings) = GameRules::of_save(listed.iter().map(|(name, value)| (&**name, &**value)));
+            notices.extend(warnings.into_iter().map(Diagnostic::warning));
+            (if save.is_mccpp() { GameRules { rule_set: RuleSet::Materials, ..rules } } else { rules }, None)
         }
     };
     let time = source.time_of_day().and_then(|time| u64::try_from(time).ok()).or(time);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use crate::block::short;
+use crate::block::{RuleSet, short};
 use crate::text::{nearest, printable};
 
 /// At this speed every cell of a section is rolled once a tick, on average.
@@ -17,6 +17,8 @@ const WITHOUT_EFFECT: &str = include_str!("../../data/game_rules.txt");
 #[serde(default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct GameRules {
+    /// Ours, not the game's. A world file from before there were two has `materials`.
+    pub rule_set: RuleSet,
     pub random_tick_speed: u32,
     pub do_daylight_cycle: bool,
     pub do_weather_cycle: bool,
@@ -51,11 +53,13 @@ enum Setting<'a> {
     Number(&'a mut u32, u32),
     /// The game's newer form of `doFireTick`: 0 is off, and -1 is on everywhere.
     FireRadius,
+    RuleSet,
 }
 
 impl GameRules {
     /// Each rule's name until 1.21.10, or its only name.
-    pub const NAMES: [&str; 15] = [
+    pub const NAMES: [&str; 16] = [
+        "ruleSet",
         "randomTickSpeed",
         "doDaylightCycle",
         "doWeatherCycle",
@@ -76,6 +80,7 @@ impl GameRules {
     /// The void's: no block changes by itself.
     pub const fn still() -> Self {
         Self {
+            rule_set: RuleSet::Materials,
             random_tick_speed: 0,
             do_daylight_cycle: true,
             do_weather_cycle: false,
@@ -99,7 +104,7 @@ impl GameRules {
     /// Spawning and the weather cycle stay off, since creatures and weather that the save never had would pass for
     /// its own. Names that we do not know belong to mods or to other editions.
     pub fn of_save<'a>(listed: impl IntoIterator<Item = (&'a str, &'a str)>) -> (Self, Vec<String>) {
-        let (mut rules, mut warnings) = (Self::default(), Vec::new());
+        let (mut rules, mut warnings) = (Self { rule_set: RuleSet::Java, ..Self::default() }, Vec::new());
         for (name, value) in listed {
             match (rules.setting(name), value.trim().parse::<i64>()) {
                 (Err(_), _) => {}
@@ -127,6 +132,7 @@ impl GameRules {
         Ok(match self.clone().setting(name)? {
             Setting::Switch(switch) => switch.to_string(),
             Setting::Number(number, _) => number.to_string(),
+            Setting::RuleSet => self.rule_set.to_string(),
             Setting::FireRadius if !self.do_fire_tick => "0".to_owned(),
             Setting::FireRadius => self.fire_radius.map_or(-1, i64::from).to_string(),
         })
@@ -142,6 +148,7 @@ impl GameRules {
                 let wanted = value.parse().ok().filter(|&wanted| wanted <= most);
                 *number = wanted.ok_or_else(|| wants(&format!("a number from 0 to {most}")))?;
             }
+            Setting::RuleSet => self.rule_set = value.parse().map_err(|_| wants("java or materials"))?,
             Setting::FireRadius => {
                 let radius = value.parse::<i32>().ok().filter(|&radius| radius >= -1);
                 let radius = radius.ok_or_else(|| wants("a distance in blocks, or -1 for no limit"))?;
@@ -155,6 +162,7 @@ impl GameRules {
     fn setting(&mut self, name: &str) -> Result<Setting<'_>, Refusal> {
         use Setting::{FireRadius, Number, Switch};
         Ok(match folded(name).as_str() {
+            "ruleset" => Setting::RuleSet,
             "randomtickspeed" => Number(&mut self.random_tick_speed, FASTEST_RANDOM_TICKS),
             "dodaylightcycle" | "advancetime" => Switch(&mut self.do_daylight_cycle),
             "doweathercycle" | "advanceweather" => Switch(&mut self.do_weather_cycle),
@@ -191,7 +199,7 @@ mod tests {
 
     #[test]
     fn each_name_sets_its_own_rule() {
-        for name in GameRules::NAMES.iter().filter(|name| **name != "doFireTick") {
+        for name in GameRules::NAMES.iter().filter(|name| !matches!(**name, "doFireTick" | "ruleSet")) {
             let mut rules = GameRules::default();
             let other = rules.get(name).unwrap().parse().map_or("7".to_owned(), |on: bool| (!on).to_string());
             rules.set(name, &other).unwrap();

@@ -122,7 +122,7 @@ impl Hands {
     /// Why the block being broken will drop nothing, if it will not.
     pub fn caveat(&self, snapshot: &Snapshot) -> Option<String> {
         let pos = self.mining.as_ref()?.pos;
-        let verdict = hands::harvests(pos, snapshot.state(pos)?, self.tool());
+        let verdict = hands::harvests(pos, snapshot.state(pos)?, self.tool(), snapshot.sim.rules().rule_set);
         let tools = keys::Action::Picker.key();
         (!verdict.holds).then(|| format!("{}; {tools} has tools", verdict.reason.text(snapshot.registry())))
     }
@@ -151,7 +151,13 @@ impl Hands {
         }
         let eye = cell_of(Pose::standing(body.feet, 0.0, 0.0).eye);
         let underwater = snapshot.state(eye).is_some_and(|state| state.fluid.is_some());
-        let ticks = hands::ticks_to_break(state, self.tool(), underwater, !body.on_ground && !body.flying);
+        let ticks = hands::ticks_to_break(
+            state,
+            self.tool(),
+            snapshot.sim.rules().rule_set,
+            underwater,
+            !body.on_ground && !body.flying,
+        );
         match ticks.filter(|_| hands::may_break(pos, state, self.tool(), self.mode).holds) {
             _ if self.mining.as_ref().is_some_and(|mining| mining.pos == pos) => {}
             Some(ticks) => self.mining = Some(Mining { pos, began: Instant::now(), takes: TICK * ticks }),

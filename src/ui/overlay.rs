@@ -167,7 +167,10 @@ impl<'a> Painter<'a> {
                 PushReaction::Block => 2,
             }),
             Overlay::Flammability => {
-                let facts = (nature::lava_ignites(pos, state).holds, state.block.burn_odds > 0);
+                let facts = (
+                    nature::lava_ignites(pos, state, self.snapshot.sim.rules().rule_set).holds,
+                    state.block.burn_odds > 0,
+                );
                 [(true, true), (true, false), (false, true)].iter().position(|class| *class == facts)
             }
             Overlay::Power => Some(sim.power(pos)).filter(|power| *power > 0).map(|power| step_of(power, &[4, 9, 14])),

@@ -1,5 +1,8 @@
 //! The natural rules, as a script meets them with a pack's own materials.
 
+use fastnbt::nbt;
+use serde_json::json;
+
 use crate::support::{Home, shared};
 
 const SCRIPT: &str = "\
@@ -53,4 +56,51 @@ fn the_newer_names_of_rules_times_and_modes_work() {
         expect 1 1 0 air",
     );
     assert!(said.contains("keep_inventory has no effect here") && said.contains("time 13000"), "{said}");
+}
+
+#[test]
+fn the_rule_set_decides_where_the_game_and_the_material_table_disagree() {
+    let said = passes(
+        "fill 0 0 0 4 0 0 glass
+        place 0 1 0 redstone_wire
+        expect 0 1 0 air
+        inspect 0 0 0
+        setblock 3 1 0 rail
+        gamerule ruleSet java
+        place 0 1 0 redstone_wire
+        expect 0 1 0 redstone_wire
+        setblock 3 2 0 water
+        tick step 5
+        expect 3 1 0 rail
+        gamerule ruleSet materials
+        setblock 3 3 0 stone
+        tick step 5
+        expect 3 1 0 water",
+    );
+    assert!(said.contains("never buildable (rule set: materials)"), "{said}");
+    assert!(said.contains("materials says no, java says yes"), "{said}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_java_save_opens_with_its_own_game_rules_and_a_world_of_mccpp_with_the_materials() {
+    let home = Home::new();
+    let rules_of = |world: &str| {
+        let outcome = home.run(&["run", "--json", world], "gamerule");
+        serde_json::from_str::<serde_json::Value>(&outcome.out).unwrap()
+    };
+    assert_eq!(rules_of(shared("samples/worlds/mcpy").to_str().unwrap())["ruleSet"], "materials");
+
+    let region = std::fs::read_dir(shared("samples/worlds/v1.19/region")).unwrap().next().unwrap().unwrap();
+    home.write(&format!("map/region/{}", region.file_name().display()), std::fs::read(region.path()).unwrap());
+    for level in [
+        nbt!({ "Data": { "GameRules": { "doFireTick": "false", "randomTickSpeed": "0" } } }),
+        nbt!({ "Data": { "game_rules": {
+            "minecraft:fire_spread_radius_around_player": 0, "minecraft:random_tick_speed": 0,
+        } } }),
+    ] {
+        home.write("map/level.dat", fastnbt::to_bytes(&level).unwrap());
+        let rules = rules_of("map");
+        assert_eq!(json!([rules["ruleSet"], rules["doFireTick"], rules["randomTickSpeed"]]), json!(["java", false, 0]));
+    }
 }

@@ -261,7 +261,11 @@ impl Layer<'_> {
         let find = |layer: &Self, word: Word| layer.referenced(word, &fill(word)?);
         let first_of = |layer: &Self, choices: Word| {
             let exists = |word: &Word| layer.catalog.find(&fill(*word).ok()?.to_ascii_lowercase());
-            choices.split(b'|').iter().find_map(exists).map_or_else(|| find(layer, choices).map(|alias| alias.block), Ok)
+            choices
+                .split(b'|')
+                .iter()
+                .find_map(exists)
+                .map_or_else(|| find(layer, choices).map(|alias| alias.block), Ok)
         };
         let each = |layer: &mut Self, list: Word| -> Result<Vec<usize>, Diagnostic> {
             let words = list.words();

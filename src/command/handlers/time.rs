@@ -236,7 +236,7 @@ pub fn query_rules(call: &mut Call<'_>, name: Option<RuleName>) -> Answer {
     let rules = call.session.sim().rules();
     let values = names.iter().filter_map(|name| Some((name.as_str(), rules.get(name).ok()?))).collect_vec();
     let json: Map<_, _> =
-        values.iter().map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or(Value::Null))).collect();
+        values.iter().map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or_else(|_| Value::from(&**value)))).collect();
     Ok(Reply::lines(values.iter().map(|(name, value)| format!("{name} is {value}"))).answering(json.into()))
 }
 

@@ -206,7 +206,11 @@ impl SceneWriter {
             world.insert(pos, Arc::clone(chunk));
         }
         let (registry, blank) = (start.registry(), self.void.sim());
-        let rules = if world.is_void() { *start.rules() } else { GameRules::still() };
+        let rules = if world.is_void() {
+            *start.rules()
+        } else {
+            GameRules { rule_set: start.rules().rule_set, ..GameRules::still() }
+        };
         let changed = GameRules::NAMES.iter().filter(|name| rules.get(name) != blank.rules().get(name));
         let mut lines =
             changed.filter_map(|name| Some(format!("gamerule {name} {}", rules.get(name).ok()?))).collect_vec();

@@ -3,7 +3,7 @@
 use strum::{Display, EnumString, VariantNames};
 
 use super::{BREAKING, Held};
-use crate::block::{Behaviour, BlockState, Tier, Tool};
+use crate::block::{Behaviour, BlockState, Question, RuleSet, Tier, Tool};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::nature::{self, Verdict, support};
 use crate::sim::{Flags, Refusal, Simulation};
@@ -22,9 +22,14 @@ pub enum Mode {
 }
 
 /// Whether breaking the block with this yields its drops.
-pub fn harvests(pos: BlockPos, state: &BlockState, held: Held) -> Verdict {
+pub fn harvests(pos: BlockPos, state: &BlockState, held: Held, rules: RuleSet) -> Verdict {
+    let departure = state.departure(Question::AlwaysDestroyable, rules);
     let (holds, flag, words) = if state.block.hardness < 0.0 {
         (false, "hardness", "the {block} at {pos} is unbreakable")
+    } else if departure == Some(true) {
+        (true, "ruleSet", "anything harvests the {block} at {pos} under the java rule set")
+    } else if departure == Some(false) && !held.suits(state) {
+        (false, "ruleSet", "the {block} at {pos} drops only for its own tool under the java rule set")
     } else if state.material.always_destroyable {
         (true, "always_destroyable", "anything harvests the {block} at {pos}: {material} is always destroyable")
     } else if !held.suits(state) {
@@ -74,8 +79,8 @@ pub fn may_break(pos: BlockPos, state: &BlockState, held: Held, mode: Mode) -> V
 }
 
 /// How long breaking takes outside instant mode, or `None` if the block is unbreakable.
-pub fn ticks_to_break(state: &BlockState, held: Held, underwater: bool, airborne: bool) -> Option<u32> {
-    let effort = if harvests(BlockPos::ZERO, state, held).holds { 30.0 } else { 100.0 };
+pub fn ticks_to_break(state: &BlockState, held: Held, rules: RuleSet, underwater: bool, airborne: bool) -> Option<u32> {
+    let effort = if harvests(BlockPos::ZERO, state, held, rules).holds { 30.0 } else { 100.0 };
     let handicap = 5f32.powi(i32::from(underwater) + i32::from(airborne));
     // Less a hair, since hardnesses such as 0.6 are not exact.
     let ticks = effort * state.block.hardness * handicap / held.speed(state) - 1e-3;
@@ -85,9 +90,9 @@ pub fn ticks_to_break(state: &BlockState, held: Held, underwater: bool, airborne
 pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) -> Result<(), Refusal> {
     let id = sim.existing(pos)?;
     let state = &sim.registry[id];
-    let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held));
+    let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held, sim.rules.rule_set));
     if !breaks.holds {
-        return Err(sim.refused(pos, breaks.reason));
+        return Err(super::refused(sim, pos, breaks.reason));
     }
     let floor = &sim.state(pos + Direction::Down).material;
     let melts = state.block.behaviour == Behaviour::Ice && (floor.blocks_motion || floor.liquid);

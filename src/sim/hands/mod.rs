@@ -16,7 +16,7 @@ pub use place::{Placement, block_for_item, foundation, replaceable};
 pub use tools::Held;
 
 use super::bodies::{self, Species};
-use super::{Refusal, Rule, Simulation, nature};
+use super::{Reason, Refusal, Rule, Simulation, nature};
 use crate::geom::{BlockPos, cell_of};
 
 pub(super) const PLACING: Rule = Rule("placing");
@@ -58,4 +58,10 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
         Act::Give { player, item, count } => sim.bodies.give(player, item, *count),
     }
     Ok(())
+}
+
+/// Records a refusal, and words it with the rule set, since the other one may allow the act.
+fn refused(sim: &mut Simulation, pos: BlockPos, reason: Reason) -> Refusal {
+    let refusal = sim.refused(pos, reason);
+    Refusal::new(format!("{refusal} (rule set: {})", sim.rules.rule_set))
 }

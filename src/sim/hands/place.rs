@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{PLACING, orient};
-use crate::block::{Behaviour, BlockState, Registry, StateId, Support};
+use crate::block::{Behaviour, BlockState, Question, Registry, RuleSet, StateId, Support};
 use crate::geom::{BlockPos, Direction, Pose};
+use crate::model::Faces;
 use crate::sim::nature::{Verdict, support};
 use crate::sim::{Flags, Reason, Refusal, Simulation, bodies};
 use crate::world::World;
@@ -55,18 +56,24 @@ impl Placement {
 }
 
 /// Whether a placed or falling block may take the cell from this one.
-pub fn replaceable(pos: BlockPos, state: &BlockState) -> Verdict {
+pub fn replaceable(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
     let holds = state.material.replaceable;
     let words = if holds {
         "the {block} at {pos} gives way: {material} is replaceable"
     } else {
         "the {block} at {pos} is in the way: {material} is not replaceable"
     };
-    Verdict::new(holds, "replaceable", PLACING.because(words), pos, state)
+    let java = ["the {block} at {pos} is in the way in today's game", "the {block} at {pos} gives way in today's game"];
+    Verdict::new(holds, "replaceable", PLACING.because(words), pos, state).under(
+        rules,
+        Question::Replaceable,
+        state,
+        java,
+    )
 }
 
 /// Whether a player may fix a torch, a rail, a door or the like to this block.
-pub fn foundation(pos: BlockPos, state: &BlockState) -> Verdict {
+pub fn foundation(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
     let (holds, flag, words) = if state.material.never_buildable {
         (false, "never_buildable", "the {block} at {pos} is no foundation: {material} is never buildable")
     } else if state.material.solid_blocking() {
@@ -74,15 +81,23 @@ pub fn foundation(pos: BlockPos, state: &BlockState) -> Verdict {
     } else {
         (false, "solid_blocking", "the {block} at {pos} is no foundation: {material} is not solid-blocking")
     };
-    Verdict::new(holds, flag, PLACING.because(words), pos, state)
+    if state.shape.sturdy_centre == Faces::NONE && !holds {
+        return Verdict::new(holds, flag, PLACING.because(words), pos, state);
+    }
+    let java =
+        ["the {block} at {pos} is no foundation in today's game", "any firm face of the {block} at {pos} will do"];
+    Verdict::new(holds, flag, PLACING.because(words), pos, state).under(rules, Question::Foundation, state, java)
 }
 
 /// The block that an item places: its own, or the dust, wire or crop that drops it.
 pub fn block_for_item(registry: &Registry, item: &str) -> Option<StateId> {
     let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Tripwire | Behaviour::Crop);
     let is_item = |dropped: &str| dropped == item || dropped.strip_prefix("minecraft:") == Some(item);
-    let sown =
-        || registry.blocks().find(|block| is_sown(block.behaviour) && dropped_item(&registry[block.default_state]).is_some_and(is_item));
+    let sown = || {
+        registry
+            .blocks()
+            .find(|block| is_sown(block.behaviour) && dropped_item(&registry[block.default_state]).is_some_and(is_item))
+    };
     registry.block(item).or_else(sown).map(|block| block.default_state)
 }
 
@@ -98,7 +113,7 @@ pub(super) fn place(sim: &mut Simulation, placement: &Placement) -> Result<(), R
         None => plan(sim, placement),
     };
     let cells = cells.and_then(|cells| pay(sim, placement, &cells).map(|()| cells));
-    let cells = cells.map_err(|reason| sim.refused(pos, reason))?;
+    let cells = cells.map_err(|reason| super::refused(sim, pos, reason))?;
     let reason = match &sim.registry[there] {
         there if there.is_air() || !there.material.replaceable => PLACING.because("placed by a player"),
         there => PLACING.because("placed by a player over the {block}: {material} is replaceable").block(there.id),
@@ -131,7 +146,7 @@ fn stacked(registry: &Registry, there: &BlockState, added: &BlockState) -> Optio
 /// The cells to write, the placement's own first.
 fn plan(sim: &mut Simulation, placement: &Placement) -> Result<Vec<(BlockPos, StateId)>, Reason> {
     let pos = placement.pos;
-    require(replaceable(pos, sim.state(pos)))?;
+    require(replaceable(pos, sim.state(pos), sim.rules.rule_set))?;
     let state = held_state(sim, placement)?;
     let Some(side) = support::other_half(&sim.registry[state]) else {
         let fitted = sim.fit(pos, state);
@@ -142,7 +157,7 @@ fn plan(sim: &mut Simulation, placement: &Placement) -> Result<Vec<(BlockPos, St
     if sim.try_get(other).is_none() {
         return Err(PLACING.because("its other half, at {pos}, would be outside the world").at(other));
     }
-    require(replaceable(other, sim.state(other)))?;
+    require(replaceable(other, sim.state(other), sim.rules.rule_set))?;
     let second = sim.registry.with(sim.registry.with(state, "half", "upper"), "part", "head");
     Ok(vec![(pos, state), (other, orient::soaked(sim, other, second))])
 }
@@ -171,7 +186,7 @@ fn check_hold(sim: &mut Simulation, pos: BlockPos, id: StateId) -> Result<(), Re
         && !sim.state(base).is_air()
         && state.block.behaviour != Behaviour::SnowLayer
     {
-        require(foundation(base, sim.state(base)))?;
+        require(foundation(base, sim.state(base), sim.rules.rule_set))?;
     }
     support::lacks(sim, pos, id).map_or(Ok(()), Err)
 }
@@ -186,8 +201,8 @@ fn pay(sim: &mut Simulation, placement: &Placement, cells: &[(BlockPos, StateId)
     }
     let Some(payer) = &placement.payer else { return Ok(()) };
     let block = &sim.registry[placement.state].block;
-    let seed =
-        dropped_item(&sim.registry[block.default_state]).filter(|item| block_for_item(&sim.registry, item) == Some(block.default_state));
+    let seed = dropped_item(&sim.registry[block.default_state])
+        .filter(|item| block_for_item(&sim.registry, item) == Some(block.default_state));
     if sim.bodies.spend(payer, &block.name) || seed.is_some_and(|seed| sim.bodies.spend(payer, seed)) {
         Ok(())
     } else {

@@ -185,7 +185,11 @@ fn tools_decide_time_and_drops() {
     ] {
         let mut lab = Lab::new();
         let state = lab.set([0, 0, 0], block).sim.state(BlockPos::ZERO);
-        assert_eq!(ticks_to_break(state, tool.parse().unwrap(), false, false), Some(ticks), "{block} by {tool}");
+        assert_eq!(
+            ticks_to_break(state, tool.parse().unwrap(), crate::block::RuleSet::Materials, false, false),
+            Some(ticks),
+            "{block} by {tool}"
+        );
         lab.mine([0, 0, 0], tool, Mode::Survival).unwrap();
         assert_eq!(lab.expect([0, 0, 0], "air").items().concat(), drops, "{block} by {tool}");
     }

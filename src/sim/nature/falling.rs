@@ -16,7 +16,7 @@ pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId) -> Option<(S
 
 pub(super) fn tick(sim: &mut Simulation, pos: BlockPos, id: StateId) {
     let below = pos + Direction::Down;
-    if sim.try_get(below).is_some() && hands::replaceable(below, sim.state(below)).holds {
+    if sim.try_get(below).is_some() && hands::replaceable(below, sim.state(below), sim.rules.rule_set).holds {
         let reason = FALLING.because("fell: the {block} at {pos} is of {material}, which is replaceable");
         let change = sim.set(pos, emptied(&sim.registry[id]), Flags::ALL, reason.at(below).block(sim.get(below)));
         sim.caused_by(change, |sim| bodies::add_falling(sim, pos, id));
@@ -36,7 +36,7 @@ pub(in crate::sim) fn land(sim: &mut Simulation, pos: BlockPos, id: StateId, on_
     // A replaceable block that is firm enough to stop it is crushed.
     let floor = sim.state(pos + Direction::Down);
     let pos = if floor.material.replaceable && floor.shape.is_full() { pos + Direction::Down } else { pos };
-    let (room, below) = (hands::replaceable(pos, sim.state(pos)), pos + Direction::Down);
+    let (room, below) = (hands::replaceable(pos, sim.state(pos), sim.rules.rule_set), pos + Direction::Down);
     if room.holds && support::stands(sim, pos, id) {
         sim.set(pos, id, Flags::ALL, FALLING.because("landed on the {block} at {pos}").at(below).block(sim.get(below)));
     } else {

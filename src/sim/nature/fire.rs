@@ -1,7 +1,7 @@
 //! Fire ages, spreads and consumes by each block's odds. Lava lights it by the material's flag.
 
 use super::{Verdict, stray, tnt, weather};
-use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::block::{Behaviour, BlockState, Question, RuleSet, StateId, Tag};
 use crate::geom::{BlockBox, BlockPos, Direction};
 use crate::sim::{Chance, Flags, Reason, Rule, Simulation};
 
@@ -12,14 +12,18 @@ const OLDEST: u8 = 15;
 const EAGERNESS: u32 = 54;
 
 /// Whether lava sets fire to the air beside this block.
-pub fn lava_ignites(pos: BlockPos, state: &BlockState) -> Verdict {
+pub fn lava_ignites(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
     let holds = state.material.flammable;
     let words = if holds {
         "lava lights the air beside the {block} at {pos}: {material} is flammable"
     } else {
         "lava does not light the {block} at {pos}: {material} is not flammable"
     };
-    Verdict::new(holds, "flammable", FIRE.because(words), pos, state)
+    let java = [
+        "lava does not light the {block} at {pos} under the java rule set",
+        "lava lights the air beside the {block} at {pos} under the java rule set",
+    ];
+    Verdict::new(holds, "flammable", FIRE.because(words), pos, state).under(rules, Question::Flammable, state, java)
 }
 
 /// Whether the game rules let fire spread and die here. A script has no players, so only the switch counts for it.
@@ -54,7 +58,10 @@ fn kindle(sim: &mut Simulation, pos: BlockPos, sides: &[Direction]) -> bool {
     if !sim.state(pos).is_air() {
         return false;
     }
-    let fuel = sides.iter().map(|&side| lava_ignites(pos + side, sim.state(pos + side))).find(|verdict| verdict.holds);
+    let fuel = sides
+        .iter()
+        .map(|&side| lava_ignites(pos + side, sim.state(pos + side), sim.rules.rule_set))
+        .find(|verdict| verdict.holds);
     fuel.inspect(|fuel| light(sim, pos, sim.registry.named("fire"), fuel.reason)).is_some()
 }
 

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Verdict, bubbles, drop_block};
-use crate::block::{Behaviour, BlockState, Fluid, StateId, Tag};
+use crate::block::{Behaviour, BlockState, Fluid, Question, RuleSet, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::{Flags, Reason, Rule, Simulation};
 
@@ -17,7 +17,7 @@ const FALLING: u8 = 8;
 const OUTLETS: [Direction; 4] = [Direction::North, Direction::South, Direction::West, Direction::East];
 
 /// Whether flowing liquid may take a cell from the block in it.
-pub fn liquid_enters(pos: BlockPos, state: &BlockState) -> Verdict {
+pub fn liquid_enters(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
     let (holds, flag, words) = if state.material.liquid {
         (false, "liquid", "the {block} at {pos} is liquid already")
     } else if state.block.holds_liquid || state.fluid.is_some() {
@@ -29,7 +29,12 @@ pub fn liquid_enters(pos: BlockPos, state: &BlockState) -> Verdict {
     } else {
         (false, "lets_water_through", "the {block} at {pos} stops liquid: {material} does not let water through")
     };
-    Verdict::new(holds, flag, LIQUID.because(words), pos, state)
+    let verdict = Verdict::new(holds, flag, LIQUID.because(words), pos, state);
+    let words = [
+        "the {block} at {pos} stops liquid under the java rule set",
+        "the {block} at {pos} is washed away under the java rule set",
+    ];
+    if state.fluid.is_some() { verdict } else { verdict.under(rules, Question::LetsWaterThrough, state, words) }
 }
 
 /// How one kind of liquid moves in this dimension.
@@ -42,6 +47,7 @@ struct Liquid {
     step: u8,
     /// How far past a neighbouring cell it looks for a drop.
     sight: u8,
+    rules: RuleSet,
 }
 
 /// The level that a cell's surroundings give it, and the neighbour that it comes from.
@@ -127,7 +133,7 @@ impl Liquid {
             (true, true) => (10, 1, 4),
             (true, false) => (30, 2, 2),
         };
-        Self { kind: fluid.kind, hot, delay, step, sight }
+        Self { kind: fluid.kind, hot, delay, step, sight, rules: sim.rules.rule_set }
     }
 
     fn level_of(self, state: &BlockState) -> Option<u8> {
@@ -182,7 +188,7 @@ impl Liquid {
     fn pools(self, sim: &Simulation, pos: BlockPos) -> bool {
         let below = sim.state(pos + Direction::Down);
         let allowed = if self.hot { sim.rules.lava_source_conversion } else { sim.rules.water_source_conversion };
-        allowed && (below.material.solid || self.level_of(below) == Some(SOURCE))
+        allowed && (below.answer(Question::Solid, self.rules) || self.level_of(below) == Some(SOURCE))
     }
 
     fn spread(self, sim: &mut Simulation, pos: BlockPos, level: u8) {
@@ -242,7 +248,7 @@ impl Liquid {
         if state.fluid.is_some() || state.shape.is_opaque_cube() {
             return None;
         }
-        let reason = liquid_enters(pos, state).reason;
+        let reason = liquid_enters(pos, state, self.rules).reason;
         let soaking = self.inflow(sim, pos).filter(|&inflow| self.soaked(sim, pos, inflow).is_some());
         if soaking.is_none() || !is_open(state, heading.opposite()) {
             sim.refuse(pos, reason);
@@ -261,7 +267,7 @@ impl Liquid {
     /// Hot and cool liquids seek each other as they do an empty cell, though neither takes the other's.
     fn is_drawn_to(self, pos: BlockPos, state: &BlockState) -> bool {
         let is_opposite = state.block.behaviour == Behaviour::Liquid && state.block.has(Tag::Hot) != self.hot;
-        is_opposite || liquid_enters(pos, state).holds
+        is_opposite || liquid_enters(pos, state, self.rules).holds
     }
 
     /// Only a new source waterlogs a block.
@@ -311,7 +317,7 @@ impl Liquid {
         } else if sim.registry[old].is_air() {
             sim.set(pos, self.state_at(sim, inflow.level), Flags::ALL, self.reason(pos, inflow));
         } else {
-            let verdict = liquid_enters(pos, &sim.registry[old]);
+            let verdict = liquid_enters(pos, &sim.registry[old], self.rules);
             if verdict.holds {
                 if !self.hot {
                     drop_block(sim, pos, old);

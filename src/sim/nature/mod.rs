@@ -40,7 +40,7 @@ pub(super) use tnt::prime_tnt;
 pub use weather::{Weather, WeatherKind, sky_darkening};
 
 use super::{Chance, Hooks, Reason, Rule, Simulation, hands};
-use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::block::{Behaviour, BlockState, Question, RuleSet, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::world::Light;
 
@@ -81,6 +81,20 @@ impl Verdict {
     /// The words are about `state`, which stands at `pos`.
     pub(super) fn new(holds: bool, flag: &'static str, words: Reason, pos: BlockPos, state: &BlockState) -> Self {
         Self { holds, flag, reason: words.at(pos).block(state.id) }
+    }
+
+    /// The material's verdict, unless the rule set answers the question otherwise. `words` are then for no and for yes.
+    pub(super) fn under(
+        self,
+        rules: RuleSet,
+        question: Question,
+        state: &BlockState,
+        words: [&'static str; 2],
+    ) -> Self {
+        state.departure(question, rules).map_or(self, |holds| {
+            let reason = self.reason.rule.because(words[usize::from(holds)]);
+            Self::new(holds, "ruleSet", reason, self.reason.fact.pos.unwrap_or_default(), state)
+        })
     }
 }
 

@@ -43,7 +43,7 @@ pub(in crate::sim) fn side(state: &BlockState) -> Option<Direction> {
         _ if state.get("half") == Some("upper") => None,
         (Behaviour::Cactus | Behaviour::Cane, _) => Some(Direction::Down),
         (_, Support::None) => None,
-        (_, Support::Above) => Some(Direction::Up),
+        (_, Support::Above | Support::FullAbove | Support::CentreAbove) => Some(Direction::Up),
         (_, Support::AboveOrBelow) if state.is("hanging") => Some(Direction::Up),
         (_, Support::Attached) => match state.get("face") {
             Some("floor") => Some(Direction::Down),
@@ -143,6 +143,14 @@ fn unmet(state: &BlockState, base: &BlockState, side: Direction) -> Option<&'sta
             (is_held, "needs a firm middle, which the {block} at {pos} lacks")
         }
         (_, Support::AnyBelow | Support::Above) => (!base.is_air(), "needs a block at {pos}"),
+        (_, Support::SolidBelow) => (base.material.solid, "needs a solid block, not the {block} at {pos}"),
+        (_, Support::FullAbove) => (is_firm, "needs a full underside, which the {block} at {pos} lacks"),
+        (_, Support::CentreAbove) => {
+            (base.shape.sturdy_centre.contains(face), "needs a firm middle, which the {block} at {pos} lacks")
+        }
+        (_, Support::Listed) => {
+            (state.block.grows_on.contains(&base.block.default_state), "cannot grow on the {block} at {pos}")
+        }
         (_, Support::Attached) => {
             // A block with no collider but a solid material, such as a sign, hangs on anything solid.
             let hangs = state.material.solid && state.shape.colliders.is_empty() && base.material.solid;
