@@ -183,7 +183,7 @@ fn a_flint_test_sets_up_its_world() {
     let rules = json!({ "minecraft:advance_time": false, "minecraft:random_tick_speed": 0 });
     assert_eq!(status(json!({ "time": "minecraft:midnight", "weather": "clear", "gamerules": rules })), "passed");
     assert_eq!(status(json!({ "time": 6000 })), "failed");
-    assert_eq!(status(json!({ "gamerules": { "minecraft:raids": false } })), "unsupported");
+    assert_eq!(status(json!({ "gamerules": { "mymod:gravity": false } })), "unsupported");
 }
 
 #[test]
