@@ -35,6 +35,9 @@ pub fn place(
         let word = call.args.word("BLOCK");
         return Err(word.mistake("a player places a block without data").help("`setblock` writes data"));
     }
+    if call.caller.mode == Mode::Spectator {
+        return Ok(Reply::refused("a spectator cannot place blocks"));
+    }
     let placement = Placement { face, upper, fixed: block.named, ..Placement::new(pos, block.state, call.caller.pose) };
     call.attempt(Action::Hands(Act::Place(placement)), |session| format!("placed {}", block_at(session, pos)))
 }
@@ -49,10 +52,14 @@ impl Value for Held {
 
 pub fn mine(call: &mut Call<'_>, held: Option<Held>, ExistingCell(pos): ExistingCell) -> Answer {
     let done = format!("mined {}", block_at(call.session, pos));
-    call.attempt(Action::Hands(Act::Mine { pos, held: held.unwrap_or_default(), mode: Mode::Survival }), |_| done)
+    let mode = if call.caller.mode == Mode::Instant { Mode::Survival } else { call.caller.mode };
+    call.attempt(Action::Hands(Act::Mine { pos, held: held.unwrap_or_default(), mode }), |_| done)
 }
 
 pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
+    if call.caller.mode == Mode::Spectator {
+        return Ok(Reply::refused("a spectator cannot use blocks"));
+    }
     call.attempt(Action::Use(pos), |session| format!("used {}", block_at(session, pos)))
 }
 

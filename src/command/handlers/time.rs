@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use super::{choice, unknown};
+use crate::block::RuleSet;
 use crate::command::Reply;
 use crate::command::argument::{self, Argument, Placeholder, flag};
 use crate::command::call::{Answer, Call, Setting};
@@ -161,7 +162,7 @@ impl argument::Value for NewTime {
         Placeholder::new("T").described("a time").completed(|_| complete::all(TIMES_OF_DAY.map(|(name, _)| name)));
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
-        let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.is(name)) {
+        let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.names(name)) {
             Some((_, ticks)) if call.args.has("set") => *ticks,
             _ => {
                 word.ticks(0..=LONGEST).map_err(|error| error.suggest(word.text, TIMES_OF_DAY.map(|(name, _)| name)))?
@@ -202,7 +203,9 @@ impl argument::Value for RuleName {
     const PLACEHOLDER: Placeholder = Placeholder::new("NAME").completed(|_| complete::all(GameRules::NAMES));
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
-        call.session.sim().rules().get(word.text).map_err(|_| unknown(word, "game rule", &GameRules::NAMES))?;
+        if !GameRules::is_without_effect(word.text) {
+            call.session.sim().rules().get(word.text).map_err(|_| unknown(word, "game rule", &GameRules::NAMES))?;
+        }
         Ok(Self(word.text.to_owned()))
     }
 }
@@ -215,7 +218,9 @@ impl Argument for NewRules {
 
     fn read(call: &mut Call<'_>) -> Result<Option<Self>, Diagnostic> {
         let (name, value, mut rules) = (call.args.word("NAME"), call.args.word("VALUE"), *call.session.sim().rules());
-        rules.set(name.text, value.text).map_err(|refusal| value.mistake(refusal))?;
+        if !GameRules::is_without_effect(name.text) {
+            rules.set(name.text, value.text).map_err(|refusal| value.mistake(refusal))?;
+        }
         Ok(Some(Self(rules)))
     }
 }
@@ -223,20 +228,29 @@ impl Argument for NewRules {
 fn rule_values(typing: &mut Typing<'_>) -> Vec<String> {
     match typing.before.last().map(|name| GameRules::default().get(name.text)) {
         Some(Ok(value)) if value.parse::<bool>().is_ok() => complete::all([true, false]),
+        Some(Ok(value)) if value.parse::<RuleSet>().is_ok() => complete::all(RuleSet::VARIANTS),
         usual => complete::all(usual.and_then(Result::ok)),
     }
 }
 
 pub fn set_rule(call: &mut Call<'_>, RuleName(name): RuleName, NewRules(rules): NewRules) -> Answer {
+    if GameRules::is_without_effect(&name) {
+        return Ok(without_effect(&name));
+    }
     call.edit(Action::Rules(rules), format!("{name} is {}", call.args.word("VALUE").text))
 }
 
 pub fn query_rules(call: &mut Call<'_>, name: Option<RuleName>) -> Answer {
+    if let Some(RuleName(name)) = name.as_ref().filter(|name| GameRules::is_without_effect(&name.0)) {
+        return Ok(without_effect(name));
+    }
     let names = name.map_or_else(|| complete::all(GameRules::NAMES), |RuleName(name)| vec![name]);
     let rules = call.session.sim().rules();
     let values = names.iter().filter_map(|name| Some((name.as_str(), rules.get(name).ok()?))).collect_vec();
-    let json: Map<_, _> =
-        values.iter().map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or_else(|_| Value::from(&**value)))).collect();
+    let json: Map<_, _> = values
+        .iter()
+        .map(|(name, value)| ((*name).to_owned(), value.parse().unwrap_or_else(|_| Value::from(&**value))))
+        .collect();
     Ok(Reply::lines(values.iter().map(|(name, value)| format!("{name} is {value}"))).answering(json.into()))
 }
 

@@ -109,13 +109,15 @@ impl Value for GameMode {
     const PLACEHOLDER: Placeholder = Placeholder::new("MODE").completed(|_| complete::all(MODES.map(|(name, _)| name)));
 
     fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
-        let found = MODES.iter().find(|(name, mode)| word.is(name) || (word.is("instant") && *mode == Mode::Instant));
+        let found =
+            MODES.iter().find(|(name, mode)| word.names(name) || (word.is("instant") && *mode == Mode::Instant));
         let (name, mode) = found.ok_or_else(|| unknown(word, "game mode", &MODES.map(|(name, _)| name)))?;
         Ok(Self(name, *mode))
     }
 }
 
-pub fn gamemode(_: &mut Call<'_>, GameMode(name, mode): GameMode) -> Answer {
+pub fn gamemode(call: &mut Call<'_>, GameMode(name, mode): GameMode) -> Answer {
+    call.caller.mode = mode;
     Ok(Reply { effects: vec![Effect::GameMode(mode)], ..Reply::done(format!("{name} mode")) })
 }
 
