@@ -112,6 +112,7 @@ impl Simulation {
             Action::Ticking(ticking) => self.set_ticking(ticking),
             Action::Definitions(registry) => {
                 (self.registry, self.rulebook) = (registry, Arc::default());
+                self.nearby = super::nearby::Nearby::default();
                 self.random = random::Candidates::default();
                 self.random.is_stale = true;
             }

@@ -35,7 +35,11 @@ impl Simulation {
     /// Writes a cell, records why, and tells whom `flags` says. `None` if the cell had that state or does not exist.
     pub(super) fn set(&mut self, pos: BlockPos, state: StateId, flags: UpdateFlags, reason: Reason) -> Option<EventId> {
         let old = self.try_get(pos).filter(|&old| old != state)?;
-        self.nearby.write(&mut self.world, pos, state);
+        if self.differ_only_in_power(old, state) {
+            self.nearby.write_power(&mut self.world, pos, state);
+        } else {
+            self.nearby.write(&mut self.world, pos, state);
+        }
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
         self.caused_by(Some(event), |sim| {
             sim.keep_books(pos, old, state, flags);
@@ -96,7 +100,9 @@ impl Simulation {
             }
         }
         let mut layer = 0;
-        while let Some(placed) = self.next_hook(new, &mut layer, |hooks| hooks.placed) {
+        while is.is(StateFlags::HAS_PLACED)
+            && let Some(placed) = self.next_hook(new, &mut layer, |hooks| hooks.placed)
+        {
             placed(self, pos, new, old);
             if self.get(pos) != new {
                 return;

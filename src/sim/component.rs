@@ -78,6 +78,7 @@ impl Phase {
 pub(super) type Hook<T = ()> = fn(&mut Context, BlockPos, StateId) -> T;
 pub(super) type HookWith<A, T = ()> = fn(&mut Context, BlockPos, StateId, A) -> T;
 pub(super) type ShapeHook = fn(&mut Context, BlockPos, StateId, Direction, StateId) -> Option<(StateId, Reason)>;
+pub(super) type StrengthHook = fn(&Context, BlockPos, StateId, Direction) -> u8;
 pub(super) type Query<T> = fn(&Context, BlockPos, StateId) -> T;
 
 /// What one component does for one block state. Each hook is given the world, the cell and its state first.
@@ -97,6 +98,8 @@ pub(super) struct Hooks {
     pub neighbor: Option<HookWith<StateId>>,
     /// The neighbour on that side took that state. The answer is the state to take; air breaks the block.
     pub shape: Option<ShapeHook>,
+    /// The only sides on which `shape` ever does anything, if it is not all of them. This only saves time.
+    pub shape_sides: Option<Faces>,
     /// Sends shape updates to cells other than its six neighbours, whenever the state comes or goes.
     pub indirect_shapes: Option<Hook>,
 
@@ -121,7 +124,7 @@ pub(super) struct Hooks {
     pub output: Output,
     /// The strength that it gives toward one side, where that is not all in its state. It is asked only for the sides
     /// of `output`, and only if `output` has some strength.
-    pub strength: Option<fn(&Context, BlockPos, StateId, Direction) -> u8>,
+    pub strength: Option<StrengthHook>,
     /// Where it takes power from. The debugger follows this; the rule itself still reads its power.
     pub input: Input,
     /// What a comparator reads from it.

@@ -202,7 +202,12 @@ impl Simulation {
     /// The cell's state, or air where there is no cell. Nothing can be written there.
     #[inline]
     fn get(&self, pos: BlockPos) -> StateId {
-        self.nearby.get(pos).or_else(|| self.world.block(pos)).unwrap_or(StateId::AIR)
+        self.nearby.get(pos).unwrap_or_else(|| self.get_distant(pos))
+    }
+
+    #[inline(never)]
+    fn get_distant(&self, pos: BlockPos) -> StateId {
+        self.world.block(pos).unwrap_or(StateId::AIR)
     }
 
     /// `None` in an absent chunk, and above and below a chunk.
@@ -210,6 +215,7 @@ impl Simulation {
         self.nearby.get(pos).or_else(|| Some(self.world.section(SectionPos::of(pos))?.blocks.get(cell_index(pos))))
     }
 
+    #[inline]
     fn state(&self, pos: BlockPos) -> &BlockState {
         &self.registry[self.get(pos)]
     }

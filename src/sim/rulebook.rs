@@ -2,11 +2,14 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::component::{Blocks, Hook, Hooks, Input, Output, OutputKind, Query};
+use smallvec::SmallVec;
+
+use super::component::{Blocks, Hook, HookWith, Hooks, Input, Output, OutputKind, Query, ShapeHook, StrengthHook};
 use super::{Simulation, all_components};
-use crate::block::prop::LEVEL;
+use crate::block::prop::{ENABLED, LEVEL, LIT, LOCKED, POWER, POWERED, TRIGGERED};
 use crate::block::{BlockState, Registry, StateCache, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::model::Faces;
 
 const STATE_IDS: usize = 1 << u16::BITS;
 
@@ -28,11 +31,17 @@ impl Default for Rulebook {
 pub(super) struct StateRules {
     /// The hooks of each component that runs it, in the order to call them.
     pub layers: Box<[Hooks]>,
+    /// The busiest hooks of the layers, side by side.
+    pub neighbor: SmallVec<[HookWith<StateId>; 2]>,
+    pub shape: SmallVec<[(Faces, ShapeHook); 2]>,
+    pub strength: Option<StrengthHook>,
     pub output: Output,
     pub input: Input,
     pub reading: Option<Query<u8>>,
     /// What its fluid ticks are for. A source and a flow are different fluids, as in the game.
     pub fluid: Option<StateId>,
+    /// The same state with every property that follows power switched off.
+    unpowered: StateId,
 }
 
 impl StateRules {
@@ -59,8 +68,17 @@ impl StateRules {
                 .find(|&found| found != Output::default())
                 .unwrap_or_default(),
             input: last_first().map(|hooks| hooks.input).find(|&found| found != Input::default()).unwrap_or_default(),
+            neighbor: layers.iter().filter_map(|hooks| hooks.neighbor).collect(),
+            shape: layers
+                .iter()
+                .filter_map(|hooks| Some((hooks.shape_sides.unwrap_or(Faces::ALL), hooks.shape?)))
+                .collect(),
+            strength: last_first().find_map(|hooks| hooks.strength),
             reading: last_first().find_map(|hooks| hooks.reading),
             fluid: state.fluid.map(|fluid| registry.with_value(fluid.kind, LEVEL, fluid.level.min(1))),
+            unpowered: [POWERED, LIT, LOCKED, ENABLED, TRIGGERED]
+                .into_iter()
+                .fold(registry.with_value(state.id, POWER, 0), |state, key| registry.with_value(state, key, false)),
             layers,
         }
     }
@@ -82,7 +100,7 @@ bitflags::bitflags! {
         const READABLE = 1 << 7;
         const READS_BLOCKS = 1 << 8;
         const HEARS_NEIGHBORS = 1 << 9;
-        const HEARS_SHAPES = 1 << 10;
+        const HAS_PLACED = 1 << 10;
         const INDIRECT_SHAPES = 1 << 11;
         const REMOVED_BY_ANY_CHANGE = 1 << 12;
         /// Its strength must be asked of its `strength` hook.
@@ -103,6 +121,7 @@ impl StateInfo {
     const SIDES: u8 = 38;
     const STRONG_SIDES: u8 = 32;
     const DUST_SIDES: u8 = 26;
+    const SHAPE_SIDES: u8 = 20;
 
     fn of(state: &BlockState, rules: &StateRules) -> Self {
         let any = |has: fn(&Hooks) -> bool| rules.layers.iter().any(has);
@@ -118,7 +137,7 @@ impl StateInfo {
             (StateFlags::READABLE, rules.reading.is_some()),
             (StateFlags::READS_BLOCKS, any(|hooks| hooks.reads_blocks)),
             (StateFlags::HEARS_NEIGHBORS, any(|hooks| hooks.neighbor.is_some())),
-            (StateFlags::HEARS_SHAPES, any(|hooks| hooks.shape.is_some())),
+            (StateFlags::HAS_PLACED, any(|hooks| hooks.placed.is_some())),
             (StateFlags::INDIRECT_SHAPES, any(|hooks| hooks.indirect_shapes.is_some())),
             (StateFlags::REMOVED_BY_ANY_CHANGE, any(|hooks| hooks.is_removed_by_any_change)),
             (StateFlags::VARIES, any(|hooks| hooks.strength.is_some())),
@@ -126,12 +145,14 @@ impl StateInfo {
             (StateFlags::DIODE, kind == OutputKind::Diode),
         ];
         let flags: StateFlags = facts.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag).collect();
+        let shape_sides = rules.shape.iter().fold(0, |all, (sides, _)| all | sides.bits());
         Self(
             u64::from(state.block.default_state.0) << Self::BLOCK
                 | u64::from(strength.min(15)) << Self::STRENGTH
                 | u64::from(sides.bits()) << Self::SIDES
                 | u64::from(strong_sides.bits()) << Self::STRONG_SIDES
                 | u64::from(dust_sides.bits()) << Self::DUST_SIDES
+                | u64::from(shape_sides) << Self::SHAPE_SIDES
                 | u64::from(flags.bits()),
         )
     }
@@ -179,6 +200,12 @@ impl StateInfo {
         self.0 >> (Self::DUST_SIDES + side as u8) & 1 == 1
     }
 
+    /// Whether a shape update from that side can concern it.
+    #[inline]
+    pub fn hears_shape(self, side: Direction) -> bool {
+        self.0 >> (Self::SHAPE_SIDES + side as u8) & 1 == 1
+    }
+
     /// Whether it gives or carries power, be it on or off.
     #[inline]
     pub fn is_source(self) -> bool {
@@ -210,6 +237,13 @@ impl Simulation {
     #[inline]
     pub(super) fn rules_of(&self, state: StateId) -> &StateRules {
         self.rulebook.rules.get(state, || StateRules::of(&self.registry[state], &self.registry))
+    }
+
+    /// Whether a change from one to the other leaves every shape, and every path that power can take, as it is.
+    #[inline]
+    pub(super) fn differ_only_in_power(&self, one: StateId, other: StateId) -> bool {
+        (self.info(one).0 ^ self.info(other).0) & !(15 << StateInfo::STRENGTH) == 0
+            && self.rules_of(one).unpowered == self.rules_of(other).unpowered
     }
 
     /// The state's next hook of one kind, from `layer` on. It moves `layer` past that hook.

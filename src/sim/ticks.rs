@@ -199,8 +199,7 @@ impl Simulation {
         }
         for ((pos, target), Entry { priority, cause, .. }) in due {
             self.queue(is_fluid).batch.remove(&(pos, target));
-            self.nearby.fetch(&self.world, pos);
-            let state = self.get(pos);
+            let state = self.nearby.fetch(&self.world, pos);
             if self.updates.runaway.is_some() {
                 self.enqueue(Scheduled { pos, target, is_fluid, delay: 0, priority, cause });
             } else if is_fluid && self.rules_of(state).fluid == Some(target) {

@@ -16,7 +16,7 @@ const NEIGHBOR_ORDER: [Direction; 6] = [West, East, Down, Up, North, South];
 const SHAPE_ORDER: [Direction; 6] = [West, East, North, South, Down, Up];
 /// The order in which the game lists directions, and so the order of its plain loops over them.
 pub(super) const SIDES: [Direction; 6] = [Down, Up, North, South, West, East];
-const ALL_SIDES: u8 = 0b11_1111;
+const ALL_SIDES: u64 = 0b11_1111;
 
 /// A chain of updates that did not end. The rest of it was dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,23 +26,37 @@ pub struct Runaway {
     pub tick: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The neighbour updates that dust sends: to the six neighbours of its own cell, and of each cell beside it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WideUpdate {
+    /// The seven cells whose neighbours are told, in order, each as a step from the sender.
+    centres: [Option<Direction>; 7],
+    /// Which of the 42 updates reach a block that listens, as one bit each.
+    listeners: u64,
+}
+
+impl WideUpdate {
+    const ALL: u64 = (1 << 42) - 1;
+
+    /// The step from the sender to the cell that one of the updates goes to.
+    #[inline]
+    fn step(&self, index: usize) -> BlockPos {
+        self.centres[index / 6].map_or(BlockPos::ZERO, Direction::offset) + NEIGHBOR_ORDER[index % 6]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 enum Kind {
     Neighbor,
     Shape,
+    /// A shape update about the cell that lies one step further from `from`, in this direction.
+    IndirectShape(Direction),
+    /// With the version of the wiring for which its listeners were found.
+    Wide(WideUpdate, u64),
 }
 
-impl Kind {
-    fn order(self) -> &'static [Direction; 6] {
-        match self {
-            Self::Neighbor => &NEIGHBOR_ORDER,
-            Self::Shape => &SHAPE_ORDER,
-        }
-    }
-
-    fn bit(self, side: Direction) -> u8 {
-        self.order().iter().position(|&listed| listed == side).map_or(0, |index| 1 << index)
-    }
+fn bit(order: [Direction; 6], side: Direction) -> u64 {
+    order.iter().position(|&listed| listed == side).map_or(0, |index| 1 << index)
 }
 
 /// Updates for some of the cells around `from`.
@@ -51,9 +65,28 @@ struct Update {
     kind: Kind,
     from: BlockPos,
     source: StateId,
-    /// The sides still to be told, as bits in the kind's order.
-    sides: u8,
+    /// The updates still to be delivered, as bits in the kind's order.
+    pending: u64,
     cause: Option<EventId>,
+}
+
+impl Update {
+    /// The cell that is told next.
+    fn next_cell(&self) -> BlockPos {
+        let index = self.pending.trailing_zeros() as usize;
+        match self.kind {
+            Kind::Neighbor => self.from + NEIGHBOR_ORDER[index],
+            Kind::Shape | Kind::IndirectShape(_) => self.from + SHAPE_ORDER[index],
+            Kind::Wide(wide, _) => self.from + wide.step(index),
+        }
+    }
+
+    #[inline]
+    fn take_next(&mut self) -> Option<usize> {
+        let index = (self.pending != 0).then(|| self.pending.trailing_zeros() as usize)?;
+        self.pending &= self.pending - 1;
+        Some(index)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,24 +94,28 @@ pub(super) struct Stack {
     waiting: Vec<Update>,
     running: bool,
     pub runaway: Option<Runaway>,
-    /// Some of the cells lately asked about, each with the count of events at that time.
-    asked: [Option<(BlockPos, u64)>; 32],
+    /// The cell whose change the latest shape update was about.
+    pub reshaped_by: BlockPos,
+    /// Some of the cells lately asked about, each with the count of events and finishes at that time.
+    asked: [(BlockPos, u64); 32],
+    finishes: u64,
 }
 
 impl Stack {
     /// Ends an action or a step.
     pub fn finish(&mut self) -> Result<(), Runaway> {
-        self.asked = [None; _];
+        self.finishes += 1;
         self.runaway.take().map_or(Ok(()), Err)
     }
 }
 
 impl Simulation {
     /// True only if this was asked of the same cell earlier in this action or step, with no event since.
+    #[inline]
     pub(super) fn is_repeat(&mut self, pos: BlockPos) -> bool {
-        let now = (pos, self.log.count());
+        let now = (pos, self.log.count() + self.updates.finishes);
         let slot = pos.x.wrapping_add(pos.y.wrapping_mul(3)).wrapping_add(pos.z.wrapping_mul(9)) & 31;
-        self.updates.asked[slot as usize].replace(now) == Some(now)
+        std::mem::replace(&mut self.updates.asked[slot as usize], now) == now
     }
 
     pub(super) fn update_neighbors(&mut self, pos: BlockPos, source: StateId) {
@@ -86,7 +123,7 @@ impl Simulation {
     }
 
     pub(super) fn update_neighbors_except(&mut self, pos: BlockPos, source: StateId, skipped: Direction) {
-        self.send(Kind::Neighbor, pos, source, ALL_SIDES ^ Kind::Neighbor.bit(skipped));
+        self.send(Kind::Neighbor, pos, source, ALL_SIDES ^ bit(NEIGHBOR_ORDER, skipped));
     }
 
     /// Sends a neighbour update to this one cell.
@@ -99,15 +136,28 @@ impl Simulation {
         self.send(Kind::Shape, pos, state, ALL_SIDES);
     }
 
-    /// Has the cell look again at its neighbour on one side.
-    pub(super) fn update_shape(&mut self, pos: BlockPos, toward: Direction) {
-        self.send(Kind::Shape, pos + toward, self.get(pos + toward), Kind::Shape.bit(toward.opposite()));
+    /// Has the cell look again at its neighbour on one side, because the cell a `step` from that neighbour has changed.
+    pub(super) fn update_shape(&mut self, pos: BlockPos, toward: Direction, step: Direction) {
+        self.send(Kind::IndirectShape(step), pos + toward, self.get(pos + toward), bit(SHAPE_ORDER, toward.opposite()));
+    }
+
+    /// Finds who listens to the neighbour updates around each of `centres`. That holds as long as the wiring does.
+    pub(super) fn plan_wide_update(&self, pos: BlockPos, centres: [Option<Direction>; 7]) -> WideUpdate {
+        let mut wide = WideUpdate { centres, listeners: 0 };
+        for index in 0..42 {
+            wide.listeners |= u64::from(self.info_at(pos + wide.step(index)).is(StateFlags::HEARS_NEIGHBORS)) << index;
+        }
+        wide
+    }
+
+    pub(super) fn update_widely(&mut self, pos: BlockPos, source: StateId, wide: WideUpdate) {
+        self.send(Kind::Wide(wide, self.nearby.wiring.version()), pos, source, WideUpdate::ALL);
     }
 
     /// The state that `state` would settle into among the neighbours of `pos`: air, if it could not stay.
     pub(super) fn fit(&mut self, pos: BlockPos, mut state: StateId) -> StateId {
         for toward in SHAPE_ORDER {
-            self.fitting = Some((pos, state));
+            (self.fitting, self.updates.reshaped_by) = (Some((pos, state)), pos + toward);
             if let Some((fitted, _)) = self.reshaped(pos, state, toward, self.get(pos + toward)) {
                 state = fitted;
             }
@@ -116,8 +166,9 @@ impl Simulation {
         state
     }
 
-    fn send(&mut self, kind: Kind, from: BlockPos, source: StateId, sides: u8) {
-        self.updates.waiting.push(Update { kind, from, source, sides, cause: self.log.cause });
+    #[inline]
+    fn send(&mut self, kind: Kind, from: BlockPos, source: StateId, pending: u64) {
+        self.updates.waiting.push(Update { kind, from, source, pending, cause: self.log.cause });
         if !self.updates.running {
             self.run_updates();
         }
@@ -130,29 +181,80 @@ impl Simulation {
         while let Some(mut update) = self.updates.waiting.pop() {
             if sent > BUDGET as usize {
                 self.updates.waiting.clear();
-                self.run_away(update.from + update.kind.order()[update.sides.trailing_zeros() as usize]);
+                self.run_away(update.next_cell());
                 break;
             }
             self.log.cause = update.cause;
-            self.nearby.fetch(&self.world, update.from);
             let depth = self.updates.waiting.len();
-            while update.sides != 0 && self.updates.waiting.len() == depth {
-                let side = update.kind.order()[update.sides.trailing_zeros() as usize];
-                update.sides &= update.sides - 1;
-                match update.kind {
-                    Kind::Neighbor => self.deliver_neighbor(update.from + side, update.source),
-                    Kind::Shape => self.deliver_shape(update.from + side, side.opposite(), update.source),
+            match update.kind {
+                Kind::Neighbor => self.deliver_neighbors(&mut update),
+                Kind::Shape => self.deliver_shapes(&mut update, BlockPos::ZERO),
+                Kind::IndirectShape(step) => self.deliver_shapes(&mut update, step.offset()),
+                Kind::Wide(wide, version) => {
+                    // The game counts one update for each centre.
+                    sent += if update.pending == WideUpdate::ALL { wide.centres.len() - 1 } else { 0 };
+                    self.deliver_widely(&mut update, wide, version);
                 }
             }
-            sent += self.updates.waiting.len() - depth;
-            if update.sides != 0 {
-                self.updates.waiting.push(update);
+            if self.updates.waiting.len() > depth {
+                sent += self.updates.waiting.len() - depth;
+                if update.pending != 0 {
+                    self.updates.waiting.push(update);
+                }
+                // The first one sent comes to the top, and what is left of this one goes under them all.
+                self.updates.waiting[depth..].reverse();
             }
-            // The first one sent comes to the top, and what is left of this one goes under them all.
-            self.updates.waiting[depth..].reverse();
         }
         self.log.cause = outer;
         self.updates.running = false;
+    }
+
+    /// Like the two below, this stops as soon as a block that was told has sent an update of its own.
+    #[inline]
+    fn deliver_neighbors(&mut self, update: &mut Update) {
+        let depth = self.updates.waiting.len();
+        while self.updates.waiting.len() == depth
+            && let Some(index) = update.take_next()
+        {
+            self.deliver_neighbor(update.from + NEIGHBOR_ORDER[index], update.source);
+        }
+    }
+
+    #[inline]
+    fn deliver_shapes(&mut self, update: &mut Update, to_changed: BlockPos) {
+        let depth = self.updates.waiting.len();
+        self.updates.reshaped_by = update.from + to_changed;
+        while self.updates.waiting.len() == depth
+            && let Some(index) = update.take_next()
+        {
+            let side = SHAPE_ORDER[index];
+            self.deliver_shape(update.from + side, side.opposite(), update.source);
+        }
+    }
+
+    #[inline]
+    fn deliver_widely(&mut self, update: &mut Update, wide: WideUpdate, version: u64) {
+        let depth = self.updates.waiting.len();
+        // Most cells are told twice, and a second update does nothing unless something has happened since the first.
+        let (mut told, mut events) = (0_u128, self.log.count());
+        while self.updates.waiting.len() == depth {
+            let listeners = if version == self.nearby.wiring.version() { wide.listeners } else { WideUpdate::ALL };
+            let index = (update.pending & listeners).trailing_zeros() as usize;
+            if index >= 42 {
+                update.pending = 0;
+                return;
+            }
+            update.pending &= !1 << index;
+            let step = wide.step(index);
+            let cell = 1 << (62 + step.x + 5 * step.y + 25 * step.z);
+            if events != self.log.count() {
+                (told, events) = (0, self.log.count());
+            }
+            if told & cell == 0 {
+                told |= cell;
+                self.deliver_neighbor(update.from + step, update.source);
+            }
+        }
     }
 
     pub(super) fn run_away(&mut self, pos: BlockPos) {
@@ -161,10 +263,17 @@ impl Simulation {
 
     #[inline]
     fn deliver_neighbor(&mut self, pos: BlockPos, source: StateId) {
-        let state = self.get(pos);
+        let state = self.nearby.fetch(&self.world, pos);
         if !self.info(state).is(StateFlags::HEARS_NEIGHBORS) {
             return;
         }
+        match self.rules_of(state).neighbor[..] {
+            [only] => only(self, pos, state, source),
+            _ => self.deliver_to_each_layer(pos, state, source),
+        }
+    }
+
+    fn deliver_to_each_layer(&mut self, pos: BlockPos, state: StateId, source: StateId) {
         let mut layer = 0;
         while let Some(hook) = self.next_hook(state, &mut layer, |hooks| hooks.neighbor)
             && self.get(pos) == state
@@ -175,7 +284,8 @@ impl Simulation {
 
     #[inline]
     fn deliver_shape(&mut self, pos: BlockPos, toward: Direction, neighbor: StateId) {
-        match self.reshaped(pos, self.get(pos), toward, neighbor) {
+        let state = self.nearby.fetch(&self.world, pos);
+        match self.reshaped(pos, state, toward, neighbor) {
             Some((StateId::AIR, reason)) => self.destroy(pos, reason),
             Some((state, reason)) => _ = self.set(pos, state, UpdateFlags::SHAPES, reason),
             None => {}
@@ -190,13 +300,16 @@ impl Simulation {
         toward: Direction,
         neighbor: StateId,
     ) -> Option<(StateId, Reason)> {
-        if !self.info(state).is(StateFlags::HEARS_SHAPES) {
+        if !self.info(state).hears_shape(toward) {
             return None;
         }
-        let mut layer = 0;
+        let mut index = 0;
         loop {
-            let hook = self.next_hook(state, &mut layer, |hooks| hooks.shape)?;
-            if let Some(answer) = hook(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state) {
+            let &(sides, hook) = self.rules_of(state).shape.get(index)?;
+            index += 1;
+            if sides.contains(toward)
+                && let Some(answer) = hook(self, pos, state, toward, neighbor).filter(|(answer, _)| *answer != state)
+            {
                 return Some(answer);
             }
         }

@@ -5,6 +5,7 @@ use crate::block::StateId;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::block_events::BlockEvent;
 use crate::sim::component::Hit;
+use crate::sim::updates::WideUpdate;
 use crate::sim::{EventId, Reason, Rule, TickPriority, UpdateFlags, nature};
 
 /// Writing cells.
@@ -60,9 +61,25 @@ impl Context {
         self.0.update_shapes(pos, state);
     }
 
-    /// Has the cell look again at its neighbour on one side.
-    pub(in crate::sim) fn update_shape(&mut self, pos: BlockPos, toward: Direction) {
-        self.0.update_shape(pos, toward);
+    /// Has the cell look again at its neighbour on one side, because the cell a `step` from that neighbour has changed.
+    pub(in crate::sim) fn update_shape(&mut self, pos: BlockPos, toward: Direction, step: Direction) {
+        self.0.update_shape(pos, toward, step);
+    }
+
+    /// In a `shape` hook, the cell whose change led to the update. It is the neighbour, unless the update is indirect.
+    pub(in crate::sim) fn reshaped_by(&self) -> BlockPos {
+        self.0.updates.reshaped_by
+    }
+
+    /// Finds who listens to the neighbour updates around each of `centres`, which are steps from `pos`.
+    pub(in crate::sim) fn plan_wide_update(&self, pos: BlockPos, centres: [Option<Direction>; 7]) -> WideUpdate {
+        self.0.plan_wide_update(pos, centres)
+    }
+
+    /// Sends updates that were planned for the present [wiring](Self::wiring).
+    #[inline]
+    pub(in crate::sim) fn update_widely(&mut self, pos: BlockPos, source: StateId, wide: WideUpdate) {
+        self.0.update_widely(pos, source, wide);
     }
 
     /// Sends the shape updates that `state` sends beyond its six neighbours when it comes or goes.

@@ -7,7 +7,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::TransparentWrapper;
 
 use super::component::Input;
-use super::rulebook::{StateInfo, StateRules};
+use super::redstone::Wiring;
+use super::rulebook::{StateFlags, StateInfo, StateRules};
 use super::saved_state::SavedState;
 use super::{Chance, GameRules, Simulation, nature};
 use crate::block::{Behaviour, BlockState, Key, Properties, PropertyValue, Registry, StateId};
@@ -108,9 +109,20 @@ impl Context {
         self.rules_of(state).input
     }
 
+    /// What has been found out about the paths of power since a block last moved or changed its shape.
+    #[inline]
+    pub(super) fn wiring(&self) -> &Wiring {
+        &self.0.nearby.wiring
+    }
+
+    #[inline]
+    pub(super) fn wiring_mut(&mut self) -> &mut Wiring {
+        &mut self.0.nearby.wiring
+    }
+
     /// What a comparator reads from the cell, if it reads anything.
     pub fn reading(&self, pos: BlockPos) -> Option<u8> {
-        let state = self.get(pos);
+        let state = Some(self.get(pos)).filter(|&state| self.info(state).is(StateFlags::READABLE))?;
         Some(self.rules_of(state).reading?(self, pos, state))
     }
 

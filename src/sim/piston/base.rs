@@ -62,6 +62,9 @@ fn power_reason(world: &Context, power: Option<(Signal, bool)>) -> Reason {
 }
 
 fn check(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    if world.is_repeat(pos) {
+        return;
+    }
     let Some(Piston { facing, extended, .. }) = Piston::of(&world.registry()[state]) else { return };
     let stroke = match (extended, power(world, pos, facing)) {
         (false, Some(_)) => match push::plan(world, pos, facing, true) {

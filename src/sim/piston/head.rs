@@ -4,13 +4,20 @@ use super::{Piston, RULE};
 use crate::block::prop::{FACING, PISTON_TYPE};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::model::Faces;
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, Reason};
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::PistonHead], &[], hooks);
 
-fn hooks(_: &BlockState) -> Hooks {
-    Hooks { removed: Some(removed), neighbor: Some(neighbor), shape: Some(shape), ..Hooks::default() }
+fn hooks(state: &BlockState) -> Hooks {
+    Hooks {
+        removed: Some(removed),
+        neighbor: Some(neighbor),
+        shape: Some(shape),
+        shape_sides: Some(Faces::only(state.value(FACING).opposite())),
+        ..Hooks::default()
+    }
 }
 
 fn has_base(world: &Context, pos: BlockPos, state: StateId) -> bool {

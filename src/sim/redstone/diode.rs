@@ -1,6 +1,5 @@
 //! What repeaters and comparators share. Their `facing` points at their input.
 
-use super::signal::Dust;
 use super::{Signal, falls_without};
 use crate::block::prop::{FACING, POWERED};
 use crate::block::{Behaviour, BlockState, StateId};
@@ -65,7 +64,7 @@ pub fn side_input(world: &Context, pos: BlockPos, facing: Direction, counts: imp
         } else if info.is_wire() || world.behaviour_at(pos + side) == Behaviour::RedstoneBlock {
             Signal { strength: info.strength(), source: pos + side }
         } else {
-            world.strong_from(pos, side, Dust::Counted)
+            world.strong_from(pos, side)
         }
     });
     right.max(left)

@@ -1,8 +1,7 @@
 //! Dust carries power at once, and loses one level a block.
 
-use super::signal::{Dust, FULL};
 use super::wire::{self, Wire};
-use super::{Signal, falls_without, in_hash_order};
+use super::{falls_without, wiring};
 use crate::block::prop::POWER;
 use crate::block::{Behaviour, BlockState, Properties, StateId};
 use crate::geom::BlockPos;
@@ -10,7 +9,6 @@ use crate::geom::Direction::{self, Down, Up};
 use crate::model::Faces;
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Input, Output, OutputKind};
-use crate::sim::rulebook::StateInfo;
 use crate::sim::updates::SIDES;
 use crate::sim::{Context, EventId, Rule, UpdateFlags};
 
@@ -26,6 +24,7 @@ fn hooks(state: &BlockState) -> Hooks {
         removed: Some(removed),
         neighbor: Some(neighbor),
         shape: Some(wire::reshape),
+        shape_sides: Some(Faces::ALL.without(Down)),
         used: Some(used),
         indirect_shapes: (Wire::read(state) != Wire::DOT).then_some(wire::reshape_diagonals),
         output,
@@ -86,7 +85,7 @@ fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
 }
 
 fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
-    let signal = feed(world, pos);
+    let signal = wiring::feed(world, pos);
     if signal.strength == world.info(state).strength() {
         return;
     }
@@ -95,35 +94,8 @@ fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
         let reason = signal.worded(world, RULE, "given power {number} by the {block} at {pos}", "no longer powered");
         change = world.set(pos, world.with(state, POWER, signal.strength), UpdateFlags::SHAPES, reason);
     }
-    let mut centres = [pos; 7];
-    for (centre, side) in centres[1..].iter_mut().zip(SIDES) {
-        *centre = pos + side;
-    }
-    in_hash_order(&mut centres, |centre| *centre);
-    world.caused_by(change, |world| centres.into_iter().for_each(|centre| world.update_neighbors(centre, state)));
-}
-
-/// The strongest of what components give it and what the dust around passes on.
-fn feed(world: &Context, pos: BlockPos) -> Signal {
-    let mut best = world.signal_around(pos, Dust::Ignored);
-    if best.strength == FULL {
-        return best;
-    }
-    let is_covered = world.conducts(pos + Up);
-    for side in Direction::HORIZONTAL {
-        let mut draw_from = |source, info: StateInfo| {
-            if info.is_wire() {
-                best = best.max(Signal { strength: info.strength().saturating_sub(1), source });
-            }
-        };
-        let beside = world.info_at(pos + side);
-        draw_from(pos + side, beside);
-        if !(beside.conducts() && is_covered) {
-            let step = pos + side + if beside.conducts() { Up } else { Down };
-            draw_from(step, world.info_at(step));
-        }
-    }
-    best
+    let updates = wiring::updates(world, pos);
+    world.caused_by(change, |world| world.update_widely(pos, state, updates));
 }
 
 /// Dust that comes or goes turns the dust around it, and so changes what that powers.

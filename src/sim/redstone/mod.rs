@@ -7,10 +7,12 @@ mod signal;
 mod tests;
 mod track;
 mod wire;
+mod wiring;
 
 pub(super) use measure::{is_measurable, measure};
 pub(super) use rail::is_rail;
 pub use signal::Signal;
+pub(super) use wiring::Wiring;
 
 use crate::block::{Behaviour, StateId};
 use crate::geom::{BlockPos, Direction};

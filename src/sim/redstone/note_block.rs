@@ -3,6 +3,7 @@
 use crate::block::prop::{INSTRUMENT, Instrument, NOTE, POWERED};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::model::Faces;
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Input};
 use crate::sim::{Context, Reason, Rule, UpdateFlags};
@@ -22,6 +23,7 @@ fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         neighbor: Some(neighbor),
         shape: Some(shape),
+        shape_sides: Some(Faces::only(Direction::Up).with(Direction::Down)),
         used: Some(used),
         input: Input::ALL_SIDES,
         ..Hooks::default()

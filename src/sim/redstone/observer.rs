@@ -25,6 +25,7 @@ fn hooks(state: &BlockState) -> Hooks {
         placed: Some(placed),
         removed: Some(removed),
         shape: Some(shape),
+        shape_sides: Some(Faces::only(back.opposite())),
         tick: Some(tick),
         output: Output { dust_sides: Faces::only(back), ..output },
         // Its answer to its neighbours is a pulse.

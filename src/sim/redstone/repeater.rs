@@ -38,6 +38,7 @@ fn hooks(state: &BlockState) -> Hooks {
     Hooks {
         neighbor: Some(neighbor),
         shape: Some(shape),
+        shape_sides: Some(Faces::ALL.without(facing).without(facing.opposite())),
         tick: Some(tick),
         used: Some(used),
         output: Output { dust_sides: Faces::only(facing).with(facing.opposite()), ..diode.output },

@@ -41,17 +41,10 @@ impl Signal {
     }
 }
 
-/// Dust does not count other dust as a source, or a line of it would never lose power.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dust {
-    Counted,
-    Ignored,
-}
-
 impl Context {
     /// The strongest power that reaches the cell from any side.
     pub fn signal(&self, pos: BlockPos) -> Signal {
-        self.signal_around(pos, Dust::Counted)
+        strongest(|side| self.signal_from(pos, side))
     }
 
     pub(in crate::sim) fn has_signal(&self, pos: BlockPos) -> bool {
@@ -59,42 +52,34 @@ impl Context {
     }
 
     /// The power that reaches the cell from one side.
+    #[inline]
     pub(in crate::sim) fn signal_from(&self, pos: BlockPos, side: Direction) -> Signal {
-        self.received(pos, side, Dust::Counted)
-    }
-
-    pub(super) fn signal_around(&self, pos: BlockPos, dust: Dust) -> Signal {
-        strongest(|side| self.received(pos, side, dust))
+        let (source, state) = (pos + side, self.get(pos + side));
+        let own = Signal { strength: self.emitted(source, state, side.opposite()), source };
+        if self.info(state).conducts() { own.max(self.signal_into(source)) } else { own }
     }
 
     /// The power that the cell would pass on if it were a conductor.
     fn signal_into(&self, pos: BlockPos) -> Signal {
-        strongest(|side| self.strong_from(pos, side, Dust::Counted))
-    }
-
-    #[inline]
-    fn received(&self, pos: BlockPos, side: Direction, dust: Dust) -> Signal {
-        let (source, state) = (pos + side, self.get(pos + side));
-        let own = Signal { strength: self.emitted(source, state, side.opposite(), dust), source };
-        if self.info(state).conducts() { own.max(strongest(|side| self.strong_from(source, side, dust))) } else { own }
+        strongest(|side| self.strong_from(pos, side))
     }
 
     /// The power from one side that is strong enough to pass through a conductor.
     #[inline]
-    pub(super) fn strong_from(&self, pos: BlockPos, side: Direction, dust: Dust) -> Signal {
+    pub(super) fn strong_from(&self, pos: BlockPos, side: Direction) -> Signal {
         let (source, state, toward) = (pos + side, self.get(pos + side), side.opposite());
         let is_strong = self.info(state).powers_strongly(toward);
-        Signal { strength: if is_strong { self.emitted(source, state, toward, dust) } else { 0 }, source }
+        Signal { strength: if is_strong { self.emitted(source, state, toward) } else { 0 }, source }
     }
 
+    /// The strength that the block at `pos` gives toward one side.
     #[inline]
-    fn emitted(&self, pos: BlockPos, state: StateId, toward: Direction, dust: Dust) -> u8 {
+    pub(super) fn emitted(&self, pos: BlockPos, state: StateId, toward: Direction) -> u8 {
         let info = self.info(state);
-        if info.strength() == 0 || !info.powers(toward) || info.is_wire() && dust == Dust::Ignored {
+        if info.strength() == 0 || !info.powers(toward) {
             0
         } else if info.is(StateFlags::VARIES) {
-            let strength = self.rules_of(state).layers.iter().rev().find_map(|hooks| hooks.strength);
-            strength.map_or(0, |strength| strength(self, pos, state, toward))
+            self.rules_of(state).strength.map_or(0, |strength| strength(self, pos, state, toward))
         } else {
             info.strength()
         }
@@ -108,7 +93,7 @@ impl Context {
     /// The strength that the block gives out, or passes on if it is a conductor, or else receives if it can use it.
     pub fn power(&self, pos: BlockPos) -> u8 {
         let (state, info) = (self.get(pos), self.info_at(pos));
-        let own = SIDES.into_iter().map(|side| self.emitted(pos, state, side, Dust::Counted)).max().unwrap_or(0);
+        let own = SIDES.into_iter().map(|side| self.emitted(pos, state, side)).max().unwrap_or(0);
         if !info.is_source() && self.is_component(state) {
             let received = self.input(state).places(pos).map(|(cell, side)| self.signal_from(cell, side).strength);
             received.max().unwrap_or(0)

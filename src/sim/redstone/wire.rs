@@ -1,6 +1,6 @@
 //! The shape of dust: which neighbours it runs to, and where it climbs.
 
-use super::{dust, is_floor};
+use super::{dust, is_floor, wiring};
 use crate::block::prop::{DUST_EAST, DUST_NORTH, DUST_SOUTH, DUST_WEST, DustSide};
 use crate::block::{Behaviour, BlockState, Key, Properties, Registry, StateId};
 use crate::geom::BlockPos;
@@ -11,7 +11,7 @@ const KEYS: [Key<DustSide>; 4] = [DUST_NORTH, DUST_EAST, DUST_SOUTH, DUST_WEST];
 
 /// The shape of a piece of dust: how it runs on each side, in the order of [`Direction::HORIZONTAL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Wire([DustSide; 4]);
+pub struct Wire([DustSide; 4]);
 
 impl Properties for Wire {
     #[inline]
@@ -39,8 +39,17 @@ impl Wire {
     /// The shape that the neighbours give it. Alone, a dot stays a dot and anything else is a cross; a single link runs
     /// straight through.
     pub(super) fn settled(self, world: &Context, pos: BlockPos) -> Self {
+        self.settled_among(wiring::known_drawn(world, pos).unwrap_or_else(|| Self::drawn(world, pos)))
+    }
+
+    /// The sides on which the neighbours of `pos` draw dust, before any link is run straight through.
+    pub(super) fn drawn(world: &Context, pos: BlockPos) -> Self {
         let can_climb = can_climb(world, pos);
-        let found = Self(Direction::HORIZONTAL.map(|side| link(world, pos, side, can_climb)));
+        Self(Direction::HORIZONTAL.map(|side| link(world, pos, side, can_climb)))
+    }
+
+    #[inline]
+    fn settled_among(self, found: Self) -> Self {
         if self == Self::DOT && found == Self::DOT {
             return found;
         }
@@ -94,7 +103,13 @@ pub(super) fn reshape(
         Down => return None,
         Up => old.settled(world, pos),
         side => {
-            let link = link(world, pos, side, can_climb(world, pos));
+            // Other dust sends these each time that its power changes, so the answer is worth keeping.
+            let is_from_dust = world.info(neighbor).is_wire() || world.reshaped_by() != pos + side;
+            let link = if is_from_dust {
+                wiring::drawn(world, pos).0[index(side)]
+            } else {
+                link(world, pos, side, can_climb(world, pos))
+            };
             if (link != DustSide::None) == old.joins(side) && !old.is_cross() {
                 let mut new = old;
                 new.0[index(side)] = link;
@@ -104,20 +119,22 @@ pub(super) fn reshape(
             }
         }
     };
-    let reason = dust::RULE.because("reshaped when {pos} became {block}").at(pos + toward).block(neighbor);
-    (new != old).then(|| (world.write(state, new), reason))
+    (new != old).then(|| {
+        let changed = world.reshaped_by();
+        let words = if world.info_at(changed).is_wire() {
+            "reshaped when the dust at {pos} changed"
+        } else {
+            "reshaped when {pos} became {block}"
+        };
+        (world.write(state, new), dust::RULE.because(words).at(changed).block(world.get(changed)))
+    })
 }
 
 /// Dust also sends shape updates to the dust a step up or down from it.
 pub(super) fn reshape_diagonals(world: &mut Context, pos: BlockPos, state: StateId) {
-    let wire = world.read::<Wire>(state);
-    for side in Direction::HORIZONTAL {
-        if wire.joins(side) && !world.info_at(pos + side).is_wire() {
-            for step in [Down, Up] {
-                if world.info_at(pos + side + step).is_wire() {
-                    world.update_shape(pos + side + step, side.opposite());
-                }
-            }
+    for (side, step) in wiring::diagonals(world, pos) {
+        if world.read::<Wire>(state).joins(side) {
+            world.update_shape(pos + side + step, side.opposite(), step.opposite());
         }
     }
 }
