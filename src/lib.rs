@@ -27,6 +27,7 @@ pub mod snbt;
 pub mod ssh;
 pub mod store;
 pub mod survey;
+pub mod task;
 pub mod term;
 pub mod terrain;
 #[cfg(test)]

@@ -88,6 +88,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
             "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
         ReadFiles "paste X Y Z FILE [masked]" "The same" => blocks::paste,
         Edit "undo" "Takes back your last edit" => debugger::undo,
+        Edit "redo" "Makes the edit that you last undid again" => debugger::redo,
     }
     Hands {
         Edit "place X Y Z BLOCK [up|down|north|south|east|west] [upper]"

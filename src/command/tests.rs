@@ -508,3 +508,21 @@ fn the_selection_stands_for_six_coordinates() {
     let labels = console.session.history().edits().map(|edit| edit.label.text.to_string()).collect_vec();
     assert_eq!(labels, ["fill 0 0 0 1 0 1 stone", "fill 0 0 0 1 0 1 glass replace stone", "clone 0 0 0 1 0 1 5 0 0"]);
 }
+
+#[test]
+fn a_large_edit_is_one_event_that_why_breakpoints_and_undo_understand() {
+    let mut console = Console::void();
+    console.run("setblock 3 3 3 dirt\nsetblock 4 3 3 stone\nbreak 9 9 9 becomes stone\ntick step");
+    assert_eq!(console.ask("fill 0 0 0 16 15 15 stone")["event"]["pos"], json!([9, 9, 9]));
+    assert_eq!(console.session.history().log().iter().len(), 3);
+    let cause = &console.ask("why 3 3 3")["causes"][0];
+    assert_eq!(
+        [&cause["tick"], &cause["pos"], &cause["from"]],
+        [&json!(1), &json!([3, 3, 3]), &json!("minecraft:dirt")]
+    );
+    assert_eq!(console.ask("why 4 3 3")["causes"][0]["tick"], 0);
+    console.run("break clear\ntick step\nsetblock 0 0 0 glass\nundo\nundo\nexpect 3 3 3 dirt\nexpect 16 15 15 air\nexpect 4 3 3 stone");
+    assert_eq!(console.ask("why 5 5 5")["causes"][0]["rule"], "undo");
+    console.run("redo\nexpect 3 3 3 stone\nredo\nexpect 0 0 0 glass\nundo\nsetblock 1 1 1 air");
+    assert!(matches!(console.run("redo").outcome, Outcome::Refused));
+}

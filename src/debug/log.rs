@@ -1,11 +1,13 @@
 //! The recorded events, in pages that snapshots share.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::geom::BlockBox;
-use crate::sim::{Event, EventId, Rule};
+use super::BulkEdit;
+use crate::geom::{BlockBox, BlockPos};
+use crate::sim::{Event, EventId, Outcome, Rule};
 
 const PAGE: usize = 512;
 
@@ -18,6 +20,8 @@ pub struct EventLog {
     forgotten: usize,
     /// The index after the last event of the moment shown. Those beyond it are the future that a rewind left.
     shown: usize,
+    /// What the events that stand for a large edit did, in order.
+    bulk: Vec<Arc<BulkEdit>>,
 }
 
 /// Which events to list. An absent part lets all through.
@@ -52,6 +56,36 @@ impl EventLog {
 
     pub fn matching(&self, filter: &Filter) -> impl DoubleEndedIterator<Item = &Event> {
         self.iter().filter(|event| filter.admits(event))
+    }
+
+    /// What the event did, if it stands for a large edit.
+    pub fn bulk_edit(&self, id: EventId) -> Option<&BulkEdit> {
+        self.bulk.binary_search_by_key(&id, |edit| edit.event).ok().map(|index| &*self.bulk[index])
+    }
+
+    /// The same log, in which each large edit that changed the cell at `pos` reads as the change to that cell.
+    pub fn seen_from(&self, pos: BlockPos) -> Cow<'_, Self> {
+        let mut log = Cow::Borrowed(self);
+        for edit in &self.bulk {
+            let (Some(event), Some(from)) = (self.get(edit.event), edit.before.block(pos)) else { continue };
+            let index = self.first_index(|other| other.id < edit.event);
+            let mut following = self.range(index..self.shown).take_while(|later| later.id <= edit.last_event);
+            let written = following.find_map(|later| match later.outcome {
+                Outcome::Changed { from, .. } if later.pos == pos => Some(from),
+                _ => None,
+            });
+            if let Some(to) = written.or(edit.after.block(pos)).filter(|to| *to != from) {
+                let reason = event.reason.rule.because("one of the cells that a large edit wrote");
+                let (kept, log) = (index - self.forgotten, log.to_mut());
+                Arc::make_mut(&mut log.pages[kept / PAGE])[kept % PAGE] =
+                    Event { pos, outcome: Outcome::Changed { from, to }, reason, ..*event };
+            }
+        }
+        log
+    }
+
+    pub(super) fn add_bulk_edit(&mut self, edit: BulkEdit) {
+        self.bulk.push(Arc::new(edit));
     }
 
     /// Whether the oldest events have been let go.
@@ -117,10 +151,14 @@ impl EventLog {
         if let Some(last) = self.pages.back_mut().filter(|_| !kept.is_multiple_of(PAGE)) {
             Arc::make_mut(last).truncate(kept % PAGE);
         }
+        let last = self.iter().next_back().map(|event| event.id);
+        self.bulk.retain(|edit| Some(edit.event) <= last);
     }
 
     /// Drops the whole pages before `index`.
     pub(super) fn forget_before(&mut self, index: usize) {
+        let first = self.range(index..self.end()).next().map(|event| event.id);
+        self.bulk.retain(|edit| first.is_some_and(|first| edit.event >= first));
         let pages = index.saturating_sub(self.forgotten) / PAGE;
         self.pages.drain(..pages);
         self.forgotten += pages * PAGE;

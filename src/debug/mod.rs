@@ -1,5 +1,6 @@
 //! The debugger: a history that can be rewound, the causes in it, breakpoints, and what the rules say of a cell.
 
+mod bulk;
 mod circuit;
 mod details;
 mod history;
@@ -10,8 +11,9 @@ mod tape;
 mod tests;
 mod why;
 
+pub use bulk::BulkEdit;
 pub use details::Details;
-pub use history::{Edit, History, TooFar};
+pub use history::{Edit, ForkPoint, History, TooFar};
 pub use log::{EventLog, Filter};
 pub use points::{Breakpoint, Points, Stop};
 pub use tape::Label;

@@ -1,8 +1,9 @@
 //! Breakpoints and watches.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::{Filter, Link};
+use super::{EventLog, Filter, Link};
 use crate::block::{Pattern, Registry};
 use crate::geom::{BlockBox, BlockPos, spaced};
 use crate::sim::{Event, Outcome, Rule};
@@ -104,10 +105,19 @@ impl Points {
         self.breakpoints.clear();
     }
 
-    pub(super) fn first_stop<'a>(&self, events: impl Iterator<Item = &'a Event>, registry: &Registry) -> Option<Stop> {
-        events.take_while(|_| !self.breakpoints.is_empty()).find_map(|event| {
-            let (number, _) = self.breakpoints.iter().find(|(_, breakpoint)| breakpoint.is_hit_by(event, registry))?;
-            Some(Stop { number: *number, event: *event, link: Link::of(event, registry) })
+    /// The first breakpoint that one of the `log`'s events at `indices` hits.
+    pub(super) fn first_stop(&self, log: &EventLog, indices: Range<usize>, registry: &Registry) -> Option<Stop> {
+        let stop_at = |event: Event| {
+            let (number, _) = self.breakpoints.iter().find(|(_, breakpoint)| breakpoint.is_hit_by(&event, registry))?;
+            Some(Stop { number: *number, event, link: Link::of(&event, registry) })
+        };
+        log.range(indices).take_while(|_| !self.breakpoints.is_empty()).find_map(|event| {
+            match log.bulk_edit(event.id) {
+                Some(edit) => edit.changes().find_map(|(pos, from, to)| {
+                    stop_at(Event { pos, outcome: Outcome::Changed { from, to }, ..*event })
+                }),
+                None => stop_at(*event),
+            }
         })
     }
 }

@@ -120,6 +120,7 @@ impl fmt::Display for Explanation {
 }
 
 pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
+    let log = &*log.seen_from(pos);
     let (mut change, mut note, mut refusal) = (None, None, None);
     for event in log.iter().rev() {
         match event.outcome {
@@ -189,7 +190,7 @@ fn cause_of<'a>(event: &Event, log: &'a EventLog) -> Option<&'a Event> {
 /// The cell's state at the end of the first of `ticks`, then at the end of each later one that changed it.
 pub fn waveform(log: &EventLog, sim: &Simulation, pos: BlockPos, ticks: RangeInclusive<u64>) -> Vec<(u64, StateId)> {
     let mut state = sim.world().block(pos).unwrap_or_default();
-    let mut wave = Vec::new();
+    let (mut wave, log) = (Vec::new(), log.seen_from(pos));
     for event in log.between(ticks.start() + 1..=u64::MAX).rev().filter(|event| event.pos == pos) {
         if let Outcome::Changed { from, to } = event.outcome {
             wave.extend(ticks.contains(&event.tick).then_some((event.tick, to)));

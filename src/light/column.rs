@@ -27,7 +27,7 @@ pub(super) fn light(chunk: &mut Chunk, registry: &Registry) {
     for y in sections {
         let Some(section) = chunk.section_mut(y) else { continue };
         section.light = match levels.next() {
-            Some((sky, block)) => Cells::from_array(&std::array::from_fn(|cell| Light::new(sky[cell], block[cell]))),
+            Some((sky, block)) => Cells::compact(&std::array::from_fn(|cell| Light::new(sky[cell], block[cell]))),
             None => above.clone(),
         };
     }

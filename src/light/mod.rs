@@ -9,8 +9,11 @@ mod region;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
+
 use crate::block::Registry;
 use crate::geom::{BlockPos, ChunkPos, Direction};
+use crate::task;
 use crate::world::{Cells, Chunk, Light, World, cell_index};
 use region::Region;
 
@@ -43,6 +46,19 @@ pub fn update(world: &mut World, registry: &Registry, changed: &[BlockPos]) {
         region.relight(changed);
         region.finish().write(world);
     }
+}
+
+/// Lights some chunks afresh. After a change to most of their cells, that is quicker than [`update`].
+pub fn redo(world: &mut World, registry: &Registry, changed: &[ChunkPos]) {
+    // What the old blocks gave or took reaches no further than the next chunk.
+    let around = changed.iter().flat_map(|pos| pos.square(1)).filter(|pos| world.holds(*pos));
+    let chunks = around.sorted().dedup().collect_vec();
+    let steps =
+        || chunks.iter().enumerate().take_while(|(done, _)| task::advance("lighting", *done, chunks.len()).is_ok());
+    for (_, pos) in steps() {
+        world.chunk_mut(*pos).into_iter().for_each(|chunk| column::light(chunk, registry));
+    }
+    steps().for_each(|(_, pos)| join(world, registry, *pos));
 }
 
 /// Offers the cells along one side of a chunk the light of the cells that face them.

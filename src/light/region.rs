@@ -108,7 +108,7 @@ impl<'a> Region<'a> {
 
     pub(super) fn finish(self) -> Relit {
         let written = self.pages.into_iter().filter(|page| page.written);
-        Relit(written.map(|page| (page.pos, Cells::from_array(&page.light))).collect())
+        Relit(written.map(|page| (page.pos, Cells::compact(&page.light))).collect())
     }
 
     fn darken(&mut self, start: Cell, darkened: &mut Vec<Cell>) {
@@ -198,7 +198,7 @@ impl<'a> Region<'a> {
             let chunk = self.world.chunk(pos.chunk());
             let section = chunk.and_then(|chunk| chunk.section(pos.0.y));
             let light = match section.map(|section| &section.light) {
-                Some(light) => light.dense().copied().unwrap_or_else(|| [light.get(0); CELL_COUNT]),
+                Some(light) => light.to_array(),
                 None => [chunk.map_or(Light::DARK, |chunk| light_beyond(chunk, pos.0.y)); CELL_COUNT],
             };
             let blocks = section.map(|section| &section.blocks);

@@ -19,9 +19,14 @@ use crate::debug::History;
 use crate::geom::{BlockPos, ChunkPos, Pose};
 use crate::sim::{Action, EventId, GameRules, InFlight, Simulation};
 use crate::store::{Patch, SavedDimension};
+use crate::task;
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, World};
 
+/// Loading more chunks than this is long work.
+const BRIEF_LOAD: usize = 16;
+/// How many chunks are read between two looks at whether to go on.
+const BATCH: usize = 64;
 /// The time of day in a new generated world.
 const MORNING: u64 = 2000;
 
@@ -129,10 +134,21 @@ impl OpenDimension {
     /// Loads those of `chunks` that are not in memory, on all cores.
     pub fn load(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         let missing = chunks.into_iter().filter(|&pos| !self.latest().holds(pos)).sorted().dedup().collect_vec();
-        let loader = &self.loader;
-        for loaded in missing.into_par_iter().map(|pos| loader.load(pos)).collect::<Vec<_>>() {
+        if missing.len() > BRIEF_LOAD && task::claim_time().is_err() {
+            return;
+        }
+        for (done, batch) in (0..).step_by(BATCH).zip(missing.chunks(BATCH)) {
+            if task::advance("loading chunks", done, missing.len()).is_err() {
+                return;
+            }
+            let load = |pos: &ChunkPos| self.loader.load(*pos);
+            let loaded: Vec<_> = if task::is_running() {
+                batch.iter().map(load).collect()
+            } else {
+                batch.par_iter().map(load).collect()
+            };
             // Not `insert`: in the void, the light of one chunk makes the world hold a blank one in the next one's place.
-            self.place(loaded);
+            loaded.into_iter().for_each(|loaded| self.place(loaded));
         }
     }
 
@@ -155,7 +171,9 @@ impl OpenDimension {
         if let Some(mark) = &mut self.mark {
             mark.note_arrival(pos, &content.chunk);
         }
-        self.originals.insert(pos, content.original);
+        if !self.is_void() {
+            self.originals.insert(pos, content.original);
+        }
         self.history.upkeep(Action::Insert(pos, content.chunk));
     }
 

@@ -35,9 +35,10 @@ use self::dimension::OpenDimension;
 use crate::block::{Registry, StateId};
 use crate::debug::{History, Label, Stop};
 use crate::geom::{BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, Refusal, Runaway, Simulation, Ticking};
+use crate::sim::{Action, BULK_SIZE, Refusal, Runaway, Simulation, Ticking};
 use crate::store::{Kits, SavedDimension};
 use crate::survey::Survey;
+use crate::task::{self, Interrupted};
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, Dimension, World};
 
@@ -214,15 +215,28 @@ impl Session {
     }
 
     /// Takes back the author's last edit, and returns its label.
-    pub fn undo(&mut self, author: &str) -> Option<Label> {
-        if !self.current.is_void() {
-            // The viewer may have walked away from it.
-            self.load(self.history().undo_reach(author));
-        }
-        let undone = self.history_mut().undo(author)?;
+    pub fn undo(&mut self, author: &str) -> Result<Option<Label>, Interrupted> {
+        let Some((action, chunks)) = self.history().next_undo(author) else { return Ok(None) };
+        claim_time_for(action)?;
+        // The viewer may have walked away from it.
+        self.load(chunks);
+        task::check()?;
+        let undone = self.history_mut().undo(author);
         self.saving.has_edits = true;
         self.settle(false);
-        Some(undone)
+        Ok(undone)
+    }
+
+    /// Makes the edit that the author last undid again, and returns its label.
+    pub fn redo(&mut self, author: &str) -> Result<Option<Label>, Diagnostic> {
+        let Some(action) = self.history().next_redo(author) else { return Ok(None) };
+        claim_time_for(action)?;
+        action.reach().into_iter().for_each(|area| self.touch(area));
+        task::check()?;
+        let result = self.history_mut().redo(author).transpose();
+        self.saving.has_edits = true;
+        self.settle(matches!(result, Err(Refusal::Runaway(_))));
+        result.map_err(Diagnostic::new)
     }
 
     /// Tells the simulation what is no edit, such as where players stand.
@@ -345,4 +359,9 @@ impl Session {
         self.saving.is_behind = true;
         self.begin_dimension();
     }
+}
+
+/// Fails where a large edit may not be made, or the command that makes it has been interrupted.
+pub fn claim_time_for(action: &Action) -> Result<(), Interrupted> {
+    if action.size() > BULK_SIZE { task::claim_time() } else { task::check() }
 }

@@ -3,14 +3,19 @@
 use std::sync::Arc;
 
 use super::{
-    EventId, GameRules, Reason, Rule, Runaway, Simulation, Ticking, UpdateFlags, hands, inventory, nature, random,
+    Cell, CellList, EventId, GameRules, Reason, Rule, Runaway, Simulation, Ticking, UpdateFlags, hands, inventory,
+    nature, random,
 };
 use crate::block::{Coverage, Registry, StateId, Tag};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
+use crate::task;
 use crate::world::{Chunk, Compound, PendingTick};
 
 /// The most cells that one fill may cover.
 pub const FILL_LIMIT: u64 = 1 << 20;
+
+/// An edit of more cells than this is one event in the history, not one for each cell.
+pub const BULK_SIZE: u64 = 4096;
 
 const COMMAND: Rule = Rule("command");
 pub(super) const USE: Rule = Rule("use");
@@ -24,9 +29,22 @@ impl Rule {
 }
 pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO, Rule::NOT_SIMULATED];
 
-/// A cell, its state and the data beside it.
-type Cell = (BlockPos, StateId, Option<Arc<Compound>>);
-type Written = (BlockPos, StateId, EventId);
+/// How the history tells of a written cell.
+#[derive(Clone, Copy)]
+enum Record {
+    /// By an event of its own.
+    Each(Reason),
+    /// By the one event of a large edit.
+    Bulk(EventId),
+}
+
+/// The cells that an edit changed, each with what it held and its event.
+#[derive(Default)]
+struct Written {
+    cells: CellList,
+    /// One for each cell, or one for all.
+    events: Vec<EventId>,
+}
 
 #[derive(Clone)]
 pub enum Action {
@@ -65,12 +83,55 @@ pub enum Action {
 /// Many cells, written as one action.
 #[derive(Clone, Debug, Default)]
 pub struct Paste {
-    pub cells: Vec<Cell>,
+    pub cells: CellList,
     pub ticks: Vec<PendingTick>,
     /// Whether they are fitted and announced as by a fill, or left exactly as they stood.
     pub updates: bool,
     /// Whether what the cells held is first broken, with its drops.
     pub destroys: bool,
+}
+
+fn is_bulk(cells: u64) -> bool {
+    cells > BULK_SIZE
+}
+
+impl Paste {
+    /// The box round its cells, if it is recorded as one event. Breaking a block, with its drops, never is.
+    fn bulk_area(&self) -> Option<BlockBox> {
+        (is_bulk(self.cells.len() as u64) && !self.destroys).then(|| self.cells.bounds()).flatten()
+    }
+}
+
+impl Action {
+    /// How many cells it writes at once.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Fill { area, .. } => area.volume(),
+            Self::Paste(paste) | Self::Restore(paste) => paste.cells.len() as u64,
+            _ => 0,
+        }
+    }
+
+    /// Whether its first event stands for all the cells that it writes.
+    pub fn is_bulk(&self) -> bool {
+        is_bulk(self.size()) && !matches!(self, Self::Paste(paste) if paste.destroys)
+    }
+
+    /// The cells that it acts on, or `None` if it concerns the whole world.
+    pub fn reach(&self) -> Option<BlockBox> {
+        match self {
+            Self::Set { pos, .. } | Self::Use(pos) | Self::Hands(hands::Act::Mine { pos, .. }) => {
+                Some(BlockBox::cell(*pos))
+            }
+            Self::Hands(hands::Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
+            Self::Fill { area, .. } => Some(*area),
+            Self::Paste(paste) | Self::Restore(paste) => {
+                let ticks = paste.ticks.iter().map(|tick| BlockBox::cell(tick.pos));
+                paste.cells.bounds().into_iter().chain(ticks).reduce(BlockBox::union)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Why an action did not do all that it asked.
@@ -146,7 +207,7 @@ impl Simulation {
     ) -> Result<(), Refusal> {
         self.existing(pos)?;
         let flags = if strict { UpdateFlags::STRICT } else { UpdateFlags::ALL };
-        let event = self.write(pos, state, nbt, flags, COMMAND.because("set by a command"));
+        let event = self.write(pos, state, nbt, flags, Record::Each(COMMAND.because("set by a command")));
         if !strict {
             self.caused_by(event, |sim| sim.update_cell(pos, StateId::AIR));
         }
@@ -166,30 +227,63 @@ impl Simulation {
         if area.cells().all(|pos| self.try_get(pos).is_none()) {
             self.existing(area.min)?;
         }
-        self.write_all(
-            area.cells().map(|pos| (pos, state, nbt.cloned())),
-            strict,
-            COMMAND.because("filled by a command"),
-        );
+        let record = if is_bulk(area.volume()) {
+            self.record_bulk(
+                area,
+                COMMAND.because("a command filled the box from here to {pos} with {block}").block(state),
+            )
+        } else {
+            Record::Each(COMMAND.because("filled by a command"))
+        };
+        let cells = area.cells().map(|pos| (pos, state, nbt.cloned()));
+        self.write_all(task::tracked("writing", area.volume() as usize, cells), strict, record);
         Ok(())
     }
 
     fn paste(&mut self, paste: &Paste) {
-        for (pos, ..) in paste.cells.iter().filter(|_| paste.destroys) {
-            if !self.state(*pos).is_air() {
-                nature::destroy(self, *pos, COMMAND.because("destroyed by a command"));
+        let cells = |doing| task::tracked(doing, paste.cells.len(), paste.cells.iter());
+        if paste.destroys {
+            for (pos, ..) in cells("breaking") {
+                if !self.state(pos).is_air() {
+                    nature::destroy(self, pos, COMMAND.because("destroyed by a command"));
+                }
             }
         }
-        self.write_all(paste.cells.iter().cloned(), !paste.updates, COMMAND.because("written by a command"));
+        let record = match paste.bulk_area() {
+            Some(area) => self.record_bulk(
+                area,
+                COMMAND.because("a command wrote {number} cells from here to {pos}").number(paste.cells.len()),
+            ),
+            None => Record::Each(COMMAND.because("written by a command")),
+        };
+        if !paste.updates && paste.cells.len() as u64 > FILL_LIMIT {
+            self.write_unlit(&paste.cells, record);
+        } else {
+            self.write_all(cells("writing"), !paste.updates, record);
+        }
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
     }
 
-    fn write_all(&mut self, cells: impl Iterator<Item = Cell>, strict: bool, reason: Reason) {
-        let changes = self.write_each(cells, if strict { UpdateFlags::STRICT } else { UpdateFlags::SHAPES }, reason);
+    fn record_bulk(&mut self, area: BlockBox, reason: Reason) -> Record {
+        Record::Bulk(self.note(area.min, reason.at(area.max)))
+    }
+
+    /// Only writes the cells, and then lights their chunks afresh.
+    fn write_unlit(&mut self, cells: &CellList, record: Record) {
+        self.flush_light();
+        for (pos, state, data) in task::tracked("writing", cells.len(), cells.iter()) {
+            self.write(pos, state, data, UpdateFlags::STRICT, record);
+            self.unlit.clear();
+        }
+        crate::light::redo(&mut self.world, &self.registry, &cells.chunks());
+    }
+
+    fn write_all(&mut self, cells: impl Iterator<Item = Cell>, strict: bool, record: Record) {
+        let written = self.write_each(cells, if strict { UpdateFlags::STRICT } else { UpdateFlags::SHAPES }, record);
         if strict {
             return;
         }
-        self.follow_up(changes, |sim, pos, old| {
+        self.follow_up(&written, |sim, pos, old| {
             if !sim.same_block(old, sim.get(pos)) {
                 sim.announce_removal(pos, old, false);
             }
@@ -199,23 +293,41 @@ impl Simulation {
     }
 
     fn put_back(&mut self, paste: &Paste) {
-        let changes =
-            self.write_each(paste.cells.iter().cloned(), UpdateFlags::STRICT, UNDO.because("put back by undo"));
+        let record = match paste.bulk_area() {
+            Some(area) => self.record_bulk(
+                area,
+                UNDO.because("undo put back {number} cells from here to {pos}").number(paste.cells.len()),
+            ),
+            None => Record::Each(UNDO.because("put back by undo")),
+        };
+        // Only a pasted file can be this large, and that told no neighbour either.
+        if paste.cells.len() as u64 > 2 * FILL_LIMIT {
+            return self.write_unlit(&paste.cells, record);
+        }
+        let cells = task::tracked("writing", paste.cells.len(), paste.cells.iter());
+        let written = self.write_each(cells, UpdateFlags::STRICT, record);
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
-        self.follow_up(changes, |sim, pos, old| sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL));
+        self.follow_up(&written, |sim, pos, old| sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL));
     }
 
-    /// Returns the cells that changed, each with what it held and its event.
-    fn write_each(&mut self, cells: impl Iterator<Item = Cell>, flags: UpdateFlags, reason: Reason) -> Vec<Written> {
-        let write = |(pos, state, nbt)| Some((pos, self.get(pos), self.write(pos, state, nbt, flags, reason)?));
-        cells.filter_map(write).collect()
+    fn write_each(&mut self, cells: impl Iterator<Item = Cell>, flags: UpdateFlags, record: Record) -> Written {
+        let mut written = Written::default();
+        for (pos, state, nbt) in cells {
+            let old = self.get(pos);
+            if let Some(event) = self.write(pos, state, nbt, flags, record) {
+                written.cells.push((pos, old, None));
+                written.events.extend((written.events.last() != Some(&event)).then_some(event));
+            }
+        }
+        written
     }
 
     /// Announces each change and updates its cell, until a runaway.
-    fn follow_up(&mut self, changes: Vec<Written>, announce: fn(&mut Self, BlockPos, StateId)) {
-        for (pos, old, event) in changes {
+    fn follow_up(&mut self, written: &Written, announce: fn(&mut Self, BlockPos, StateId)) {
+        let changes = written.cells.iter().zip(written.events.iter().cycle());
+        for ((pos, old, _), event) in task::tracked("updating", written.cells.len(), changes) {
             if self.updates.runaway.is_none() {
-                self.caused_by(Some(event), |sim| {
+                self.caused_by(Some(*event), |sim| {
                     announce(sim, pos, old);
                     sim.update_cell(pos, StateId::AIR);
                 });
@@ -230,18 +342,24 @@ impl Simulation {
         state: StateId,
         nbt: Option<Arc<Compound>>,
         flags: UpdateFlags,
-        reason: Reason,
+        record: Record,
     ) -> Option<EventId> {
         let old = self.try_get(pos)?;
         if nbt.is_some() || !self.same_block(old, state) {
             self.set_block_entity(pos, None);
         }
         let state = if flags == UpdateFlags::STRICT { state } else { self.fit_unnamed(pos, state) };
-        let event = self.set(pos, state, flags, reason);
+        let event = match record {
+            Record::Each(reason) => self.set(pos, state, flags, reason),
+            Record::Bulk(edit) => self.set_in_bulk(pos, state, flags, edit),
+        };
         if nbt.is_none() || !self.same_block(self.get(pos), state) {
             return event;
         }
-        let event = event.or_else(|| Some(self.note(pos, reason)));
+        let event = event.or_else(|| match record {
+            Record::Each(reason) => Some(self.note(pos, reason)),
+            Record::Bulk(edit) => Some(edit),
+        });
         self.set_block_entity(pos, nbt);
         self.adopt_block_entity(pos);
         self.wake_around(pos);

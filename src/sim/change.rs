@@ -41,13 +41,32 @@ impl Simulation {
             self.nearby.write(&mut self.world, pos, state);
         }
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
+        self.follow_write(event, pos, old, state, flags);
+        Some(event)
+    }
+
+    /// The same for one cell of a large edit, whose one event is `edit`.
+    pub(super) fn set_in_bulk(
+        &mut self,
+        pos: BlockPos,
+        state: StateId,
+        flags: UpdateFlags,
+        edit: EventId,
+    ) -> Option<EventId> {
+        let old = self.try_get(pos).filter(|&old| old != state)?;
+        self.nearby.write(&mut self.world, pos, state);
+        self.follow_write(edit, pos, old, state, flags);
+        Some(edit)
+    }
+
+    #[inline]
+    fn follow_write(&mut self, event: EventId, pos: BlockPos, old: StateId, state: StateId, flags: UpdateFlags) {
         self.caused_by(Some(event), |sim| {
             sim.keep_books(pos, old, state, flags);
             if !flags.contains(UpdateFlags::STRICT) {
                 sim.announce(pos, old, state, flags);
             }
         });
-        Some(event)
     }
 
     /// Keeps everything that is derived from cells true.

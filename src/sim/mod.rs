@@ -4,6 +4,7 @@
 mod action;
 mod block_events;
 pub mod bodies;
+mod cell_list;
 mod chance;
 mod change;
 mod component;
@@ -34,7 +35,8 @@ mod updates;
 
 use std::sync::Arc;
 
-pub use action::{Action, FILL_LIMIT, Paste, Refusal};
+pub use action::{Action, BULK_SIZE, FILL_LIMIT, Paste, Refusal};
+pub use cell_list::{Cell, CellList};
 pub use context::Context;
 pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};
 pub use game_rules::GameRules;

@@ -94,11 +94,11 @@ impl Simulation {
         let Some(chunk) = self.world.chunk(pos).cloned() else { return sections };
         for (y, section) in chunk.sections() {
             let mut start = 0;
-            for run in section.blocks.values().chunk_by(|a, b| a == b) {
-                let cells = start..if section.blocks.uniform().is_some() { CELL_COUNT } else { start + run.len() };
+            for (state, length) in section.blocks.runs() {
+                let cells = start..start + length;
                 start = cells.end;
                 let cells = cells.map(|cell| pos.section(y).origin() + cell_offset(cell));
-                let info = self.info(run[0]);
+                let info = self.info(state);
                 if info.is(StateFlags::RANDOM_TICKS) {
                     cells.clone().for_each(|cell| set_bit(&mut sections, cell, true));
                 }

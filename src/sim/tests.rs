@@ -270,7 +270,7 @@ fn a_saved_tick_runs_once_however_often_its_chunk_is_loaded() {
 fn undoing_a_block_of_redstone_lets_its_piston_back() {
     let mut rig = Rig::new();
     rig.row([0, 0, 0], &["redstone_block", "piston[facing=east]"]).step(3);
-    let cells = vec![(BlockPos::ZERO, StateId::AIR, None)];
+    let cells = [(BlockPos::ZERO, StateId::AIR, None)].into_iter().collect();
     rig.apply(Action::Restore(Arc::new(Paste { cells, ..Paste::default() })));
     rig.step(3).expect([1, 0, 0], "piston[extended=false]");
 }

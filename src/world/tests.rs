@@ -49,3 +49,19 @@ fn biomes_keep_their_names_and_have_the_games_tints() {
     assert_eq!(Biome::PLAINS.water_tint(), crate::picture::Rgb::hex(0x3f76e4));
     assert!(Biome::named("desert").temperature() > Biome::named("minecraft:snowy_plains").temperature());
 }
+
+#[test]
+fn compact_cells_read_and_write_as_an_array_does() {
+    let (mut cells, mut plain) = (Cells::filled(0_u8), [0; CELL_COUNT]);
+    for step in 0..80 {
+        let (index, value) = (step * 1365 % CELL_COUNT, step as u8 % 3 + 1);
+        cells.set_compactly(index, value);
+        plain[index] = value;
+        assert!((0..CELL_COUNT).all(|index| cells.get(index) == plain[index]));
+        let mut row = [0; CELL_COUNT - 5];
+        cells.copy_row(5, &mut row, |value| value);
+        assert_eq!((row.as_slice(), &cells), (&plain[5..], &Cells::from_array(&plain)));
+        assert!(cells.runs().eq(Cells::from_array(&plain).runs()));
+        assert!(step > 20 || cells.bytes() < 200);
+    }
+}

@@ -40,7 +40,12 @@ pub fn setblock(
     }
     let done = format!("set {} to {}", spaced(pos), registry[state].block.short_name());
     if mode == Some(WriteMode::Destroy) {
-        let paste = Paste { cells: vec![(pos, state, data)], updates: true, destroys: true, ..Paste::default() };
+        let paste = Paste {
+            cells: [(pos, state, data)].into_iter().collect(),
+            updates: true,
+            destroys: true,
+            ..Paste::default()
+        };
         return call.edit(Action::Paste(Arc::new(paste)), done);
     }
     call.edit(Action::Set { pos, state, nbt: data, strict }, done)

@@ -165,9 +165,16 @@ pub fn limit_history(call: &mut Call<'_>, Count(megabytes): Count<1, MAX_HISTORY
 }
 
 pub fn undo(call: &mut Call<'_>) -> Answer {
-    Ok(match call.session.undo(&call.caller.name) {
+    Ok(match call.session.undo(&call.caller.name)? {
         Some(label) => Reply::done(format!("undid `{}`", label.text)),
         None => Reply::refused("you have no edit in the history to undo"),
+    })
+}
+
+pub fn redo(call: &mut Call<'_>) -> Answer {
+    Ok(match call.session.redo(&call.caller.name)? {
+        Some(label) => Reply::done(format!("redid `{}`", label.text)),
+        None => Reply::refused("you have undone nothing since your last edit"),
     })
 }
 

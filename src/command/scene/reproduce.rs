@@ -38,7 +38,8 @@ impl Reproduction {
         let area = bounds(session, selection)?;
         session.load(area.into_iter().flat_map(BlockBox::chunks));
         let (history, now) = (session.history(), session.history().world());
-        let is_within = |edit: &Edit<'_>| reach(edit.action).zip(area).is_none_or(|(a, b)| a.intersection(b).is_some());
+        let is_within =
+            |edit: &Edit<'_>| edit.action.reach().zip(area).is_none_or(|(a, b)| a.intersection(b).is_some());
         let edits = history.edits().filter(is_within).collect_vec();
         // The void is played from its start, so that chance falls the same. Elsewhere it never could.
         let start = match edits.first() {
@@ -69,7 +70,7 @@ fn bounds(session: &Session, selection: Option<BlockBox>) -> Result<Option<Block
         return Ok(selection);
     }
     let advice = "choose the box with `select X1 Y1 Z1 X2 Y2 Z2`";
-    let edited = || session.history().edits().filter_map(|edit| reach(edit.action)).reduce(BlockBox::union);
+    let edited = || session.history().edits().filter_map(|edit| edit.action.reach()).reduce(BlockBox::union);
     match selection.or_else(|| Some(edited()?.grown(MARGIN))) {
         None => Err(Diagnostic::new("nothing is selected, and nothing was edited").help(advice)),
         Some(area) if area.volume() > FILL_LIMIT || area.chunks().nth(crate::session::MAX_CHUNKS).is_some() => {
@@ -80,27 +81,13 @@ fn bounds(session: &Session, selection: Option<BlockBox>) -> Result<Option<Block
     }
 }
 
-/// The cells that an edit acts on, or `None` if it concerns the whole world.
-fn reach(action: &Action) -> Option<BlockBox> {
-    match action {
-        Action::Set { pos, .. } | Action::Use(pos) | Action::Hands(Act::Mine { pos, .. }) => Some(BlockBox::cell(*pos)),
-        Action::Hands(Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
-        Action::Fill { area, .. } => Some(*area),
-        Action::Paste(paste) | Action::Restore(paste) => {
-            let cells = paste.cells.iter().map(|(pos, ..)| *pos).chain(paste.ticks.iter().map(|tick| tick.pos));
-            cells.map(BlockBox::cell).reduce(BlockBox::union)
-        }
-        _ => None,
-    }
-}
-
 /// The commands that make an edit again, with no need of a file or of the history.
 fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec<String> {
     let own = edit.label.text.to_string();
     let written = |paste: &crate::sim::Paste, strict| {
         let cells = paste.cells.iter().filter(|(pos, ..)| area.is_none_or(|area| area.contains(*pos)));
         cells
-            .map(|(pos, state, data)| write_cells(BlockBox::cell(*pos), *state, data.as_ref(), strict, registry))
+            .map(|(pos, state, data)| write_cells(BlockBox::cell(pos), state, data.as_ref(), strict, registry))
             .collect_vec()
     };
     match edit.action {

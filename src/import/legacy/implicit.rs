@@ -14,7 +14,7 @@ pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &
     let block = |at: BlockPos| if ChunkPos::of(at) == pos { before.block(at) } else { beyond(at) };
     for (y, section) in before.sections() {
         let mut last = (StateId::AIR, None);
-        for (index, &state) in section.blocks.dense().into_iter().flatten().enumerate() {
+        for (index, &state) in section.blocks.dense().as_deref().into_iter().flatten().enumerate() {
             if state != last.0 {
                 last = (state, rule_for(&registry[state]));
             }

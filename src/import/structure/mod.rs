@@ -164,7 +164,7 @@ impl Structure {
         if !self.holds(pos) {
             return Err(Fault::OutsideStructure);
         }
-        self.section_mut(SectionPos::of(pos))?.set(cell_index(pos), key);
+        self.section_mut(SectionPos::of(pos))?.set_compactly(cell_index(pos), key);
         Ok(())
     }
 
@@ -179,7 +179,7 @@ impl Structure {
         let (width, length) = (size.x as usize, size.z as usize);
         for section in sections.cells().map(SectionPos) {
             let cells = self.section_mut(section)?;
-            let mut keys: [Key; CELL_COUNT] = cells.dense().copied().unwrap_or([cells.get(0); CELL_COUNT]);
+            let mut keys: [Key; CELL_COUNT] = cells.to_array();
             let (first, last) = (section.origin().max(min), (section.origin() + 15).min(min + size - 1));
             for west in BlockBox::new(first, last.with_x(first.x)).cells() {
                 let at = (west - min).as_usizevec3();
@@ -188,7 +188,7 @@ impl Structure {
                     *key = key_at(index, *key)?;
                 }
             }
-            *cells = Cells::from_array(&keys);
+            *cells = Cells::compact(&keys);
         }
         Ok(())
     }

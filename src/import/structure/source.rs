@@ -40,9 +40,8 @@ impl Structure {
         let Some(column) = self.columns.get(&pos) else { return chunk };
         for (y, keys) in &column.sections {
             let state = |key| states[usize::from(key)];
-            chunk.section_mut(*y).expect("the chunk is as tall as the structure").blocks = keys
-                .dense()
-                .map_or_else(|| Cells::filled(state(keys.get(0))), |keys| Cells::from_array(&keys.map(state)));
+            chunk.section_mut(*y).expect("the chunk is as tall as the structure").blocks =
+                keys.dense().map_or_else(|| Cells::filled(state(keys.get(0))), |keys| Cells::compact(&keys.map(state)));
         }
         for (at, data) in &column.block_entities {
             chunk.set_block_entity(*at, Some(data.clone()));

@@ -10,7 +10,7 @@ use crate::geom::BlockPos;
 use crate::picture::Rgb;
 use crate::render::Hidden;
 use crate::render::appearance::{Appearance, Appearances, Traits};
-use crate::world::{Biome, Cells, Light, cell_index};
+use crate::world::{Biome, Light, cell_index};
 
 const SIDE: usize = 18;
 const CELLS: usize = SIDE * SIDE * SIDE;
@@ -47,8 +47,8 @@ impl Contents {
                 for z in span(dz) {
                     let start = IVec3::new(span(dx).start, y, z);
                     let row = index(start)..index(start) + span(dx).len();
-                    copy_row(&section.blocks, cell_index(start), &mut contents.states[row.clone()], |state| state.0);
-                    copy_row(&section.light, cell_index(start), &mut contents.light[row], |light| light.0);
+                    section.blocks.copy_row(cell_index(start), &mut contents.states[row.clone()], |state| state.0);
+                    section.light.copy_row(cell_index(start), &mut contents.light[row], |light| light.0);
                 }
             }
         }
@@ -71,13 +71,6 @@ impl Contents {
 
     pub fn digest(&self) -> u64 {
         xxh3_64_with_seed(bytemuck::cast_slice(&self.states), xxh3_64(&self.light))
-    }
-}
-
-fn copy_row<T: Copy + PartialEq, U: Copy>(cells: &Cells<T>, start: usize, row: &mut [U], plain: impl Fn(T) -> U) {
-    match cells.dense() {
-        Some(values) => row.iter_mut().zip(&values[start..]).for_each(|(to, from)| *to = plain(*from)),
-        None => row.fill(plain(cells.get(0))),
     }
 }
 

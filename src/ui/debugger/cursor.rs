@@ -66,6 +66,10 @@ impl EventCursor {
         for later in snapshot.log.iter().rev().take_while(|later| later.id > event.id) {
             if let Outcome::Changed { from, .. } = later.outcome {
                 world.set_block(later.pos, from);
+            } else if let Some(edit) = snapshot.log.bulk_edit(later.id) {
+                for (pos, chunk) in edit.touched_chunks().filter_map(|pos| Some((pos, edit.before.chunk(pos)?))) {
+                    world.insert(pos, chunk.clone());
+                }
             }
         }
         Some(Snapshot { world, log: snapshot.log.until(event.id), ..snapshot.clone() })

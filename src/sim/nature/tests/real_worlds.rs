@@ -48,7 +48,7 @@ fn the_games_own_blocks_stand_and_join() {
         let (mut checked, mut faults) = (0, Vec::new());
         for (chunk, sections) in world.chunks() {
             for (y, section) in sections.sections() {
-                for (index, &id) in section.blocks.dense().into_iter().flatten().enumerate() {
+                for (index, &id) in section.blocks.dense().as_deref().into_iter().flatten().enumerate() {
                     if crate::sim::nature::hooks(&sim.registry[id]).shape.is_some() {
                         checked += 1;
                         faults.extend(disagreement(&mut sim, chunk.section(y).origin() + cell_offset(index)));

@@ -1,5 +1,7 @@
 //! A simulation that can be rewound.
 
+mod undo;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -7,9 +9,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::tape::{Entry, Input, Label, Position, Tape};
-use super::{EventLog, Points, Stop};
+use super::{BulkEdit, EventLog, Points, Stop};
 use crate::geom::ChunkPos;
-use crate::sim::{Action, Outcome, Paste, Refusal, Runaway, Simulation};
+use crate::sim::{Action, BULK_SIZE, Event, Refusal, Runaway, Simulation};
 use crate::world::World;
 
 pub const DEFAULT_LIMIT: usize = 256 << 20;
@@ -33,6 +35,7 @@ pub struct Edit<'a> {
 /// Every input goes through here, so that a keyframe and a replay can make any recent moment again.
 ///
 /// A rewind leaves the future recorded: stepping plays it again, and only an edit replaces it.
+#[derive(Clone)]
 pub struct History {
     latest: Simulation,
     /// The moment shown, if it is not the latest.
@@ -45,6 +48,17 @@ pub struct History {
     dirty: BTreeSet<ChunkPos>,
     /// When each chunk was last written, so that dropping a future can take back what was saved of it.
     written: BTreeMap<ChunkPos, Position>,
+    /// What each author has undone since their last edit, the latest last.
+    undone: BTreeMap<Arc<str>, Vec<(Action, Label)>>,
+    /// Grows with every change but adding to the end of the recording.
+    revision: u64,
+}
+
+/// Where a history stood when a copy of it was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ForkPoint {
+    end: Position,
+    revision: u64,
 }
 
 impl History {
@@ -60,6 +74,8 @@ impl History {
             points: Points::default(),
             stop: None,
             written: BTreeMap::new(),
+            undone: BTreeMap::new(),
+            revision: 0,
         }
     }
 
@@ -139,6 +155,15 @@ impl History {
 
     /// Makes an edit. In the past it starts a new future, unless it is refused.
     pub fn apply(&mut self, action: Action, label: Label) -> Result<(), Refusal> {
+        let author = Arc::clone(&label.author);
+        let result = self.edit(action, label);
+        if !matches!(result, Err(Refusal::Refused(_))) {
+            self.undone.remove(&author);
+        }
+        result
+    }
+
+    fn edit(&mut self, action: Action, label: Label) -> Result<(), Refusal> {
         if let Some((position, past)) = &self.past {
             let mut trial = past.clone();
             for action in self.upkeep_since(*position, past) {
@@ -165,14 +190,29 @@ impl History {
         }
         let _ = self.perform(Input { action, label: None, can_undo: false });
         if redefines {
+            self.revision += 1;
             // An older keyframe would not know the states that the new definitions bring.
             self.tape = Tape::new(&self.latest, self.tape.end(), self.log.end());
         }
     }
 
     fn perform(&mut self, input: Input) -> Result<(), Refusal> {
+        // With a keyframe on each side, no rewind or undo has to make a large edit again.
+        let is_large = input.action.size() > BULK_SIZE;
+        let before = input.action.is_bulk().then(|| self.latest.world().clone());
+        if is_large {
+            self.tape.take_keyframe(&self.latest);
+        }
         let result = self.latest.apply(input.action.clone());
-        self.record(Some(Box::new(input)));
+        let events = self.latest.take_events();
+        if let (Some(before), Some(first), Some(last)) = (before, events.first(), events.last()) {
+            let after = self.latest.world().clone();
+            self.log.add_bulk_edit(BulkEdit { event: first.id, last_event: last.id, before, after });
+        }
+        self.record(Some(Box::new(input)), &events);
+        if is_large && self.tape.take_keyframe(&self.latest) {
+            self.trim();
+        }
         result
     }
 
@@ -187,13 +227,14 @@ impl History {
         }
         self.branch();
         let result = self.latest.step();
-        self.record(None);
+        let events = self.latest.take_events();
+        self.record(None, &events);
         result
     }
 
-    fn record(&mut self, input: Option<Box<Input>>) {
+    fn record(&mut self, input: Option<Box<Input>>, events: &[Event]) {
         let seen = self.log.end();
-        self.log.extend(&self.latest.take_events());
+        self.log.extend(events);
         for pos in self.latest.take_dirty_chunks() {
             self.dirty.insert(pos);
             self.written.insert(pos, self.tape.end());
@@ -209,13 +250,14 @@ impl History {
 
     fn check_breakpoints(&mut self, from: usize) {
         if self.stop.is_none() {
-            self.stop = self.points.first_stop(self.log.range(from..self.log.shown()), self.latest.registry());
+            self.stop = self.points.first_stop(&self.log, from..self.log.shown(), self.latest.registry());
         }
     }
 
     fn trim(&mut self) {
         // Travel alone should not fill the whole allowance with land that nobody changed.
         while let Some(second) = self.tape.second_keyframe()
+            && !self.is_last_large_edit(second)
             && (self.bytes() > self.limit || self.tape.cost().scenery > self.limit / 8)
         {
             if self.past.as_ref().is_some_and(|(position, _)| *position < second) {
@@ -225,6 +267,14 @@ impl History {
             self.log.forget_before(self.tape.events_end(second));
             self.written.retain(|_, position| *position >= second);
         }
+    }
+
+    /// Whether the tape up to `position` holds a large edit that nothing has followed. Even one that alone is over the
+    /// limit can still be undone at once.
+    fn is_last_large_edit(&self, position: Position) -> bool {
+        let is_large =
+            |(_, entry): (_, &Entry)| entry.input.as_ref().is_some_and(|input| input.action.size() > BULK_SIZE);
+        position == self.tape.end() && self.tape.entries(self.tape.start()..position).any(is_large)
     }
 
     pub fn back(&mut self, ticks: u64) -> Result<(), TooFar> {
@@ -242,9 +292,10 @@ impl History {
     }
 
     fn show(&mut self, position: Position) {
+        self.revision += 1;
         self.past = match self.past.take() {
             _ if position == self.tape.end() => None,
-            Some((from, mut past)) if (from..=self.tape.end_of_tick(past.tick() + 1)).contains(&position) => {
+            Some((from, mut past)) if (self.tape.keyframe_before(position)..=position).contains(&from) => {
                 self.tape.replay(&mut past, from..position);
                 Some((position, past))
             }
@@ -261,6 +312,7 @@ impl History {
     pub fn branch(&mut self) {
         let Some((position, past)) = self.past.take() else { return };
         let upkeep = self.upkeep_since(position, &past);
+        self.revision += 1;
         self.dirty.extend(self.written.iter().filter(|(_, written)| **written >= position).map(|(pos, _)| *pos));
         self.latest = past;
         self.tape.truncate(position);
@@ -300,58 +352,27 @@ impl History {
         self.at(self.tape.start())
     }
 
-    /// Takes back the last edit by `author` that is not undone yet, and says which it was.
-    ///
-    /// If nothing has happened since, it never was. Otherwise time stays, and the cells that it changed are put back.
-    pub fn undo(&mut self, author: &str) -> Option<Label> {
-        let (position, label, inverse) = self.last_undoable(author)?;
-        if self.tape.entries(position + 1..self.position()).all(|(_, entry)| entry.is_upkeep()) {
-            self.show(position);
-            self.branch();
-        } else {
-            self.branch();
-            self.tape.input_mut(position)?.can_undo = false;
-            let undo = Label { author: Arc::clone(&label.author), text: "undo".into() };
-            // A runaway has been recorded as such, and the cells are back all the same.
-            let _ = self.perform(Input { action: inverse, label: Some(undo), can_undo: false });
-        }
-        Some(label)
+    pub fn fork_point(&self) -> ForkPoint {
+        ForkPoint { end: self.tape.end(), revision: self.revision }
     }
 
-    /// The chunks that [`undo`](Self::undo) would write, which must be in memory for it.
-    pub fn undo_reach(&self, author: &str) -> Vec<ChunkPos> {
-        let Some((.., Action::Restore(paste))) = self.last_undoable(author) else { return Vec::new() };
-        paste.cells.iter().map(|(pos, ..)| ChunkPos::of(*pos)).dedup().unique().collect()
+    /// Whether it has only grown since `point`, so that a copy taken there can [catch up](Self::catch_up).
+    pub fn continues(&self, point: ForkPoint) -> bool {
+        self.revision == point.revision && self.tape.start() <= point.end
     }
 
-    fn last_undoable(&self, author: &str) -> Option<(Position, Label, Action)> {
-        self.tape.entries(self.tape.start()..self.position()).rev().find_map(|(position, entry)| {
-            let input = entry.input.as_ref().filter(|input| input.can_undo)?;
-            let label = input.label.as_ref().filter(|label| *label.author == *author)?;
-            Some((position, label.clone(), self.inverse(position, &input.action)?))
-        })
-    }
-
-    /// `None` if the edit changed nothing that can be put back.
-    fn inverse(&self, position: Position, action: &Action) -> Option<Action> {
-        let events = self.log.range(self.tape.events_end(position)..self.tape.events_end(position + 1));
-        let cells =
-            events.filter(|event| event.outcome != Outcome::Refused).map(|event| event.pos).unique().collect_vec();
-        match action {
-            Action::Time(_) => Some(Action::Time(self.at(position).time())),
-            Action::Weather(_) => Some(Action::Weather(*self.at(position).weather())),
-            Action::Rules(_) => Some(Action::Rules(*self.at(position).rules())),
-            _ if cells.is_empty() => None,
-            _ => {
-                let (before, after) = (self.at(position), self.at(position + 1));
-                let content = |sim: &Simulation, pos| (sim.world().block(pos), sim.world().block_entity(pos).cloned());
-                let cells = cells.into_iter().filter(|pos| content(&before, *pos) != content(&after, *pos));
-                let cells = cells.filter_map(|pos| {
-                    let (state, data) = content(&before, pos);
-                    Some((pos, state?, data))
-                });
-                let paste = Paste { cells: cells.collect(), ..Paste::default() };
-                (!paste.cells.is_empty()).then(|| Action::Restore(Arc::new(paste)))
+    /// Does here, in a copy taken at `point`, what has been done to the `original` since. No chunk is dropped.
+    pub fn catch_up(&mut self, original: &Self, point: ForkPoint) {
+        self.points.clone_from(&original.points);
+        self.limit = original.limit;
+        for (_, entry) in original.tape.entries(point.end..original.tape.end()) {
+            // Whatever goes wrong was reported the first time.
+            match entry.input.as_deref().cloned() {
+                None => drop(self.step()),
+                Some(Input { action, label: Some(label), .. }) => drop(self.apply(action, label)),
+                Some(Input { action: Action::Insert(pos, _), .. }) if self.latest.world().holds(pos) => {}
+                Some(Input { action: Action::Drop(_), .. }) => {}
+                Some(Input { action, .. }) => self.upkeep(action),
             }
         }
     }
