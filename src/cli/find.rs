@@ -69,7 +69,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     session.load(edited);
     super::load::warn(&mut session);
     let (edited, source, registry) = (&session.world(), &**session.source(), &**session.registry());
-    let parse = |text: &String| Wanted::parse(text, registry).map_err(|error| with_pack_hint(error).at(text, 0));
+    let parse =
+        |text: &String| Wanted::parse_in(source, text, registry).map_err(|error| with_pack_hint(error).at(text, 0));
     let wanted: Vec<Wanted> = first.iter().chain(&args.blocks).map(parse).try_collect()?;
     let spawn = || source.markers().iter().find(|marker| marker.kind == MarkerKind::Spawn).map(|marker| marker.pos);
     let from = args.at.map(|at| cell_of(at.into())).or_else(spawn).unwrap_or_default();
@@ -111,6 +112,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     outcome.break_value().transpose()?;
     let is_fruitless = list.total == 0;
     list.finish()?;
+    super::load::warn(&mut session);
     let open = &session.dimension().name;
     let others = session.dimensions().into_iter().filter(|name| name != open).join(", ");
     if is_fruitless && !others.is_empty() && common.dimension.is_none() {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::IVec3;
@@ -16,9 +17,10 @@ use super::output::stdout;
 use super::{Status, note, print_json};
 use crate::block::Registry;
 use crate::geom::{BlockBox, cell_of, spaced};
-use crate::import::{self, Census, Imported, Save, Structure};
+use crate::import::{self, Census, DamagedFile, Imported, Misplaced, OpenError, Save, Structure};
 use crate::session::Session;
 use crate::text::printable;
+use crate::world::DAY;
 
 /// How many lines of a list are printed. The JSON has them all.
 const LINES_SHOWN: usize = 20;
@@ -43,15 +45,21 @@ struct Sheet {
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
     common.world_or_word(args.world.as_deref())?;
-    let mut session = super::load::open(args.world.as_deref(), common)?;
-    let registry = session.registry().clone();
-    // Our own file opens as a session too, but is no foreign world.
-    let sheet = match args.world.as_deref().and_then(|path| Some((path, import::open(path).ok()?))) {
-        Some((_, Imported::Save(save))) => {
-            describe_save(&save, (!args.quick).then_some(&registry), common.dimension.as_deref())?
+    let path = args.world.as_deref();
+    // A session would read the file a second time, and a backup takes long to unpack.
+    let sheet = match path.filter(|path| !is_own(path)).map(|path| (path, import::open(path))) {
+        Some((_, Ok(Imported::Save(save)))) => {
+            let registry = definitions(save.definitions(), common)?;
+            describe_save(&save, (!args.quick).then_some(&*registry), common.dimension.as_deref())?
         }
-        Some((path, Imported::Structure(structure))) => describe_structure(&structure, path, &registry),
-        None => describe_own(&mut session, args.world.as_deref()),
+        Some((path, Ok(Imported::Structure(structure)))) if common.dimension.is_none() => {
+            describe_structure(&structure, path, &*definitions(None, common)?)
+        }
+        Some((path, Ok(Imported::Structure(structure)))) => {
+            describe_structure(&structure, path, super::load::open(Some(path), common)?.registry())
+        }
+        Some((_, Err(error))) if !matches!(error, OpenError::Missing(_)) => return Err(error.into()),
+        _ => describe_own(&mut super::load::open(path, common)?, path),
     };
     let mut out = stdout();
     if common.json {
@@ -62,7 +70,27 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     Ok(Status::Done)
 }
 
+fn is_own(path: &Path) -> bool {
+    let has_extension = |own: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own));
+    crate::store::is_world_file(path) || path.is_file() && [crate::store::EXTENSION, "scene"].iter().any(has_extension)
+}
+
+/// The user's packs, over the definitions that come with a save.
+fn definitions(own: Option<PathBuf>, common: &Common) -> Result<Arc<Registry>> {
+    let packs = own.into_iter().chain(common.packs.iter().cloned()).collect_vec();
+    let registry = if packs.is_empty() { Registry::builtin() } else { Arc::new(Registry::load(&packs)?) };
+    registry.warnings().iter().for_each(note);
+    Ok(registry)
+}
+
 impl Sheet {
+    fn warnings(&mut self, warnings: &[String]) {
+        self.set("warnings", json!(warnings));
+        for warning in warnings {
+            note(format_args!("warning: {}", printable(warning)));
+        }
+    }
+
     fn line(&mut self, label: &str, text: impl Display) {
         self.lines.push(format!("{label:<14}{text}"));
     }
@@ -130,7 +158,8 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
         counters.iter().map(|counter| (counter.dimension(), counter.count(registry, || bar.inc(1)))).collect_vec();
     bar.finish_and_clear();
 
-    let (mut sheet, level) = (Sheet::default(), save.level());
+    let (mut sheet, level) =
+        (Sheet::default(), counters.first().filter(|_| only.is_some()).map_or(save.level(), |one| one.level()));
     let formats = censuses.iter().flat_map(|(_, census)| census.formats.keys()).unique().join(" and ");
     sheet.fact("Name", level.name.as_ref());
     sheet.fact("Path", Some(save.path().display().to_string()));
@@ -148,6 +177,7 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
         level.last_played.and_then(|time| jiff::Timestamp::from_second(time).ok()).map(|time| time.to_string()),
     );
     sheet.fact("Seed", level.seed);
+    sheet.fact("Time of day", level.time_of_day.map(|ticks| ticks.rem_euclid(DAY.cast_signed())));
     sheet.fact("Definitions", save.definitions().and_then(|path| Some(path.file_name()?.display().to_string())));
     sheet.set("spawn", json!(level.spawn.as_ref().map(|(pos, _)| pos)));
     sheet.line(
@@ -157,18 +187,19 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
             .as_ref()
             .map_or_else(|| "not stored".to_owned(), |(pos, dimension)| format!("{} in {dimension}", spaced(*pos))),
     );
+    sheet.set("game_rules", level.game_rules.iter().map(|(name, value)| (name.clone(), json!(value))).collect());
     let dimensions = censuses
         .iter()
         .map(|(name, census)| describe_dimension(&mut sheet, name, census, registry.is_some()))
         .collect();
     sheet.set("dimensions", Value::Array(dimensions));
-    describe_players(&mut sheet, save);
-    for damage in &level.damaged {
-        note(format_args!("warning: {}", printable(&damage.to_string())));
-    }
+    let (players, damaged_players) = save.read_players(|player, _| player.clone());
+    describe_players(&mut sheet, &players);
     if registry.is_some() {
         describe_faults(&mut sheet, censuses);
     }
+    describe_damaged_files(&mut sheet, &level.damaged, &damaged_players);
+    sheet.warnings(&save.take_warnings());
     Ok(sheet)
 }
 
@@ -205,8 +236,7 @@ fn describe_dimension(sheet: &mut Sheet, name: &str, census: &Census, was_read: 
     json
 }
 
-fn describe_players(sheet: &mut Sheet, save: &Save) {
-    let players = save.players();
+fn describe_players(sheet: &mut Sheet, players: &[import::Player]) {
     let place = |player: &import::Player| cell_of(player.pose.feet());
     let as_json = |player: &import::Player| json!({ "name": player.name, "uuid": player.uuid, "dimension": player.dimension, "pos": place(player) });
     sheet.set("players", players.iter().map(as_json).collect());
@@ -217,17 +247,42 @@ fn describe_players(sheet: &mut Sheet, save: &Save) {
 }
 
 fn describe_faults(sheet: &mut Sheet, censuses: Vec<(&str, Census)>) {
-    let damaged = censuses.iter().flat_map(|(name, census)| census.damaged.iter().map(move |damage| {
+    let damaged = censuses.iter().flat_map(|(name, census)| census.damaged.iter().chain(&census.damaged_entities).map(move |damage| {
         json!({ "dimension": name, "file": damage.file, "chunk": [damage.pos.x, damage.pos.z], "reason": damage.reason })
     }));
     sheet.set("damaged_chunks", damaged.collect());
+    let misplaced = censuses.iter().flat_map(|(name, census)| {
+        census.misplaced.iter().map(move |Misplaced { file, pos, claimed }| {
+        json!({ "dimension": name, "file": file, "chunk": [pos.x, pos.z], "claims": [claimed.x, claimed.z] })
+    })
+    });
+    sheet.set("misplaced_chunks", misplaced.collect());
     let whole = censuses.into_iter().map(|(_, census)| census).fold(Census::default(), Census::merged);
     sheet.counts("Unknown blocks", &whole.unknown_blocks);
-    sheet.list("Damaged chunks", whole.damaged.iter().map(ToString::to_string));
-    match whole.damaged.len() {
-        0 => {}
-        1 => note("warning: 1 chunk is damaged"),
-        count => note(format_args!("warning: {count} chunks are damaged")),
+    sheet.list("Damaged chunks", whole.damaged.iter().chain(&whole.damaged_entities).map(ToString::to_string));
+    warn_of_count(whole.damaged.len() + whole.damaged_entities.len(), "chunk is damaged", "chunks are damaged");
+    if !whole.misplaced.is_empty() {
+        sheet.list("Misplaced chunks", whole.misplaced.iter().map(ToString::to_string));
+    }
+    warn_of_count(whole.misplaced.len(), "chunk claims another position", "chunks claim other positions");
+}
+
+/// The save itself warns of its `settings`.
+fn describe_damaged_files(sheet: &mut Sheet, settings: &[DamagedFile], players: &[DamagedFile]) {
+    let all = settings.iter().chain(players).unique().collect_vec();
+    sheet.set(
+        "damaged_files",
+        all.iter().map(|damage| json!({ "file": damage.file, "reason": damage.reason })).collect(),
+    );
+    if !all.is_empty() {
+        sheet.list("Damaged files", all.iter().map(|damage| format!("{}: {}", damage.file, damage.reason)));
+    }
+    warn_of_count(players.len(), "player's file is damaged", "players' files are damaged");
+}
+
+fn warn_of_count(count: usize, one: &str, many: &str) {
+    if count > 0 {
+        note(format_args!("warning: {count} {}", if count == 1 { one } else { many }));
     }
 }
 
@@ -249,6 +304,7 @@ fn describe_structure(structure: &Structure, path: &Path, registry: &Registry) -
     let mut unknown = tally.blocks;
     unknown.retain(|name, _| registry.block(name).is_none());
     sheet.counts("Unknown blocks", &unknown);
+    sheet.warnings(&structure.warnings());
     sheet
 }
 

@@ -4,10 +4,11 @@ use std::convert::Infallible;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{IVec2, UVec2, Vec3Swizzles};
 use indicatif::ProgressBar;
+use itertools::Itertools;
 use ratatui::layout::Size;
 
 use super::load::warn;
@@ -18,9 +19,9 @@ use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
 use crate::picture::{Picture, Rgb};
 use crate::render::map::{BACKDROP, Export, Layer, Style};
 use crate::session::Session;
-use crate::survey::Survey;
+use crate::survey::{Cluster, Survey};
 use crate::term::{self, DisplayOptions};
-use crate::text::printable;
+use crate::text::{Diagnostic, printable};
 use crate::world::Sky;
 use crate::world::summary::{Lens, Sight};
 
@@ -30,6 +31,10 @@ const ENDLESS_REACH: i32 = 512;
 /// What a map is fitted to when no terminal is there to ask, and the most that a given scale may then make of it.
 const PIPED_SIZE: Size = Size::new(80, 24);
 const LARGEST_PRINTED: i32 = 2048;
+
+/// A printed map leaves out far terrain that would make it more than this many times as wide as the main terrain.
+const MOST_SHRINKING: i64 = 3;
+const AREAS_LISTED: usize = 12;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -67,7 +72,13 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let survey = session.survey();
-    let (min, max) = area(args, &survey, session.built());
+    let lens = Lens { sight: args.palette, ceiling: args.below.map(i32::from) };
+    // An overlay has something to say of a chunk of air too.
+    let clusters = if args.area.is_some() { Vec::new() } else { survey.clusters(lens, args.overlay != Layer::Terrain) };
+    let (shown, left_out) =
+        clusters.split_at(if args.output.is_some() { clusters.len() } else { printable_count(&clusters) });
+    let terrain = shown.iter().map(|cluster| cluster.area).reduce(BlockBox::union);
+    let (min, max) = area(args, &survey, terrain, session.built());
     let scale = match &args.output {
         Some(_) => args.scale.unwrap_or(1),
         None => printed_scale(args.scale, max - min + 1)?,
@@ -75,14 +86,24 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     if args.below.is_none() && survey.source().dimension().sky == Sky::Nether {
         note("this is the nether from above its roof; `--below 72` looks under it");
     }
-    let lens = Lens { sight: args.palette, ceiling: args.below.map(i32::from) };
-    let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay))?;
+    let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay)).map_err(|error| {
+        if clusters.len() < 2 {
+            return anyhow!(error);
+        }
+        let places =
+            format!("the terrain lies in {} places far apart, each of which can be drawn alone:", clusters.len());
+        anyhow!(Diagnostic::new(error.without_advice()).help(format!("{places} {}", list_areas(&clusters))))
+    })?;
     let bar = progress_bar("mapping", export.steps());
     match &args.output {
         Some(path) => crate::output::write(path, |out| export.write_png(out, move || bar.inc(1)))?,
         None => print(&export, args.display, bar)?,
     }
 
+    if !left_out.is_empty() {
+        note(format_args!("terrain far from here is left out: {}", list_areas(left_out)));
+    }
+    warn(&mut session);
     let damage = survey.take_damage();
     for message in &damage {
         note(format_args!("warning: {}", printable(message)));
@@ -101,17 +122,39 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
-/// The north-west and south-east blocks. `built` is the box round a scene's blocks; a structure keeps its own.
-fn area(args: &Args, survey: &Survey, built: Option<BlockBox>) -> (IVec2, IVec2) {
+/// How many clusters, from the largest on, a printed map can show before the largest shrinks to a speck.
+fn printable_count(clusters: &[Cluster]) -> usize {
+    let side = |area: BlockBox| i64::from((area.max - area.min).xz().max_element());
+    let Some(main) = clusters.first().map(|main| main.area) else { return 0 };
+    let so_far = clusters.iter().scan(main, |whole, cluster| {
+        *whole = whole.union(cluster.area);
+        Some(*whole)
+    });
+    so_far.take_while(|whole| side(*whole) <= MOST_SHRINKING * side(main)).count()
+}
+
+fn list_areas(clusters: &[Cluster]) -> String {
+    let describe = |&Cluster { area: BlockBox { min, max }, chunks }: &Cluster| {
+        let chunks = chunks.map(|count| format!(" ({count} chunk{})", if count == 1 { "" } else { "s" }));
+        format!("`--area {},{},{},{}`{}", min.x, min.z, max.x, max.z, chunks.unwrap_or_default())
+    };
+    let more = (clusters.len() > AREAS_LISTED).then(|| format!("and {} smaller ones", clusters.len() - AREAS_LISTED));
+    clusters.iter().take(AREAS_LISTED).map(describe).chain(more).join(", ")
+}
+
+/// The north-west and south-east blocks. `terrain` is round a save's blocks, and `built` round a scene's.
+fn area(args: &Args, survey: &Survey, terrain: Option<BlockBox>, built: Option<BlockBox>) -> (IVec2, IVec2) {
     let (a, b) = match args.area.map(|corners| corners.map(|number| number.floor() as i32)) {
         Some([x1, z1, x2, z2]) => (IVec2::new(x1, z1), IVec2::new(x2, z2)),
-        None => built.filter(|_| survey.source().bounds().is_none()).or_else(|| survey.bounds()).map_or_else(
-            || {
-                let start = cell_of(survey.source().start(survey.registry()).eye).xz();
-                (start - ENDLESS_REACH, start + ENDLESS_REACH - 1)
-            },
-            |bounds| (bounds.min.xz(), bounds.max.xz()),
-        ),
+        None => {
+            terrain.or(built.filter(|_| survey.source().bounds().is_none())).or_else(|| survey.bounds()).map_or_else(
+                || {
+                    let start = cell_of(survey.source().start(survey.registry()).eye).xz();
+                    (start - ENDLESS_REACH, start + ENDLESS_REACH - 1)
+                },
+                |bounds| (bounds.min.xz(), bounds.max.xz()),
+            )
+        }
     };
     let within = |corner: IVec2| corner.clamp(IVec2::splat(-WORLD_LIMIT), IVec2::splat(WORLD_LIMIT));
     (within(a.min(b)), within(a.max(b)))

@@ -27,7 +27,7 @@ impl Session {
     /// Answers `find` for a script: the matches nearest to `pose`, edits included.
     pub fn find(&mut self, query: &Query, pose: Pose) -> Result<Reply, Diagnostic> {
         let block = &query.block;
-        let wanted = [Wanted::parse(block, self.registry()).map_err(|error| error.at(block, 0))?];
+        let wanted = [Wanted::parse_in(&**self.source(), block, self.registry()).map_err(|error| error.at(block, 0))?];
         let edited = self.edited_chunks();
         self.load(edited);
         let (edited, registry, from) = (&self.cells(), self.registry(), cell_of(pose.feet()));

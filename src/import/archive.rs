@@ -23,6 +23,10 @@ impl Archive for SaveSource {
         version
     }
 
+    fn saved_stamp(&self, region: RegionPos) -> u64 {
+        self.store.saved_version(region)
+    }
+
     fn identity(&self) -> Option<String> {
         Some(self.store.path().display().to_string())
     }
@@ -74,7 +78,13 @@ impl SaveSource {
         }
         let status = if stored.is_finished() { ChunkStatus::Finished } else { ChunkStatus::Unfinished };
         let facts = ChunkFacts { status, inhabited: stored.inhabited_ticks().try_into().unwrap_or(u32::MAX), saved: 0 };
-        Ok(ChunkSummary { facts, columns, signs: signs(stored, pos), damage: None })
+        Ok(ChunkSummary {
+            facts,
+            columns,
+            signs: signs(stored, pos),
+            damage: None,
+            is_doubtful: self.doubts(stored).next().is_some(),
+        })
     }
 }
 

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::chunk::{Era, Reader, Stored};
+use super::level::Level;
+use super::region::{Buffers, Region, Store};
 use super::source::SaveSource;
 use super::{Fault, OpenError, Save};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, ChunkPos};
-use crate::world::summary::{RegionPos, Strata};
+use crate::world::summary::{RegionPos, Strata, region_of};
 use crate::world::{ChunkSource, DamagedChunk};
 
 #[derive(Debug, Default)]
@@ -24,11 +26,31 @@ pub struct Census {
     pub unfinished: u64,
     /// In order of position.
     pub damaged: Vec<DamagedChunk>,
+    /// The chunks of the entity regions that cannot be read, in order of position.
+    pub damaged_entities: Vec<DamagedChunk>,
+    /// In order of position.
+    pub misplaced: Vec<Misplaced>,
     /// How many chunks each format holds.
     pub formats: BTreeMap<&'static str, u64>,
     pub data_versions: BTreeMap<i32, u64>,
     /// How many cells hold each block that no definition names.
     pub unknown_blocks: BTreeMap<String, u64>,
+}
+
+/// A chunk that records another position than that of its place in its file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: chunk {} {} claims to be chunk {} {}", pos.x, pos.z, claimed.x, claimed.z)]
+pub struct Misplaced {
+    pub file: String,
+    pub pos: ChunkPos,
+    pub claimed: ChunkPos,
+}
+
+impl Misplaced {
+    fn find(region: &Region, pos: ChunkPos, claimed: Option<ChunkPos>) -> Vec<Self> {
+        let misplaced = |claimed| Self { file: region.path_of(pos).display().to_string(), pos, claimed };
+        claimed.filter(|claimed| *claimed != pos).map(misplaced).into_iter().collect()
+    }
 }
 
 /// The census of one dimension, about to be taken.
@@ -45,6 +67,11 @@ impl Counter {
         &self.0.dimension().name
     }
 
+    /// The settings that hold in it.
+    pub fn level(&self) -> &Level {
+        &self.0.level
+    }
+
     pub fn regions(&self) -> Vec<RegionPos> {
         self.0.store.regions()
     }
@@ -57,7 +84,14 @@ impl Counter {
             census
         };
         let mut census = self.regions().into_par_iter().map(count).reduce(Census::default, Census::merged);
+        if registry.is_some() {
+            let entities = self.0.store.of_entities();
+            let regions = entities.regions().into_par_iter().map(|region| check_entities(&entities, region));
+            census = census.merged(regions.reduce(Census::default, Census::merged));
+        }
         census.damaged.sort_by_key(|damage| damage.pos);
+        census.damaged_entities.sort_by_key(|damage| damage.pos);
+        census.misplaced.sort_by_key(|chunk| chunk.pos);
         census
     }
 
@@ -80,7 +114,8 @@ impl Counter {
                 let counted = source.read(&open, pos, |stored| {
                     let format = if stored.era == Era::Columns { oldest_format } else { "Anvil" };
                     let census = Census::of_chunk(stored, pos, &mut Reader::new(stored, &mut translator), registry)?;
-                    Ok(Census { formats: [(format, 1)].into(), ..census })
+                    let misplaced = Misplaced::find(&open, pos, stored.claimed_position());
+                    Ok(Census { formats: [(format, 1)].into(), misplaced, ..census })
                 });
                 counted.map_or_else(
                     |damage| Census { damaged: vec![damage], ..Census::default() },
@@ -93,6 +128,28 @@ impl Counter {
     }
 }
 
+fn check_entities(store: &Store, pos: RegionPos) -> Census {
+    let (region, mut buffers, mut census) = (store.open(pos), Buffers::default(), Census::default());
+    for pos in region.chunks() {
+        let claimed = region.read(pos, &mut buffers).and_then(|root| {
+            let Some(root) = root else { return Ok(None) };
+            root.get("Entities").filter(|list| list.is_list()).ok_or(Fault::Missing("Entities"))?;
+            let position = root.get("Position").and_then(|position| position.ints()?.first_chunk());
+            Ok(position.map(|[x, z]| ChunkPos::new(i32::from_be_bytes(*x), i32::from_be_bytes(*z))))
+        });
+        match claimed {
+            Ok(claimed) => census.misplaced.extend(Misplaced::find(&region, pos, claimed)),
+            // A running server was writing the file.
+            Err(_) if region.is_stale() && store.open(region_of(pos)).read(pos, &mut buffers).is_ok() => {}
+            Err(fault) => {
+                let file = region.path_of(pos).display().to_string();
+                census.damaged_entities.push(DamagedChunk { file, pos, reason: fault.to_string() });
+            }
+        }
+    }
+    census
+}
+
 impl Census {
     fn of_chunk(stored: &Stored, pos: ChunkPos, reader: &mut Reader, registry: &Registry) -> Result<Self, Fault> {
         let (mut census, sections) = (Self::default(), stored.sections());
@@ -103,6 +160,7 @@ impl Census {
             }
         }
         reader.check()?;
+        reader.check_biomes();
         let top = pos.section(sections.end - 1).origin() + 15;
         Ok(Self {
             extent: (!sections.is_empty()).then(|| BlockBox::new(pos.section(sections.start).origin(), top)),
@@ -133,6 +191,8 @@ impl Census {
         self.finished += other.finished;
         self.unfinished += other.unfinished;
         self.damaged.extend(other.damaged);
+        self.damaged_entities.extend(other.damaged_entities);
+        self.misplaced.extend(other.misplaced);
         add(&mut self.formats, other.formats);
         add(&mut self.data_versions, other.data_versions);
         add(&mut self.unknown_blocks, other.unknown_blocks);

@@ -1,7 +1,9 @@
 //! Unpacks chunks and NBT files into a reused buffer, up to a limit.
 
 use std::cell::RefCell;
+use std::io::Read;
 
+use flate2::bufread::GzDecoder;
 use libdeflater::{DecompressionError, Decompressor};
 
 use super::Fault;
@@ -58,11 +60,34 @@ impl Compression {
         }
         let len = match self {
             Self::None => return Ok(packed),
-            Self::Gzip => inflate(Decompressor::gzip_decompress, packed, buffer, limit)?,
+            Self::Gzip => gunzip(packed, buffer, limit)?,
             Self::Zlib => inflate(Decompressor::zlib_decompress, packed, buffer, limit)?,
             Self::Lz4 => unpack_lz4(packed, buffer, limit)?,
         };
         Ok(&buffer[..len])
+    }
+}
+
+/// A gzip file may have several members, as parallel packers write them. Anything else after the last is ignored.
+fn gunzip(mut packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -> Result<usize, Fault> {
+    let mut len = 0;
+    loop {
+        let mut member = GzDecoder::new(&mut packed);
+        loop {
+            if len > limit {
+                return Err(Fault::TooLarge(limit));
+            }
+            if len == buffer.len() {
+                buffer.resize(len + USUAL_BYTES, 0);
+            }
+            match member.read(&mut buffer[len..]).map_err(|_| Fault::BadCompression)? {
+                0 => break,
+                more => len += more,
+            }
+        }
+        if !packed.starts_with(&[0x1f, 0x8b, 8]) {
+            return Ok(len);
+        }
     }
 }
 

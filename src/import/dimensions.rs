@@ -1,6 +1,6 @@
 //! The dimensions of a world folder, and the names that they go by.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -10,8 +10,8 @@ use crate::block::short;
 use crate::world::Sky;
 
 pub const OVERWORLD: &str = "minecraft:overworld";
-const NETHER: &str = "minecraft:the_nether";
-const END: &str = "minecraft:the_end";
+pub const NETHER: &str = "minecraft:the_nether";
+pub const END: &str = "minecraft:the_end";
 
 /// How far below the world folder a dimension's own may lie.
 const MAX_NESTING: usize = 8;
@@ -22,7 +22,16 @@ const NOT_DIMENSIONS: [&str; 10] =
 #[derive(Clone, Debug)]
 pub struct DimensionFolder {
     pub name: String,
+    pub sky: Sky,
     pub folders: Folders,
+    /// If it belongs to another of a server's worlds than the main one: that world's folder, and its name there.
+    pub other_world: Option<(PathBuf, String)>,
+}
+
+impl DimensionFolder {
+    pub fn new(name: String, folders: Folders) -> Self {
+        Self { sky: sky_of(&name), name, folders, other_world: None }
+    }
 }
 
 /// Every dimension that has chunk files: the game's three first, then the others by name.
@@ -38,6 +47,19 @@ pub fn scan(files: &Files, world: &Path) -> Vec<DimensionFolder> {
         found.extend(in_sibling.into_iter().filter(|dimension| dimension.name == name));
     }
     walk(files, world, Path::new(""), &mut found);
+    in_order(found)
+}
+
+/// The same, without the folders that Bukkit keeps beside a world.
+pub fn scan_alone(files: &Files, world: &Path) -> Vec<DimensionFolder> {
+    let mut found = Vec::new();
+    for relative in ["dimensions", ""] {
+        walk(files, world, Path::new(relative), &mut found);
+    }
+    in_order(found)
+}
+
+fn in_order(found: Vec<DimensionFolder>) -> Vec<DimensionFolder> {
     let rank = |name: &str| [OVERWORLD, NETHER, END].iter().position(|known| *known == name).unwrap_or(3);
     let unique = found.into_iter().unique_by(|dimension| dimension.name.clone());
     unique.sorted_by_key(|dimension| (rank(&dimension.name), dimension.name.clone())).collect()
@@ -57,7 +79,7 @@ fn walk(files: &Files, world: &Path, relative: &Path, found: &mut Vec<DimensionF
     }
     let folders = folders_at(files, &folder);
     let is_loose = folders.as_ref().is_some_and(|folders| folders.loose.is_some());
-    found.extend(folders.map(|folders| DimensionFolder { name: name_of(relative), folders }));
+    found.extend(folders.map(|folders| DimensionFolder::new(name_of(relative), folders)));
     if depth == if is_namespaced { MAX_NESTING } else { 3 } {
         return;
     }
@@ -80,6 +102,13 @@ pub fn folders_at(files: &Files, folder: &Path) -> Option<Folders> {
 
 pub fn holds_regions(files: &Files, folder: &Path) -> bool {
     files.scan(folder).any(|name| region_named(&name).is_some() && files.is_file(&folder.join(name)))
+}
+
+/// Whether a folder has regions in the Linear formats of some servers.
+pub fn holds_linear(files: &Files, folder: &Path) -> bool {
+    files
+        .scan(folder)
+        .any(|name| name.starts_with("r.") && matches!(name.rsplit('.').next(), Some("linear" | "b_linear")))
 }
 
 /// Whether a folder is named as Forge and the game name them: `DIM7`.
@@ -115,6 +144,9 @@ pub fn canonical(name: &str) -> String {
 
 /// The dimension that a user means. A namespace may be left out where that is unambiguous.
 pub fn choose<'a>(dimensions: &'a [DimensionFolder], name: &str) -> Option<&'a DimensionFolder> {
+    if let Some(exact) = dimensions.iter().find(|dimension| dimension.name == name) {
+        return Some(exact);
+    }
     let name = canonical(name);
     let is_short_for = |full: &str| full.rsplit([':', '/']).next().is_some_and(|last| last.eq_ignore_ascii_case(&name));
     let exact = dimensions.iter().find(|dimension| dimension.name.eq_ignore_ascii_case(&name));

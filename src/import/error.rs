@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::nbt;
 
 const LOOKED_FOR: &str = "looked for:
-  a Minecraft Java save     level.dat, region/r.X.Z.mca or .mcr, DIM*/region, dimensions/*/*/region, or a zip of one
+  a Minecraft Java save     level.dat, region/r.X.Z.mca or .mcr, DIM*/region, dimensions/*/*/region, or a zip or tar of one
   a server folder           server.properties, and the world that its level-name gives
   an Alpha or MC-CPP save   */*/c.X.Z.dat, also under save/
   a structure               .schem, .schematic, .litematic, .nbt or .vox
@@ -24,7 +24,7 @@ pub enum OpenError {
     #[error("{} is not a world itself, but holds {}", path.display(), count_worlds(worlds.len()))]
     HoldsWorlds { path: PathBuf, worlds: Vec<PathBuf> },
     #[error("{} holds {count} worlds: unpack it, and open one", path.display())]
-    ZipOfWorlds { path: PathBuf, count: usize },
+    ArchiveOfWorlds { path: PathBuf, count: usize },
     #[error("{} is part of a world, but holds no blocks: open {}", path.display(), world.display())]
     PartOfWorld { path: PathBuf, world: PathBuf },
     #[error("{} has a level.dat but no chunks", .0.display())]
@@ -93,6 +93,10 @@ pub enum Fault {
     BadCompression,
     #[error("it unpacks to more than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
+    #[error("it holds more than the limit of {0}")]
+    OverLimit(&'static str),
+    #[error("it holds {0}, which are unsupported")]
+    Unsupported(&'static str),
     #[error(transparent)]
     Nbt(#[from] nbt::Error),
     #[error("`{0}` is missing or has the wrong type")]

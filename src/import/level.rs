@@ -76,6 +76,14 @@ impl Level {
         });
     }
 
+    /// The same, with one of its dimensions under another name and without the places in the others.
+    pub(super) fn renaming(mut self, old: &str, new: &str) -> Self {
+        // Bukkit's nether and end worlds have a spawn of their own, but do not say so.
+        self.spawn = self.spawn.map(|(pos, _)| (pos, new.to_owned()));
+        self.sections = self.sections.remove(old).map(|sections| (new.to_owned(), sections)).into_iter().collect();
+        Self { player: None, ..self }
+    }
+
     fn from_root(root: Tag, files: &Files, world: &Path) -> Result<Self, Fault> {
         let data = root.get("Data").ok_or(Fault::Missing("Data"))?;
         let long = |name| data.get(name).and_then(Tag::long);

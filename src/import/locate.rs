@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::OpenError;
-use super::dimensions::{self, DimensionFolder, OVERWORLD, folders_at, holds_regions, is_numbered};
+use super::dimensions::{self, DimensionFolder, OVERWORLD, folders_at, holds_linear, holds_regions, is_numbered};
 use super::files::Files;
 use super::region::{Buffers, Folders, Store, region_named};
+use super::{OpenError, server};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
 use crate::world::summary::{RegionPos, region_of};
 
@@ -27,7 +27,7 @@ pub struct Layout {
     pub default: usize,
 }
 
-/// The save that a file names, or `None` if it may be a zip or a structure.
+/// The save that a file names, or `None` if it may be an archive or a structure.
 pub fn file(path: &Path, magic: &[u8]) -> Result<Option<Layout>, OpenError> {
     let (name, parent) = (name_of(path).to_lowercase(), path.parent().unwrap_or(path));
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -37,7 +37,9 @@ pub fn file(path: &Path, magic: &[u8]) -> Result<Option<Layout>, OpenError> {
     match extension {
         "mca" | "mcr" => region_file(path).map(Some),
         "dat" if name.starts_with("c.") => folder(&Files::Disk, path.ancestors().nth(3).unwrap_or(parent)).map(Some),
-        _ if name.starts_with("level.dat") || name == "server.properties" => folder(&Files::Disk, parent).map(Some),
+        _ if name.starts_with("level.dat") || matches!(name.as_str(), "server.properties" | "bukkit.yml") => {
+            folder(&Files::Disk, parent).map(Some)
+        }
         _ => Ok(None),
     }
 }
@@ -64,11 +66,11 @@ fn region_file(path: &Path) -> Result<Layout, OpenError> {
     Ok(Layout { default: 0, ..layout })
 }
 
-/// The save in a folder. The top of a zip counts as one.
+/// The save in a folder. The top of an archive counts as one.
 pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
     let properties = path.join("server.properties");
     if files.is_file(&properties) {
-        return server(files, path, properties);
+        return server::layout(files, path, properties);
     }
     refuse_unsupported(files, path)?;
     if holds_regions(files, path) {
@@ -94,42 +96,14 @@ pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
     }
     match (files, worlds_below(files, path)) {
         (_, worlds) if worlds.is_empty() => Err(OpenError::NotAWorld(path.to_owned())),
-        (Files::Zip(_), worlds) if worlds.len() == 1 => folder(files, &worlds[0]),
-        (Files::Zip(_), worlds) => Err(OpenError::ZipOfWorlds { path: path.to_owned(), count: worlds.len() }),
+        (Files::Archive(_), worlds) if worlds.len() == 1 => folder(files, &worlds[0]),
+        (Files::Archive(_), worlds) => Err(OpenError::ArchiveOfWorlds { path: path.to_owned(), count: worlds.len() }),
         (Files::Disk, worlds) => Err(OpenError::HoldsWorlds { path: path.to_owned(), worlds }),
     }
 }
 
-fn server(files: &Files, path: &Path, properties: PathBuf) -> Result<Layout, OpenError> {
-    let level_name = level_name(files, &properties)?;
-    // Bedrock's server keeps its worlds one folder down.
-    refuse_unsupported(files, &path.join("worlds").join(&level_name))?;
-    let folder: PathBuf = path.join(&level_name).components().collect();
-    refuse_unsupported(files, &folder)?;
-    // Worlds made for download often carry the server.properties that they should be played with.
-    world(files, &folder).or_else(|| world(files, path)).ok_or(OpenError::NoServerWorld {
-        properties,
-        level_name,
-        folder,
-    })
-}
-
-fn level_name(files: &Files, properties: &Path) -> Result<String, OpenError> {
-    let bytes = files.read(properties, crate::text::MAX_BYTES as usize).map_err(|fault| fault.in_file(properties))?;
-    let lines = java_properties::PropertiesIter::new_with_encoding(&bytes[..], encoding_rs::UTF_8);
-    let names = lines.flatten().filter_map(|line| match line.consume_content() {
-        java_properties::LineContent::KVPair(key, value) if key.eq_ignore_ascii_case("level-name") => Some(value),
-        _ => None,
-    });
-    Ok(names
-        .last()
-        .map(|name| name.trim().to_owned())
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| "world".into()))
-}
-
 /// The world whose top folder this is.
-fn world(files: &Files, folder: &Path) -> Option<Layout> {
+pub fn world(files: &Files, folder: &Path) -> Option<Layout> {
     let dimensions = is_world(files, folder).then(|| dimensions::scan(files, folder))?;
     (!dimensions.is_empty()).then(|| Layout { world: folder.to_owned(), dimensions, default: 0 })
 }
@@ -150,7 +124,7 @@ fn region_folder(files: &Files, path: &Path, folders: Folders) -> Result<Layout,
             Ok(layout)
         }
         _ => {
-            let dimensions = vec![DimensionFolder { name: OVERWORLD.to_owned(), folders }];
+            let dimensions = vec![DimensionFolder::new(OVERWORLD.to_owned(), folders)];
             Ok(Layout { world: path.to_owned(), dimensions, default: 0 })
         }
     }
@@ -168,7 +142,7 @@ fn around(files: &Files, dimension: &Path, folders: Folders) -> Layout {
     let name = dimensions::name_of(dimension.strip_prefix(world).unwrap_or(dimension));
     let mut dimensions = dimensions::scan(files, world);
     let default = dimensions.iter().position(|dimension| dimension.name == name).unwrap_or_else(|| {
-        dimensions.push(DimensionFolder { name, folders });
+        dimensions.push(DimensionFolder::new(name, folders));
         dimensions.len() - 1
     });
     Layout { world: world.to_owned(), dimensions, default }
@@ -200,7 +174,7 @@ fn worlds_below(files: &Files, top: &Path) -> Vec<PathBuf> {
     Vec::new()
 }
 
-fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
+pub fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
     unsupported_folder(files, path)
         .map_or(Ok(()), |(kind, advice)| Err(OpenError::Unsupported { path: path.to_owned(), kind, advice }))
 }
@@ -214,7 +188,6 @@ fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'s
     }
     let names = files.names(folder).iter().map(|name| name.to_lowercase()).collect_vec();
     let has = |wanted: &str| names.iter().any(|name| name == wanted);
-    let has_linear = |folder: &Path| files.names(folder).iter().any(|name| name.rsplit('.').next() == Some("linear"));
     let level = has("level.dat").then(|| files.head(&folder.join("level.dat"), 9).ok()).flatten().unwrap_or_default();
     let is_bedrock = has("levelname.txt")
         || has("chunks.dat")
@@ -229,7 +202,9 @@ fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'s
         Some((CONSOLE, CONVERT))
     } else if has("region3d") {
         Some(("a Cubic Chunks save", "convert it to Anvil first"))
-    } else if has_linear(&folder.join("region")) || has_linear(folder) {
+    } else if holds_linear(files, folder)
+        || overworlds.iter().any(|overworld| holds_linear(files, &overworld.join("region")))
+    {
         Some(("a save in the Linear region format", "convert it to Anvil first"))
     } else {
         None
@@ -245,9 +220,9 @@ fn unsupported_file(name: &str, extension: &str, magic: &[u8]) -> Option<(&'stat
         "mcworld" | "mctemplate" | "ldb" => Some((BEDROCK, CONVERT)),
         "mcstructure" => Some(("a Minecraft Bedrock Edition structure", "convert it to .nbt or .schem first")),
         "mclevel" | "mine" | "cw" => Some(("a Minecraft Classic or Indev level", "convert it to .schematic first")),
-        "linear" => Some(("a region in the Linear format", "convert it to Anvil first")),
-        "gz" | "tgz" | "tar" | "7z" | "rar" | "xz" | "zst" | "bz2" if name.contains(".tar") || extension != "gz" => {
-            Some(("an archive other than a zip", "unpack it first"))
+        "linear" | "b_linear" => Some(("a region in the Linear format", "convert it to Anvil first")),
+        "7z" | "rar" | "xz" | "bz2" => {
+            Some(("an archive other than a zip, a .tar.gz or a .tar.zst", "unpack it first"))
         }
         _ if is_console_name(name) || magic.starts_with(b"CON ") => Some((CONSOLE, CONVERT)),
         _ => None,

@@ -16,18 +16,20 @@ mod packed;
 mod players;
 mod region;
 mod save;
+mod server;
 mod source;
 mod start;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod warnings;
 mod watch;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use census::Census;
+pub use census::{Census, Misplaced};
 pub use dimensions::{canonical as canonical_dimension, sky_of};
 pub use error::{DamagedFile, Fault, OpenError};
 use files::Files;
@@ -63,8 +65,7 @@ pub fn open(path: &Path) -> Result<Imported, OpenError> {
     if let Some(layout) = locate::file(&real, &magic)? {
         return save(Files::Disk, layout);
     }
-    if magic.starts_with(b"PK") {
-        let files = Files::zip(&real).map_err(|fault| fault.in_file(path))?;
+    if let Some(files) = Files::archive(&real, &magic).map_err(|fault| fault.in_file(path))? {
         let layout = locate::folder(&files, &real)?;
         return save(files, layout);
     }

@@ -61,11 +61,12 @@ impl Player {
 }
 
 fn uuid(tag: Tag) -> Option<String> {
-    let halves = || {
-        let [most, least] = ["UUIDMost", "UUIDLeast"].map(|name| tag.get(name).and_then(Tag::long));
-        Some(u128::from(most? as u64) << 64 | u128::from(least? as u64))
-    };
-    tag.get("UUID").and_then(of_ints).or_else(halves).map(hyphenated)
+    tag.get("UUID").and_then(of_ints).or_else(|| uuid_of_halves(tag, ["UUIDMost", "UUIDLeast"])).map(hyphenated)
+}
+
+pub fn uuid_of_halves(tag: Tag, names: [&str; 2]) -> Option<u128> {
+    let [most, least] = names.map(|name| tag.get(name).and_then(Tag::long));
+    Some(u128::from(most? as u64) << 64 | u128::from(least? as u64))
 }
 
 fn of_ints(uuid: Tag) -> Option<u128> {

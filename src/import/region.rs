@@ -22,7 +22,7 @@ const HEADER_BYTES: usize = 2 * SECTOR;
 const EXTERNAL: u8 = 128;
 
 /// A dimension's folders.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Folders {
     /// The folder of region files.
     pub regions: Option<PathBuf>,
@@ -196,8 +196,14 @@ impl Store {
         }
     }
 
-    /// A number that changes whenever the region's content does. It is 0 for a region with no file.
+    /// A number that changes whenever the region's content does, and may change when it does not. It is 0 for a region
+    /// with no file.
     pub fn version(&self, region: RegionPos) -> u64 {
+        self.stamps(region).iter().fold(0, |version, stamp| version.rotate_left(1) ^ stamp.version ^ stamp.touched)
+    }
+
+    /// A number that changes when the region is saved, but not when its files are linked or given to another owner.
+    pub fn saved_version(&self, region: RegionPos) -> u64 {
         self.stamps(region).iter().fold(0, |version, stamp| version.rotate_left(1) ^ stamp.version)
     }
 
@@ -233,7 +239,7 @@ impl Region<'_> {
     /// The header, with the version of the file that it was read from.
     pub fn header(&self) -> Option<(&Header, u64)> {
         let file = self.file.as_ref()?;
-        Some((&file.open.as_ref().ok()?.1, file.stamp.version))
+        Some((&file.open.as_ref().ok()?.1, file.stamp.version ^ file.stamp.touched))
     }
 
     /// In the order in which they lie in the file, which is the quickest to read.

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::chunk::Stored;
-use super::dimensions;
+use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
-use super::legacy::ForgeIds;
 use super::level::Level;
 use super::locate::Layout;
-use super::names::Numbering;
 use super::players::{self, Player};
 use super::region::{loose_chunks, loose_path};
 use super::source::SaveSource;
-use super::{DamagedFile, Fault, OpenError};
+use super::warnings::{self, Warnings};
+use super::{DamagedFile, Fault, OpenError, server};
+use crate::block::short;
 use crate::nbt::Tag;
 use crate::text;
 use crate::world::ChunkSource;
@@ -28,6 +29,7 @@ struct Shared {
     files: Arc<Files>,
     layout: Layout,
     level: Level,
+    warnings: Warnings,
     is_mccpp: bool,
     definitions: Option<PathBuf>,
     /// Holds the definitions of a zipped save, since packs are read from disk.
@@ -42,15 +44,18 @@ impl Save {
         let mut definitions = loose.and_then(|_| find_definitions(&files, world));
         let is_mccpp = definitions.is_some() || loose.is_some_and(|folder| looks_like_mccpp(&files, folder));
         let mut unpacked = None;
-        if let (Files::Zip(_), Some(path)) = (&files, &mut definitions) {
+        if let (Files::Archive(_), Some(path)) = (&files, &mut definitions) {
             let (folder, copy) = unpack(&files, path).map_err(|fault| fault.in_file(path))?;
             (unpacked, *path) = (Some(folder), copy);
         }
         let level = Level::read(&files, world);
-        Ok(Self(Arc::new(Shared { files: files.into(), layout, level, is_mccpp, definitions, _unpacked: unpacked })))
+        let warnings = Warnings::default();
+        linear_warnings(&files, &layout).for_each(|warning| warnings.add(warning));
+        let files = files.into();
+        Ok(Self(Arc::new(Shared { files, layout, level, warnings, is_mccpp, definitions, _unpacked: unpacked })))
     }
 
-    /// The folder that holds the world. For a zip, it starts with the zip's own path.
+    /// The folder that holds the world. For an archive, it starts with the archive's own path.
     pub fn path(&self) -> &Path {
         &self.0.layout.world
     }
@@ -74,7 +79,34 @@ impl Save {
         let Layout { dimensions, default, .. } = &self.0.layout;
         let chosen = name.map_or(Some(&dimensions[*default]), |name| dimensions::choose(dimensions, name));
         let unknown = || OpenError::NoDimension { name: name.unwrap_or_default().to_owned(), known: self.dimensions() };
-        Ok(SaveSource::new(self.clone(), self.0.files.clone(), chosen.ok_or_else(unknown)?))
+        let folder = chosen.ok_or_else(unknown)?;
+        let level = self.level_of(folder);
+        let warnings = level.damaged.iter().map(ToString::to_string).chain(warnings::of_version(level.data_version));
+        warnings.for_each(|warning| self.0.warnings.add(warning));
+        Ok(SaveSource::new(self.clone(), self.0.files.clone(), folder, level))
+    }
+
+    /// The settings that hold in one dimension.
+    fn level_of(&self, folder: &DimensionFolder) -> Level {
+        let files = &self.0.files;
+        let mut level = folder.other_world.as_ref().map_or_else(
+            || self.0.level.clone(),
+            |(world, own_name)| Level::read(files, world).renaming(own_name, &folder.name),
+        );
+        let own_folder = folder.folders.regions.as_deref().and_then(Path::parent);
+        if let Some(own_folder) = own_folder.filter(|own_folder| *own_folder != self.path()) {
+            level.read_data_folder(files, own_folder, &folder.name);
+        }
+        level
+    }
+
+    pub(super) fn warnings(&self) -> &Warnings {
+        &self.0.warnings
+    }
+
+    /// The warnings that opening and reading it have given since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.0.warnings.take()
     }
 
     pub fn level(&self) -> &Level {
@@ -88,20 +120,43 @@ impl Save {
 
     /// What `read` makes of each player and their data, in order of name, and the files that cannot be read.
     pub fn read_players<T: Send>(&self, read: impl Fn(&Player, Tag) -> T + Sync) -> (Vec<T>, Vec<DamagedFile>) {
-        players::read_all(&self.0.files, self.path(), read)
+        let Shared { files, layout, .. } = &*self.0;
+        let other_worlds = layout.dimensions.iter().filter_map(|dimension| {
+            Some((server::world_id(files, &dimension.other_world.as_ref()?.0), &dimension.name))
+        });
+        let other_worlds = other_worlds.collect_vec();
+        players::read_all(files, self.path(), |player, data| {
+            // Bukkit names a player's world by its id, and from 1.16 also as a dimension of the game's.
+            let id = players::uuid_of_halves(data, ["WorldUUIDMost", "WorldUUIDLeast"]);
+            let is_there = |(world, name): &&(Option<u128>, &String)| {
+                id.is_some() && id == *world || short(&player.dimension).eq_ignore_ascii_case(name)
+            };
+            match other_worlds.iter().find(is_there) {
+                Some((_, name)) => read(&Player { dimension: (*name).clone(), ..player.clone() }, data),
+                None => read(player, data),
+            }
+        })
     }
 
     pub fn is_mccpp(&self) -> bool {
         self.0.is_mccpp
     }
+}
 
-    pub(super) fn numbering(&self) -> Numbering<'_> {
-        if self.is_mccpp() { Numbering::Definitions } else { Numbering::Java(self.forge_ids()) }
-    }
-
-    fn forge_ids(&self) -> &ForgeIds {
-        &self.0.level.forge_ids
-    }
+/// Some servers convert regions as they go, so a world can have both kinds.
+fn linear_warnings<'a>(files: &'a Files, layout: &'a Layout) -> impl Iterator<Item = String> + 'a {
+    let known = layout.dimensions.iter().filter_map(|dimension| dimension.folders.regions.clone());
+    let usual = ["DIM-1", "DIM1", "dimensions/minecraft/the_nether", "dimensions/minecraft/the_end"]
+        .map(|folder| layout.world.join(folder));
+    let bukkits =
+        ["_nether/DIM-1", "_the_end/DIM1"].map(|end| PathBuf::from(format!("{}{end}", layout.world.display())));
+    let folders = known.chain(usual.into_iter().chain(bukkits).map(|folder| folder.join("region")));
+    folders.filter(|folder| dimensions::holds_linear(files, folder)).map(|folder| {
+        format!(
+            "{} has regions in the Linear format, which is unsupported, so their chunks are left out",
+            folder.display()
+        )
+    })
 }
 
 fn find_definitions(files: &Files, save: &Path) -> Option<PathBuf> {

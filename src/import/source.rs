@@ -11,10 +11,11 @@ use rustc_hash::FxHashMap;
 use super::chunk::{Era, Reader, Stored};
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
-use super::names::Translator;
+use super::level::Level;
+use super::names::{FIRST_FLAT_VERSION, Numbering, Translator};
 use super::region::{Buffers, Region, Store};
 use super::watch::Watch;
-use super::{Fault, Save, entities, legacy, start};
+use super::{Fault, Save, entities, legacy, start, warnings};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
@@ -28,6 +29,7 @@ thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
 
 pub struct SaveSource {
     save: Save,
+    pub(super) level: Level,
     dimension: Dimension,
     pub(super) store: Store,
     default_biome: Biome,
@@ -40,13 +42,13 @@ pub struct SaveSource {
 }
 
 impl SaveSource {
-    pub(super) fn new(save: Save, files: Arc<Files>, folder: &DimensionFolder) -> Self {
-        let sky = dimensions::sky_of(&folder.name);
-        let level = save.level();
+    pub(super) fn new(save: Save, files: Arc<Files>, folder: &DimensionFolder, level: Level) -> Self {
+        let sky = folder.sky;
         let is_old = level
             .data_version
             .map_or(level.name.is_some() || folder.folders.loose.is_some(), |version| version < FIRST_DEEP_VERSION);
-        let usual = if folder.name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
+        let own_name = folder.other_world.as_ref().map_or(&folder.name, |(_, name)| name);
+        let usual = if own_name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
         let custom_sections = level.sections.get(&folder.name).cloned();
         let sections = custom_sections.clone().unwrap_or(usual);
         Self {
@@ -59,6 +61,7 @@ impl SaveSource {
             }),
             custom_sections,
             save,
+            level,
             watch: Mutex::default(),
             bounds: Mutex::default(),
             markers: Mutex::default(),
@@ -70,7 +73,19 @@ impl SaveSource {
     }
 
     pub(super) fn translator<'r>(&'r self, registry: &'r Registry) -> Translator<'r> {
-        Translator::new(registry, self.save.numbering(), self.default_biome)
+        let numbering =
+            if self.save.is_mccpp() { Numbering::Definitions } else { Numbering::Java(&self.level.forge_ids) };
+        Translator::new(registry, numbering, self.default_biome)
+    }
+
+    /// Why a chunk that has been read may not mean what it seemed to.
+    pub(super) fn doubts(&self, stored: &Stored) -> impl Iterator<Item = String> + use<> {
+        let unknown = stored.unknown_tags().into_iter().map(|name| {
+            format!("some chunks hold `{name}` in a form that halfblock does not know, so their blocks or biomes may be wrong")
+        });
+        // Opening the save has told of its own version.
+        unknown
+            .chain(warnings::of_version(stored.data_version.filter(|version| Some(*version) > self.level.data_version)))
     }
 
     pub(super) fn has_implicit_states(&self, era: Era) -> bool {
@@ -91,7 +106,9 @@ impl SaveSource {
                 if !stored.fits_slot(pos) && region.is_stale() {
                     return Err(Fault::Io("it was moved while it was being read".to_owned()));
                 }
-                read(&stored).map(Some)
+                let found = read(&stored)?;
+                self.doubts(&stored).for_each(|doubt| self.save.warnings().add(doubt));
+                Ok(Some(found))
             })
         };
         // A server may have moved the chunk, or been writing it, since the header was read.
@@ -187,7 +204,7 @@ impl SaveSource {
     }
 
     pub(super) fn spawn(&self) -> Option<BlockPos> {
-        self.save.level().spawn.as_ref().filter(|(_, dimension)| *dimension == self.dimension.name).map(|(pos, _)| *pos)
+        self.level.spawn.as_ref().filter(|(_, dimension)| *dimension == self.dimension.name).map(|(pos, _)| *pos)
     }
 }
 
@@ -234,11 +251,26 @@ impl ChunkSource for SaveSource {
     }
 
     fn time_of_day(&self) -> Option<i64> {
-        self.save.level().time_of_day.map(|ticks| ticks.rem_euclid(DAY.cast_signed()))
+        self.level.time_of_day.map(|ticks| ticks.rem_euclid(DAY.cast_signed()))
     }
 
     fn game_rules(&self) -> Vec<(String, String)> {
-        self.save.level().game_rules.clone()
+        self.level.game_rules.clone()
+    }
+
+    fn take_warnings(&self) -> Vec<String> {
+        self.save.take_warnings()
+    }
+
+    fn block_stored_as(&self, name: &str, registry: &Registry) -> Option<String> {
+        let in_any_chunk = || {
+            let region = self.store.open(*self.store.regions().first()?);
+            self.read(&region, *region.chunks().first()?, |stored| Ok(stored.data_version)).ok()??
+        };
+        match self.level.data_version.or_else(in_any_chunk) {
+            Some(FIRST_FLAT_VERSION..) => Some(registry.block(name)?.name.to_string()),
+            _ => legacy::renamed(name).filter(|_| !self.save.is_mccpp()),
+        }
     }
 
     fn markers(&self) -> Vec<Marker> {

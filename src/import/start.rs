@@ -10,7 +10,7 @@ use super::source::SaveSource;
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 use crate::world::framing::frame;
-use crate::world::summary::region_of;
+use crate::world::summary::{Strata, region_of};
 use crate::world::{Chunk, ChunkSource, Sky, World};
 
 /// How many chunks are decoded in search of finished terrain before any terrain will do.
@@ -37,17 +37,25 @@ pub fn choose(source: &SaveSource, registry: &Registry) -> Pose {
         .unwrap_or_else(|| Pose::standing(place.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), 0.0, 20.0))
 }
 
+/// False for air, and for the barriers and lights that map makers put round a build.
+fn is_visible(state: &BlockState) -> bool {
+    state.shape.flags.cube || !state.shape.quads.is_empty() || state.fluid.is_some()
+}
+
 struct Terrain<'a> {
     source: &'a SaveSource,
     registry: &'a Registry,
 }
 
 impl Terrain<'_> {
-    /// `None` where there are no blocks at all.
+    /// `None` where there is nothing to see.
     fn is_finished(&self, pos: ChunkPos) -> Option<bool> {
         let mut translator = self.source.translator(self.registry);
         let read = self.source.read(&self.source.store.open(region_of(pos)), pos, |stored| {
-            Ok(Reader::new(stored, &mut translator).has_terrain().then(|| stored.is_finished()))
+            let mut reader = Reader::new(stored, &mut translator);
+            let shows =
+                reader.sections().any(|section| reader.may_hold(section, |state| is_visible(&self.registry[state])));
+            Ok(shows.then(|| stored.is_finished()))
         });
         read.ok()??
     }
@@ -96,8 +104,9 @@ impl<'a> View<'a> {
 
     /// A world that is nearly all void holds a build, which is shown as a structure is.
     fn lone_build(&self) -> Option<Pose> {
-        let is_void =
-            |chunk: &Chunk| chunk.sections().all(|(_, section)| section.blocks.uniform() == Some(StateId::AIR));
+        let is_void = |chunk: &Chunk| {
+            chunk.sections().flat_map(|(_, section)| section.blocks.runs()).all(|(state, _)| !self.is_visible(state))
+        };
         let voids = self.world.chunks().filter(|(_, chunk)| is_void(chunk)).count();
         if 4 * voids < 3 * self.world.chunks().len() {
             return None;
@@ -106,7 +115,7 @@ impl<'a> View<'a> {
             .world
             .chunks()
             .flat_map(|(pos, chunk)| chunk.sections().map(move |(y, section)| (pos.section(y), &section.blocks)));
-        frame(sections, |state| !self.registry[state].is_air())
+        frame(sections, |state| self.is_visible(state))
     }
 
     fn best(&self) -> Option<Pose> {
@@ -131,17 +140,25 @@ impl<'a> View<'a> {
     fn floors(&self, x: i32, z: i32) -> Vec<(BlockPos, bool)> {
         let at = |y| BlockPos::new(x, y, z);
         let Some(chunk) = self.world.chunk(ChunkPos::of(at(0))) else { return Vec::new() };
-        let Some(top) = chunk.highest(x, z, |state| !self.is_open(state)) else { return Vec::new() };
-        let is_floor =
-            |y: &i32| !self.is_open(chunk.block(at(*y))) && (1..=2).all(|up| self.is_open(chunk.block(at(y + up))));
+        let Some(top) = chunk.highest(x, z, |state| self.stops_sight(state)) else { return Vec::new() };
+        let has_room = |y: &i32| (1..=2).all(|up| self.is_open(chunk.block(at(y + up))));
+        let is_floor = |y: &i32| self.stops_sight(chunk.block(at(*y))) && has_room(y);
         let under_roof =
             (chunk.height_range().start..top).filter(|_| self.has_roof && top >= 120).filter(is_floor).collect_vec();
         let heights = if self.has_roof && top >= 120 { under_roof } else { vec![top] };
         let is_firm = |state: &BlockState| state.shape.is_full() && state.block.behaviour != Behaviour::Leaves;
-        heights.into_iter().map(|y| (at(y), is_firm(&self.registry[chunk.block(at(y))]))).collect()
+        heights.into_iter().filter(has_room).map(|y| (at(y), is_firm(&self.registry[chunk.block(at(y))]))).collect()
     }
 
-    /// Whether one can stand in it and see through it.
+    fn is_visible(&self, state: StateId) -> bool {
+        is_visible(&self.registry[state])
+    }
+
+    fn stops_sight(&self, state: StateId) -> bool {
+        !self.is_open(state) && self.is_visible(state)
+    }
+
+    /// Whether one can stand in it.
     fn is_open(&self, state: StateId) -> bool {
         state == StateId::AIR
             || (self.registry[state].shape.colliders.is_empty() && self.registry[state].fluid.is_none())
@@ -181,6 +198,6 @@ impl<'a> View<'a> {
         let mut cells =
             distances.map_while(|distance| Some((self.world.block(cell_of(pose.eye + forward * distance))?, distance)));
         // Tall grass in one's face is no view either.
-        cells.find(|&(state, distance)| !self.is_open(state) || (distance < 3.0 && !self.registry[state].is_air()))
+        cells.find(|&(state, distance)| self.stops_sight(state) || (distance < 3.0 && self.is_visible(state)))
     }
 }

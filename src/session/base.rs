@@ -131,7 +131,7 @@ impl BaseWorld {
         let facts = match (self, source.archive()) {
             (Self::Save(..), Some(archive)) => {
                 let regions = archive.regions().into_iter().sorted_by_key(glam::IVec2::to_array);
-                regions.map(|region| format!("{region}{}", archive.stamp(region))).join("")
+                regions.map(|region| format!("{region}{}", archive.saved_stamp(region))).join("")
             }
             _ => self.path()?.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos().to_string(),
         };

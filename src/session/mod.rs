@@ -189,6 +189,7 @@ impl Session {
     /// The warnings that have come up since the last call.
     pub fn take_notices(&mut self) -> Vec<Diagnostic> {
         self.current.notices.extend(self.stop.take().map(Diagnostic::warning));
+        self.notify(self.source().take_warnings().into_iter().map(Diagnostic::warning));
         std::mem::take(&mut self.current.notices)
     }
 

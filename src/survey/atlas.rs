@@ -10,7 +10,7 @@ use lru::LruCache;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::corner;
-use super::reader::{Finding, Part};
+use super::reader::{Step, StepResult};
 use crate::geom::ChunkPos;
 use crate::world::summary::{Column, Lens, RegionPos, Tile, TileKey};
 
@@ -32,7 +32,7 @@ type Slot = (Lens, TileKey);
 struct Entry {
     tile: Option<Arc<Tile>>,
     /// What has yet to be read into it, the most wanted last.
-    lacks: Vec<Part>,
+    steps_left: Vec<Step>,
 }
 
 impl Entry {
@@ -50,7 +50,7 @@ pub enum Job {
 pub struct Read {
     pub lens: Lens,
     pub key: TileKey,
-    pub part: Part,
+    pub step: Step,
     epoch: u64,
 }
 
@@ -59,7 +59,7 @@ pub struct Atlas {
     weight: usize,
     /// When each incomplete tile was last asked for.
     wishes: FxHashMap<Slot, Instant>,
-    reading: FxHashSet<(Lens, Part)>,
+    reading: FxHashSet<(Lens, Step)>,
     /// Counts the times that the source has changed.
     epoch: u64,
     /// Edited chunks whose tiles may be behind.
@@ -89,17 +89,17 @@ impl Atlas {
         lens: Lens,
         key: TileKey,
         near: IVec2,
-        parts: impl FnOnce() -> Vec<Part>,
+        steps: impl FnOnce() -> Vec<Step>,
     ) -> Option<Arc<Tile>> {
         let slot = (lens, key);
         if !self.entries.contains(&slot) {
-            let mut lacks = parts();
-            lacks.sort_by_key(|part| Reverse(part.distance_squared(near)));
-            let tile = lacks.is_empty().then(|| Arc::new(Tile::empty(key)));
-            self.change(slot, |entry| *entry = Entry { tile, lacks });
+            let mut steps_left = steps();
+            steps_left.sort_by_key(|step| Reverse(step.distance_squared(near)));
+            let tile = steps_left.is_empty().then(|| Arc::new(Tile::empty(key)));
+            self.change(slot, |entry| *entry = Entry { tile, steps_left });
         }
         let entry = self.entries.get(&slot)?;
-        if !entry.lacks.is_empty() {
+        if !entry.steps_left.is_empty() {
             self.wishes.insert(slot, Instant::now());
         }
         entry.tile.clone()
@@ -110,12 +110,12 @@ impl Atlas {
     }
 
     pub fn complete(&mut self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
-        self.entries.get(&(lens, key)).filter(|entry| entry.lacks.is_empty())?.tile.clone()
+        self.entries.get(&(lens, key)).filter(|entry| entry.steps_left.is_empty())?.tile.clone()
     }
 
     /// Keeps a complete tile.
     pub fn put(&mut self, lens: Lens, tile: Arc<Tile>) {
-        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), lacks: Vec::new() });
+        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), steps_left: Vec::new() });
     }
 
     pub fn has_work(&self) -> bool {
@@ -131,44 +131,45 @@ impl Atlas {
         }
         let newest = self.wishes.values().copied().max();
         self.wishes.retain(|slot, asked| {
-            Some(*asked + PATIENCE) >= newest && self.entries.peek(slot).is_some_and(|entry| !entry.lacks.is_empty())
+            Some(*asked + PATIENCE) >= newest
+                && self.entries.peek(slot).is_some_and(|entry| !entry.steps_left.is_empty())
         });
         let reads = self.wishes.iter().filter_map(|(&(lens, key), &asked)| {
-            let lacks = &self.entries.peek(&(lens, key))?.lacks;
-            let part = *lacks.iter().rfind(|&&part| !self.reading.contains(&(lens, part)))?;
-            Some(((lens == Lens::LANDSCAPE, asked), Read { lens, key, part, epoch: self.epoch }))
+            let steps_left = &self.entries.peek(&(lens, key))?.steps_left;
+            let step = *steps_left.iter().rfind(|&&step| !self.reading.contains(&(lens, step)))?;
+            Some(((lens == Lens::LANDSCAPE, asked), Read { lens, key, step, epoch: self.epoch }))
         });
         let Some((_, read)) = reads.min_by_key(|(order, _)| *order) else {
             self.workers -= 1;
             return None;
         };
-        self.reading.insert((read.lens, read.part));
+        self.reading.insert((read.lens, read.step));
         Some(Job::Read(read))
     }
 
-    pub fn publish(&mut self, read: Read, finding: Finding) {
-        self.reading.remove(&(read.lens, read.part));
+    pub fn publish(&mut self, read: Read, result: StepResult) {
+        self.reading.remove(&(read.lens, read.step));
         // What was read while the source changed is shown, but must be read again.
         let is_stale = read.epoch != self.epoch;
-        match finding {
-            Finding::Tiles { tiles, .. } => {
+        match result {
+            StepResult::Tiles { tiles, .. } => {
                 for tile in tiles {
-                    let lacks = Vec::from_iter(is_stale.then_some(read.part));
+                    let steps_left = Vec::from_iter(is_stale.then_some(read.step));
                     self.change((read.lens, tile.key()), |entry| {
                         let same = entry.tile.take().filter(|old| **old == tile);
-                        *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), lacks };
+                        *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), steps_left };
                     });
                 }
             }
-            Finding::Chunks { region, summary } if self.entries.contains(&(read.lens, read.key)) => {
+            StepResult::Chunks { region, summary } if self.entries.contains(&(read.lens, read.key)) => {
                 self.change((read.lens, read.key), |entry| {
                     let tile = Arc::make_mut(entry.tile.get_or_insert_with(|| Arc::new(Tile::empty(read.key))));
                     tile.clear_region(region);
                     summary.iter().for_each(|(pos, chunk)| tile.set_chunk(*pos, chunk));
-                    entry.lacks.retain(|part| is_stale || *part != read.part);
+                    entry.steps_left.retain(|step| is_stale || *step != read.step);
                 });
             }
-            Finding::Chunks { .. } => {}
+            StepResult::Chunks { .. } => {}
         }
     }
 
@@ -177,10 +178,10 @@ impl Atlas {
         self.epoch += 1;
         for ((_, key), entry) in &mut self.entries {
             let (first, last) = (key.origin() >> 9u8, key.last() >> 9u8);
-            for part in regions.iter().filter(|region| region.clamp(first, last) == **region).copied().map(Part::Region)
+            for step in regions.iter().filter(|region| region.clamp(first, last) == **region).copied().map(Step::Region)
             {
-                entry.lacks.retain(|lacked| *lacked != part);
-                entry.lacks.push(part);
+                entry.steps_left.retain(|left| *left != step);
+                entry.steps_left.push(step);
             }
         }
     }

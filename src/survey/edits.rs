@@ -62,6 +62,10 @@ impl Edits {
         latest.or_else(|| load?(pos).map(Arc::new))
     }
 
+    pub fn all(&self) -> Vec<ChunkPos> {
+        self.0.lock().all.keys().copied().collect()
+    }
+
     pub fn bounds(&self) -> Option<BlockBox> {
         self.0.lock().all.keys().map(|pos| pos.footprint()).reduce(BlockBox::union)
     }

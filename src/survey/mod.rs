@@ -6,6 +6,7 @@
 mod atlas;
 mod cache;
 mod edits;
+mod extent;
 mod reader;
 #[cfg(test)]
 pub mod tests;
@@ -21,7 +22,8 @@ use parking_lot::Mutex;
 
 use self::atlas::{Atlas, Job};
 use self::edits::Edits;
-use self::reader::{Part, REGION_LEVEL, Reader};
+pub use self::extent::Cluster;
+use self::reader::{REGION_LEVEL, Reader, Step};
 use crate::background;
 use crate::block::Registry;
 use crate::geom::{BlockBox, ChunkPos};
@@ -73,11 +75,11 @@ impl Survey {
     pub fn tile_through(&self, lens: Lens, key: TileKey, near: IVec2) -> Option<Arc<Tile>> {
         let mut atlas = self.0.atlas.lock();
         let tile = atlas.ask(lens, key, near, || {
-            let parts = self.0.reader.parts(key);
+            let steps = self.0.reader.steps(key);
             // Where the source has nothing, there may still be edits, and an empty estimate to lay them on.
-            if parts.is_empty() && !self.0.edits.within(key).is_empty() { vec![Part::Estimate(key)] } else { parts }
+            if steps.is_empty() && !self.0.edits.within(key).is_empty() { vec![Step::Estimate(key)] } else { steps }
         });
-        self.hire(&mut atlas);
+        self.start_worker(&mut atlas);
         tile
     }
 
@@ -184,10 +186,10 @@ impl Survey {
     fn touch(&self, chunks: impl IntoIterator<Item = ChunkPos>) {
         let mut atlas = self.0.atlas.lock();
         atlas.touched.extend(chunks);
-        self.hire(&mut atlas);
+        self.start_worker(&mut atlas);
     }
 
-    fn hire(&self, atlas: &mut Atlas) {
+    fn start_worker(&self, atlas: &mut Atlas) {
         if atlas.has_work() && atlas.workers < background::thread_count() {
             atlas.workers += 1;
             self.work_later();
@@ -220,10 +222,10 @@ impl Shared {
                 changes > 0
             }
             Job::Read(read) => {
-                let finding = self.reader.read(read.lens, read.key, read.part);
-                let edited = self.edits.within(finding.area());
+                let result = self.reader.read(read.lens, read.key, read.step);
+                let edited = self.edits.within(result.area());
                 let mut atlas = self.atlas.lock();
-                atlas.publish(read, finding);
+                atlas.publish(read, result);
                 atlas.touched.extend(edited);
                 true
             }

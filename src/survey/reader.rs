@@ -33,12 +33,12 @@ pub type RegionSummary = Vec<(ChunkPos, ChunkSummary)>;
 
 /// One step of the work on a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum Step {
     Estimate(TileKey),
     Region(RegionPos),
 }
 
-impl Part {
+impl Step {
     pub fn distance_squared(self, block: IVec2) -> i64 {
         match self {
             Self::Estimate(_) => 0,
@@ -47,14 +47,14 @@ impl Part {
     }
 }
 
-pub enum Finding {
+pub enum StepResult {
     /// All the tiles of one level in `area`, complete.
     Tiles { area: TileKey, tiles: Vec<Tile> },
     /// One region's share of a larger tile.
     Chunks { region: RegionPos, summary: Arc<RegionSummary> },
 }
 
-impl Finding {
+impl StepResult {
     pub fn area(&self) -> TileKey {
         match self {
             Self::Tiles { area, .. } => *area,
@@ -63,7 +63,7 @@ impl Finding {
     }
 }
 
-fn region_key(region: RegionPos) -> TileKey {
+pub fn region_key(region: RegionPos) -> TileKey {
     TileKey { level: REGION_LEVEL, x: region.x, z: region.y }
 }
 
@@ -111,23 +111,23 @@ impl Reader {
     }
 
     /// The steps that make a tile. There are none where nothing exists.
-    pub fn parts(&self, key: TileKey) -> Vec<Part> {
+    pub fn steps(&self, key: TileKey) -> Vec<Step> {
         match self.source.archive() {
-            Some(_) => self.regions_in(key).into_iter().map(Part::Region).collect(),
-            None => vec![Part::Estimate(key)],
+            Some(_) => self.regions_in(key).into_iter().map(Step::Region).collect(),
+            None => vec![Step::Estimate(key)],
         }
     }
 
-    pub fn read(&self, lens: Lens, key: TileKey, part: Part) -> Finding {
-        match part {
-            Part::Region(region) if key.level > REGION_LEVEL => {
-                Finding::Chunks { region, summary: self.region(lens, key.level, region) }
+    pub fn read(&self, lens: Lens, key: TileKey, step: Step) -> StepResult {
+        match step {
+            Step::Region(region) if key.level > REGION_LEVEL => {
+                StepResult::Chunks { region, summary: self.region(lens, key.level, region) }
             }
             _ => {
-                let area = if let Part::Region(region) = part { region_key(region) } else { key };
+                let area = if let Step::Region(region) = step { region_key(region) } else { key };
                 let mut found = self.tiles(lens, key.level, area);
                 let keys = TileKey::covering(key.level, area.origin(), area.last());
-                Finding::Tiles {
+                StepResult::Tiles {
                     area,
                     tiles: keys.map(|key| found.remove(&key).unwrap_or_else(|| Tile::empty(key))).collect(),
                 }
@@ -181,7 +181,7 @@ impl Reader {
     }
 
     /// As much of a region as tiles of this level need.
-    fn region(&self, lens: Lens, level: u8, region: RegionPos) -> Arc<RegionSummary> {
+    pub fn region(&self, lens: Lens, level: u8, region: RegionPos) -> Arc<RegionSummary> {
         let Some(archive) = self.source.archive() else { return Arc::default() };
         if level >= SAMPLED_LEVEL {
             let summary = sample(archive, &self.surveyor(lens), level, region);
@@ -207,8 +207,9 @@ impl Reader {
             archive
                 .summarize(region, &self.surveyor(lens), &mut |_| true, &mut |pos, chunk| summary.push((pos, chunk)));
             // Damage can be mended with no change to the region's file, by a permission or by an external chunk's return.
-            if let Some((cache, file)) =
-                cache.zip(file).filter(|_| summary.iter().all(|(_, chunk)| chunk.damage.is_none()))
+            if let Some((cache, file)) = cache
+                .zip(file)
+                .filter(|_| summary.iter().all(|(_, chunk)| chunk.damage.is_none() && !chunk.is_doubtful))
             {
                 cache.make_room();
                 // A cache that cannot be written only makes the next run slower.

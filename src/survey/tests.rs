@@ -83,6 +83,7 @@ impl Archive for FakeSave {
             self.decoded.fetch_add(1, Ordering::Relaxed);
             let status = if chunk.is_some() { ChunkStatus::Finished } else { ChunkStatus::Damaged };
             let summary = ChunkSummary {
+                is_doubtful: false,
                 facts: ChunkFacts { status, inhabited: 72_000, saved: 1_000_000 },
                 columns: chunk.as_ref().map(|mut chunk| surveyor.columns(&mut chunk)),
                 signs: vec![Marker { kind: MarkerKind::Sign, pos: pos.origin(), label: "two\nlines".to_owned() }],

@@ -6,6 +6,7 @@ use minedmap_resource::{BiomeTypes, BlockColor, BlockFlag, Color, block_color};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::{Cells, cell_index};
 use crate::geom::BlockPos;
 use crate::picture::Rgb;
 
@@ -109,7 +110,7 @@ impl Biome {
 }
 
 /// The biomes of one chunk.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Biomes {
     Uniform(Biome),
     /// One for each column, indexed `16z + x`.
@@ -118,6 +119,11 @@ pub enum Biomes {
     Layers {
         bottom: i32,
         layers: Arc<[[Biome; 16]]>,
+    },
+    /// One for each cell, in sections from the height `bottom` up.
+    Cells {
+        bottom: i32,
+        sections: Arc<[Cells<Biome>]>,
     },
 }
 
@@ -137,6 +143,10 @@ impl Biomes {
             Self::Layers { bottom, layers } => {
                 let layer = layers.get((pos.y.saturating_sub(*bottom).max(0) / 4) as usize).or(layers.last());
                 layer.map_or(Biome::PLAINS, |layer| layer[z / 4 * 4 + x / 4])
+            }
+            Self::Cells { bottom, sections } => {
+                let y = pos.y.saturating_sub(*bottom).min(16 * sections.len() as i32 - 1).max(0);
+                sections.get(y as usize / 16).map_or(Biome::PLAINS, |cells| cells.get(cell_index(pos.with_y(y))))
             }
         }
     }

@@ -30,6 +30,21 @@ pub enum Wanted {
 }
 
 impl Wanted {
+    /// As [`parse`](Self::parse), but an outdated name given in full, such as `minecraft:grass`, means what it does in
+    /// the source's files.
+    pub fn parse_in(source: &dyn ChunkSource, text: &str, registry: &Registry) -> Result<Self, BlockError> {
+        let (wanted, name) = (Self::parse(text, registry), text.trim().to_lowercase());
+        let is_outdated = name.starts_with("minecraft:")
+            && !name.contains(['[', '*'])
+            && !registry.blocks().any(|block| *block.name == name);
+        let stored =
+            (is_outdated && !matches!(wanted, Ok(Self::Names(_)))).then(|| source.block_stored_as(&name, registry));
+        stored
+            .flatten()
+            .and_then(|name| registry.pattern(&name).ok())
+            .map_or(wanted, |pattern| Ok(Self::Block(pattern)))
+    }
+
     pub fn parse(text: &str, registry: &Registry) -> Result<Self, BlockError> {
         let typed = text.trim().to_lowercase();
         let Some(glob) = Glob::new(&typed).or_else(|| family(&typed, registry)) else {

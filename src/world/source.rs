@@ -109,6 +109,16 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
+    /// What the user should know of how the source was read, each thing once: an unknown format, or files left out.
+    fn take_warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Today's name for the block that the source's files call `name`, which is no block's name today.
+    fn block_stored_as(&self, _name: &str, _registry: &Registry) -> Option<String> {
+        None
+    }
+
     /// The spawn and the players.
     fn markers(&self) -> Vec<Marker> {
         Vec::new()

@@ -113,6 +113,63 @@ fn an_unusable_call_exits_with_2() {
     }
 }
 
+#[test]
+fn info_reports_entity_regions_player_files_and_misplaced_chunks() {
+    let home = server();
+    let astray = with(with(flat("stone"), "xPos", nbt!(5)), "zPos", nbt!(0));
+    home.write("srv/main/region/r.1.0.mca", region(&[astray]));
+    home.write("srv/main/entities/r.7.0.mca", region_of_packed([(1, 2, b"torn".to_vec())]));
+    home.write("srv/main/playerdata/cut.dat", &gzip(&raw(&nbt!({ "Pos": [0.0, 0.0, 0.0] })))[..20]);
+    let outcome = run(&home, "info srv --json");
+    let info: Value = serde_json::from_str(&outcome.out).unwrap();
+    let is_in = |found: &Value, file: &str| found["file"].as_str().unwrap().ends_with(file);
+    assert!(is_in(&info["damaged_chunks"][1], "entities/r.7.0.mca") && is_in(&info["damaged_files"][0], "cut.dat"));
+    let misplaced = &info["misplaced_chunks"][0];
+    assert_eq!([&misplaced["chunk"], &misplaced["claims"]], [&json!([32, 0]), &json!([5, 0])]);
+    for words in ["2 chunks are damaged", "1 chunk claims another position", "1 player's file is damaged"] {
+        assert!(outcome.err.contains(words), "{outcome:?}");
+    }
+}
+
+#[test]
+fn every_command_warns_of_an_unknown_array_even_from_the_cache() {
+    let home = Home::new();
+    let odd = with(section(0, &[([0, 0, 0], "stone")]), "Add2", bytes([1; 2048]));
+    home.write("w/region/r.0.0.mca", region(&[chunk(&[odd])]));
+    for call in ["info w", "map w", "map w", "inspect w 0 0 0", "find w stone", "shot w -o a.png"] {
+        assert_eq!(run(&home, call).err.matches("`Add2`").count(), 1, "{call}");
+    }
+}
+
+#[test]
+fn a_map_covers_the_blocks_and_offers_far_terrain_apart() {
+    let home = Home::new();
+    let slots = [(0, "air"), (33, "stone"), (34, "stone"), (1023, "air")];
+    home.write("w/region/r.0.0.mca", region_of_packed(slots.map(|(slot, block)| (slot, 3, raw(&flat(block))))));
+    home.write("w/region/r.-1.0.mca", region(&[flat("air")]));
+    let report: Value = serde_json::from_str(&run(&home, "map w -o a.png --json").out).unwrap();
+    assert_eq!(report["area"], json!([16, 16, 47, 31]));
+
+    home.write("w/region/r.9000.0.mca", region(&[flat("stone")]));
+    let (near, far) = ("`--area 16,16,47,31` (5 chunks)", "`--area 4608000,0,4608015,15` (1 chunk)");
+    let printed = run(&home, "map w").err;
+    assert!(printed.contains(far) && printed.contains("x 16 to 47, z 16 to 31"), "{printed}");
+    let refused = home.run(&["map", "w", "-o", "a.png"], "");
+    assert!(refused.status == Some(2) && refused.err.contains(near) && refused.err.contains(far), "{refused:?}");
+}
+
+#[test]
+fn a_region_restored_with_its_size_and_time_is_mapped_afresh() {
+    let home = Home::new();
+    let mapped = |block| {
+        let path = home.write("w/region/r.0.0.mca", region(&[flat(block)]));
+        std::fs::File::options().write(true).open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        run(&home, "map w -o a.png");
+        std::fs::read(home.path().join("a.png")).unwrap()
+    };
+    assert_ne!(mapped("stone"), mapped("sand"));
+}
+
 fn samples(folder: &str) -> Vec<String> {
     let entries = shared("samples").join(folder).read_dir().unwrap();
     entries.map(|entry| entry.unwrap().path().display().to_string()).collect()

@@ -1,21 +1,46 @@
 //! A stored chunk's biomes: none in Alpha, a number a column to 1.14, a number a cube to 1.17, and palettes since.
+//! A palette covers cubes of four cells a side, or from 26.4 single cells.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::Stored;
+use crate::geom::BlockPos;
 use crate::import::names::Translator;
 use crate::import::packed::Packed;
 use crate::nbt::Tag;
-use crate::world::{Biome, Biomes};
+use crate::world::{Biome, Biomes, CELL_COUNT, Cells, cell_index, cell_offset};
 
-/// A section has four layers of four by four cubes.
-type Cubes = [[Biome; 16]; 4];
+/// The biomes of one section.
+pub enum SectionBiomes {
+    /// Four layers of four by four cubes.
+    Cubes([[Biome; 16]; 4]),
+    Cells(Cells<Biome>),
+}
+
+impl SectionBiomes {
+    fn at(&self, pos: BlockPos) -> Biome {
+        match self {
+            Self::Cubes(layers) => layers[(pos.y >> 2 & 3) as usize][(pos.z / 4 * 4 + pos.x / 4) as usize],
+            Self::Cells(cells) => cells.get(cell_index(pos)),
+        }
+    }
+
+    fn into_cells(self) -> Cells<Biome> {
+        match self {
+            Self::Cells(cells) => cells,
+            Self::Cubes(layers) if layers.as_flattened().iter().all_equal() => Cells::filled(layers[0][0]),
+            Self::Cubes(_) => Cells::from_array(&std::array::from_fn(|index| self.at(cell_offset(index)))),
+        }
+    }
+}
 
 pub enum StoredBiomes<'a> {
     Absent,
     ByteColumns(&'a [u8]),
+    /// Little-endian, from the `EndlessIDs` mod.
+    ShortColumns(&'a [[u8; 2]]),
     IntColumns(&'a [[u8; 4]]),
     IntCubes {
         bottom: i32,
@@ -24,7 +49,7 @@ pub enum StoredBiomes<'a> {
     /// The sections are unpacked as they are asked for.
     Palettes {
         stored: &'a Stored<'a>,
-        unpacked: Vec<(i32, Cubes)>,
+        unpacked: Vec<(i32, SectionBiomes)>,
     },
 }
 
@@ -33,8 +58,11 @@ impl<'a> StoredBiomes<'a> {
         if stored.layers.iter().any(|layer| layer.biomes.is_some()) {
             return Self::Palettes { stored, unpacked: Vec::new() };
         }
-        let array = stored.level.get("Biomes");
+        let array = stored.level.any(&["Biomes16v2", "Biomes"]);
         match (array.and_then(Tag::bytes), array.and_then(Tag::ints)) {
+            (Some(bytes), _) if bytes.len() == 512 && stored.level.get("Biomes16v2").is_some() => {
+                Self::ShortColumns(bytes.as_chunks().0)
+            }
             (Some(bytes), _) if bytes.len() == 256 => Self::ByteColumns(bytes),
             (_, Some(numbers)) if numbers.len() == 256 => Self::IntColumns(numbers),
             (_, Some(numbers)) if !numbers.is_empty() && numbers.len() % 64 == 0 && numbers.len() <= 64 * 256 => {
@@ -43,7 +71,11 @@ impl<'a> StoredBiomes<'a> {
                 let bottom = if numbers.len() == 64 * 24 { -4 } else { 0 };
                 Self::IntCubes { bottom: 16 * stored.sections().start.min(bottom), numbers }
             }
-            _ => Self::Absent,
+            _ => {
+                // An array of no elements has only its length.
+                array.filter(|array| array.raw().len() > 5).inspect(|array| stored.note_unknown(&array.name()));
+                Self::Absent
+            }
         }
     }
 
@@ -54,6 +86,7 @@ impl<'a> StoredBiomes<'a> {
         match self {
             Self::Absent => translator.default_biome(),
             Self::ByteColumns(numbers) => translator.numbered_biome(numbers[16 * z + x].into()),
+            Self::ShortColumns(numbers) => translator.numbered_biome(u16::from_le_bytes(numbers[16 * z + x]).into()),
             Self::IntColumns(numbers) => translator.numbered_biome(i32::from_be_bytes(numbers[16 * z + x])),
             Self::IntCubes { bottom, numbers } => {
                 let layer = ((y - *bottom).max(0) as usize / 4).min(numbers.len() / 16 - 1);
@@ -64,7 +97,7 @@ impl<'a> StoredBiomes<'a> {
                     unpacked.push((y >> 4, unpack(stored, y >> 4, translator)));
                     unpacked.len() - 1
                 });
-                unpacked[known].1[(y >> 2 & 3) as usize][cube]
+                unpacked[known].1.at(BlockPos::new(x as i32, y, z as i32))
             }
         }
     }
@@ -72,7 +105,7 @@ impl<'a> StoredBiomes<'a> {
     pub fn all(&mut self, translator: &mut Translator) -> Biomes {
         let (bottom, layers): (i32, Vec<[Biome; 16]>) = match *self {
             Self::Absent => return Biomes::Uniform(translator.default_biome()),
-            Self::ByteColumns(_) | Self::IntColumns(_) => {
+            Self::ByteColumns(_) | Self::ShortColumns(_) | Self::IntColumns(_) => {
                 return Biomes::Columns(Arc::new(std::array::from_fn(|at| self.at(at % 16, 0, at / 16, translator))));
             }
             Self::IntCubes { bottom, numbers } => {
@@ -80,8 +113,19 @@ impl<'a> StoredBiomes<'a> {
                 (bottom, numbers.as_chunks().0.iter().map(|layer| layer.map(&mut biome)).collect())
             }
             Self::Palettes { stored, .. } => {
-                let sections = stored.sections();
-                (16 * sections.start, sections.flat_map(|section| unpack(stored, section, translator)).collect())
+                let bottom = 16 * stored.sections().start;
+                let sections = stored.sections().map(|section| unpack(stored, section, translator)).collect_vec();
+                let cubes = sections.iter().map(|section| match section {
+                    SectionBiomes::Cubes(layers) => Some(*layers),
+                    SectionBiomes::Cells(_) => None,
+                });
+                let Some(cubes) = cubes.collect::<Option<Vec<_>>>() else {
+                    return Biomes::Cells {
+                        bottom,
+                        sections: sections.into_iter().map(SectionBiomes::into_cells).collect(),
+                    };
+                };
+                (bottom, cubes.concat())
             }
         };
         match layers.as_flattened().iter().all_equal_value() {
@@ -92,14 +136,25 @@ impl<'a> StoredBiomes<'a> {
 }
 
 /// A section whose biomes are missing or unreadable is not worth losing its blocks over.
-fn unpack(stored: &Stored, section: i32, translator: &mut Translator) -> Cubes {
+fn unpack(stored: &Stored, section: i32, translator: &mut Translator) -> SectionBiomes {
     let container = stored.layer(section).and_then(|layer| layer.biomes);
     let names = container.into_iter().flat_map(|container| container.each(&["palette"]));
     let palette: smallvec::SmallVec<[Biome; 8]> = names.map(|name| translator.named_biome(name)).collect();
-    let mut cubes = [[palette.first().copied().unwrap_or_else(|| translator.default_biome()); 16]; 4];
-    let longs = container.and_then(|container| container.get("data")?.longs());
-    if let Some(Ok(indices)) = longs.map(|longs| Packed::of_section(longs, 64, palette.len(), 1)) {
-        indices.unpack(&palette, cubes.as_flattened_mut());
+    let first = palette.first().copied().unwrap_or_else(|| translator.default_biome());
+    let longs = container.and_then(|container| container.get("data")?.longs()).unwrap_or_default();
+    let unpack_into = |out: &mut [Biome]| {
+        let indices = Packed::of_section(longs, out.len(), palette.len(), 1);
+        if palette.len() > 1 && !indices.is_ok_and(|indices| indices.unpack(&palette, out)) {
+            stored.note_unknown("biomes");
+        }
+    };
+    // One bit for each cell already takes more longs than any array of cubes.
+    if longs.len() >= CELL_COUNT / 64 {
+        let mut cells = [first; CELL_COUNT];
+        unpack_into(&mut cells);
+        return SectionBiomes::Cells(Cells::from_array(&cells));
     }
-    cubes
+    let mut cubes = [[first; 16]; 4];
+    unpack_into(cubes.as_flattened_mut());
+    SectionBiomes::Cubes(cubes)
 }

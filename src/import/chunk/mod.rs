@@ -4,7 +4,9 @@ mod biomes;
 mod build;
 mod numbers;
 mod reader;
+mod unknown;
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 pub use build::{block_entity, pending_tick, within};
@@ -41,6 +43,8 @@ pub struct Stored<'a> {
     /// The height of the first layer, in sections.
     bottom: i32,
     layers: Vec<Layer<'a>>,
+    /// The names of the tags that may change its meaning, and that we cannot read.
+    unknown: RefCell<Vec<String>>,
 }
 
 /// One section.
@@ -67,7 +71,15 @@ impl<'a> Stored<'a> {
     pub fn parse(root: Tag<'a>) -> Result<Self, Fault> {
         let level = root.get("Level").filter(|level| level.is_compound()).unwrap_or(root);
         let data_version = root.int_at("DataVersion");
-        let mut stored = Self { level, data_version, era: Era::Palettes, bottom: 0, layers: Vec::new() };
+        let mut stored = Self {
+            level,
+            data_version,
+            era: Era::Palettes,
+            bottom: 0,
+            layers: Vec::new(),
+            unknown: RefCell::default(),
+        };
+        level.children().filter(|field| unknown::in_chunk(*field)).for_each(|field| stored.note_unknown(&field.name()));
         match (level.any(&["sections", "Sections"]), level.get("Blocks")) {
             (Some(sections), _) if sections.is_list() => stored.read_sections(sections)?,
             (None, Some(_)) => stored.read_columns()?,
@@ -91,7 +103,7 @@ impl<'a> Stored<'a> {
         }
         self.layers.reserve(26);
         for section in sections.children() {
-            let (y, layer) = read_section(section)?;
+            let (y, layer) = read_section(section, self)?;
             match layer.blocks {
                 Blocks::Named { .. } => self.era = Era::Palettes,
                 Blocks::Numbered(_) => self.era = Era::Numbers,
@@ -122,6 +134,19 @@ impl<'a> Stored<'a> {
         }
     }
 
+    fn note_unknown(&self, name: &str) {
+        const MAX_NOTED: usize = 8;
+        let (mut unknown, name) = (self.unknown.borrow_mut(), name.chars().take(40).collect());
+        if unknown.len() < MAX_NOTED && !unknown.contains(&name) {
+            unknown.push(name);
+        }
+    }
+
+    /// The tags met so far that may change what it means, and that we cannot read.
+    pub fn unknown_tags(&self) -> Vec<String> {
+        self.unknown.borrow().clone()
+    }
+
     fn layer(&self, section: i32) -> Option<&Layer<'a>> {
         self.layers.get(section.wrapping_sub(self.bottom) as usize)
     }
@@ -149,11 +174,14 @@ impl<'a> Stored<'a> {
         }
     }
 
+    /// The position that it records for itself.
+    pub fn claimed_position(&self) -> Option<ChunkPos> {
+        Some(ChunkPos::new(self.level.int_at("xPos")?, self.level.int_at("zPos")?))
+    }
+
     /// Whether the position that it records, if any, has the same place in a region as `pos`.
     pub fn fits_slot(&self, pos: ChunkPos) -> bool {
-        [("xPos", pos.x), ("zPos", pos.z)]
-            .iter()
-            .all(|(name, at)| self.level.int_at(name).is_none_or(|own| own & 31 == at & 31))
+        self.claimed_position().is_none_or(|own| own.x & 31 == pos.x & 31 && own.z & 31 == pos.z & 31)
     }
 
     pub fn inhabited_ticks(&self) -> u64 {
@@ -185,17 +213,27 @@ impl<'a> Stored<'a> {
 }
 
 /// A section with its height. One pass finds all its fields, for most of the map's time here goes on empty sections.
-fn read_section(section: Tag<'_>) -> Result<(Option<i64>, Layer<'_>), Fault> {
+fn read_section<'a>(section: Tag<'a>, stored: &Stored) -> Result<(Option<i64>, Layer<'a>), Fault> {
     let (mut y, mut layer, mut palette, mut data, mut has_numbers) = (None, Layer::default(), None, None, false);
     for field in section.children() {
         match field.raw_name() {
             b"Y" => y = field.long(),
-            b"block_states" => (palette, data) = (field.get("palette"), field.get("data")),
+            b"block_states" => {
+                for inner in field.children() {
+                    match inner.raw_name() {
+                        b"palette" => palette = Some(inner),
+                        b"data" => data = Some(inner),
+                        _ => stored.note_unknown(&format!("block_states.{}", inner.name())),
+                    }
+                }
+            }
             b"biomes" => layer.biomes = Some(field),
+            b"noise_biomes" => layer.biomes = layer.biomes.or(Some(field)),
             b"BlockLight" => layer.light = field.bytes().unwrap_or_default(),
             b"Palette" => palette = Some(field),
             b"BlockStates" => data = Some(field),
             b"Blocks" | b"Blocks16" => has_numbers = true,
+            _ if unknown::in_section(field) => stored.note_unknown(&field.name()),
             _ => {}
         }
     }

@@ -17,6 +17,8 @@ pub struct Numbers<'a> {
     /// Sixteen bits a number, from the `NotEnoughIDs` mod.
     wide: &'a [[u8; 2]],
     wide_data: &'a [[u8; 2]],
+    /// From the `EndlessIDs` mod: bits 12 to 15 and 16 to 23 of a number, and bits 4 to 7 and 8 to 15 of its metadata.
+    endless: [&'a [u8]; 4],
     /// From the `JustEnoughIDs` mod: `low` and `data` together then index this.
     palette: &'a [[u8; 4]],
     /// Where the arrays run up whole columns: their height, and that of this section's floor.
@@ -30,8 +32,14 @@ impl<'a> Numbers<'a> {
             low: array(section, "Blocks"),
             add: nibbles(section, "Add", CELL_COUNT)?,
             data: nibbles(section, "Data", CELL_COUNT)?,
-            wide: array(section, "Blocks16").as_chunks().0,
-            wide_data: array(section, "Data16").as_chunks().0,
+            wide: sized(section, "Blocks16", 2 * CELL_COUNT)?.as_chunks().0,
+            wide_data: sized(section, "Data16", 2 * CELL_COUNT)?.as_chunks().0,
+            endless: [
+                nibbles(section, "BlocksB2Hi", CELL_COUNT)?,
+                sized(section, "BlocksB3", CELL_COUNT)?,
+                nibbles(section, "Data1High", CELL_COUNT)?,
+                sized(section, "Data2", CELL_COUNT)?,
+            ],
             palette: section.get("Palette").and_then(Tag::ints).unwrap_or_default(),
             columns: None,
         };
@@ -56,9 +64,7 @@ impl<'a> Numbers<'a> {
     }
 
     pub fn unpack(&self, translator: &mut Translator, cells: &mut [StateId; CELL_COUNT]) {
-        let is_plain =
-            self.add.is_empty() && self.wide.is_empty() && self.wide_data.is_empty() && self.palette.is_empty();
-        if !is_plain || self.data.is_empty() {
+        if self.is_extended() || self.data.is_empty() {
             cells.iter_mut().enumerate().for_each(|(index, cell)| *cell = translator.numbered(self.get(index)));
             return;
         }
@@ -80,6 +86,11 @@ impl<'a> Numbers<'a> {
         }
     }
 
+    fn is_extended(&self) -> bool {
+        let lengths = [self.add.len(), self.wide.len(), self.wide_data.len(), self.palette.len()];
+        lengths.into_iter().chain(self.endless.map(<[u8]>::len)).any(|len| len > 0)
+    }
+
     /// Where the arrays keep the cell at this [`cell_index`].
     #[inline]
     pub fn place(&self, index: usize) -> usize {
@@ -94,7 +105,7 @@ impl<'a> Numbers<'a> {
         let is_zero = |bytes: &[u8]| bytes.iter().fold(0, |any, byte| any | byte) == 0;
         match self.columns {
             Some((height, floor)) => self.low.chunks_exact(height).all(|column| is_zero(&column[floor..floor + 16])),
-            None => self.add.is_empty() && self.wide.is_empty() && self.palette.is_empty() && is_zero(self.low),
+            None => !self.is_extended() && is_zero(self.low),
         }
     }
 
@@ -103,8 +114,13 @@ impl<'a> Numbers<'a> {
         let at = self.place(index);
         let wide = |array: &[[u8; 2]]| array.get(at).map(|bytes| u16::from_be_bytes(*bytes));
         let narrow = || u16::from(self.low.get(at).copied().unwrap_or(0)) | u16::from(nibble(self.add, at)) << 8;
-        let id = u32::from(wide(self.wide).unwrap_or_else(narrow));
-        let meta = wide(self.wide_data).unwrap_or_else(|| nibble(self.data, at).into());
+        let ([id_12, id_16, meta_4, meta_8], byte) = (self.endless, |array: &[u8]| array.get(at).copied().unwrap_or(0));
+        let id = u32::from(wide(self.wide).unwrap_or_else(narrow))
+            | u32::from(nibble(id_12, at)) << 12
+            | u32::from(byte(id_16)) << 16;
+        let meta = wide(self.wide_data).unwrap_or_else(|| nibble(self.data, at).into())
+            | u16::from(nibble(meta_4, at)) << 4
+            | u16::from(byte(meta_8)) << 8;
         match self.palette.get((id << 4 | u32::from(meta)) as usize).map(|bytes| u32::from_be_bytes(*bytes)) {
             Some(state) => Number { id: state >> 4, meta: state as u16 & 15 },
             None => Number { id, meta },
@@ -118,6 +134,10 @@ pub fn array<'a>(compound: Tag<'a>, name: &str) -> &'a [u8] {
 
 /// An array of `count` nibbles, or an empty one if it was left out.
 fn nibbles<'a>(compound: Tag<'a>, name: &'static str, count: usize) -> Result<&'a [u8], Fault> {
+    sized(compound, name, count / 2)
+}
+
+fn sized<'a>(compound: Tag<'a>, name: &'static str, len: usize) -> Result<&'a [u8], Fault> {
     let bytes = array(compound, name);
-    (bytes.is_empty() || bytes.len() * 2 == count).then_some(bytes).ok_or(Fault::WrongLength(name))
+    (bytes.is_empty() || bytes.len() == len).then_some(bytes).ok_or(Fault::WrongLength(name))
 }

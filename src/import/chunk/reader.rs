@@ -52,6 +52,11 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.fault.take().map_or(Ok(()), Err)
     }
 
+    /// Reads the biomes, so that any in an unknown form are noted.
+    pub fn check_biomes(&mut self) {
+        self.biomes.all(self.translator);
+    }
+
     /// False for the chunks that the game has only planned, and for the void.
     pub fn has_terrain(&mut self) -> bool {
         let registry = self.translator.registry();

@@ -8,11 +8,13 @@ mod table;
 
 use std::fmt;
 
+use itertools::Itertools;
+
 pub use forge::ForgeIds;
 pub use implicit::{complete, may_be_misnamed};
 pub use items::rename_items;
 pub use properties::{from_old_entry, has_old_properties, is_old_name};
-pub use table::{block_number, release};
+pub use table::{block_number, newest_release, release};
 
 use super::names::Entry;
 
@@ -41,6 +43,12 @@ pub fn block(number: Number, ids: &ForgeIds) -> Entry {
         name: name.cloned().unwrap_or_else(|| format!("legacy:block_{}", number.id)),
         properties: vec![("meta".to_owned(), number.meta.to_string())],
     })
+}
+
+/// Today's name for the block that 1.12 called this, if all its metadata gives the same one.
+pub fn renamed(old_name: &str) -> Option<String> {
+    let id = table::block_number(old_name)?;
+    (0..16).filter_map(|meta| Some(table::block(id, meta)?.name)).all_equal_value().ok()
 }
 
 pub fn biome(number: i32, ids: &ForgeIds) -> Option<&str> {

@@ -98,3 +98,12 @@ pub fn release(data_version: i32) -> Option<&'static str> {
         .find(|row| number::<i32>(row[0]) == data_version)
         .map(|row| row[1])
 }
+
+/// The newest release that the tables know, with its `DataVersion`.
+pub fn newest_release() -> (i32, &'static str) {
+    static NEWEST: LazyLock<(i32, &str)> = LazyLock::new(|| {
+        let releases = rows(include_str!("../../../data/legacy/versions.txt")).map(|row| (number(row[0]), row[1]));
+        releases.max().unwrap_or_default()
+    });
+    *NEWEST
+}

@@ -100,10 +100,11 @@ impl Structure {
     }
 
     fn add_ticks(&mut self, corner: BlockPos, list: Option<Tag>, is_fluid: bool) {
-        for tag in list.into_iter().flat_map(Tag::children) {
+        for (place, tag) in (0..).zip(list.into_iter().flat_map(Tag::children)) {
             let Some(pos) = tag.position().map(|at| at.saturating_add(corner)) else { continue };
             if let Some(column) = self.column_at(pos) {
-                column.ticks.push(pending_tick(tag, pos, is_fluid));
+                let order = tag.get("SubTick").and_then(Tag::long).unwrap_or(place);
+                column.ticks.push((order, pending_tick(tag, pos, is_fluid)));
             }
         }
     }

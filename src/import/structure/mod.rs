@@ -72,8 +72,9 @@ pub struct Structure {
 struct Column {
     sections: FxHashMap<i32, Cells<Key>>,
     block_entities: Vec<(BlockPos, Arc<Compound>)>,
-    ticks: Vec<PendingTick>,
     entities: Vec<Listed>,
+    /// Each with its place in the order in which all the structure's were scheduled.
+    ticks: Vec<(i64, PendingTick)>,
 }
 
 /// What a structure is made of.
@@ -117,7 +118,9 @@ impl Structure {
             Err(Fault::Nbt(nbt::Error::NotNbt)) if extension == "vox" => {
                 Err(Fault::Vox("it does not start with `VOX `").in_file(path))
             }
-            Err(fault @ (Fault::Io(_) | Fault::StructureTooLarge(_))) => Err(fault.in_file(path)),
+            Err(fault @ (Fault::Io(_) | Fault::StructureTooLarge(_) | Fault::Unsupported(_))) => {
+                Err(fault.in_file(path))
+            }
             Err(fault) if claims_to_be_one => Err(fault.in_file(path)),
             Err(_) => Err(OpenError::NotAWorld(path.to_owned())),
         }
@@ -253,8 +256,15 @@ impl Structure {
         listed.filter_map(|listed| listed.entity(registry)).collect()
     }
 
+    /// What a user should know of how it was read.
+    pub fn warnings(&self) -> Vec<String> {
+        super::warnings::of_version(self.data_version).into_iter().collect()
+    }
+
+    /// In the order in which they were scheduled.
     pub fn pending_ticks(&self) -> impl Iterator<Item = &PendingTick> {
-        self.chunks().into_iter().flat_map(|pos| &self.columns[&pos].ticks)
+        let ticks = self.chunks().into_iter().flat_map(|pos| &self.columns[&pos].ticks);
+        ticks.sorted_by_key(|(order, _)| *order).map(|(_, tick)| tick)
     }
 
     /// A world with nothing else in it.

@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, IVec3};
+use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::{Block, Structure};
 use crate::block::{Registry, StateId};
@@ -47,7 +49,8 @@ impl Structure {
             chunk.set_block_entity(*at, Some(data.clone()));
         }
         chunk.entities.extend(column.entities.iter().filter_map(|listed| listed.entity(registry)));
-        chunk.pending_ticks.clone_from(&column.ticks);
+        chunk.pending_ticks =
+            column.ticks.iter().sorted_by_key(|(order, _)| *order).map(|(_, tick)| tick.clone()).collect();
         if self.is_old {
             legacy::complete(&mut chunk, pos, registry, &|at| states[usize::from(self.key_at(at))]);
         }
@@ -85,12 +88,13 @@ pub struct StructureSource {
     dimension: Dimension,
     /// Ids keep their meaning when packs are reloaded, so the palette is translated once.
     states: OnceLock<Vec<StateId>>,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl StructureSource {
     pub fn new(structure: Structure) -> Self {
         let dimension = Dimension { sections: structure.sections(), ..Dimension::overworld() };
-        Self { structure, dimension, states: OnceLock::new() }
+        Self { warnings: structure.warnings().into(), structure, dimension, states: OnceLock::new() }
     }
 
     fn states(&self, registry: &Registry) -> &[StateId] {
@@ -123,6 +127,10 @@ impl ChunkSource for StructureSource {
         let sections =
             columns.flat_map(|(pos, column)| column.sections.iter().map(|(y, keys)| (pos.section(*y), keys)));
         frame(sections, |key| is_built[usize::from(key)]).unwrap_or_else(|| Pose::standing(DVec3::ZERO, 0.0, 0.0))
+    }
+
+    fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock())
     }
 
     fn empty_world(&self) -> World {

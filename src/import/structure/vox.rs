@@ -67,6 +67,9 @@ fn outline(bytes: &[u8]) -> Result<(Vec<u32>, usize), Fault> {
         {
             ids.push(u32::from_le_bytes(*id));
         }
+        if rest.starts_with(b"TDCZ") {
+            return Err(Fault::Unsupported("Teardown's compressed `TDCZ` models"));
+        }
         model_count += usize::from(rest.starts_with(b"XYZI"));
         rest = rest.get(len..).ok_or(CUT_SHORT)?;
     }

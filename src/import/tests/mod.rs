@@ -8,7 +8,9 @@ mod fixtures;
 mod mutations;
 mod old_states;
 mod paths;
+mod servers;
 mod structures;
+mod variants;
 mod watching;
 
 use std::io::{Cursor, Write};
@@ -19,7 +21,7 @@ use fastnbt::{Value, nbt};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use self::fixtures::{bytes, gzip, raw, region, write};
+use self::fixtures::{bytes, flat, gzip, raw, region, write};
 use super::{Imported, Save, Structure, open};
 use crate::block::Registry;
 use crate::geom::{BlockPos, ChunkPos};

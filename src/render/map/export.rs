@@ -20,14 +20,17 @@ const MAX_PIXELS: u64 = 1 << 28;
 const AREAS_AT_ONCE: usize = 16;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the picture would be {}x{} pixels, and the limit is {MAX_SIDE} a side and {MAX_PIXELS} in all; \
-     `--scale {fitting_scale}` would fit, or choose a smaller `--area`",
-    size.x, size.y
-)]
+#[error("{}; `--scale {fitting_scale}` would fit, or choose a smaller `--area`", self.without_advice())]
 pub struct TooLarge {
     size: UVec2,
     fitting_scale: i32,
+}
+
+impl TooLarge {
+    pub fn without_advice(&self) -> String {
+        let UVec2 { x, y } = self.size;
+        format!("the picture would be {x}x{y} pixels, and the limit is {MAX_SIDE} a side and {MAX_PIXELS} in all")
+    }
 }
 
 pub struct Export<'a> {

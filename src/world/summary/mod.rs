@@ -79,6 +79,8 @@ pub struct ChunkSummary {
     pub signs: Vec<Marker>,
     /// What to tell the user of a damaged chunk: its file, its place and the fault.
     pub damage: Option<String>,
+    /// Reading it gave a warning, which reading a cached copy would not.
+    pub is_doubtful: bool,
 }
 
 /// A square of 32 chunks a side, as x and z.
@@ -98,8 +100,13 @@ pub trait Archive: Send + Sync {
     /// Every region that may hold chunks, as of now.
     fn regions(&self) -> Vec<RegionPos>;
 
-    /// A number that changes whenever the region's content does, and is otherwise the same from run to run.
+    /// A number that changes whenever the region's content does, and seldom otherwise. Summaries are kept by it.
     fn stamp(&self, region: RegionPos) -> u64;
+
+    /// A number that changes only when the region is saved. It misses a file restored with its old size and time.
+    fn saved_stamp(&self, region: RegionPos) -> u64 {
+        self.stamp(region)
+    }
 
     /// What tells this world and dimension from others in the cache folder, or `None` if it is not worth caching.
     fn identity(&self) -> Option<String>;

@@ -1,42 +1,47 @@
-//! Read-only access to the files of a save, on disk or inside a zip.
+//! Read-only access to the files of a save, on disk or inside an archive.
+
+mod tar;
+mod zip;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use itertools::{Either, Itertools};
-use lru::LruCache;
-use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
-use zip::ZipArchive;
 
 use super::Fault;
-use super::compression::{Compression, MAX_CHUNK_BYTES, MAX_FILE_BYTES};
+use super::compression::{Compression, MAX_CHUNK_BYTES};
 use crate::nbt::{Index, Tag};
 use crate::text;
 
-/// How much of a zip is kept unpacked.
-const ZIP_CACHE_BYTES: usize = 96 << 20;
-
-/// Paths inside a zip start with the zip's own, so that they read well in messages.
+/// Paths inside an archive start with the archive's own, so that they read well in messages.
 pub enum Files {
     Disk,
-    Zip(Box<Zip>),
+    Archive(Box<Contents>),
 }
 
-pub struct Zip {
-    entries: BTreeMap<PathBuf, ZipEntry>,
-    archive: Mutex<ZipArchive<BufReader<File>>>,
-    unpacked: Mutex<LruCache<usize, Arc<Vec<u8>>>>,
+/// The files in an archive.
+pub struct Contents {
+    entries: BTreeMap<PathBuf, Entry>,
+    storage: Storage,
 }
 
-struct ZipEntry {
-    index: usize,
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Its index in a zip, or else the offset of its first byte.
+    place: usize,
     stamp: Stamp,
+}
+
+enum Storage {
+    Zip(zip::Zip),
+    /// The files lie unpacked, end to end.
+    Flat(Arc<Blob>),
 }
 
 /// A file's size, and a number that changes when its content does.
@@ -44,14 +49,24 @@ struct ZipEntry {
 pub struct Stamp {
     pub len: u64,
     pub version: u64,
+    /// When the file system last saw it change in any way. Unlike its other times, no program can set this back.
+    pub touched: u64,
     /// In seconds since 1970.
     pub modified: Option<u32>,
+}
+
+impl Stamp {
+    /// That of a file in an archive, from a checksum of its content.
+    fn of_entry(len: u64, version: u64) -> Self {
+        Self { len, version, touched: 0, modified: None }
+    }
 }
 
 /// An open file.
 pub enum Blob {
     Disk(File),
     Memory(Arc<Vec<u8>>),
+    Slice { whole: Arc<Blob>, start: usize, len: usize },
 }
 
 impl Blob {
@@ -61,6 +76,9 @@ impl Blob {
             Self::Memory(bytes) => {
                 let rest = bytes.get(offset..).unwrap_or_default();
                 rest[..len.min(rest.len())].clone_into(out);
+            }
+            Self::Slice { whole, start, len: own } => {
+                whole.read_at(start + offset.min(*own), len.min(own.saturating_sub(offset)), out)?;
             }
             Self::Disk(file) => {
                 out.resize(len, 0);
@@ -86,33 +104,33 @@ fn read_at(file: &File, out: &mut [u8], offset: u64) -> io::Result<usize> {
     std::os::unix::fs::FileExt::read_at(file, out, offset)
 }
 
-/// It tells a file from another that was put in its place with the same time and size.
+/// The inode and its time of change. They tell a file from another that was put in its place with the same time and size.
 #[cfg(unix)]
-fn inode(metadata: &fs::Metadata) -> u64 {
-    std::os::unix::fs::MetadataExt::ino(metadata)
+fn identity(metadata: &fs::Metadata) -> (u64, u64) {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.ino(), (metadata.ctime() as u64) << 30 | metadata.ctime_nsec() as u64)
 }
 
 #[cfg(not(unix))]
-fn inode(_: &fs::Metadata) -> u64 {
-    0
+fn identity(metadata: &fs::Metadata) -> (u64, u64) {
+    let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    (0, created.map_or(0, |time| time.as_nanos() as u64))
+}
+
+/// The path of an archive's entry below its top. Some Windows programs write backslashes.
+fn relative_path(name: &[u8]) -> Option<PathBuf> {
+    let name = String::from_utf8_lossy(name);
+    let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
+    // macOS adds a shadow of every file.
+    let is_shadow = name.starts_with("__MACOSX") || parts.clone().next_back()?.starts_with("._");
+    (!name.ends_with(['/', '\\']) && !is_shadow).then(|| parts.collect())
 }
 
 impl Files {
-    pub fn zip(path: &Path) -> Result<Self, Fault> {
-        let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(io::Error::from)?;
-        let mut entries = BTreeMap::new();
-        for index in 0..archive.len() {
-            let entry = archive.by_index_data(index).map_err(io::Error::from)?;
-            let name = String::from_utf8_lossy(entry.name_raw());
-            // Some Windows programs write backslashes, and macOS adds a shadow of every file.
-            let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
-            if !name.ends_with(['/', '\\']) && !name.starts_with("__MACOSX") {
-                let version = entry.size() << 32 | u64::from(entry.crc32());
-                let stamp = Stamp { len: entry.size(), version, modified: None };
-                entries.insert(path.join(parts.collect::<PathBuf>()), ZipEntry { index, stamp });
-            }
-        }
-        Ok(Self::Zip(Box::new(Zip { entries, archive: archive.into(), unpacked: LruCache::unbounded().into() })))
+    /// The files in the zip or tar at `path`, or `None` if it is neither.
+    pub fn archive(path: &Path, magic: &[u8]) -> Result<Option<Self>, Fault> {
+        let contents = if magic.starts_with(b"PK") { Some(zip::open(path)?) } else { tar::open(path, magic)? };
+        Ok(contents.map(|contents| Self::Archive(contents.into())))
     }
 
     /// `None` unless `path` is a regular file: opening a pipe would block.
@@ -122,11 +140,12 @@ impl Files {
                 let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
                 let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
                 let (seconds, nanoseconds) = modified.map_or((0, 0), |time| (time.as_secs(), time.subsec_nanos()));
-                let facts = [seconds, nanoseconds.into(), metadata.len(), inode(&metadata)];
+                let (inode, touched) = identity(&metadata);
+                let facts = [seconds, nanoseconds.into(), metadata.len(), inode];
                 let version = xxh3_64(bytemuck::bytes_of(&facts));
-                Some(Stamp { len: metadata.len(), version, modified: seconds.try_into().ok() })
+                Some(Stamp { len: metadata.len(), version, touched, modified: seconds.try_into().ok() })
             }
-            Self::Zip(zip) => Some(zip.entries.get(path)?.stamp),
+            Self::Archive(contents) => Some(contents.entries.get(path)?.stamp),
         }
     }
 
@@ -137,19 +156,19 @@ impl Files {
     pub fn is_dir(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_dir(),
-            Self::Zip(zip) => zip.under(path).next().is_some(),
+            Self::Archive(contents) => contents.under(path).next().is_some(),
         }
     }
 
-    /// The names in a folder, in no order; a folder in a zip comes once for each file in it. A folder that cannot be read has none.
+    /// The names in a folder, in no order; a folder in an archive comes once for each file in it. A folder that cannot be read has none.
     pub fn scan<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = String> + 'a {
         match self {
             Self::Disk => {
                 let entries = fs::read_dir(folder).into_iter().flatten().flatten();
                 Either::Left(entries.map(|entry| entry.file_name().to_string_lossy().into_owned()))
             }
-            Self::Zip(zip) => Either::Right(
-                zip.under(folder).filter_map(|rest| Some(rest.iter().next()?.to_string_lossy().into_owned())),
+            Self::Archive(contents) => Either::Right(
+                contents.under(folder).filter_map(|rest| Some(rest.iter().next()?.to_string_lossy().into_owned())),
             ),
         }
     }
@@ -160,27 +179,25 @@ impl Files {
     }
 
     pub fn open(&self, path: &Path) -> Result<Blob, Fault> {
-        match self {
-            Self::Disk => Ok(Blob::Disk(File::open(path)?)),
-            Self::Zip(zip) => Ok(Blob::Memory(zip.unpack(path)?)),
-        }
+        let Self::Archive(contents) = self else { return Ok(Blob::Disk(File::open(path)?)) };
+        let entry = contents.entries.get(path).ok_or(Fault::NoFile)?;
+        Ok(match &contents.storage {
+            Storage::Zip(zip) => Blob::Memory(zip.unpack(entry)?),
+            Storage::Flat(whole) => {
+                Blob::Slice { whole: whole.clone(), start: entry.place, len: entry.stamp.len as usize }
+            }
+        })
     }
 
     /// The first `len` bytes of a file. In a zip, the rest stays packed.
     pub fn head(&self, path: &Path, len: usize) -> Result<Vec<u8>, Fault> {
-        let mut bytes = Vec::with_capacity(len);
-        match self {
-            Self::Disk => self.open(path)?.read_at(0, len, &mut bytes)?,
-            Self::Zip(zip) => {
-                let index = zip.entries.get(path).ok_or(Fault::NoFile)?.index;
-                zip.archive
-                    .lock()
-                    .by_index(index)
-                    .map_err(io::Error::from)?
-                    .take(len as u64)
-                    .read_to_end(&mut bytes)?;
-            }
+        if let Self::Archive(contents) = self
+            && let Storage::Zip(zip) = &contents.storage
+        {
+            return zip.head(contents.entries.get(path).ok_or(Fault::NoFile)?, len);
         }
+        let mut bytes = Vec::new();
+        self.open(path)?.read_at(0, len, &mut bytes)?;
         Ok(bytes)
     }
 
@@ -208,37 +225,10 @@ impl Files {
     }
 }
 
-impl Zip {
+impl Contents {
     /// The paths of the files below `folder`, relative to it.
     fn under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
         let after = self.entries.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         after.map_while(move |(path, _)| path.strip_prefix(folder).ok())
-    }
-
-    fn unpack(&self, path: &Path) -> Result<Arc<Vec<u8>>, Fault> {
-        let entry = self.entries.get(path).ok_or(Fault::NoFile)?;
-        if entry.stamp.len > MAX_FILE_BYTES as u64 {
-            return Err(Fault::TooLarge(MAX_FILE_BYTES));
-        }
-        let cached = || self.unpacked.lock().get(&entry.index).cloned();
-        if let Some(bytes) = cached() {
-            return Ok(bytes);
-        }
-        let mut archive = self.archive.lock();
-        // Another thread may have unpacked it while this one waited.
-        if let Some(bytes) = cached() {
-            return Ok(bytes);
-        }
-        let mut bytes = Vec::with_capacity(entry.stamp.len as usize);
-        archive.by_index(entry.index).map_err(io::Error::from)?.take(entry.stamp.len + 1).read_to_end(&mut bytes)?;
-        let bytes = Arc::new(bytes);
-        let mut unpacked = self.unpacked.lock();
-        unpacked.put(entry.index, bytes.clone());
-        // Four regions meet at a corner, and a viewer there needs them all.
-        let mut total: usize = unpacked.iter().map(|(_, bytes)| bytes.len()).sum();
-        while (total > ZIP_CACHE_BYTES && unpacked.len() > 4) || unpacked.len() > 256 {
-            total -= unpacked.pop_lru().map_or(0, |(_, bytes)| bytes.len());
-        }
-        Ok(bytes)
     }
 }
