@@ -25,6 +25,8 @@ pub struct Player {
     pub uuid: Option<String>,
     pub dimension: String,
     pub pose: Pose,
+    /// When the game last saved them, in seconds since 1970.
+    pub last_saved: Option<i64>,
 }
 
 impl Player {
@@ -56,6 +58,7 @@ impl Player {
             uuid: uuid(tag),
             dimension: canonical(dimension.as_deref().unwrap_or(OVERWORLD)),
             pose: Pose::standing(feet, 0.0, 0.0).turned(yaw, pitch),
+            last_saved: None,
         })
     }
 }
@@ -100,7 +103,9 @@ pub fn read_all<T: Send>(
     let in_file = |(stem, path): (String, PathBuf)| {
         let found = files.read_nbt(&path, |root| {
             let player = Player::read(root, &stem).ok_or(Fault::Missing("Pos"))?;
-            Ok(finish(Player { uuid: (stem.len() == 36).then(|| stem.clone()).or(player.uuid), ..player }, root))
+            let last_saved = files.stamp(&path).and_then(|stamp| stamp.modified).map(i64::from);
+            let uuid = (stem.len() == 36).then(|| stem.clone()).or(player.uuid);
+            Ok(finish(Player { uuid, last_saved, ..player }, root))
         });
         found.flatten().map_err(|fault| fault.of_file(&path))
     };
@@ -109,7 +114,9 @@ pub fn read_all<T: Send>(
     let in_level = |name: &&str| {
         let host = |root: Tag| {
             let data = root.get("Data")?.get("Player")?;
-            Some(finish(Player::of_host(data)?, data))
+            let last_saved =
+                root.get("Data")?.get("LastPlayed").and_then(Tag::long).map(|milliseconds| milliseconds / 1000);
+            Some(finish(Player { last_saved, ..Player::of_host(data)? }, data))
         };
         files.read_nbt(&world.join(name), host).ok()
     };

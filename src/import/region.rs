@@ -281,7 +281,9 @@ impl Region<'_> {
     pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
         let Buffers { packed, unpacked, index } = buffers;
         let Some((compression, range)) = self.fetch(pos, packed)? else { return Ok(None) };
-        Ok(Some(index.parse(compression.unpack(&packed[range.start..], unpacked, MAX_CHUNK_BYTES)?)?))
+        // The checksum may lie past the end.
+        let data = if compression == Compression::None { &packed[range] } else { &packed[range.start..] };
+        Ok(Some(index.parse(compression.unpack(data, unpacked, MAX_CHUNK_BYTES)?)?))
     }
 
     /// Fills `packed`, and says how it is compressed and where in it the data lies.

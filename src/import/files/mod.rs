@@ -57,8 +57,8 @@ pub struct Stamp {
 
 impl Stamp {
     /// That of a file in an archive, from a checksum of its content.
-    fn of_entry(len: u64, version: u64) -> Self {
-        Self { len, version, touched: 0, modified: None }
+    fn of_entry(len: u64, version: u64, modified: Option<i64>) -> Self {
+        Self { len, version, touched: 0, modified: modified.and_then(|seconds| seconds.try_into().ok()) }
     }
 }
 

@@ -76,7 +76,8 @@ fn unpack(stream: impl Read, path: &Path) -> Result<Contents, Fault> {
                 if len > MAX_FILE_BYTES as u64 || copied + len > MAX_BYTES {
                     return Err(Fault::OverLimit("512 MiB for one of a world's files and 64 GiB for all"));
                 }
-                let stamp = Stamp::of_entry(len, append(&mut entry, &mut copy)?);
+                let modified = entry.header().mtime().ok().map(u64::cast_signed);
+                let stamp = Stamp::of_entry(len, append(&mut entry, &mut copy)?, modified);
                 entries.insert(name, Entry { place: copied as usize, stamp });
                 copied += len;
             }

@@ -27,11 +27,23 @@ pub fn open(path: &Path) -> Result<Contents, Fault> {
     let mut entries = BTreeMap::new();
     for place in 0..archive.len() {
         let entry = archive.by_index_data(place).map_err(io::Error::from)?;
-        let stamp = Stamp::of_entry(entry.size(), entry.size() << 32 | u64::from(entry.crc32()));
+        let stamp = Stamp::of_entry(
+            entry.size(),
+            entry.size() << 32 | u64::from(entry.crc32()),
+            entry.last_modified().and_then(seconds),
+        );
         entries.extend(relative_path(entry.name_raw()).map(|name| (path.join(name), Entry { place, stamp })));
     }
     let zip = Zip { archive: archive.into(), unpacked: LruCache::unbounded().into() };
     Ok(Contents { entries, storage: Storage::Zip(zip) })
+}
+
+/// A zip does not say which time zone its times are in, so they are taken as UTC.
+fn seconds(time: zip::DateTime) -> Option<i64> {
+    let [month, day, hour, minute, second] =
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
+    let time = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
+    Some(jiff::tz::Offset::UTC.to_timestamp(time).ok()?.as_second())
 }
 
 impl Zip {

@@ -35,7 +35,7 @@ fn what_may_change_a_chunks_meaning_is_warned_of_once() {
     let array = || bytes([1; 2048]);
     let in_section = |name, value| chunk(&[with(solid_section(0, "stone"), name, value)]);
     let odd_biomes =
-        nbt!({ "palette": ["minecraft:forest", "minecraft:desert"], "data": packed(&[0; 1024], 1, false) });
+        nbt!({ "palette": ["minecraft:forest", "minecraft:desert"], "data": packed(&[0; 2048], 1, false) });
     for (stored, words) in [
         (in_section("Add2", array()), Some("`Add2`")),
         (in_section("fluid_states", nbt!({ "palette": [entry("water")] })), Some("`fluid_states`")),
