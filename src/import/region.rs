@@ -279,11 +279,17 @@ impl Region<'_> {
 
     /// The root tag of a chunk, or `None` if there is no such chunk.
     pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
+        Ok(self.read_sized(pos, buffers)?.map(|(root, _)| root))
+    }
+
+    /// The same, with how many bytes it takes as it is stored.
+    pub fn read_sized<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<(Tag<'b>, usize)>, Fault> {
         let Buffers { packed, unpacked, index } = buffers;
         let Some((compression, range)) = self.fetch(pos, packed)? else { return Ok(None) };
+        let size = range.len();
         // The checksum may lie past the end.
         let data = if compression == Compression::None { &packed[range] } else { &packed[range.start..] };
-        Ok(Some(index.parse(compression.unpack(data, unpacked, MAX_CHUNK_BYTES)?)?))
+        Ok(Some((index.parse(compression.unpack(data, unpacked, MAX_CHUNK_BYTES)?)?, size)))
     }
 
     /// Fills `packed`, and says how it is compressed and where in it the data lies.

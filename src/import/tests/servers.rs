@@ -133,7 +133,7 @@ fn a_tar_opens_however_it_is_packed() {
         let source = save.source(None).unwrap();
         assert_block(&*source, [0, 0, 0], "tuff");
         assert_eq!((save.level().name.as_deref(), &*save.players()[0].name), (Some("Saved"), "Alex"));
-        assert_eq!((source.game_rules().len(), source.entities(ChunkPos::default()).len()), (1, 1));
+        assert_eq!((source.game_rules().len(), load(&*source, 0, 0).entities.len()), (1, 1));
     }
 }
 
