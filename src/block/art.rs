@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::glob::{self, Glob, Match};
 use super::texture::{Image, to_texel, to_vec};
+use crate::picture::Rgb;
 
 const SIZE: usize = 16;
 
@@ -39,7 +40,13 @@ pub fn draw(name: &str) -> Option<Image> {
     let is_tint_mask = canvas.tinted.contains(&true);
     let texel = |(color, is_tinted): (Vec4, bool)| if is_tint_mask { color.with_w(is_tinted.into()) } else { color };
     let texels = canvas.texels.into_iter().zip(canvas.tinted).map(texel).map(to_texel).collect();
-    Some(Image { size: SIZE, texels, is_tint_mask })
+    Some(Image { size: SIZE, texels, is_tint_mask, takes_tint: None })
+}
+
+/// The colour of a word of the palette. With `takes_digits`, six hex digits are a colour too.
+pub fn named_color(word: &str, takes_digits: bool) -> Option<Rgb> {
+    let is_allowed = takes_digits || word.len() > 1 && ART.palette.contains_key(word);
+    ART.color(word).filter(|_| is_allowed).map(|color| Rgb::from_vec3(color.xyz()))
 }
 
 struct Canvas {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::rule_set::JavaAnswers;
 use super::state::Values;
 use super::{Behaviour, Drops, Form, Place, PlacedFacing, Property, Support, Tags, Tier, Tint, Tool};
-use crate::geom::Direction;
+use crate::geom::{Aabb, Direction};
 use crate::material::{MapColor, Material, PushReaction};
+use crate::model::json::ResourceLocation;
 use crate::model::{Faces, Model};
 use crate::picture::Rgb;
 
@@ -73,6 +74,12 @@ impl Facts {
 pub enum Trait {
     Material(Arc<Material>),
     Model(Model),
+    /// A model in the game's format, which is drawn instead, and whose boxes bodies meet.
+    JsonModel(ResourceLocation),
+    /// The model whose boxes bodies meet, whichever is drawn.
+    Collider(Model),
+    /// The boxes of a mod's block, which no definition names.
+    Solids(Arc<[Aabb]>),
     /// Of two keywords in one entry, that of the higher rank wins. `<key>` in the name is that property's value.
     Texture {
         faces: Faces,
@@ -124,6 +131,9 @@ pub struct Definition {
 pub struct Traits {
     pub material: Option<Arc<Material>>,
     pub model: Model,
+    pub json_model: Option<ResourceLocation>,
+    pub collider: Option<Model>,
+    pub solids: Option<Arc<[Aabb]>>,
     /// By [`Direction`], before the model is turned.
     textures: [Option<(u8, Arc<str>)>; 6],
     pub tint: Tint,
@@ -152,7 +162,10 @@ impl Definition {
         for (_, setting) in self.traits.iter().filter(|(condition, _)| condition.holds(values)) {
             match setting.clone() {
                 Trait::Material(material) => traits.material = Some(material),
-                Trait::Model(model) => traits.model = model,
+                Trait::Model(model) => (traits.model, traits.json_model) = (model, None),
+                Trait::JsonModel(name) => traits.json_model = Some(name),
+                Trait::Collider(model) => traits.collider = Some(model),
+                Trait::Solids(solids) => traits.solids = Some(solids),
                 Trait::Texture { faces, rank, name } => {
                     let name = with_values(name, values);
                     faces.iter().for_each(|face| traits.textures[face as usize] = Some((rank, name.clone())));

@@ -4,16 +4,19 @@
 //! from it when first needed, from any thread.
 
 mod art;
+mod assets;
 mod behaviour;
 mod cache;
 mod catalog;
 mod definition;
 mod drops;
 mod glob;
+mod guess;
 mod ids;
 mod items;
 mod joining;
 mod key;
+mod look;
 mod named;
 mod pack;
 pub mod prop;
@@ -36,13 +39,14 @@ pub use drops::{Breaker, Choice, Drops};
 pub use glob::Glob;
 pub(crate) use key::properties;
 pub use key::{Key, Properties, PropertyValue};
+pub use look::{BlockLook, LookSource, Quad, RenderType, Variant};
 pub use named::NamedState;
 pub use pack::paths_of_pack;
 pub use query::{BlockError, Pattern};
 pub use registry::Registry;
 pub use relations::{Form, PlacedFacing};
 pub use rule_set::{Question, RuleSet};
-pub use state::{Block, BlockState, Colors, Coverage, Fluid, Place, Property, Quad, Shape, StateId};
+pub use state::{Block, BlockState, Colors, Coverage, Fluid, Place, Property, Shape, StateId};
 pub use texture::{Alpha, Texture, TextureId};
 
 /// A name without the game's namespace, which is optional everywhere.

@@ -102,6 +102,8 @@ impl Registry {
             }
             values.extend(if is_pattern { self.catalog.distinction(&alias) } else { alias.values });
             (definition.name.clone(), values)
+        } else if !is_pattern && self.is_mod_block(&typed) {
+            (typed.as_str().into(), self.mod_values(&typed, &parsed)?)
         } else if let Some(name) = self
             .met_unknown(parsed.name.text)
             .or_else(|| (is_pattern && short(&typed).contains(':')).then(|| parsed.name.text.into()))
@@ -113,6 +115,20 @@ impl Registry {
         values.sort_by(|a, b| a.0.cmp(&b.0));
         values.dedup_by(|a, b| a.0 == b.0);
         Ok(Pattern { name, values })
+    }
+
+    /// The typed values of a mod's block, and its defaults. A mod has properties that its looks do not mention.
+    fn mod_values(&self, block: &str, parsed: &StateText) -> Result<Values, BlockError> {
+        let properties = self.mod_properties(block);
+        let is_listed = |key: Word| properties.iter().any(|property| property.name.eq_ignore_ascii_case(key.text));
+        let pair = |&(key, value): &(Word, Word)| match check_pair(block, &properties, key, value) {
+            Err(_) if !is_listed(key) || !self.lists_every_value(block) => {
+                Ok((key.text.to_lowercase().into(), value.text.to_lowercase().into()))
+            }
+            checked => checked,
+        };
+        let defaults = properties.iter().map(|it| Ok((it.name.clone(), it.values[it.default].clone())));
+        parsed.pairs.iter().map(pair).chain(defaults).collect()
     }
 
     fn unknown_name(&self, word: Word, typed: &str) -> BlockError {

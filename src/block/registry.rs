@@ -1,15 +1,18 @@
 //! The registry: states by id and by name.
 
 use std::ops::Index;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::assets::Assets;
 use super::catalog::{Catalog, Layer, Origin};
 use super::ids::Ids;
+use super::look::ModelCache;
 use super::pack::Pack;
 use super::setting::Reader;
 use super::state::{Values, overlaid};
@@ -45,6 +48,7 @@ pub(super) fn builtin_definitions() -> impl Iterator<Item = &'static str> {
 
 /// The definitions in force, and the states met so far. Any thread may use it.
 pub struct Registry {
+    mods: Option<PathBuf>,
     packs: Vec<PathBuf>,
     fingerprint: u64,
     warnings: Vec<Diagnostic>,
@@ -53,6 +57,8 @@ pub struct Registry {
     pub(super) pack_items: Option<Items>,
     pub(super) catalog: Catalog,
     pub(super) textures: Textures,
+    pub(super) assets: Arc<Assets>,
+    pub(super) models: ModelCache,
     pub(super) ids: Arc<Ids>,
     /// One for each of the catalog's definitions.
     blocks: Vec<OnceLock<Arc<Block>>>,
@@ -71,22 +77,23 @@ impl Registry {
 
     /// The built-in definitions with `packs` laid over them, the last on top.
     pub fn load(packs: &[PathBuf]) -> Result<Self, Diagnostic> {
-        Self::with_ids(packs, Arc::new(Ids::new())).map_err(|error| {
-            let advice = packs.iter().find_map(|path| super::pack::unread_materials(path));
-            match advice.filter(|_| error.message().starts_with("unknown material")) {
-                Some(advice) => error.help(advice),
-                None => error,
-            }
-        })
+        Self::load_with_mods(None, packs)
+    }
+
+    /// The same, with the jars of a server's `mods` folder under the packs.
+    pub fn load_with_mods(mods: Option<&Path>, packs: &[PathBuf]) -> Result<Self, Diagnostic> {
+        Self::with_ids(mods, packs, Arc::new(Ids::new()))
     }
 
     /// Reads the packs again. Ids mean the same in both registries, even those that either hands out later.
     pub fn reloaded(&self) -> Result<Self, Diagnostic> {
-        Self::with_ids(&self.packs, self.ids.clone())
+        Self::with_ids(self.mods.as_deref(), &self.packs, self.ids.clone())
     }
 
-    fn with_ids(paths: &[PathBuf], ids: Arc<Ids>) -> Result<Self, Diagnostic> {
-        let mut packs = paths.iter().map(|path| Pack::open(path)).collect::<Result<Vec<_>, _>>()?;
+    fn with_ids(mods: Option<&Path>, paths: &[PathBuf], ids: Arc<Ids>) -> Result<Self, Diagnostic> {
+        let opened: Vec<_> = paths.par_iter().map(|path| Pack::open(path)).collect();
+        let mut packs =
+            mods.map(|folder| Ok(Pack::of_mods(folder))).into_iter().chain(opened).collect::<Result<Vec<_>, _>>()?;
         let mut materials = Materials::default();
         for (file, text) in [COLORS].into_iter().chain(packs.iter().flat_map(Pack::colors)) {
             materials.read_colors(file, text)?;
@@ -94,17 +101,24 @@ impl Registry {
         for (file, text) in [MATERIALS].into_iter().chain(packs.iter().flat_map(Pack::materials)) {
             materials.read_materials(file, text)?;
         }
-        let fingerprint = fingerprint(&packs);
-        let textures = Textures::new(packs.iter_mut().map(Pack::take_images));
-        let (mut catalog, mut warnings) = (Catalog::default(), Vec::new());
+        let assets = Arc::new(Assets::new(packs.iter_mut().flat_map(|pack| pack.sources.drain(..)).collect()));
+        let fingerprint = fingerprint(&packs, &assets);
+        let textures = Textures::new(&mut packs, assets.clone());
+        let mut warnings: Vec<_> = packs.iter_mut().flat_map(|pack| pack.warnings.drain(..)).collect();
+        let mut catalog = Catalog::default();
+        let material_advice = paths.iter().find_map(|path| super::pack::unread_materials(path));
+        let material_advice = material_advice.as_deref().unwrap_or("new materials go in materials.toml");
         let from_packs = packs.iter().flat_map(Pack::blocks).map(|file| (file, Origin::Pack));
         for ((file, text), origin) in BLOCKS.into_iter().chain(from_packs) {
-            let reader = Reader { source: &Source::new(file, text)?, materials: &materials };
+            let reader = Reader { source: &Source::new(file, text)?, materials: &materials, material_advice };
             Layer { catalog: &mut catalog, reader, origin, textures: &textures, warnings: &mut warnings, steps: 0 }
                 .apply()?;
         }
         let mut registry = Self {
             pack_items: None,
+            mods: mods.map(Path::to_owned),
+            assets,
+            models: ModelCache::default(),
             packs: paths.to_vec(),
             fingerprint,
             warnings,
@@ -117,6 +131,8 @@ impl Registry {
             states: StateCache::new(),
         };
         registry.pack_items = (!packs.is_empty()).then(|| registry.read_items(&packs)).transpose()?;
+        registry.check_named_models();
+        registry.warnings.extend(registry.assets.take_warnings());
         Ok(registry)
     }
 
@@ -133,6 +149,16 @@ impl Registry {
     /// What was odd about the packs, but did not stop them from loading.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// What has gone wrong since the last call. The files of mods are read only when a block needs them.
+    pub fn take_late_warnings(&self) -> Vec<Diagnostic> {
+        self.assets.take_warnings()
+    }
+
+    /// The full names of the blocks that mods have a block state file for, and that nothing defines.
+    pub fn mod_blocks(&self) -> impl Iterator<Item = &str> {
+        self.assets.mod_blocks().into_iter().filter(|name| self.catalog.find(name).is_none())
     }
 
     pub fn materials(&self) -> &Materials {
@@ -155,7 +181,7 @@ impl Registry {
 
     /// Every name that [`Self::parse`] takes, without `minecraft:`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.catalog.typed_names()
+        self.catalog.typed_names().chain(self.mod_blocks())
     }
 
     /// Each number of `blocks.mccpp` with its name and state.
@@ -233,7 +259,7 @@ impl Registry {
         if let Some(block) = blocks.get(short(name)) {
             return block.clone();
         }
-        let block = Arc::new(self.make_block(&self.placeholder(name), false));
+        let block = Arc::new(self.make_block(&self.guess(name, &Values::new()).0, false));
         if blocks.len() < usize::from(u16::MAX) {
             blocks.insert(short(name).into(), block.clone());
         }
@@ -254,9 +280,12 @@ impl Registry {
                 let definition = &self.catalog.definitions[index];
                 // A reloaded pack may have given the block more properties.
                 let values = overlaid(definition.facts.default_values(), values);
-                self.make_state(id, self.block_at(index).clone(), definition, values)
+                self.make_state(id, self.block_at(index).clone(), definition, values.clone(), &values)
             }
-            None => self.make_state(id, self.unknown_block(name), &self.placeholder(name), values.clone()),
+            None => {
+                let (definition, completed) = self.guess(name, values);
+                self.make_state(id, self.unknown_block(name), &definition, values.clone(), &completed)
+            }
         })
     }
 }
@@ -276,8 +305,10 @@ impl std::fmt::Debug for Registry {
     }
 }
 
-fn fingerprint(packs: &[Pack]) -> u64 {
+fn fingerprint(packs: &[Pack], assets: &Assets) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    hasher.update(super::guess::FILE.as_bytes());
+    assets.stamps().for_each(|stamp| hasher.update(&stamp.to_le_bytes()));
     for text in [COLORS.1, MATERIALS.1].into_iter().chain(BLOCKS.map(|((_, text), _)| text)).chain(super::art::FILES) {
         hasher.update(text.as_bytes());
     }

@@ -3,37 +3,28 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU16;
 
-use glam::Vec3;
 use heck::ToTitleCase;
 
-use super::definition::{Definition, Trait, Traits};
+use super::assets::Purpose;
+use super::definition::{Definition, Traits};
+use super::look::Subject;
 use super::registry::combination;
 use super::state::Values;
 use super::{
-    Alpha, Behaviour, Block, BlockState, Colors, Fluid, Quad, Registry, Shape, StateId, Tag, Tint, Tool, short,
+    Behaviour, Block, BlockState, Colors, Fluid, LookSource, Registry, Shape, StateId, Tag, Tint, Tool, short,
 };
 use crate::geom::Direction;
 use crate::material::{MapColor, Material, PushReaction};
-use crate::model::{Faces, Paint, Properties, Surface};
+use crate::model::{Faces, Geometry, Model, Properties};
 use crate::picture::Rgb;
 
 /// What light loses in water.
 const WATER_OPACITY: u8 = 3;
-/// A plain's grass, for colours that no tint will follow.
-const TYPICAL_GREEN: Rgb = Rgb::hex(0x86_b8_56);
 /// For a block that has neither a texture nor a map colour.
 const COLORLESS: Rgb = Rgb::hex(0xb0_b0_b0);
 
 impl Registry {
-    /// The definition of a block that has none.
-    pub(super) fn placeholder(&self, name: &str) -> Definition {
-        let mut definition = Definition { name: name.into(), ..Definition::default() };
-        definition.set(Trait::Texture { faces: Faces::ALL, rank: 0, name: "unknown".into() });
-        definition.set(Trait::Material(self.material("stone")));
-        definition
-    }
-
-    fn material(&self, name: &str) -> Arc<Material> {
+    pub(super) fn material(&self, name: &str) -> Arc<Material> {
         self.materials().get(name).expect("packs change built-in materials, but never remove them").clone()
     }
 
@@ -91,18 +82,26 @@ impl Registry {
         }
     }
 
+    /// `completed` is `values` with defaults for those that a mod's block left out.
     pub(super) fn make_state(
         &self,
         id: StateId,
         block: Arc<Block>,
         definition: &Definition,
         values: Values,
+        completed: &Values,
     ) -> BlockState {
-        let traits = definition.traits(&values);
+        let traits = definition.traits(completed);
         let material = self.material_of(&traits);
-        let properties = Properties(&values);
-        let game_color = traits.color.clone().unwrap_or_else(|| material.color.clone());
-        let mut shape = self.shape(&traits, properties, &game_color);
+        let properties = Properties(completed);
+        let mut game_color = traits.color.clone().unwrap_or_else(|| material.color.clone());
+        let geometry = traits.model.build(properties);
+        let fallback = if game_color.is_none() { COLORLESS } else { game_color.rgb };
+        let source = if block.known { LookSource::Definition } else { LookSource::Guess };
+        let packed =
+            self.packed_look(Subject { block: &block, properties, traits: &traits, geometry: &geometry, fallback });
+        let look = packed.unwrap_or_else(|| self.built_in_look(&geometry, &traits, fallback, source));
+        let mut shape = self.shape(&block, &traits, properties, geometry);
         if block.has(Tag::NoSupport) {
             (shape.sturdy, shape.sturdy_centre) = (Faces::NONE, Faces::NONE);
         }
@@ -114,8 +113,11 @@ impl Registry {
         };
         let opacity = traits.opacity.unwrap_or(if material.blocks_light { shape.model.opacity() } else { 0 });
         let is_fixed = block.hardness < 0.0 || block.has_block_entity && material.push_reaction == PushReaction::Normal;
-        let (tint, natural, side) = self.averages(&shape.quads, game_color.rgb);
-        let declared = |property: &super::Property| property.position(properties.get(&property.name)?);
+        let (tint, natural, side) = self.averages(&look, game_color.rgb);
+        if !block.known && tint == Tint::None && (look.is_opaque_cube() || !game_color.is_none()) {
+            game_color = self.nearest_map_color(natural);
+        }
+        let declared = |property: &super::Property| property.position(Properties(&values).get(&property.name)?);
         BlockState {
             id,
             push_reaction: traits.push.unwrap_or(if is_fixed { PushReaction::Block } else { material.push_reaction }),
@@ -127,6 +129,7 @@ impl Registry {
             colors: Colors { material: material.color.clone(), game: game_color, natural, side },
             tint,
             shape,
+            look,
             material,
             combination: combination(&block.properties, declared).filter(|_| values.len() == block.properties.len()),
             block,
@@ -135,54 +138,32 @@ impl Registry {
         }
     }
 
-    fn shape(&self, traits: &Traits, properties: Properties, color: &MapColor) -> Shape {
-        let geometry = traits.model.build(properties);
-        let fallback = if color.is_none() { COLORLESS } else { color.rgb };
-        let mut quads = Vec::new();
-        for surface in &geometry.surfaces {
-            let front = self.quad(surface, surface.paint, traits, fallback);
-            match surface.back.map(|paint| self.quad(surface, paint, traits, fallback)).filter(|back| *back != front) {
-                Some(mut back) => {
-                    back.corners.reverse();
-                    quads.extend([front, back].map(|quad| Quad { two_sided: false, ..quad }));
-                }
-                None => quads.push(front),
+    /// `drawn` is the geometry of its own model.
+    fn shape(&self, block: &Block, traits: &Traits, properties: Properties, drawn: Geometry) -> Shape {
+        let of_its_model = || Some(self.named_model(block, traits, properties, Purpose::Behaviour)??.solids().into());
+        let (model, geometry) = match (traits.collider, traits.solids.clone().or_else(of_its_model)) {
+            (Some(model), _) => (model, model.build(properties)),
+            (None, Some(solids)) => {
+                let geometry = Geometry::of_solids(&solids);
+                (if geometry.flags.cube { Model::Cube } else { Model::Custom }, geometry)
             }
-        }
-        if traits.light > 0 && !geometry.flags.cube {
-            // A flame has no dark side.
-            for quad in &mut quads {
-                quad.shade = quad.shade.max(0.9);
-            }
-        }
-        quads.retain(|quad| geometry.flags.cube || !self.texture(quad.texture).is_invisible());
+            (None, None) => (traits.model, drawn),
+        };
         Shape {
-            model: traits.model,
+            model,
             flags: geometry.flags,
             sturdy: geometry.sturdy(),
             sturdy_centre: geometry.sturdy_centre(),
-            quads,
             colliders: geometry.colliders,
             outline: geometry.outline,
         }
     }
 
-    fn quad(&self, surface: &Surface, paint: Paint, traits: &Traits, fallback: Rgb) -> Quad {
-        let (name, dye, tint) = match paint {
-            Paint::Face(face) => (traits.texture(face), traits.dye, traits.tint),
-            Paint::Dyed(face, dye) => (traits.texture(face), Some(dye), Tint::None),
-            Paint::Named(name) => (name, None, Tint::None),
-        };
-        let texture = self.textures.id(name, dye, fallback);
-        Quad {
-            corners: surface.corners,
-            uv: surface.uv,
-            texture,
-            cull: surface.cull(),
-            shade: surface.shade(),
-            tint: if self.texture(texture).takes_tint { tint } else { Tint::None },
-            two_sided: surface.two_sided,
-        }
+    fn nearest_map_color(&self, color: Rgb) -> MapColor {
+        let distance = |other: &MapColor| other.rgb.to_vec3().distance(color.to_vec3());
+        // The map shades the colour of water by depth.
+        let colors = self.materials().colors().filter(|other| !other.is_none() && &*other.name != "water");
+        colors.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are built-in colours").clone()
     }
 
     /// The names of a state's textures by [`Direction`], before its model is turned.
@@ -190,26 +171,12 @@ impl Registry {
         let state = &self[id];
         let traits = match self.catalog.find(state.name()) {
             Some(index) => self.catalog.definitions[index].traits(&state.values),
-            None => self.placeholder(state.name()).default_traits(),
+            None => {
+                let (definition, completed) = self.guess(state.name(), &state.values);
+                definition.traits(&completed)
+            }
         };
         Direction::ALL.map(|face| traits.texture(face).into())
-    }
-
-    /// The tint and colour of the quad that shows most from above, and the colour that shows most from the side.
-    fn averages(&self, quads: &[Quad], fallback: Rgb) -> (Tint, Rgb, Rgb) {
-        let area = |quad: &Quad| (quad.corners[1] - quad.corners[0]).cross(quad.corners[3] - quad.corners[0]);
-        let largest = |shown: fn(Vec3) -> f32| quads.iter().max_by(|a, b| shown(area(a)).total_cmp(&shown(area(b))));
-        let from_above = largest(|area| area.y + 0.01 * area.length());
-        let from_side = largest(|area| area.with_y(0.0).length() + 0.01 * area.length());
-        let (Some(top), Some(side)) = (from_above, from_side) else { return (Tint::None, fallback, fallback) };
-        let texture = self.texture(side.texture);
-        let side_color = match side.tint {
-            Tint::None => texture.average,
-            _ if texture.alpha == Alpha::TintMask => texture.untinted_average(),
-            Tint::Water => fallback,
-            Tint::Grass | Tint::Foliage => Rgb::from_vec3(texture.average.to_vec3() * TYPICAL_GREEN.to_vec3()),
-        };
-        (top.tint, self.texture(top.texture).average, side_color)
     }
 }
 

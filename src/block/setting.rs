@@ -14,6 +14,7 @@ use super::{Behaviour, Drops, Form, Property, Question, Tag};
 use crate::geom::Direction::{self, Down, East, North, South, Up, West};
 use crate::material::{Materials, parse_rgb};
 use crate::model::Faces;
+use crate::model::json::ResourceLocation;
 use crate::text::Diagnostic;
 
 /// Each texture keyword with its rank and its faces.
@@ -31,7 +32,7 @@ const TEXTURE_KEYWORDS: [(&str, u8, &[Direction]); 11] = [
     ("back", 3, &[North]),
 ];
 
-pub const KEYS: &str = "name new block formerly sameas madeof model material behaviour tags support light opacity tint \
+pub const KEYS: &str = "name new block formerly sameas madeof model collider material behaviour tags support light opacity tint \
     color push_reaction conducts hardness resistance tool tier drops flame burn slipperiness speed slots instrument \
     wall_form becomes grows_on sprouts placed_facing";
 
@@ -88,6 +89,8 @@ impl Setting<'_> {
 pub struct Reader<'a> {
     pub source: &'a Source<'a>,
     pub materials: &'a Materials,
+    /// Where a material that is unknown may be.
+    pub material_advice: &'a str,
 }
 
 impl Reader<'_> {
@@ -158,14 +161,15 @@ impl Reader<'_> {
     fn of_state(&self, key: &str, value: Word) -> Result<Option<Trait>, Diagnostic> {
         let unknown = |what| self.source.error(value, format_args!("unknown {what} `{}`", value.text));
         Ok(Some(match key {
+            "model" if value.text.contains([':', '/']) => Trait::JsonModel(ResourceLocation::new(value.text)),
+            "collider" => Trait::Collider(self.word("model", value)?),
             "model" => {
                 let has_prefix = value.text.get(..7).is_some_and(|prefix| prefix.eq_ignore_ascii_case("models."));
                 Trait::Model(self.word("model", value.slice(if has_prefix { 7 } else { 0 }..value.text.len()))?)
             }
             "material" => {
                 let names = self.materials.iter().map(|material| &material.name);
-                let error =
-                    || unknown("material").help("new materials go in materials.toml").suggest(value.text, names);
+                let error = || unknown("material").help(self.material_advice).suggest(value.text, names);
                 Trait::Material(self.materials.get(value.text).ok_or_else(error)?.clone())
             }
             "color" | "colour" => {

@@ -5,11 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU16;
 
-use glam::{Vec2, Vec3};
 use itertools::Itertools;
 
 use super::rule_set::JavaAnswers;
-use super::{Behaviour, Drops, Form, PlacedFacing, Support, Tag, Tags, TextureId, Tier, Tint, Tool};
+use super::{Behaviour, BlockLook, Drops, Form, PlacedFacing, Support, Tag, Tags, Tier, Tint, Tool};
 use crate::geom::{Aabb, Direction};
 use crate::material::{MapColor, Material, PushReaction};
 use crate::model::{Faces, Flags, Model};
@@ -174,22 +173,7 @@ pub struct Colors {
     pub side: Rgb,
 }
 
-/// One textured face of a state, in a cell that runs from 0 to 1.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Quad {
-    /// Counter-clockwise from outside; always a parallelogram.
-    pub corners: [Vec3; 4],
-    /// `u` runs right and `v` down, from 0 to 1.
-    pub uv: [Vec2; 4],
-    pub texture: TextureId,
-    /// The side of the cell that the quad lies on, where a neighbour can hide it.
-    pub cull: Option<Direction>,
-    pub shade: f32,
-    pub tint: Tint,
-    pub two_sided: bool,
-}
-
-/// A state's geometry, turned as its properties say.
+/// What bodies, light and rules meet of a state, turned as its properties say. Its [`BlockLook`] may differ.
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub model: Model,
@@ -202,7 +186,6 @@ pub struct Shape {
     pub sturdy: Faces,
     /// The sides whose middle is firm enough for a torch.
     pub sturdy_centre: Faces,
-    pub quads: Vec<Quad>,
 }
 
 impl Shape {
@@ -235,6 +218,7 @@ pub struct BlockState {
     pub colors: Colors,
     pub tint: Tint,
     pub shape: Shape,
+    pub look: BlockLook,
     /// Sorted by key.
     pub(super) values: Values,
     /// The same values, by typed key.

@@ -1,12 +1,17 @@
 //! Textures with their mip levels, made on first use from a pack's images or the built-in art.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assets::Assets;
+use super::pack::{BrokenImage, Pack};
 use super::{StateCache, StateId, art};
+use crate::model::json::ResourceLocation;
 use crate::picture::Rgb;
 
 /// A texture's number in its registry. Like a [`StateId`], it differs between runs.
@@ -34,11 +39,13 @@ pub struct Image {
     pub size: usize,
     pub texels: Vec<Texel>,
     pub is_tint_mask: bool,
+    /// Whether a block's tint applies to it. `None` leaves that to its being grey.
+    pub takes_tint: Option<bool>,
 }
 
 impl Image {
     pub fn flat(color: Rgb) -> Self {
-        Self { size: 1, texels: vec![[color.r, color.g, color.b, 255]], is_tint_mask: false }
+        Self { size: 1, texels: vec![[color.r, color.g, color.b, 255]], is_tint_mask: false, takes_tint: None }
     }
 
     fn alpha(&self) -> Alpha {
@@ -55,7 +62,7 @@ impl Image {
     }
 
     /// Grey images are made to be tinted. Those of older programs come already coloured.
-    fn is_grey(&self) -> bool {
+    pub fn is_grey(&self) -> bool {
         let is_coloured = |&&[r, g, b, _]: &&Texel| r.max(g).max(b) - r.min(g).min(b) > 24;
         let visible = self.texels.iter().filter(|texel| texel[3] > 0);
         visible.clone().filter(is_coloured).count() * 8 <= visible.count()
@@ -75,12 +82,9 @@ pub struct Texture {
 }
 
 impl Texture {
-    fn new(mut image: Image, dye: Option<Rgb>) -> Self {
-        let (alpha, takes_tint) = (image.alpha(), image.is_tint_mask || image.is_grey());
-        if let Some(dye) = dye.filter(|_| takes_tint) {
-            let dye = dye.to_vec3().extend(1.0);
-            image.texels.iter_mut().for_each(|texel| *texel = to_texel(to_vec(*texel) * dye));
-        }
+    fn new(image: &Image) -> Self {
+        let alpha = image.alpha();
+        let takes_tint = image.is_tint_mask || image.takes_tint.unwrap_or_else(|| image.is_grey());
         let mut levels = vec![image.texels.iter().copied().map(to_vec).collect::<Vec<_>>()];
         for size in std::iter::successors(Some(image.size), |size| Some(size / 2)).take_while(|size| *size > 1) {
             levels.push(halved(&levels[levels.len() - 1], size, alpha != Alpha::TintMask));
@@ -154,31 +158,49 @@ fn keep_coverage(level: &mut [Vec4], share: f32) {
     }
 }
 
-/// A texture's name, the fixed tint on it, and the colour to use if it is missing.
-type Key = (String, Option<Rgb>, Option<Rgb>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    /// As a definition names it.
+    Named(String),
+    /// As a model names it.
+    Asset(ResourceLocation),
+    Flat(Rgb),
+    Dyed(TextureId, Rgb),
+}
 
 /// The textures of one registry.
 pub struct Textures {
-    /// The packs' own, by name in lower case.
+    /// The packs' own that go by a bare name, in lower case.
     images: FxHashMap<String, Image>,
-    ids: Mutex<FxHashMap<Key, TextureId>>,
+    broken: FxHashSet<String>,
+    assets: Arc<Assets>,
+    /// `None` for what was looked for and not found.
+    ids: Mutex<FxHashMap<Key, Option<TextureId>>>,
+    count: AtomicUsize,
     made: StateCache<Texture>,
 }
 
 impl Textures {
     /// A later pack's image wins, also over one that an earlier pack has under an old name.
-    pub fn new(packs: impl Iterator<Item = BTreeMap<String, Image>>) -> Self {
-        let mut images = FxHashMap::<String, Image>::default();
+    pub fn new(packs: &mut [Pack], assets: Arc<Assets>) -> Self {
+        let (mut images, mut broken) = (FxHashMap::<String, Image>::default(), FxHashSet::default());
         for pack in packs {
-            images.retain(|name, _| !pack.contains_key(art::modern_name(name)));
-            images.extend(pack);
+            let own = pack.take_images();
+            images.retain(|name, _| !own.contains_key(art::modern_name(name)));
+            images.extend(own);
+            for BrokenImage { texture, file, warning } in pack.broken_images.drain(..) {
+                assets.report(&file, warning);
+                broken.insert(texture);
+            }
         }
-        Self { images, ids: Mutex::default(), made: StateCache::new() }
+        Self { images, broken, assets, ids: Mutex::default(), count: AtomicUsize::new(0), made: StateCache::new() }
     }
 
+    /// Whether there is such a texture, even a broken one.
     pub fn has(&self, name: &str) -> bool {
-        let name = normalized(name);
-        self.images.contains_key(&name) || art::draw(art::modern_name(&name)).is_some()
+        self.find(name).is_some()
+            || self.broken.contains(&normalized(name))
+            || self.assets.has_texture(&ResourceLocation::new(name))
     }
 
     pub fn pack_names(&self) -> impl Iterator<Item = &String> {
@@ -191,35 +213,70 @@ impl Textures {
         name == current || !self.images.contains_key(&name) && art::modern_name(&name) == current
     }
 
-    pub fn id(&self, name: &str, dye: Option<Rgb>, fallback: Rgb) -> TextureId {
-        let mut ids = self.ids.lock();
-        let mut key = (normalized(name), dye, None);
-        if let Some(id) = ids.get(&key) {
-            return *id;
+    /// The texture that a definition names: `oak_planks`, or `mod:block/casing`.
+    pub fn find(&self, name: &str) -> Option<TextureId> {
+        let name = normalized(name);
+        if name.contains([':', '/']) && !self.images.contains_key(&name) {
+            return self.find_asset(&ResourceLocation::new(&name));
         }
-        let image = self.image(&key.0).unwrap_or_else(|| {
-            key = (String::new(), None, Some(fallback));
-            Image::flat(fallback)
-        });
-        // Past the last id, which no real pack reaches, textures share it.
-        let next = TextureId(ids.len().min(u16::MAX.into()) as u16);
-        let id = *ids.entry(key).or_insert(next);
-        self.made.get(StateId(id.0), || Texture::new(image, dye));
-        id
+        self.id(Key::Named(name.clone()), || self.image(&name))
+    }
+
+    /// The texture that a model names. For one of the game's that no pack has, it is ours of the nearest name.
+    pub fn find_asset(&self, name: &ResourceLocation) -> Option<TextureId> {
+        self.id(Key::Asset(name.clone()), || match name.games_block() {
+            Some(bare) if self.images.contains_key(bare) => self.image(bare),
+            Some(bare) if !self.assets.has_texture(name) => {
+                let modern = art::modern_game_name(bare).unwrap_or_else(|| bare.to_owned());
+                let mut shorter = std::iter::successors(Some(&*modern), |name| Some(name.rsplit_once('_')?.0));
+                shorter.find_map(|name| self.image(name))
+            }
+            _ => self.assets.texture(name),
+        })
+    }
+
+    pub fn flat(&self, color: Rgb) -> TextureId {
+        self.id(Key::Flat(color), || Some(Image::flat(color))).unwrap_or_default()
+    }
+
+    /// A texture multiplied by a colour.
+    pub fn dyed(&self, id: TextureId, dye: Rgb) -> TextureId {
+        let image = || {
+            let (texture, dye) = (self.get(id), dye.to_vec3().extend(1.0));
+            let texels = texture.levels[0].iter().map(|texel| to_texel(to_vec(*texel) * dye)).collect();
+            Some(Image { size: texture.size, texels, is_tint_mask: texture.alpha == Alpha::TintMask, takes_tint: None })
+        };
+        self.id(Key::Dyed(id, dye), image).unwrap_or(id)
+    }
+
+    fn id(&self, key: Key, image: impl FnOnce() -> Option<Image>) -> Option<TextureId> {
+        *self.ids.lock().entry(key).or_insert_with(|| {
+            let image = image()?;
+            // Past the last id, which no real pack reaches, textures share it.
+            let id = TextureId(self.count.fetch_add(1, Relaxed).min(u16::MAX.into()) as u16);
+            self.made.get(StateId(id.0), || Texture::new(&image));
+            Some(id)
+        })
     }
 
     fn image(&self, name: &str) -> Option<Image> {
         let modern = art::modern_name(name);
-        let own = self.images.get(name).or_else(|| self.images.get(modern));
-        match (own, self.images.get(&format!("{modern}_overlay"))) {
-            (Some(base), Some(overlay)) => Some(masked(base, overlay)),
-            _ => own.cloned().or_else(|| art::draw(modern)),
-        }
+        let Some(own) = self.images.get(name).or_else(|| self.images.get(modern)) else { return art::draw(modern) };
+        let overlay = format!("{modern}_overlay");
+        // A resource pack may leave the overlay to the game.
+        let ours = || own.takes_tint.and_then(|_| art::draw(&overlay));
+        Some(
+            self.images
+                .get(&overlay)
+                .cloned()
+                .or_else(ours)
+                .map_or_else(|| own.clone(), |overlay| masked(own, &overlay)),
+        )
     }
 
     #[inline]
     pub fn get(&self, id: TextureId) -> &Texture {
-        self.made.get(StateId(id.0), || Texture::new(Image::flat(Rgb::WHITE), None))
+        self.made.get(StateId(id.0), || Texture::new(&Image::flat(Rgb::WHITE)))
     }
 }
 
@@ -235,5 +292,6 @@ fn masked(base: &Image, overlay: &Image) -> Image {
         let [over_r, over_g, over_b, cover] = overlay.texels[y * overlay.size + x];
         if cover < 128 { [r, g, b, 0] } else { [over_r, over_g, over_b, 255] }
     };
-    Image { size: base.size, texels: base.texels.iter().enumerate().map(texel).collect(), is_tint_mask: true }
+    let texels = base.texels.iter().enumerate().map(texel).collect();
+    Image { size: base.size, texels, is_tint_mask: true, takes_tint: None }
 }

@@ -42,6 +42,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         let head = ["NUMBER", "BLOCK", "MATERIAL", "MODEL", "BEHAVIOUR", "LIGHT", "HARDNESS", "TITLE"];
         print_table(head, rows.iter().map(Row::cells))?;
     }
+    registry.take_late_warnings().into_iter().for_each(note);
     Ok(Status::Done)
 }
 
@@ -56,6 +57,8 @@ fn rows(registry: &Registry) -> Vec<Row<'_>> {
         title: &block.title,
         state: &registry[block.default_state],
     }));
+    let of_mods = registry.mod_blocks().filter_map(|name| Some(&registry[registry.parse(name).ok()?]));
+    rows.extend(of_mods.map(|state| Row { number: None, title: &state.block.title, state }));
     rows
 }
 
@@ -99,6 +102,7 @@ impl Row<'_> {
             "map_color": state.colors.material.name,
             "game_color": state.colors.game.name,
             "model": state.shape.model,
+            "look": state.look.source,
             "flags": state.shape.flags,
             "colliders": colliders.collect_vec(),
             "textures": textures.collect::<Map<_, _>>(),

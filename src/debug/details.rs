@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::block::{Behaviour, BlockState, Coverage, Registry, RuleSet, Tag};
+use crate::block::{Behaviour, BlockState, Coverage, LookSource, Registry, RuleSet, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::material::{Material, PushReaction};
 use crate::sim::hands::{self, Held};
@@ -21,6 +21,8 @@ pub struct Details {
     behaviour: Behaviour,
     model: String,
     model_flags: Vec<&'static str>,
+    /// `definition`, `guess`, or the file that chose its models.
+    look: LookSource,
     #[serde(rename = "material_flags")]
     material: Material,
     /// Where the block departs from its material.
@@ -107,6 +109,7 @@ impl Details {
             behaviour: state.block.behaviour,
             model: state.shape.model.to_string(),
             model_flags: flags.into_iter().filter_map(|(name, is_set)| is_set.then_some(name)).collect(),
+            look: state.look.source.clone(),
             material: (*state.material).clone(),
             overrides: overrides(state),
             hardness: state.block.hardness,
@@ -157,6 +160,7 @@ impl Details {
         rows.push(("tools", self.tools_text()));
         rows.extend([("is", flags(true)), ("is not", flags(false))]);
         rows.push(("model", format!("{} ({})", self.model, self.model_flags.join(", "))));
+        rows.extend(self.look_text().map(|text| ("look", text)));
         rows.extend(self.defined_at.clone().map(|place| ("defined", place)));
         rows.push(("", format!("its material at {}", material.defined_at)));
         rows
@@ -167,6 +171,14 @@ impl Details {
             Coverage::Unknown => "unknown: no definition names it".to_owned(),
             Coverage::Inert => "inert: what it does in the game is not simulated".to_owned(),
             Coverage::Simulated => format!("{}, simulated", self.behaviour),
+        }
+    }
+
+    fn look_text(&self) -> Option<String> {
+        match &self.look {
+            LookSource::Definition => None,
+            LookSource::File(file) => Some(format!("from {}", crate::text::printable(file))),
+            LookSource::Guess => Some("a guess, from its name and properties".to_owned()),
         }
     }
 

@@ -25,7 +25,7 @@ pub const fn layer(bottom: i8, top: i8) -> Bounds {
     post(16, bottom, top)
 }
 
-fn about(pivot: Vec3, turn: Affine3A) -> Affine3A {
+pub fn about(pivot: Vec3, turn: Affine3A) -> Affine3A {
     Affine3A::from_translation(pivot) * turn * Affine3A::from_translation(-pivot)
 }
 
@@ -70,7 +70,7 @@ fn ends(bounds: Bounds) -> (Vec3, Vec3) {
 }
 
 /// A box's face from its top left, counter-clockwise from outside.
-fn corners(side: Direction, (min, max): (Vec3, Vec3)) -> [Vec3; 4] {
+pub fn corners(side: Direction, (min, max): (Vec3, Vec3)) -> [Vec3; 4] {
     let picks: [[u8; 3]; 4] = match side {
         Direction::East => [[1, 1, 1], [1, 0, 1], [1, 0, 0], [1, 1, 0]],
         Direction::West => [[0, 1, 0], [0, 0, 0], [0, 0, 1], [0, 1, 1]],
@@ -83,7 +83,7 @@ fn corners(side: Direction, (min, max): (Vec3, Vec3)) -> [Vec3; 4] {
 }
 
 /// Where a point of the cell falls on a texture that covers the whole of that side.
-fn project(side: Direction, point: Vec3) -> Vec2 {
+pub fn project(side: Direction, point: Vec3) -> Vec2 {
     let Vec3 { x, y, z } = point;
     let (u, v) = match side {
         Direction::East => (1.0 - z, 1.0 - y),

@@ -92,7 +92,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn normal(&self) -> Vec3 {
-        (self.corners[1] - self.corners[0]).cross(self.corners[3] - self.corners[0]).normalize_or_zero()
+        normal(self.corners)
     }
 
     pub(super) fn side(&self) -> Direction {
@@ -101,18 +101,34 @@ impl Surface {
 
     /// The side of the cell that it lies on.
     pub fn cull(&self) -> Option<Direction> {
-        let side = self.side();
-        let edge = f32::from(side.is_positive());
-        let is_on_edge = self.corners.iter().all(|corner| (corner[side.axis() as usize] - edge).abs() < EPSILON);
-        (is_on_edge && !self.two_sided).then_some(side)
+        side_lain_on(self.corners).filter(|_| !self.two_sided)
     }
 
-    /// 0.6 to the east and west, 1.0 up, 0.4 down, 0.8 to the north and south, and a blend of those on a slope.
     pub fn shade(&self) -> f32 {
-        let normal = self.normal();
-        let shades = Vec3::new(0.6, if normal.y < 0.0 { 0.4 } else { 1.0 }, 0.8);
-        if self.two_sided { 1.0 } else { (normal * normal).dot(shades) }
+        if self.two_sided { 1.0 } else { shade_of(self.corners) }
     }
+}
+
+fn normal(corners: [Vec3; 4]) -> Vec3 {
+    (corners[1] - corners[0]).cross(corners[3] - corners[0]).normalize_or_zero()
+}
+
+fn side_lain_on(corners: [Vec3; 4]) -> Option<Direction> {
+    let side = Direction::nearest(normal(corners).as_dvec3());
+    let edge = f32::from(side.is_positive());
+    corners.iter().all(|corner| (corner[side.axis() as usize] - edge).abs() < EPSILON).then_some(side)
+}
+
+/// The side of the cell that a face lies on, if it reaches no further than the cell.
+pub fn side_touched(corners: [Vec3; 4]) -> Option<Direction> {
+    let is_within = |corner: &Vec3| corner.min_element() > -EPSILON && corner.max_element() < 1.0 + EPSILON;
+    side_lain_on(corners).filter(|_| corners.iter().all(is_within))
+}
+
+/// 0.6 to the east and west, 1.0 up, 0.4 down, 0.8 to the north and south, and a blend of those on a slope.
+pub fn shade_of(corners: [Vec3; 4]) -> f32 {
+    let normal = normal(corners);
+    (normal * normal).dot(Vec3::new(0.6, if normal.y < 0.0 { 0.4 } else { 1.0 }, 0.8))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -126,6 +142,20 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// What bodies meet of a model that is made of these boxes. Many small ones count as the box round them all.
+    pub fn of_solids(solids: &[Aabb]) -> Self {
+        const MOST_BOXES: usize = 12;
+        let is_cube = solids.contains(&Aabb::UNIT);
+        let whole = solids.iter().copied().reduce(Aabb::union);
+        let colliders = if is_cube || solids.len() > MOST_BOXES { Vec::from_iter(whole) } else { solids.to_vec() };
+        Self {
+            flags: if is_cube { Flags::CUBE } else { Flags { transparent: true, ..Flags::default() } },
+            outline: if colliders.is_empty() { vec![Aabb::UNIT.grown(-0.125)] } else { colliders.clone() },
+            colliders,
+            ..Self::default()
+        }
+    }
+
     /// The sides that are firm all over.
     pub fn sturdy(&self) -> Faces {
         self.firm_at(&[0.5, 4.5, 7.5, 8.5, 11.5, 15.5])

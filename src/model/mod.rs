@@ -6,6 +6,7 @@ mod builder;
 mod building;
 mod furniture;
 mod geometry;
+pub mod json;
 mod plants;
 mod redstone;
 #[cfg(test)]
@@ -14,7 +15,7 @@ mod tests;
 use std::sync::Arc;
 
 use builder::Builder;
-pub use geometry::{Faces, Flags, Geometry, Paint, Surface};
+pub use geometry::{Faces, Flags, Geometry, Paint, Surface, shade_of, side_touched};
 use serde::Serialize;
 use strum::{Display, EnumIter, EnumString, VariantNames};
 
@@ -109,6 +110,9 @@ pub enum Model {
     Shelf,
     Egg,
     Urn,
+
+    /// The boxes of a model in the game's format.
+    Custom,
 }
 
 impl Model {
@@ -120,7 +124,7 @@ impl Model {
 
     fn draw(self) -> fn(&mut Builder, Properties) {
         match self {
-            Self::Cube | Self::Leaves | Self::Glass | Self::TintedGlass => building::cube,
+            Self::Cube | Self::Leaves | Self::Glass | Self::TintedGlass | Self::Custom => building::cube,
             Self::Liquid => building::liquid,
             Self::Plant => plants::cross,
             Self::Crop => plants::crop,
@@ -197,7 +201,7 @@ impl Model {
     }
 
     /// A state may differ: a double slab is a cube.
-    fn flags(self) -> Flags {
+    pub fn flags(self) -> Flags {
         let see_through = Flags { transparent: true, ..Flags::default() };
         let glass = Flags { cube: true, glass: true, ..see_through };
         match self {
@@ -230,7 +234,10 @@ impl Model {
 
     /// Whether a block must have the properties that the model reads, for it to be turned or joined as one expects.
     pub fn needs_properties(self) -> bool {
-        let is_plain = matches!(self, Self::Plant | Self::Crop | Self::Fire | Self::Torch | Self::Flat | Self::Empty);
+        let is_plain = matches!(
+            self,
+            Self::Plant | Self::Crop | Self::Fire | Self::Torch | Self::Flat | Self::Empty | Self::Custom
+        );
         self == Self::Column || !is_plain && !self.flags().cube
     }
 }

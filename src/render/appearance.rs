@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec2, Vec3};
 use parking_lot::Mutex;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::atlas::{Atlas, Slot};
 use super::mesh::{FaceFlags, Pass, face_axes};
-use crate::block::{Alpha, BlockState, Fluid, Quad, Registry, StateCache, StateId, Tint};
-use crate::geom::Direction;
+use crate::block::{Alpha, BlockState, Fluid, Quad, Registry, RenderType, StateCache, StateId, Tint, Variant};
+use crate::geom::{BlockPos, Direction};
 
 /// Blocks that give this much light are drawn at their full brightness.
 const GLOW_FROM: u8 = 7;
+/// How many quads of a model are searched for one that meets another across the cell's side.
+const TWINS_TRIED: usize = 256;
 
 /// How each state of one registry is drawn, and the atlas of the textures that this needs. Both fill on demand.
 pub struct Appearances {
@@ -47,6 +50,27 @@ pub struct Appearance {
     pub joins: Option<StateId>,
     pub is_foliage: bool,
     pub liquid: Option<Liquid>,
+    /// The share of cells that show this variant or an earlier one.
+    up_to: f32,
+    /// The variants after the first, which differ only in their pieces and sides.
+    others: Vec<Self>,
+}
+
+impl Appearance {
+    /// The variant that a cell shows, which is the same in every run.
+    #[inline]
+    pub fn at(&self, pos: BlockPos) -> &Self {
+        if self.others.is_empty() {
+            return self;
+        }
+        let chance = (xxh3_64(bytemuck::cast_slice(&pos.to_array())) >> 40) as f32 / (1 << 24) as f32;
+        std::iter::once(self).chain(&self.others).find(|variant| chance < variant.up_to).unwrap_or(self)
+    }
+
+    /// Those that are not the sides of a cube.
+    pub fn loose_pieces(&self) -> &[Piece] {
+        &self.pieces[self.sides.len()..]
+    }
 }
 
 /// A quad of a model: the points `origin + a * edges[0] + b * edges[1]` for `a` and `b` from 0 to 1.
@@ -103,37 +127,50 @@ impl Appearances {
     }
 
     fn describe(&self, state: &BlockState) -> Appearance {
+        let (first, others) = state.look.variants.split_first().expect("a look has a variant");
+        let mut appearance = self.variant(state, first);
+        appearance.others = others.iter().map(|variant| self.variant(state, variant)).collect();
+        for other in &appearance.others {
+            appearance.covers &= other.covers;
+            appearance.traits |= other.traits;
+        }
+        appearance
+    }
+
+    fn variant(&self, state: &BlockState, variant: &Variant) -> Appearance {
         let is_pool = state.fluid.is_some_and(|fluid| fluid.kind == state.block.default_state);
-        let quads = if is_pool { &[][..] } else { &state.shape.quads };
-        let pieces: Vec<Piece> = quads.iter().map(|quad| self.piece(state, quad)).collect();
-        let whole = |direction| quads.iter().find(|quad| quad.cull == Some(direction) && area(quad) > 0.999);
+        let quads = if is_pool { &[][..] } else { &variant.quads };
+        let pieces: Vec<Piece> = quads.iter().map(|quad| self.piece(state, quad, quads)).collect();
         let side = |direction: Direction| {
             let (origin, edges) = face_axes(direction);
-            Some(self.surface(state, whole(direction)?, origin.as_vec3(), edges.map(IVec3::as_vec3)))
+            let whole = quads.iter().find(|quad| quad.whole_side() == Some(direction))?;
+            Some(self.surface(state, whole, origin.as_vec3(), edges.map(IVec3::as_vec3)))
         };
         let sides: Vec<Surface> = Direction::ALL.into_iter().filter_map(side).collect();
-        let is_cube = sides.len() == 6 && quads.len() == 6;
+        let is_cube = sides.len() == 6 && (state.look.flags.cube || quads.len() == 6 && state.look.variants.len() == 1);
+        let sides = if is_cube { sides } else { Vec::new() };
         let covers = |direction: &Direction| side(*direction).is_some_and(|side| side.pass == Pass::Solid);
         let liquid = state.fluid.and_then(|fluid| self.liquid(fluid));
-        let flags = state.shape.flags;
         let mut traits = Traits::empty();
-        traits.set(Traits::OPAQUE, state.shape.is_opaque_cube() && !quads.is_empty());
+        traits.set(Traits::OPAQUE, state.look.is_opaque_cube() && !quads.is_empty());
         traits.set(Traits::CUBE, is_cube);
-        traits.set(Traits::MODEL, !is_cube && !quads.is_empty());
+        traits.set(Traits::MODEL, pieces.len() > sides.len());
         traits.set(Traits::LIQUID, liquid.is_some());
         traits.set(Traits::LIGHTLESS, state.opacity >= 15 && state.emission == 0);
         Appearance {
             traits,
             covers: Direction::ALL.into_iter().filter(covers).map(|direction| 1 << direction as u8).sum(),
-            joins: flags.glass.then_some(state.block.default_state),
+            joins: state.look.flags.glass.then_some(state.block.default_state),
             is_foliage: is_cube && is_foliage(state),
             pieces,
-            sides: if is_cube { sides } else { Vec::new() },
+            sides,
             liquid,
+            up_to: variant.up_to,
+            others: Vec::new(),
         }
     }
 
-    fn piece(&self, state: &BlockState, quad: &Quad) -> Piece {
+    fn piece(&self, state: &BlockState, quad: &Quad, all: &[Quad]) -> Piece {
         let (origin, edges) = (quad.corners[0], edges(quad));
         let surface = self.surface(state, quad, origin, edges);
         let normal = edges[0].cross(edges[1]).normalize_or_zero();
@@ -142,7 +179,8 @@ impl Appearances {
             other.cull == Some(side.opposite())
                 && other.corners.iter().all(|corner| quad.corners.contains(&(*corner + side.offset().as_vec3())))
         };
-        let has_twin = |side| state.shape.quads.iter().any(|other| is_twin(other, side));
+        let has_twin =
+            |side| state.look.variants.len() == 1 && all.iter().take(TWINS_TRIED).any(|other| is_twin(other, side));
         Piece {
             origin,
             edges,
@@ -150,7 +188,7 @@ impl Appearances {
             facing: facing.filter(|_| !quad.two_sided),
             two_sided: quad.two_sided,
             cull: quad.cull,
-            meets_twin: (surface.pass == Pass::Solid || state.shape.flags.glass) && quad.cull.is_some_and(has_twin),
+            meets_twin: (surface.pass == Pass::Solid || state.look.flags.glass) && quad.cull.is_some_and(has_twin),
         }
     }
 
@@ -165,13 +203,12 @@ impl Appearances {
         flags.set(FaceFlags::SWAP_UV, u_along(b) > u_along(a));
         flags.set(FaceFlags::GLOW, state.emission >= GLOW_FROM);
         flags.set(FaceFlags::TINT_MASK, alpha == Alpha::TintMask);
-        let pass = match alpha {
-            Alpha::Opaque | Alpha::TintMask => Pass::Solid,
-            _ if state.shape.flags.translucent => Pass::Blended,
-            _ if state.shape.is_opaque_cube() => Pass::Solid,
-            _ if is_foliage(state) => Pass::Foliage,
-            Alpha::Blended => Pass::Blended,
-            Alpha::CutOut => Pass::CutOut,
+        let pass = match (alpha, quad.render_type) {
+            (Alpha::Opaque | Alpha::TintMask, _) | (_, Some(RenderType::Solid)) => Pass::Solid,
+            (_, Some(RenderType::Translucent)) => Pass::Blended,
+            _ if is_foliage(state) && quad.whole_side().is_some() => Pass::Foliage,
+            (Alpha::Blended, None) => Pass::Blended,
+            (Alpha::CutOut, None) | (_, Some(RenderType::Cutout)) => Pass::CutOut,
         };
         Surface {
             texture: self.atlas.lock().slot(quad.texture, &self.registry),
@@ -185,7 +222,7 @@ impl Appearances {
 
     fn liquid(&self, fluid: Fluid) -> Option<Liquid> {
         let source = &self.registry[fluid.kind];
-        let quad = source.shape.quads.iter().max_by(|a, b| height(a).total_cmp(&height(b)))?;
+        let quad = source.look.quads().iter().max_by(|a, b| height(a).total_cmp(&height(b)))?;
         let mut surface = self.surface(source, quad, quad.corners[0], edges(quad));
         surface.uv = [0, 0, 128, 128];
         surface.flags &= FaceFlags::GLOW;
@@ -200,17 +237,12 @@ impl Appearances {
 }
 
 fn is_foliage(state: &BlockState) -> bool {
-    let flags = state.shape.flags;
+    let flags = state.look.flags;
     flags.cube && flags.transparent && !flags.glass
 }
 
 fn edges(quad: &Quad) -> [Vec3; 2] {
     [quad.corners[1] - quad.corners[0], quad.corners[3] - quad.corners[0]]
-}
-
-fn area(quad: &Quad) -> f32 {
-    let [a, b] = edges(quad);
-    a.cross(b).length()
 }
 
 fn height(quad: &Quad) -> f32 {

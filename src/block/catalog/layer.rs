@@ -113,7 +113,11 @@ impl Layer<'_> {
             self.warn(|layer| {
                 let message = format_args!("no texture `{}`: the block's map colour is used", name.text);
                 let warning = layer.reader.source.warning(name, message);
-                let warning = warning.help(format_args!("add textures/{}.png to the pack", name.text));
+                let file = match name.text.split_once(':') {
+                    Some((namespace, path)) => format!("assets/{namespace}/textures/{path}.png"),
+                    None => format!("textures/{}.png", name.text),
+                };
+                let warning = warning.help(format_args!("add {file} to the pack"));
                 warning.suggest(name.text, textures.pack_names())
             });
         }
@@ -356,7 +360,7 @@ impl Layer<'_> {
 
     fn set_trait(&mut self, target: &Target, setting: &Trait) {
         let Catalog { definitions, model_examples, .. } = &mut *self.catalog;
-        if let Trait::Model(model) = setting {
+        if let Trait::Model(model) | Trait::Collider(model) = setting {
             if self.origin != Origin::Pack {
                 model_examples.entry(*model).or_insert(target.block);
             } else if let Some(example) = model_examples.get(model).filter(|_| model.needs_properties()) {

@@ -1,16 +1,24 @@
-//! Finds and reads the files of a pack: a folder, a zip or jar, or one definitions file.
+//! Opens a pack: a folder, a zip or jar, a folder of jars, or one definitions file.
+//!
+//! Its definitions, and the textures that go by a bare name, are read at once. Its block states, models and other
+//! textures are left for [`Assets`](super::assets::Assets) to read when they are needed.
 
+mod files;
+mod jars;
+mod overlays;
 mod png;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
-use walkdir::WalkDir;
-use zip::ZipArchive;
 
+pub use self::files::Files;
+pub use self::jars::AssetSource;
+#[cfg(test)]
+pub use self::jars::{jars_in, sources_of};
+pub use self::png::read_png;
 use super::art;
 use super::texture::Image;
 use crate::text::{self, Diagnostic};
@@ -18,13 +26,10 @@ use crate::text::{self, Diagnostic};
 /// Where a pack may keep its PNGs. Later folders win. The first two have the game's names, and the others MC-CPP's.
 const TEXTURE_FOLDERS: [&str; 4] =
     ["assets/minecraft/textures/blocks/", "assets/minecraft/textures/block/", "assets/textures/", "textures/"];
-const MAX_PNG_BYTES: u64 = 64 << 20;
 /// Over a hundred times the largest of the built-in files.
 const MAX_DEFINITIONS_BYTES: u64 = 16 << 20;
 /// Today's game has some 1,100.
 const MAX_TEXTURES: usize = 20_000;
-/// PNGs are read and decoded a batch at a time, so that a pack of large ones is never in memory all at once.
-const BATCH_BYTES: usize = 32 << 20;
 
 /// What a file of a pack is for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,13 +48,9 @@ enum Role {
 }
 
 impl Role {
-    /// `path` is from the pack's root, with `/` between its parts.
+    /// `path` is as [`Files`] gives it.
     fn of(path: &str) -> Option<Self> {
-        let path = path.to_lowercase();
-        if path.split('/').any(|part| part.starts_with('.') || part == "__macosx") {
-            return None;
-        }
-        match path.strip_prefix("data/").unwrap_or(&path) {
+        match path.strip_prefix("data/").unwrap_or(path) {
             "colors.toml" | "colours.toml" => return Some(Self::Colors),
             "materials.toml" => return Some(Self::Materials),
             "blocks.mccpp" | "blocks.mcpy" => return Some(Self::Blocks),
@@ -62,138 +63,137 @@ impl Role {
             Some(Self::Texture { folder, name: path.strip_prefix(prefix)?.strip_suffix(".png")?.into() })
         })
     }
+}
 
-    fn of_lone_file(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        match name.rsplit_once('.')? {
-            (_, "mccpp" | "mcpy") => Some(Self::Blocks),
-            (stem, "toml") if stem.contains("colo") => Some(Self::Colors),
-            (stem, "toml") if stem.contains("items") => Some(Self::Items),
-            (stem, "toml") if stem.contains("recipes") => Some(Self::Recipes),
-            (_, "toml") => Some(Self::Materials),
-            _ => None,
-        }
+/// The name that a lone definitions file would have in a pack.
+fn name_in_pack(path: &Path) -> &'static str {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    match name.strip_suffix(".toml") {
+        Some(stem) if stem.contains("colo") => "colors.toml",
+        Some(stem) if stem.contains("items") => "items.toml",
+        Some(stem) if stem.contains("recipes") => "recipes.toml",
+        Some(_) => "materials.toml",
+        None => "blocks.mccpp",
     }
 }
 
-struct Png {
-    name: String,
-    /// Whether it lies in a resource pack's folder.
-    is_the_games: bool,
-    file: String,
-    bytes: Vec<u8>,
+/// A PNG that a block would have used.
+pub struct BrokenImage {
+    pub texture: String,
+    pub file: String,
+    pub warning: Diagnostic,
 }
 
-/// A pack's files, read.
+/// A pack, opened.
 #[derive(Default)]
 pub struct Pack {
     /// The role, name and text of each definitions file.
     texts: Vec<(Role, String, String)>,
     /// By name in lower case, also under the built-in names that they stand for.
     images: BTreeMap<String, Image>,
+    /// The lowest first.
+    pub sources: Vec<AssetSource>,
+    pub warnings: Vec<Diagnostic>,
+    pub broken_images: Vec<BrokenImage>,
 }
 
 impl Pack {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let metadata = path.metadata().map_err(|error| unreadable(path.display(), error))?;
-        if metadata.is_dir() {
-            return Self::from_files(path, files_in(path));
-        }
-        if is_archive(path) { Self::from_archive(path) } else { Self::from_files(path, lone_files(path)) }
-    }
-
-    fn from_files(path: &Path, files: Vec<(Role, PathBuf)>) -> Result<Self, Diagnostic> {
-        let files = files.into_iter().map(|(role, path)| (role, path.display().to_string(), path)).collect();
-        Self::read(path, files, |path, limit, bytes| File::open(path)?.take(limit).read_to_end(bytes))
-    }
-
-    fn from_archive(path: &Path) -> Result<Self, Diagnostic> {
-        let file = File::open(path).map_err(|error| unreadable(path.display(), error))?;
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(path.display(), error))?;
-        let names: Vec<String> = (0..archive.len()).map(|index| entry_name(&archive, index)).collect();
-        let listed = |role: fn(&str) -> Option<Role>| -> Vec<_> {
-            let file =
-                |(index, name): (usize, &String)| Some((role(name)?, format!("{}/{name}", path.display()), index));
-            names.iter().enumerate().filter_map(file).collect()
+        let (files, mut pack) = if metadata.is_dir() {
+            (Files::of_folder(path), Self::of_mods(path))
+        } else if is_archive(path) {
+            let (files, mut pack) =
+                (Files::of_archive(path).map_err(|error| unreadable(path.display(), error))?, Self::default());
+            pack.sources.extend(jars::Contents::nested_in(&files).into_sources(path, &mut pack.warnings));
+            (files, pack)
+        } else {
+            (Files::of_listed(lone_files(path)), Self::default())
         };
-        let mut files = listed(Role::of);
-        if files.is_empty() {
-            // People often zip the pack's folder rather than its contents.
-            files = listed(|name| Role::of(name.split_once('/')?.1));
-        }
-        Self::read(path, files, |index, limit, bytes| archive.by_index(*index)?.take(limit).read_to_end(bytes))
-    }
-
-    /// Each file has its role, the name that messages give it, and the handle by which `fetch` reads it.
-    fn read<H: Ord>(
-        path: &Path,
-        mut files: Vec<(Role, String, H)>,
-        mut fetch: impl FnMut(&H, u64, &mut Vec<u8>) -> std::io::Result<usize>,
-    ) -> Result<Self, Diagnostic> {
-        if files.is_empty() {
+        let has_files = files.paths().next().is_some() || metadata.is_dir() && !jars::jars_in(path).is_empty();
+        if !has_files {
             return Err(Diagnostic::new(format!("{} is not a pack", path.display())).help(
-                "looked for materials.toml, colors.toml, blocks.mccpp and blocks.mcpy, also under data/, and for PNGs \
-                 in textures/, assets/textures/ and assets/minecraft/textures/block/",
+                "looked for materials.toml, colors.toml, blocks.mccpp and blocks.mcpy, also under data/, for PNGs in \
+                 textures/, for block states, models and textures in assets/, and for jars",
             ));
         }
-        if files.iter().filter(|(role, ..)| matches!(role, Role::Texture { .. })).count() > MAX_TEXTURES {
-            return Err(Diagnostic::new(format!("{} has more than {MAX_TEXTURES} textures", path.display())));
+        pack.read(path, &files)?;
+        pack.sources.push(AssetSource::of(files, path));
+        if pack.texts.is_empty() && pack.images.is_empty() && !pack.sources.iter().any(AssetSource::has_blocks) {
+            let message =
+                format!("{} supplies nothing: it has no definitions, and no looks for blocks", path.display());
+            pack.warnings.push(Diagnostic::warning(message));
         }
-        files.sort();
-        let (mut pack, mut batch, mut batch_bytes) = (Self::default(), Vec::new(), 0);
-        for (role, file, handle) in files {
-            let mut bytes = Vec::new();
-            batch_bytes += fetch(&handle, MAX_PNG_BYTES + 1, &mut bytes).map_err(|error| unreadable(&file, error))?;
-            match role {
-                Role::Marker => {}
-                Role::Texture { folder, name } => batch.push(Png { name, is_the_games: folder < 2, file, bytes }),
-                _ if bytes.len() as u64 > MAX_DEFINITIONS_BYTES => {
-                    let limit = MAX_DEFINITIONS_BYTES >> 20;
-                    return Err(Diagnostic::new(format!("{file} is over {limit} MiB, the limit for definitions")));
-                }
-                role => {
-                    let text = text::with_plain_line_ends(&text::read_from(&bytes[..], &file)?);
-                    pack.texts.push((role, file, text));
-                }
-            }
-            if batch_bytes > BATCH_BYTES {
-                pack.decode(&std::mem::take(&mut batch))?;
-                batch_bytes = 0;
-            }
-        }
-        pack.decode(&batch)?;
         Ok(pack)
     }
 
-    fn decode(&mut self, batch: &[Png]) -> Result<(), Diagnostic> {
-        let images: Vec<_> = batch.par_iter().map(|file| png::decode(&file.bytes)).collect();
-        for (Png { name, is_the_games, file, .. }, image) in batch.iter().zip(images) {
-            let image = image.map_err(|problem| self.broken_png(name, file, &problem))?;
-            let of_mccpp = Some(art::modern_name(name).to_owned()).filter(|modern| modern != name);
-            // To the game `grass` was the plant, which must not end up on MC-CPP's grass block.
-            let is_misleading = *is_the_games && of_mccpp.is_some();
-            if let Some(modern) = is_the_games.then(|| art::modern_game_name(name)).flatten().or(of_mccpp) {
-                self.images.entry(modern).or_insert_with(|| image.clone());
+    /// The jars in a folder. One that cannot be read is a warning.
+    pub fn of_mods(folder: &Path) -> Self {
+        let (jars, mut warnings) = (jars::jars_in(folder), Vec::new());
+        let cache = jars.first().and_then(|_| jars::cache_file(folder));
+        Self { sources: jars::sources_of(&jars, cache.as_deref(), &mut warnings), warnings, ..Self::default() }
+    }
+
+    fn read(&mut self, root: &Path, files: &Files) -> Result<(), Diagnostic> {
+        let mut pngs = Vec::new();
+        for (role, path) in files.paths().filter_map(|path| Some((Role::of(path)?, path))).sorted() {
+            match role {
+                Role::Marker => {}
+                Role::Texture { folder, name } => pngs.push((folder, name, path)),
+                role => {
+                    let file = files.name_of(path);
+                    let bytes = files.read(path, MAX_DEFINITIONS_BYTES).map_err(|error| unreadable(&file, error))?;
+                    let text = text::with_plain_line_ends(&text::read_from(&bytes[..], &file)?);
+                    self.texts.push((role, file, text));
+                }
             }
-            if !is_misleading {
-                self.images.insert(name.clone(), image);
+        }
+        if pngs.len() > MAX_TEXTURES {
+            return Err(Diagnostic::new(format!("{} has more than {MAX_TEXTURES} textures", root.display())));
+        }
+        let images: Vec<_> = pngs.par_iter().map(|(.., path)| read_png(files, path)).collect();
+        for ((folder, name, path), image) in pngs.into_iter().zip(images) {
+            match image {
+                Ok(image) => self.add_image(folder, name, image),
+                Err(problem) => self.note_broken(&name, files.name_of(path), &problem),
             }
         }
         Ok(())
     }
 
-    /// Points at the entry that names the texture, if there is one.
-    fn broken_png(&self, name: &str, png: &str, problem: &str) -> Diagnostic {
-        let error = Diagnostic::new(format!("cannot use {png}: {problem}"));
+    fn add_image(&mut self, folder: usize, name: String, mut image: Image) {
+        let is_the_games = folder < 2;
+        let of_mccpp = Some(art::modern_name(&name).to_owned()).filter(|modern| *modern != name);
+        // To the game `grass` was the plant, which must not end up on MC-CPP's grass block.
+        let is_misleading = is_the_games && of_mccpp.is_some();
+        let modern = is_the_games.then(|| art::modern_game_name(&name)).flatten().or(of_mccpp);
+        // The game tints a texture whatever its hue, as we do our grey ones. Its water came coloured until 1.13.
+        if is_the_games && !(folder == 0 && name.starts_with("water")) {
+            let ours = art::draw(modern.as_ref().unwrap_or(&name));
+            image.takes_tint = ours.map(|ours| ours.is_grey() && !ours.is_tint_mask);
+        }
+        if let Some(modern) = modern {
+            self.images.entry(modern).or_insert_with(|| image.clone());
+        }
+        if !is_misleading {
+            self.images.insert(name, image);
+        }
+    }
+
+    /// Points at the entry that names the texture, if there is one. A PNG that nothing uses does no harm.
+    fn note_broken(&mut self, name: &str, png: String, problem: &str) {
+        let message = format!("cannot use {png}: {problem}");
         let mention = self.blocks().find_map(|(file, text)| {
             let source = super::syntax::Source::new(file, text).ok()?;
             let mut settings = source.entries().ok()?.into_iter().flat_map(|entry| entry.settings);
             let (_, value) = settings.find(|(key, value)| {
                 key.text.to_lowercase().starts_with("texture.") && value.unquoted().text.to_lowercase() == name
             })?;
-            Some(source.error(value, error.message()))
+            Some(source.warning(value, &message))
         });
-        mention.unwrap_or(error)
+        let modern = art::modern_game_name(name).unwrap_or_else(|| art::modern_name(name).to_owned());
+        let warning = mention.or_else(|| art::draw(&modern).map(|_| Diagnostic::warning(message)));
+        self.broken_images.extend(warning.map(|warning| BrokenImage { texture: name.to_owned(), file: png, warning }));
     }
 
     fn texts(&self, wanted: Role) -> impl Iterator<Item = (&str, &str)> {
@@ -232,10 +232,21 @@ fn is_archive(path: &Path) -> bool {
     path.extension().is_some_and(|end| ["zip", "jar"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
-fn lone_files(path: &Path) -> Vec<(Role, PathBuf)> {
-    let role = Role::of_lone_file(path).unwrap_or(Role::Blocks);
-    let mut files = if role == Role::Blocks { files_beside(path) } else { Vec::new() };
-    files.push((role, path.into()));
+/// A lone definitions file, with what goes with a blocks file: the looks of its pack, and if it lies in `data`, as
+/// beside an MC-CPP save, the materials and colours too.
+fn lone_files(path: &Path) -> Vec<(String, PathBuf)> {
+    let (name, folder) = (name_in_pack(path), path.parent().unwrap_or(path));
+    let mut files = Vec::new();
+    if Role::of(name) == Some(Role::Blocks) {
+        let above = folder.parent().filter(|_| folder.ends_with("data"));
+        let root = above.unwrap_or(folder);
+        files = files::files_in(if root.as_os_str().is_empty() { Path::new(".") } else { root });
+        files.retain(|(path, _)| match Role::of(path) {
+            None | Some(Role::Texture { .. }) => true,
+            Some(role) => above.is_some() && role != Role::Blocks,
+        });
+    }
+    files.push((name.to_owned(), path.into()));
     files
 }
 
@@ -256,35 +267,4 @@ pub fn paths_of_pack(path: &Path) -> Vec<PathBuf> {
 
 fn unreadable(name: impl std::fmt::Display, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot read {name}: {error}"))
-}
-
-fn entry_name(archive: &ZipArchive<BufReader<File>>, index: usize) -> String {
-    archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().replace('\\', "/")
-}
-
-/// The pack's files under `root`. Other folders are not entered: a pack may share its folder with a large save.
-fn files_in(root: &Path) -> Vec<(Role, PathBuf)> {
-    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
-    let leads_somewhere = |folder: &Path| {
-        let folder = format!("{}/", relative(folder).to_lowercase());
-        let is_on_the_way = |wanted: &&str| wanted.starts_with(&folder) || folder.starts_with(wanted);
-        matches!(folder.as_str(), "/" | "data/") || TEXTURE_FOLDERS.iter().any(is_on_the_way)
-    };
-    (WalkDir::new(root).follow_links(true).max_depth(8).into_iter())
-        .filter_entry(|entry| !entry.file_type().is_dir() || leads_somewhere(entry.path()))
-        .filter_map(Result::ok)
-        .filter(|entry| entry.file_type().is_file())
-        .filter_map(|entry| Some((Role::of(&relative(entry.path()))?, entry.into_path())))
-        .collect()
-}
-
-/// What goes with a lone blocks file: the PNGs of its pack, and if it lies in `data`, as beside an MC-CPP save, the
-/// materials and colours too.
-fn files_beside(file: &Path) -> Vec<(Role, PathBuf)> {
-    let folder = file.parent().unwrap_or(file);
-    let above = folder.parent().filter(|_| folder.ends_with("data"));
-    let root = above.unwrap_or(folder);
-    let mut files = files_in(if root.as_os_str().is_empty() { Path::new(".") } else { root });
-    files.retain(|(role, _)| matches!(role, Role::Texture { .. }) || above.is_some() && *role != Role::Blocks);
-    files
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use png::{ColorType, Decoder, Transformations};
 
-use super::MAX_PNG_BYTES;
+use super::Files;
 use crate::block::texture::{Image, Texel, mean, to_texel, to_vec};
 
 /// The widest PNG that is read. The largest resource packs are 2,048 pixels a face.
@@ -12,11 +12,14 @@ const MAX_WIDTH: usize = 4096;
 /// Larger images are averaged down to this side: a face seldom has more pixels on screen.
 const MAX_SIDE: usize = 64;
 
+const MAX_BYTES: u64 = 64 << 20;
+
 /// The error says what is wrong with the file.
-pub fn decode(bytes: &[u8]) -> Result<Image, String> {
-    if bytes.len() as u64 > MAX_PNG_BYTES {
-        return Err(format!("it is over {} MiB, the limit for a PNG", MAX_PNG_BYTES >> 20));
-    }
+pub fn read_png(files: &Files, path: &str) -> Result<Image, String> {
+    decode(&files.read(path, MAX_BYTES).map_err(|error| error.to_string())?)
+}
+
+fn decode(bytes: &[u8]) -> Result<Image, String> {
     let broken = |error| format!("it is not a valid PNG ({error})");
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -65,5 +68,5 @@ fn resampled(width: usize, height: usize, pixel: impl Fn(usize, usize) -> Texel)
         let places = covered(at / size, height).flat_map(|y| covered(at % size, width).map(move |x| (x, y)));
         to_texel(mean(places.map(|(x, y)| to_vec(pixel(x, y))), true))
     };
-    Image { size, texels: (0..size * size).map(texel).collect(), is_tint_mask: false }
+    Image { size, texels: (0..size * size).map(texel).collect(), is_tint_mask: false, takes_tint: None }
 }

@@ -77,7 +77,7 @@ fn every_material_behaviour_and_model_has_a_block() {
     for behaviour in Behaviour::iter() {
         assert!(states.iter().any(|state| state.block.behaviour == behaviour), "{behaviour}");
     }
-    for model in Model::iter() {
+    for model in Model::iter().filter(|model| *model != Model::Custom) {
         assert!(states.iter().any(|state| state.shape.model == model), "{model}");
     }
 }
@@ -175,8 +175,8 @@ fn what_is_not_simulated_says_so() {
 fn a_grass_block_tints_its_top_and_the_fringe_of_its_sides() {
     let registry = Registry::builtin();
     let grass = state(&registry, "grass_block");
-    let tints = grass.shape.quads.iter().map(|quad| quad.tint == Tint::Grass).collect_vec();
+    let tints = grass.look.quads().iter().map(|quad| quad.tint == Tint::Grass).collect_vec();
     assert_eq!(tints, [true, true, true, false, true, true]);
-    let side = registry.texture(grass.shape.quads[0].texture);
+    let side = registry.texture(grass.look.quads()[0].texture);
     assert_eq!((side.alpha, side.levels[0][0][3], side.levels[0][255][3]), (Alpha::TintMask, 255, 0));
 }

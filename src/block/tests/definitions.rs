@@ -55,7 +55,7 @@ fn comments_continued_lines_and_loose_spelling_change_nothing() {
     .unwrap();
     for name in ["crate_1_big", "other", "86"] {
         assert_eq!(state(&registry, name).shape.model, Model::Slab);
-        assert_eq!(state(&registry, name).shape.quads[0].texture, state(&registry, "dirt").shape.quads[0].texture);
+        assert_eq!(state(&registry, name).look.quads()[0].texture, state(&registry, "dirt").look.quads()[0].texture);
     }
     assert_eq!(state(&registry, "85").block.title, "Crate #1, Big");
     assert_eq!(state(&registry, "86").block.defined_at.as_ref().unwrap().line, 8);

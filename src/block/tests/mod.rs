@@ -1,5 +1,6 @@
 mod builtin;
 mod definitions;
+mod models;
 mod mutations;
 mod packs;
 mod states;

@@ -123,7 +123,7 @@ fn exercise(files: &[(&str, &[u8])]) -> Result<(), TestCaseError> {
         for id in values.map(|(key, value)| registry.with(block.default_state, key, value)).chain([block.default_state])
         {
             let state = &registry[id];
-            prop_assert!(state.shape.quads.iter().all(|quad| registry.texture(quad.texture).size.is_power_of_two()));
+            prop_assert!(state.look.quads().iter().all(|quad| registry.texture(quad.texture).size.is_power_of_two()));
             prop_assert_eq!(registry.parse(&state.to_string()), Ok(id), "{}", state);
         }
     }

@@ -30,7 +30,7 @@ fn flat(color: [u8; 4]) -> Vec<u8> {
 }
 
 fn texture<'a>(registry: &'a Registry, block: &str) -> &'a Texture {
-    registry.texture(state(registry, block).shape.quads[0].texture)
+    registry.texture(state(registry, block).look.quads()[0].texture)
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn only_grey_textures_and_overlays_take_the_tint() {
         ("textures/oak_leaves.png", &flat(BLUE)),
     ])
     .unwrap();
-    let tint = |block, side: Direction| state(&registry, block).shape.quads[side as usize].tint;
+    let tint = |block, side: Direction| state(&registry, block).look.quads()[side as usize].tint;
     assert_eq!([tint("grass_block", Direction::Up), tint("grass_block", Direction::Down)], [Tint::Grass, Tint::None]);
     assert_eq!(tint("oak_leaves", Direction::Up), Tint::None);
     let side = texture(&registry, "grass_block");
@@ -137,9 +137,9 @@ fn only_grey_textures_and_overlays_take_the_tint() {
 fn a_plant_has_four_faces_and_ignores_the_keywords_of_two_more() {
     let registry =
         define("85: model plant, texture.all poppy, texture.z dirt\n86: sameas 85, texture.top fern").unwrap();
-    assert_eq!(state(&registry, "85").shape.quads, state(&registry, "poppy").shape.quads);
-    let fern = state(&registry, "fern").shape.quads[0].texture;
-    assert_eq!(state(&registry, "86").shape.quads.iter().filter(|quad| quad.texture == fern).count(), 1);
+    assert_eq!(state(&registry, "85").look.quads(), state(&registry, "poppy").look.quads());
+    let fern = state(&registry, "fern").look.quads()[0].texture;
+    assert_eq!(state(&registry, "86").look.quads().iter().filter(|quad| quad.texture == fern).count(), 1);
 }
 
 #[test]
@@ -152,13 +152,31 @@ fn a_missing_texture_is_the_map_colour_with_one_warning() {
 }
 
 #[test]
-fn a_broken_or_huge_png_is_an_error_at_the_entry_that_uses_it() {
-    let error =
-        |bytes: &[u8]| load(&[("blocks.mccpp", b"\n85: texture.all gem"), ("textures/gem.png", bytes)]).unwrap_err();
+fn a_broken_or_huge_png_is_a_warning_at_the_entry_that_uses_it() {
+    let warning = |bytes: &[u8]| {
+        let registry = load(&[("blocks.mccpp", b"\n85: texture.all gem"), ("textures/gem.png", bytes)]).unwrap();
+        let [warning] = registry.warnings() else { panic!("{:?}", registry.warnings()) };
+        warning.summary()
+    };
     for bytes in [&b""[..], b"GIF89a", &flat(RED)[..50]] {
-        assert!(error(bytes).starts_with("blocks.mccpp:2: cannot use textures/gem.png: it is not a valid PNG"));
+        let said = warning(bytes);
+        assert!(
+            said.contains("blocks.mccpp:2: cannot use") && said.contains("gem.png: it is not a valid PNG"),
+            "{said}"
+        );
     }
-    assert!(error(&png(5000, 1, |_, _| RED)).ends_with("it is 5000x1 pixels, and the limit is 4096 a side"));
+    assert!(warning(&png(5000, 1, |_, _| RED)).ends_with("it is 5000x1 pixels, and the limit is 4096 a side"));
+}
+
+#[test]
+fn a_broken_png_costs_a_resource_pack_only_that_texture() {
+    let [stone, dirt, unused] =
+        ["stone", "dirt", "unused"].map(|name| format!("assets/minecraft/textures/block/{name}.png"));
+    let registry = load(&[(&stone, &flat(RED)), (&dirt, b"broken"), (&unused, b"")]).unwrap();
+    assert_eq!(texture(&registry, "stone").average, Rgb::new(200, 0, 0));
+    assert_eq!(texture(&registry, "dirt").average, texture(&Registry::builtin(), "dirt").average);
+    let [warning] = registry.warnings() else { panic!("{:?}", registry.warnings()) };
+    assert!(warning.message().contains("dirt.png"));
 }
 
 #[test]

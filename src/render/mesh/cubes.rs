@@ -99,7 +99,7 @@ fn kind(volume: &Volume, here: usize, direction: Direction) -> Option<usize> {
 
 fn face(volume: &Volume, cell: IVec3, direction: Direction) -> Face {
     let (here, front) = (index(cell), index(cell + direction));
-    let surface = &volume.appearance(here).sides[direction as usize];
+    let surface = &volume.variant(cell).sides[direction as usize];
     let light = if volume.has(front, Traits::LIGHTLESS) {
         Corners::even(super::models::brightest_beside(volume, cell + direction))
     } else {

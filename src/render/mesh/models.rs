@@ -11,7 +11,7 @@ use crate::world::{Light, cell_index};
 pub fn add(volume: &Volume, out: &mut Builder) {
     volume.for_each(Traits::MODEL, |cell| {
         let here = index(cell);
-        for piece in volume.appearance(here).pieces.iter().filter(|piece| !is_hidden(volume, cell, piece)) {
+        for piece in volume.variant(cell).loose_pieces().iter().filter(|piece| !is_hidden(volume, cell, piece)) {
             let (tint, light) = (volume.tint(piece.surface.tint, cell), light(volume, cell, piece));
             let face = Face::new(&piece.surface, tint, light, cell_index(cell), volume.state(here));
             out.add(Patch::of(piece, cell.as_vec3(), 1.0), [face]);

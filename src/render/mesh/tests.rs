@@ -160,8 +160,8 @@ fn every_block_that_has_quads_gets_a_mesh() {
     for block in registry().blocks() {
         let mut world = TestWorld::new();
         world.world.set_block(BlockPos::splat(4), block.default_state);
-        let BlockState { shape, fluid, .. } = &registry()[block.default_state];
+        let BlockState { look, fluid, .. } = &registry()[block.default_state];
         let faces: usize = world.meshes(&appearances)[0].sections.iter().map(|section| section.mesh.faces.len()).sum();
-        assert_eq!(faces > 0, !shape.quads.is_empty() || fluid.is_some(), "{}", block.name);
+        assert_eq!(faces > 0, !look.quads().is_empty() || fluid.is_some(), "{}", block.name);
     }
 }

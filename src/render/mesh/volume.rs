@@ -118,6 +118,11 @@ impl<'a> Volume<'a> {
         self.appearances.appearance(self.state(index))
     }
 
+    /// The variant that a cell of the section shows.
+    pub fn variant(&self, cell: IVec3) -> &'a Appearance {
+        self.appearance(index(cell)).at(self.origin + cell)
+    }
+
     /// The cells that have the one trait `wanted`.
     pub fn rows(&self, wanted: Traits) -> Rows {
         let shift = wanted.bits().trailing_zeros();
