@@ -39,7 +39,7 @@ pub fn choose(source: &SaveSource, registry: &Registry) -> Pose {
 
 /// False for air, and for the barriers and lights that map makers put round a build.
 fn is_visible(state: &BlockState) -> bool {
-    state.shape.flags.cube || !state.shape.quads.is_empty() || state.fluid.is_some()
+    state.shape.flags.cube || !state.look.quads().is_empty() || state.fluid.is_some()
 }
 
 struct Terrain<'a> {
