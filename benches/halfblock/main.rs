@@ -4,6 +4,7 @@ mod command;
 mod debug;
 mod import;
 mod map;
+mod mods;
 mod nature;
 mod render;
 mod sim;

@@ -117,6 +117,9 @@ impl Registry {
         if !block.known && tint == Tint::None && (look.is_opaque_cube() || !game_color.is_none()) {
             game_color = self.nearest_map_color(natural);
         }
+        // The map looks through a colourless material, but no eye looks through packed ice or a lamp.
+        let map_color =
+            if material.color.is_none() && shape.is_opaque_cube() { &game_color } else { &material.color }.clone();
         let declared = |property: &super::Property| property.position(Properties(&values).get(&property.name)?);
         BlockState {
             id,
@@ -126,7 +129,7 @@ impl Registry {
             opacity: if is_soaked { opacity.max(WATER_OPACITY) } else { opacity },
             emission: traits.light,
             fluid,
-            colors: Colors { material: material.color.clone(), game: game_color, natural, side },
+            colors: Colors { material: map_color, game: game_color, natural, side },
             tint,
             shape,
             look,

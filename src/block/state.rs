@@ -163,7 +163,7 @@ pub struct Fluid {
 /// A state's colour in each of the map's palettes.
 #[derive(Clone, Debug)]
 pub struct Colors {
-    /// The material's map colour.
+    /// The material's map colour. An opaque cube whose material has none takes the game's.
     pub material: MapColor,
     /// The colour that the game's own maps give it.
     pub game: MapColor,

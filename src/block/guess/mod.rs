@@ -174,10 +174,11 @@ impl Registry {
     /// Gives a block that would be a cube the boxes of its model.
     fn fit_to_model(&self, definition: &mut Definition, evidence: &Evidence) {
         let render_type = evidence.models.iter().find_map(|model| model.render_type);
+        let grows = definition.facts.properties.iter().any(|property| &*property.name == "age");
         let is_opaque = !definition.default_traits().model.flags().transparent;
         match render_type {
             _ if evidence.solids.is_empty() => {
-                definition.set(Trait::Material(self.material("decoration")));
+                definition.set(Trait::Material(self.material(if grows { "plant" } else { "decoration" })));
                 definition.set(Trait::Solids(Arc::default()));
             }
             _ if !evidence.is_cube() => definition.set(Trait::Solids(evidence.solids.as_slice().into())),

@@ -111,6 +111,15 @@ fn blocks_have_their_eras_materials() {
 }
 
 #[test]
+fn no_opaque_cube_is_a_hole_in_the_material_map() {
+    check("ice: packed_ice blue_ice ice\nnone: glass torch", |state| state.colors.material.name.to_string());
+    let registry = Registry::builtin();
+    let states = registry.blocks().map(|block| &registry[block.default_state]);
+    let holes = states.filter(|state| state.shape.is_opaque_cube() && state.colors.material.is_none());
+    assert_eq!(holes.map(BlockState::name).collect_vec(), [""; 0]);
+}
+
+#[test]
 fn blocks_override_their_materials_push_reaction() {
     let table = "
         block: obsidian bedrock chest furnace piston[extended=true] piston_head moving_piston anvil nether_portal lodestone

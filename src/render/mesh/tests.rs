@@ -165,3 +165,18 @@ fn every_block_that_has_quads_gets_a_mesh() {
         assert_eq!(faces > 0, !look.quads().is_empty() || fluid.is_some(), "{}", block.name);
     }
 }
+
+#[test]
+fn cells_show_a_packs_variants_by_their_weights() {
+    let pack = tempfile::TempDir::new().unwrap();
+    let folder = pack.path().join("assets/minecraft/blockstates");
+    let states = r#"{"variants": {"": [{"model": "block/stone"}, {"model": "block/oak_slab", "weight": 3}]}}"#;
+    std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join("stone.json"), states)).unwrap();
+    let registry = Arc::new(crate::block::Registry::load(&[pack.path().into()]).unwrap());
+    let appearances = Appearances::new(Arc::clone(&registry));
+    let stone = appearances.appearance(registry.named("stone"));
+    let cells = crate::geom::BlockBox::new(BlockPos::ZERO, BlockPos::new(39, 0, 49)).cells();
+    let slabs = cells.filter(|pos| !std::ptr::eq(stone.at(*pos), stone)).count();
+    assert!((1400..1600).contains(&slabs), "{slabs} of 2000");
+    assert_eq!(stone.loose_pieces().len(), 6, "a look is a cube only if all its variants are");
+}
