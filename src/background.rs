@@ -33,7 +33,7 @@ pub fn thread_count() -> usize {
 }
 
 /// Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
-fn lower_priority() {
+pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(5);
 }

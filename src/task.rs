@@ -28,12 +28,20 @@ impl From<Interrupted> for Diagnostic {
 pub struct Progress {
     /// Such as `loading chunks`.
     pub doing: &'static str,
-    pub percent: u8,
+    /// `None` if that cannot be told.
+    pub percent: Option<u8>,
+}
+
+impl Progress {
+    pub fn of(doing: &'static str, done: usize, total: usize) -> Self {
+        Self { doing, percent: (100 * done).checked_div(total).map(|percent| percent.min(100) as u8) }
+    }
 }
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}%", self.doing, self.percent)
+        f.write_str(self.doing)?;
+        self.percent.iter().try_for_each(|percent| write!(f, " {percent}%"))
     }
 }
 
@@ -42,6 +50,7 @@ impl fmt::Display for Progress {
 pub struct Task {
     progress: Mutex<Option<Progress>>,
     is_cancelled: AtomicBool,
+    has_yielded: AtomicBool,
 }
 
 #[derive(Default)]
@@ -112,7 +121,12 @@ pub fn check() -> Result<(), Interrupted> {
 pub fn advance(doing: &'static str, done: usize, total: usize) -> Result<(), Interrupted> {
     RUNNER.with_borrow(|runner| {
         if let Runner::Task(task) = runner {
-            *task.progress.lock() = Some(Progress { doing, percent: (100 * done / total.max(1)).min(100) as u8 });
+            let mut progress = task.progress.lock();
+            // Work that has come some way is long work, which must not slow anyone's frames or quick commands.
+            if done > 0 && !task.has_yielded.swap(true, Ordering::Relaxed) {
+                crate::background::lower_priority();
+            }
+            *progress = Some(Progress::of(doing, done, total));
         }
     });
     check()

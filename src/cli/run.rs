@@ -11,7 +11,7 @@ use super::output::{print, stdout};
 use super::script::Script;
 use super::{Status, note};
 use crate::command::{Caller, Effect, Outcome};
-use crate::text::{Diagnostic, printable};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -60,10 +60,6 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
                 Effect::Quit => return Ok(false),
                 Effect::Say(text) if !common.json => writeln!(stdout(), "{text}")?,
                 Effect::Find(query) => print(&session.find(&query, caller.pose)?, common)?,
-                Effect::GoTo(name) => {
-                    let error = Diagnostic::new(format!("there is no viewer `{name}` in a script"));
-                    return Err(error.at(line, 0..line.len()).into());
-                }
                 effect => session.follow(&mut caller, &effect)?,
             }
             warn(&mut session);

@@ -84,8 +84,11 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let idle = (args.idle_minutes > 0).then(|| Duration::from_mins(args.idle_minutes.into()));
     let server =
         Server { host_key, access, limits: Limits { viewers: args.max_viewers, handshake: HANDSHAKE, idle }, visit };
-    let outcome = server.run(listener, || _ = writeln!(io::stdout(), "{greeting}"));
-    if let Some(recovery) = engine.stop(false)? {
+    let (mut engine, mut closed) = (Some(engine), Ok(None));
+    let mut save = || engine.take().into_iter().for_each(|engine| closed = engine.stop_at_once());
+    let outcome = server.run(listener, || _ = writeln!(io::stdout(), "{greeting}"), &mut save);
+    save();
+    if let Some(recovery) = closed? {
         super::output::note_recovery(&recovery);
     }
     outcome?;

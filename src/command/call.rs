@@ -13,11 +13,14 @@ use super::values::File;
 use super::{Effect, Outcome, Permission, Reply};
 use crate::debug::Label;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
-use crate::session::MAX_CHUNKS;
-use crate::session::Session;
+use crate::session::{MAX_CHUNKS, Session, claim_time_for};
 use crate::sim::hands::Mode;
-use crate::sim::{Action, FILL_LIMIT, Refusal};
+use crate::sim::{Action, BULK_SIZE, FILL_LIMIT, Refusal};
+use crate::task;
 use crate::text::Diagnostic;
+
+/// The most chunks that a guest's command may bring into memory, which is about 25 MB.
+const GUEST_CHUNKS: usize = 256;
 
 pub type Answer = Result<Reply, Diagnostic>;
 
@@ -31,8 +34,35 @@ pub struct Caller {
     pub permission: Permission,
     /// Whether commands may read and write files on this machine.
     pub may_use_files: bool,
-    /// The box that `log` and `save FILE.scene` keep to.
+    pub workspace: Workspace,
+    /// The viewers, each with the dimension that they are in. A script has none.
+    pub company: Vec<(Arc<str>, String)>,
+}
+
+/// What a caller's commands leave for their later ones.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workspace {
+    /// The box that commands act on when they name none.
     pub selection: Option<BlockBox>,
+}
+
+/// How a line may be run while others share the session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// It changes nothing that others see, so a fork will do.
+    Reads,
+    /// It is quick unless it [claims time](task::claim_time), and then it can run on a fork that is merged.
+    Writes,
+    /// It needs the session itself: its file, or its packs.
+    Direct,
+}
+
+pub fn access(line: &str) -> Access {
+    match syntax::parse(line).ok().flatten().map(|(command, _)| command.right) {
+        Some(Right::Edit | Right::ReadFiles) => Access::Writes,
+        Some(Right::WriteFiles | Right::Reload) | None => Access::Direct,
+        Some(_) => Access::Reads,
+    }
 }
 
 impl Caller {
@@ -44,7 +74,8 @@ impl Caller {
             mode: Mode::default(),
             permission: Permission::Edit,
             may_use_files: true,
-            selection: None,
+            workspace: Workspace::default(),
+            company: Vec::new(),
         }
     }
 
@@ -79,7 +110,7 @@ impl Session {
     pub(super) fn execute_in(&mut self, setting: Setting<'_>, caller: &mut Caller, line: &str) -> Answer {
         let Some((command, args)) = syntax::parse(line)? else { return Ok(Reply::default()) };
         match command.right {
-            Right::ReadFiles | Right::WriteFiles if !caller.may_use_files => {
+            Right::ReadFiles | Right::WriteFiles | Right::Reload if !caller.may_use_files => {
                 return Err(args.all().mistake("files on the server cannot be used from here"));
             }
             Right::WriteFiles if matches!(setting, Setting::Scene(_)) => return Ok(Reply::default()),
@@ -89,7 +120,8 @@ impl Session {
         caller.permission.check(command.right.needs()).map_err(|error| error.at(line, whole.span()))?;
         let mut reply = (command.run)(&mut Call { session: self, caller, args, setting, uses_selection: false.into() })
             .map_err(|error| if error.excerpt().is_some() { error } else { error.at(line, whole.span()) })?;
-        reply.is_shared = matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles, Outcome::Done));
+        reply.is_shared =
+            matches!((command.right, &reply.outcome), (Right::Edit | Right::ReadFiles | Right::Reload, Outcome::Done));
         Ok(reply)
     }
 
@@ -120,6 +152,7 @@ impl Call<'_> {
     pub fn cell(&mut self) -> Result<BlockPos, Diagnostic> {
         let pos = self.args.cell(self.caller.pose)?;
         self.session.touch(BlockBox::cell(pos));
+        task::check()?;
         Ok(pos)
     }
 
@@ -147,28 +180,31 @@ impl Call<'_> {
     /// The caller's selection, which the command is about to act on.
     pub fn selection(&self) -> Result<BlockBox, Diagnostic> {
         self.uses_selection.set(true);
-        self.caller.selection.ok_or_else(|| {
+        self.caller.workspace.selection.ok_or_else(|| {
             Diagnostic::new("nothing is selected").help("give a box as X1 Y1 Z1 X2 Y2 Z2, or `select` one first")
         })
     }
 
     /// Loads a box that is about to be read or written cell by cell, unless it is past the limits.
     pub fn load(&mut self, area: BlockBox) -> Result<(), Diagnostic> {
-        if area.volume() > FILL_LIMIT {
-            let message = format!("this covers {} cells, and the limit for one command is {FILL_LIMIT}", area.volume());
-            return Err(Diagnostic::new(message));
+        check_volume(area)?;
+        if area.volume() > BULK_SIZE {
+            task::claim_time()?;
         }
         self.load_chunks(area)
     }
 
     pub fn load_chunks(&mut self, area: BlockBox) -> Result<(), Diagnostic> {
-        if area.chunks().nth(MAX_CHUNKS).is_some() {
+        check_chunks(area)?;
+        let world = self.session.sim().world();
+        let mut missing = area.grown(16).chunks().filter(|pos| world.chunk(*pos).is_none());
+        if !self.caller.may_edit() && missing.nth(GUEST_CHUNKS).is_some() {
             return Err(Diagnostic::new(format!(
-                "this reaches into more than {MAX_CHUNKS} chunks, the limit for one command"
+                "this needs more than {GUEST_CHUNKS} chunks loaded, the limit for a guest"
             )));
         }
         self.session.touch(area);
-        Ok(())
+        Ok(task::check()?)
     }
 
     /// The path `FILE`.
@@ -178,12 +214,14 @@ impl Call<'_> {
 
     /// Makes an edit that only a mistake can keep from happening.
     pub fn edit(&mut self, action: Action, done: impl std::fmt::Display) -> Answer {
+        claim_time_for(&action)?;
         self.apply(action).map_err(Diagnostic::new)?;
         Ok(self.stopped().unwrap_or_else(|| Reply::done(done)))
     }
 
     /// Does what a player might be unable to do.
     pub fn attempt(&mut self, action: Action, done: impl FnOnce(&Session) -> String) -> Answer {
+        claim_time_for(&action)?;
         match self.apply(action) {
             Ok(()) => Ok(self.stopped().unwrap_or_else(|| Reply::done(done(self.session)))),
             Err(Refusal::Refused(reason)) => Ok(Reply::refused(reason)),
@@ -192,7 +230,8 @@ impl Call<'_> {
     }
 
     fn apply(&mut self, action: Action) -> Result<(), Refusal> {
-        let text = self.args.absolute(self.caller.pose, self.caller.selection.filter(|_| self.uses_selection.get()));
+        let text =
+            self.args.absolute(self.caller.pose, self.caller.workspace.selection.filter(|_| self.uses_selection.get()));
         let label = Label { author: Arc::clone(&self.caller.name), text: text.into() };
         self.session.apply(action, label)
     }
@@ -205,4 +244,21 @@ impl Call<'_> {
                 .answering(json!({ "breakpoint": stop.number, "tick": stop.link.tick, "event": stop.link })),
         )
     }
+}
+
+pub fn check_volume(area: BlockBox) -> Result<(), Diagnostic> {
+    if area.volume() > FILL_LIMIT {
+        let message = format!("this covers {} cells, and the limit for one command is {FILL_LIMIT}", area.volume());
+        return Err(Diagnostic::new(message));
+    }
+    Ok(())
+}
+
+pub fn check_chunks(area: BlockBox) -> Result<(), Diagnostic> {
+    if area.chunks().nth(MAX_CHUNKS).is_some() {
+        return Err(Diagnostic::new(format!(
+            "this reaches into more than {MAX_CHUNKS} chunks, the limit for one command"
+        )));
+    }
+    Ok(())
 }

@@ -22,7 +22,7 @@ mod table;
 mod tests;
 mod values;
 
-pub use call::Caller;
+pub use call::{Access, Caller, Workspace, access};
 pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
 pub use permission::Permission;

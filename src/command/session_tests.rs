@@ -233,7 +233,7 @@ fn a_scene_opens_at_its_first_failure_and_is_run_again_when_saved() {
     assert!(
         eventually(|| console.session.reload_if_changed()?.err()).summary().contains("lamp.scene:1: unknown block")
     );
-    assert_eq!((console.session.sim().tick(), console.session.epoch()), (3, 0));
+    assert_eq!(console.session.sim().tick(), 3);
 
     fs::write(&path, scene(4)).unwrap();
     eventually(|| console.session.reload_if_changed()?.ok());
@@ -313,4 +313,45 @@ fn a_world_without_its_source_stands_still_and_is_not_saved_by_itself() {
     assert!(console.session.clock().frozen && !console.session.saves_itself());
     console.run("expect 0 9 0 sand");
     console.session.switch_dimension("overworld").unwrap();
+}
+
+#[test]
+fn a_fork_is_merged_before_the_edits_made_meanwhile_unless_time_was_rewound() {
+    let mut console = generated();
+    console.run("setblock 1 300 1 dirt\ntick step");
+    let mut fork = console.session.fork();
+    fork.session.execute(&mut console.caller, "fill 0 300 0 40 300 2 stone").unwrap();
+    console.run("expect 2 300 1 air\nsetblock 3 300 1 glass\nsetblock 900 300 1 glass");
+    fork.prepare_to_merge();
+    assert!(console.session.merge(fork));
+    console.session.drop_chunks(ORIGIN.square(60));
+    console.session.load([0, 2, 56].map(|x| ChunkPos::new(x, 0)));
+    console.run("expect 1 300 1 stone\nexpect 40 300 2 stone\nexpect 3 300 1 glass\nexpect 900 300 1 glass");
+
+    let fork = console.session.fork();
+    console.run("tick back");
+    assert!(!console.session.merge(fork));
+}
+
+#[test]
+fn a_pack_whose_folder_is_replaced_goes_on_being_reloaded() {
+    let folder = tempdir().unwrap();
+    let [pack, next, old] = ["pack", "next", "old"].map(|name| folder.path().join(name));
+    let define = |folder: &Path, name: &str| {
+        fs::create_dir_all(folder).unwrap();
+        fs::write(folder.join("blocks.mccpp"), format!("85: name \"{name}\", texture.all stone, material stone\n"))
+            .unwrap();
+    };
+    define(&pack, "Ruby");
+    let opening = Opening { packs: vec![pack.clone()], fallback: Fallback::Void, live: true, ..Opening::default() };
+    let mut session = Session::open(&opening).unwrap();
+    let mut wait_for = |name: &str| {
+        eventually(|| session.reload_if_changed().and_then(|_| session.registry().parse(name).ok()));
+    };
+    define(&next, "Opal");
+    fs::rename(&pack, &old).unwrap();
+    fs::rename(&next, &pack).unwrap();
+    wait_for("opal");
+    define(&pack, "Jade");
+    wait_for("jade");
 }

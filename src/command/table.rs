@@ -31,6 +31,8 @@ pub(super) enum Right {
     /// Edits from a file on this machine.
     ReadFiles,
     WriteFiles,
+    /// Replaces the definitions from files on this machine.
+    Reload,
 }
 
 impl Right {
@@ -38,7 +40,7 @@ impl Right {
         match self {
             Self::Anyone => Permission::Look,
             Self::Look | Self::WriteFiles => Permission::Inspect,
-            Self::Edit | Self::ReadFiles => Permission::Edit,
+            Self::Edit | Self::ReadFiles | Self::Reload => Permission::Edit,
         }
     }
 }
@@ -120,7 +122,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "tp|teleport [@s|@p] X Y Z facing X1 Y1 Z1" "The same, looking at a point" => viewer::teleport,
         Look "execute in DIMENSION run tp [@s|@p] X Y Z [YAW PITCH]"
             "Goes to a place that F3+C copied in the game" => viewer::teleport_across,
-        Look "goto|tp VIEWER" "Goes to another viewer, or to where a save left a player" => viewer::goto,
+        Look "goto|tp VIEWER" "Goes to another viewer, or to where a save left a player, in any dimension" => viewer::goto,
         Anyone "say TEXT" "Speaks to every viewer" => viewer::say,
         Edit "gamemode MODE [@s|@p]" "Chooses how you break and place: creative, survival, adventure or spectator" => viewer::gamemode,
         Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
@@ -128,7 +130,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
         Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,
         Look "select none" "Selects nothing" => viewer::select,
-        Edit "dimension DIMENSION" "Opens another dimension, for every viewer" => viewer::dimension,
+        Look "dimension DIMENSION" "Takes you to another dimension" => viewer::dimension,
         Look "dimension" "Lists the dimensions" => viewer::dimensions,
         Look "seed" "Tells the seed of a generated world" => viewer::seed,
         Anyone "help [COMMAND]" "Lists the commands, or the forms of one" => viewer::help,
@@ -163,6 +165,6 @@ pub(super) static COMMANDS: &[Command] = commands! {
     Files {
         WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines" => files::write_log,
         WriteFiles "save [FILE]" "Writes a .hbw world; to a .scene, a reproduction" => files::save,
-        ReadFiles "reload" "Reads the packs again" => files::reload,
+        Reload "reload" "Reads the packs again" => files::reload,
     }
 };

@@ -1,218 +1,217 @@
 //! The engine's loop.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, select_biased};
-use glam::DVec3;
+use crossbeam_channel::Receiver;
 use itertools::Itertools;
 
-use super::stream::{Area, ChunkStream};
-use super::viewer::{Notice, Request, RequestKind};
-use super::{Shared, Snapshot, Visitor};
-use crate::command::{Effect, Outcome};
-use crate::debug::Label;
+use super::active::ActiveDimension;
+use super::stream::Arrival;
+use super::turns::{CommandQueue, Served};
+use super::viewer::{Link, Notice, Request};
+use super::{Shared, Snapshot};
 use crate::session::Session;
-use crate::sim::{Action, hands};
 use crate::text::Diagnostic;
 
 /// The longest sleep, and so how soon a viewer's move is noticed.
 const HEARTBEAT: Duration = Duration::from_millis(50);
-/// Snapshots come no faster, however fast ticks or chunks do.
-const PUBLISH_INTERVAL: Duration = Duration::from_millis(25);
 /// How often other programs' files are looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
-/// A world that falls further behind its clock slows down rather than catching up.
-const MOST_LAG: Duration = Duration::from_millis(250);
 
+/// What other threads tell the engine.
+pub enum Message {
+    Request(Request),
+    /// The viewer no longer wants what they have asked for.
+    Cancel(Arc<Link>),
+    /// A chunk of the named dimension has been read.
+    Chunk(String, Arrival),
+    /// A job has ended.
+    Wake,
+    /// The commands that wait have this long to finish.
+    Stop {
+        grace: Duration,
+    },
+}
+
+/// All that the engine's thread keeps from one pass to the next.
 pub struct MainLoop<'a> {
-    session: &'a mut Session,
-    shared: &'a Shared,
+    pub(super) session: &'a mut Session,
+    pub(super) shared: &'a Shared,
+    /// By name.
+    pub(super) active: BTreeMap<String, ActiveDimension>,
+    /// The viewer whose turn is next comes first.
+    pub(super) queues: VecDeque<CommandQueue>,
+    /// Where new viewers start, and the world opens next time.
+    home: String,
     log: Box<dyn Fn(&Diagnostic) + Send>,
-    last_step: Instant,
-    published: Instant,
     polled: Instant,
-    is_changed: bool,
-    /// The viewers have yet to hear what in this dimension is not simulated.
-    must_warn_of_unsimulated: bool,
-    /// Those that came up while nobody was there to read them.
+    /// The warnings that came up while nobody was there to read them.
     unread: Vec<Diagnostic>,
-    players: Vec<(Arc<str>, DVec3)>,
+    stop_at: Option<Instant>,
 }
 
 impl<'a> MainLoop<'a> {
-    pub fn new(session: &'a mut Session, shared: &'a Shared, log: Box<dyn Fn(&Diagnostic) + Send>) -> Self {
-        let now = Instant::now();
-        let (unread, players) = Default::default();
-        Self {
-            session,
-            shared,
-            log,
-            last_step: now,
-            published: now,
-            polled: now,
-            is_changed: false,
-            must_warn_of_unsimulated: true,
-            unread,
-            players,
+    pub(super) fn new(session: &'a mut Session, shared: &'a Shared, log: Box<dyn Fn(&Diagnostic) + Send>) -> Self {
+        let home = session.dimension().name.clone();
+        let active = [(home.clone(), ActiveDimension::new(shared.home.load_full(), shared.messages.clone()))].into();
+        let (queues, unread) = Default::default();
+        Self { session, shared, active, queues, home, log, polled: Instant::now(), unread, stop_at: None }
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Message>) {
+        let mut has_more = false;
+        loop {
+            let sleep = self.active.values().filter_map(ActiveDimension::sleep).fold(HEARTBEAT, Duration::min);
+            let first = inbox.recv_timeout(if has_more { Duration::ZERO } else { sleep });
+            first.into_iter().chain(inbox.try_iter()).for_each(|message| self.receive(message));
+            if self.stop_at.is_some_and(|at| at <= Instant::now() || !self.queues.iter().any(CommandQueue::is_busy)) {
+                break;
+            }
+            self.in_each_dimension(ActiveDimension::finish_tick);
+            has_more = self.serve();
+            self.run_dimensions();
+            self.poll_files();
+            self.return_home();
+            self.session.autosave();
+            self.pass_on_news();
+        }
+        self.return_home();
+    }
+
+    fn receive(&mut self, message: Message) {
+        let position = |queues: &VecDeque<CommandQueue>, link: &Arc<Link>| {
+            queues.iter().position(|queue| Arc::ptr_eq(&queue.link, link))
+        };
+        match message {
+            Message::Request(request) => {
+                let link = Arc::clone(&request.link);
+                let index = position(&self.queues, &link).unwrap_or(self.queues.len());
+                if index == self.queues.len() {
+                    self.queues.push_back(CommandQueue::new(link));
+                }
+                self.queues[index].push(request);
+            }
+            Message::Cancel(link) => {
+                if let Some(mut queue) = position(&self.queues, &link).and_then(|index| self.queues.remove(index)) {
+                    self.cancel(&mut queue);
+                    self.queues.push_back(queue);
+                }
+            }
+            Message::Chunk(dimension, arrival) => {
+                if let Some(active) = self.active.get_mut(&dimension)
+                    && self.session.select_dimension(&dimension).is_ok()
+                {
+                    active.receive(self.session, arrival);
+                }
+            }
+            Message::Wake => {}
+            Message::Stop { grace } => self.stop_at = Some(Instant::now() + grace),
         }
     }
 
-    pub fn run(mut self, requests: &Receiver<Request>) {
-        let (mut stream, arrivals) = ChunkStream::new(self.session.epoch());
-        while !self.shared.is_stopping.load(Ordering::Relaxed) {
-            select_biased! {
-                recv(requests) -> request => self.serve(request.into_iter().chain(requests.try_iter())),
-                recv(arrivals) -> arrival => for arrival in arrival.into_iter().chain(arrivals.try_iter()) {
-                    stream.receive(self.session, arrival);
-                    self.is_changed = true;
-                },
-                default(self.sleep()) => {}
-            }
-            let visitors = self.follow_viewers(&mut stream);
-            self.run_due_ticks(&visitors);
-            self.poll_files(&mut stream);
-            self.session.note_kits(&self.shared.kits.lock());
-            self.session.autosave();
-            self.pass_on_news();
-            self.is_changed |= self.differs_from_snapshot(&visitors);
-            if self.is_changed && self.published.elapsed() >= PUBLISH_INTERVAL {
-                self.publish();
+    /// Makes a dimension the session's current one, and runs it from now on.
+    pub(super) fn select(&mut self, name: &str) -> Option<&mut ActiveDimension> {
+        if let Err(error) = self.session.select_dimension(name) {
+            self.warn(error);
+            return None;
+        }
+        Some(self.active.entry(name.to_owned()).or_insert_with(|| {
+            let snapshot = Snapshot { has_travelled: true, ..Snapshot::of(self.session, None, Vec::new()) };
+            ActiveDimension::new(Arc::new(snapshot), self.shared.messages.clone())
+        }))
+    }
+
+    fn in_each_dimension(&mut self, mut act: impl FnMut(&mut ActiveDimension, &mut Session)) {
+        for (name, active) in &mut self.active {
+            if self.session.select_dimension(name).is_ok() {
+                act(active, self.session);
             }
         }
-        self.serve(requests.try_iter());
+    }
+
+    fn return_home(&mut self) {
+        self.select(&self.home.clone());
         self.session.note_kits(&self.shared.kits.lock());
     }
 
-    fn sleep(&self) -> Duration {
-        let until_tick = self.session.tick_interval().map(|interval| interval.saturating_sub(self.last_step.elapsed()));
-        let until_publish = self.is_changed.then(|| PUBLISH_INTERVAL.saturating_sub(self.published.elapsed()));
-        until_tick.into_iter().chain(until_publish).fold(HEARTBEAT, Duration::min)
+    /// Loads chunks round the viewers, ticks and publishes.
+    fn run_dimensions(&mut self) {
+        let (visitors, whereabouts) = {
+            let viewers = self.shared.viewers.lock();
+            let whereabouts = viewers.0.values().map(|viewer| (viewer.link.dimension(), viewer.presence));
+            (viewers.visitors(), whereabouts.collect_vec())
+        };
+        let occupied = whereabouts.iter().map(|(dimension, _)| dimension);
+        for name in occupied.chain(self.active.keys()).unique().cloned().collect_vec() {
+            let is_occupied = name == self.home || whereabouts.iter().any(|(dimension, _)| *dimension == name);
+            let may_tick = is_occupied && !self.is_awaited(&name);
+            self.select(&name);
+            let (Some(active), session) = (self.active.get_mut(&name), &mut *self.session) else { continue };
+            // A viewer who has not yet seen the dimension that they went to is still standing in the old one.
+            let present =
+                whereabouts.iter().filter_map(|(_, at)| *at).filter(|at| at.epoch == session.epoch()).collect_vec();
+            active.follow(session, &present);
+            if let ([only], [visitor]) = (&present[..], &visitors[..])
+                && (visitor.has_body || name == self.home)
+            {
+                session.note_pose(only.pose);
+                active.is_changed |= std::mem::replace(&mut self.home, name.clone()) != name;
+            }
+            if may_tick {
+                active.run_due_ticks(session, &visitors, &self.shared.messages);
+            }
+            if !is_occupied && active.is_idle(session) {
+                self.active.remove(&name);
+            } else if active.is_due_to_publish(session, &visitors) {
+                self.publish(&name);
+            }
+        }
+    }
+
+    fn publish(&mut self, name: &str) {
+        let visitors = self.shared.viewers.lock().visitors();
+        self.select(name);
+        let Some(active) = self.active.get_mut(name) else { return };
+        active.publish(self.session, visitors);
+        if name == self.home {
+            self.shared.home.store(Arc::clone(&active.snapshot));
+        }
+        for viewer in self.shared.viewers.lock().0.values().filter(|viewer| viewer.link.dimension() == name) {
+            viewer.link.snapshot.store(Arc::clone(&active.snapshot));
+            viewer.link.wake();
+        }
     }
 
     /// Answers go out after the snapshot that shows what was done.
-    fn serve(&mut self, requests: impl Iterator<Item = Request>) {
-        let (began, is_stopping) = (Instant::now(), self.shared.is_stopping.load(Ordering::Relaxed));
-        let served = requests
-            .map(|request| (self.carry_out(&request).unwrap_or_else(|error| vec![Notice::Error(error)]), request))
-            .take_while_inclusive(|_| began.elapsed() < HEARTBEAT || is_stopping)
-            .collect_vec();
-        self.publish();
+    pub(super) fn answer(&mut self, served: Vec<Served>) {
+        for name in self.active.keys().cloned().collect_vec() {
+            self.publish(&name);
+        }
         let viewers = self.shared.viewers.lock();
-        for (notices, request) in served {
+        for Served { request, notices } in served {
             for notice in notices {
-                let is_for_all = matches!(notice, Notice::Said { .. });
-                let readers = viewers.0.iter().filter(|(name, _)| is_for_all || **name == request.caller.name);
-                readers.for_each(|(_, viewer)| viewer.tell(notice.clone()));
+                if matches!(notice, Notice::Said { .. }) {
+                    viewers.0.values().for_each(|viewer| viewer.link.tell(notice.clone()));
+                } else {
+                    request.link.tell(notice);
+                }
             }
         }
         viewers.wake_all();
     }
 
-    fn carry_out(&mut self, Request { caller, line, kind, .. }: &Request) -> Result<Vec<Notice>, Diagnostic> {
-        let name = &caller.name;
-        if let RequestKind::Edit(action) = kind {
-            let label = Label { author: Arc::clone(name), text: Arc::clone(line) };
-            self.session.apply(action.clone(), label).map_err(Diagnostic::new)?;
-            self.shared.viewers.lock().tell_others(name, line);
-            return Ok(Vec::new());
-        }
-        if matches!(kind, RequestKind::KeepEdits) {
-            return Ok(vec![self.session.keep_edits().map_or_else(Notice::NotKept, |()| Notice::Effect(Effect::Quit))]);
-        }
-        let mut after = caller.clone();
-        let reply = self.session.execute(&mut after, line)?;
-        if reply.is_shared {
-            self.shared.viewers.lock().tell_others(name, line);
-        }
-        let mut notices =
-            Vec::from_iter((after.selection != caller.selection).then_some(Notice::Selected(after.selection)));
-        let is_wanted = matches!(kind, RequestKind::Command) || !matches!(reply.outcome, Outcome::Done);
-        notices.extend((is_wanted && !reply.text.is_empty()).then_some(Notice::Answer(reply.text)));
-        for effect in reply.effects {
-            match effect {
-                Effect::Dimension(dimension) => {
-                    self.session.switch_dimension(&dimension)?;
-                    self.must_warn_of_unsimulated = true;
-                }
-                Effect::Say(text) => notices.push(Notice::Said { name: Arc::clone(name), text: text.into() }),
-                effect => notices.push(Notice::Effect(effect)),
-            }
-        }
-        Ok(notices)
-    }
-
-    fn follow_viewers(&mut self, stream: &mut ChunkStream) -> Vec<Visitor> {
-        let (mut present, visitors) = {
-            let viewers = self.shared.viewers.lock();
-            (viewers.0.values().filter_map(|viewer| viewer.presence).collect_vec(), viewers.visitors())
-        };
-        // A viewer who has not yet seen a new dimension is still standing in the old one.
-        present.retain(|at| at.epoch == self.session.epoch());
-        stream.follow(self.session, present.iter().map(|at| Area { centre: at.focus, radius: at.radius }));
-        if let Some(first) = present.first().filter(|_| self.must_warn_of_unsimulated && stream.is_idle()) {
-            self.must_warn_of_unsimulated = false;
-            self.session.warn_of_unsimulated(first.pose);
-            self.warn_if_empty();
-        }
-        if let [only] = &present[..] {
-            self.session.note_pose(only.pose);
-        }
-        visitors
-    }
-
-    /// A blank sky would look like a fault.
-    fn warn_if_empty(&mut self) {
-        if !self.session.sim().world().is_void() && self.session.is_blank() {
-            let warning = Diagnostic::warning(format!("{} has no terrain here", self.session.dimension().name));
-            self.warn(warning.help(format!("`dimension NAME` opens any of {}", self.session.dimensions().join(", "))));
-        }
-    }
-
-    fn run_due_ticks(&mut self, visitors: &[Visitor]) {
-        let began = Instant::now();
-        while let Some(interval) = self.session.tick_interval()
-            && self.last_step.elapsed() >= interval
-            && began.elapsed() < PUBLISH_INTERVAL
-        {
-            let is_late = self.last_step.elapsed() > interval + MOST_LAG;
-            self.last_step = if is_late || interval.is_zero() { Instant::now() } else { self.last_step + interval };
-            self.place_players(visitors);
-            if let Err(runaway) = self.session.step() {
-                self.warn(Diagnostic::warning(runaway));
-            }
-            self.is_changed = true;
-        }
-        if self.session.tick_interval().is_none() {
-            self.last_step = Instant::now();
-        }
-    }
-
-    fn place_players(&mut self, visitors: &[Visitor]) {
-        let bodies = visitors.iter().filter(|visitor| visitor.has_body);
-        let players = bodies.map(|visitor| (Arc::clone(&visitor.name), visitor.pose.feet())).collect_vec();
-        if players != self.players && !self.session.history().is_rewound() {
-            self.players.clone_from(&players);
-            self.session.upkeep(Action::Hands(hands::Act::Players(players)));
-        }
-    }
-
-    fn poll_files(&mut self, stream: &mut ChunkStream) {
-        if self.polled.elapsed() < POLL_INTERVAL {
+    fn poll_files(&mut self) {
+        if self.polled.elapsed() < POLL_INTERVAL || self.active.values().any(|active| active.is_being_edited) {
             return;
         }
         self.polled = Instant::now();
         if let Some(reloaded) = self.session.reload_if_changed() {
             self.warn(reloaded.map_or_else(|mistake| mistake, Diagnostic::warning));
-            self.is_changed = true;
+            self.active.values_mut().for_each(|active| active.is_changed = true);
         }
-        let (rewritten, survey) = (self.session.source().take_changes(), self.shared.snapshot.load().survey.clone());
-        if !rewritten.is_empty() {
-            stream.refresh(self.session, &rewritten);
-            survey.invalidate(&rewritten);
-        }
-        self.session.note_damage(survey.take_damage());
+        self.in_each_dimension(ActiveDimension::poll_source);
     }
 
     fn pass_on_news(&mut self) {
@@ -227,11 +226,12 @@ impl<'a> MainLoop<'a> {
         let editors = || viewers.0.values().filter(|viewer| viewer.identity.may_edit());
         if editors().next().is_some() {
             for warning in self.unread.drain(..) {
-                editors().for_each(|viewer| viewer.tell(Notice::Warning(warning.clone())));
+                editors().for_each(|viewer| viewer.link.tell(Notice::Warning(warning.clone())));
             }
         }
         for effect in self.session.take_effects() {
-            viewers.0.values().for_each(|viewer| viewer.tell(Notice::Effect(effect.clone())));
+            let audience = viewers.0.values().filter(|viewer| self.session.is_scripted(&viewer.link.dimension()));
+            audience.for_each(|viewer| viewer.link.tell(Notice::Effect(effect.clone())));
         }
     }
 
@@ -241,25 +241,5 @@ impl<'a> MainLoop<'a> {
         if self.unread.len() < MOST_UNREAD {
             self.unread.push(warning);
         }
-    }
-
-    fn differs_from_snapshot(&self, visitors: &[Visitor]) -> bool {
-        let shown = self.shared.snapshot.load();
-        // Someone alone needs no snapshot to know where they are.
-        let is_company = visitors.len() > 1 || shown.visitors.len() > 1;
-        (is_company && shown.visitors != visitors) || shown.has_unsaved_edits != self.session.has_unsaved_edits()
-    }
-
-    fn publish(&mut self) {
-        let visitors = self.shared.viewers.lock().visitors();
-        let snapshot = Snapshot::of(self.session, Some(&self.shared.snapshot.load()), visitors);
-        for pos in self.session.take_changed_chunks() {
-            if let Some(chunk) = self.session.history().latest().world().chunk(pos) {
-                snapshot.survey.note_chunk(pos, chunk);
-            }
-        }
-        self.shared.snapshot.store(Arc::new(snapshot));
-        self.shared.viewers.lock().wake_all();
-        (self.published, self.is_changed) = (Instant::now(), false);
     }
 }

@@ -7,11 +7,12 @@ use crate::block::{BlockState, Registry};
 use crate::debug::{EventLog, Points};
 use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::render::Meshes;
-use crate::session::{Clock, Loader, Session};
+use crate::session::{ChunkPolicy, Clock, Loader, Session};
 use crate::sim::Simulation;
 use crate::survey::Survey;
 use crate::world::{ChunkSource, World};
 
+/// One dimension at one moment. It shares its cells with the session, and never changes.
 #[derive(Clone)]
 pub struct Snapshot {
     /// Changes when the world is replaced as a whole, as by another dimension.
@@ -22,7 +23,7 @@ pub struct Snapshot {
     pub start: Pose,
     /// What the void held when this epoch began.
     pub built: Option<BlockBox>,
-    /// Whether the dimension has changed since the engine started.
+    /// Whether the engine started in another dimension.
     pub has_travelled: bool,
     pub source: Arc<dyn ChunkSource>,
     pub loader: Loader,
@@ -38,13 +39,17 @@ pub struct Snapshot {
     pub span: RangeInclusive<u64>,
     pub clock: Clock,
     pub has_unsaved_edits: bool,
+    /// The viewers in this dimension.
     pub visitors: Vec<Visitor>,
+    /// Those in the others.
+    pub elsewhere: Vec<Visitor>,
 }
 
 /// A viewer, as the others see them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Visitor {
     pub name: Arc<str>,
+    pub dimension: String,
     pub pose: Pose,
     /// Guests have none: they press no plate and pick nothing up.
     pub has_body: bool,
@@ -53,8 +58,9 @@ pub struct Visitor {
 impl Snapshot {
     /// The session as it is now. What `last` has that still fits it, such as its meshes, is kept.
     pub fn of(session: &mut Session, last: Option<&Self>, visitors: Vec<Visitor>) -> Self {
-        let has_travelled =
-            last.is_some_and(|last| last.has_travelled || last.source.dimension() != session.dimension());
+        let has_travelled = last.is_some_and(|last| last.has_travelled);
+        let (visitors, elsewhere) =
+            visitors.into_iter().partition(|visitor| visitor.dimension == session.dimension().name);
         let last = last.filter(|last| last.epoch == session.epoch());
         let survey = last.filter(|last| Arc::ptr_eq(last.registry(), session.registry())).map(|last| &last.survey);
         Self {
@@ -76,6 +82,7 @@ impl Snapshot {
             clock: session.clock(),
             has_unsaved_edits: session.has_unsaved_edits(),
             visitors,
+            elsewhere,
         }
     }
 
@@ -108,5 +115,7 @@ impl Snapshot {
 
 /// A structure knows its own box, which saves looking at every cell.
 fn built(session: &Session) -> Option<BlockBox> {
-    session.sim().world().is_void().then(|| session.source().bounds().or_else(|| session.built())).flatten()
+    (session.chunk_policy() == ChunkPolicy::Everything)
+        .then(|| session.source().bounds().or_else(|| session.built()))
+        .flatten()
 }

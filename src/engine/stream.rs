@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Sender;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::main_loop::Message;
 use crate::background;
 use crate::geom::ChunkPos;
 use crate::session::{Loaded, Session};
@@ -17,6 +18,8 @@ const TICKING_RADIUS: i32 = 6;
 const LEAST_RADIUS: i32 = TICKING_RADIUS + 2;
 /// How far past its radius a chunk is kept, so that pacing to and fro loads nothing twice.
 const SLACK: i32 = 2;
+/// How many chunks leave at one time, so that those which a large edit needed go without a pause.
+const MOST_DROPPED: usize = 256;
 /// Choosing what ticks is logged, so it is not done for every chunk that arrives.
 const TIDY_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -45,6 +48,7 @@ pub struct Arrival {
     loaded: Loaded,
 }
 
+/// Asks the background threads for one dimension's chunks as its viewers move.
 pub struct ChunkStream {
     epoch: u64,
     areas: Vec<Area>,
@@ -55,14 +59,13 @@ pub struct ChunkStream {
     absent: FxHashSet<ChunkPos>,
     /// In memory, but since rewritten by another program.
     stale: BTreeSet<ChunkPos>,
-    sender: Sender<Arrival>,
+    sender: Sender<Message>,
     tidied: Instant,
 }
 
 impl ChunkStream {
-    pub fn new(epoch: u64) -> (Self, Receiver<Arrival>) {
-        let (sender, arrivals) = crossbeam_channel::unbounded();
-        let stream = Self {
+    pub fn new(epoch: u64, sender: Sender<Message>) -> Self {
+        Self {
             epoch,
             areas: Vec::new(),
             wanted: Vec::new(),
@@ -71,14 +74,11 @@ impl ChunkStream {
             stale: BTreeSet::new(),
             sender,
             tidied: Instant::now(),
-        };
-        (stream, arrivals)
+        }
     }
 
-    pub fn follow(&mut self, session: &mut Session, areas: impl Iterator<Item = Area>) {
-        if session.sim().world().is_void() {
-            return;
-        }
+    /// While `is_forked`, chunks only come: a fork that is merged would bring back those that left or were replaced.
+    pub fn follow(&mut self, session: &mut Session, areas: impl Iterator<Item = Area>, is_forked: bool) {
         if self.epoch != session.epoch() {
             self.epoch = session.epoch();
             self.on_the_way.clear();
@@ -92,11 +92,13 @@ impl ChunkStream {
             self.wanted = by_distance.sorted_unstable().map(|(_, pos)| pos).unique().collect();
             self.areas = areas;
         }
-        self.request(session);
+        self.request(session, is_forked);
         if self.tidied.elapsed() >= TIDY_INTERVAL {
             self.tidied = Instant::now();
             self.choose_ticking(session);
-            self.drop_far(session);
+            if !is_forked {
+                self.drop_far(session);
+            }
         }
     }
 
@@ -106,16 +108,19 @@ impl ChunkStream {
     }
 
     /// Keeps only a few loads queued, so that a viewer who moves on does not wait behind chunks left behind.
-    fn request(&mut self, session: &Session) {
+    fn request(&mut self, session: &Session, is_forked: bool) {
         let room = (4 * background::thread_count()).saturating_sub(self.on_the_way.len());
         let world = session.history().latest().world();
         let is_missing = |pos: &&ChunkPos| !world.holds(**pos) && !self.absent.contains(pos);
-        let needed = self.wanted.iter().filter(is_missing).chain(&self.stale);
+        let needed = self.wanted.iter().filter(is_missing).chain(self.stale.iter().filter(|_| !is_forked));
         for pos in needed.filter(|pos| !self.on_the_way.contains(pos)).take(room).copied().collect_vec() {
             self.stale.remove(&pos);
             self.on_the_way.insert(pos);
             let (epoch, loader, sender) = (self.epoch, session.loader(), self.sender.clone());
-            background::spawn(move || drop(sender.send(Arrival { epoch, loaded: loader.load(pos) })));
+            let dimension = session.dimension().name.clone();
+            background::spawn(move || {
+                drop(sender.send(Message::Chunk(dimension, Arrival { epoch, loaded: loader.load(pos) })))
+            });
         }
     }
 
@@ -156,7 +161,7 @@ impl ChunkStream {
     fn drop_far(&mut self, session: &mut Session) {
         let is_near = |pos| self.areas.iter().any(|area| area.with_radius(area.radius + SLACK).covers(pos));
         let held = session.history().latest().world().chunks().map(|(pos, _)| pos);
-        let far = held.filter(|pos| !is_near(*pos)).sorted_unstable().collect_vec();
+        let far = held.filter(|pos| !is_near(*pos)).k_smallest(MOST_DROPPED).collect_vec();
         self.absent.retain(|pos| is_near(*pos));
         self.stale.retain(|pos| is_near(*pos));
         session.drop_chunks(far);

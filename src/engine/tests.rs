@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 
 use super::*;
+use crate::command::Effect;
 use crate::command::Permission;
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 use crate::session::{Fallback, Opening};
@@ -25,7 +26,12 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
 
 fn stand(viewer: &mut Viewer, x: f64) {
     let pose = Pose::standing(DVec3::new(x, 200.0, 0.0), 0.0, 0.0);
-    viewer.report(Presence { pose, focus: ChunkPos::of(cell_of(pose.eye)), ..Presence::default() });
+    viewer.report(Presence {
+        epoch: viewer.snapshot().epoch,
+        pose,
+        focus: ChunkPos::of(cell_of(pose.eye)),
+        ..Presence::default()
+    });
 }
 
 fn ask(viewer: &Viewer, line: &str) -> Vec<Notice> {
@@ -89,5 +95,81 @@ fn a_viewer_that_never_reads_holds_nobody_up() {
     }
     assert_eq!(name_at(&deaf, BlockPos::new(399, 0, 0)).unwrap(), "stone");
     assert!(deaf.notices().len() < 400);
+    engine.stop(true).unwrap();
+}
+
+fn editors<const N: usize>(engine: &Engine, names: [&str; N]) -> [Viewer; N] {
+    names.map(|name| {
+        let mut viewer = engine.handle().join(Identity::remote(name, Permission::Edit), || {});
+        stand(&mut viewer, 0.0);
+        viewer
+    })
+}
+
+fn dimension_of(viewer: &Viewer) -> String {
+    viewer.snapshot().source.dimension().name.clone()
+}
+
+#[test]
+fn each_viewer_is_in_a_dimension_of_their_own_with_its_own_history_and_goto_crosses() {
+    let engine = engine(Fallback::Void);
+    let [ann, bob] = editors(&engine, ["ann", "bob"]);
+    for line in ["setblock 0 0 0 stone", "tick step 5", "dimension nether", "setblock 0 0 0 netherrack"] {
+        ask(&ann, line);
+    }
+    assert_eq!([&ann, &bob].map(dimension_of), ["minecraft:the_nether", "minecraft:overworld"]);
+    assert_eq!([&ann, &bob].map(|viewer| name_at(viewer, BlockPos::ZERO).unwrap()), ["netherrack", "stone"]);
+    assert_eq!([&ann, &bob].map(|viewer| viewer.snapshot().span.clone()), [0..=0, 0..=5]);
+
+    assert!(matches!(ask(&bob, "goto ANN").last(), Some(Notice::Effect(Effect::GoTo(name))) if name == "ann"));
+    assert_eq!(dimension_of(&bob), "minecraft:the_nether");
+    ask(&ann, "dimension overworld");
+    ask(&ann, "undo");
+    assert_eq!([&ann, &bob].map(|viewer| name_at(viewer, BlockPos::ZERO).unwrap()), ["air", "netherrack"]);
+    engine.stop(true).unwrap();
+}
+
+#[test]
+fn others_are_served_during_long_work_which_cancelling_takes_back_whole() {
+    for line in ["expect no 0 250 0 65000 250 0 bedrock", "fill 0 250 0 65000 250 0 glass"] {
+        let engine = engine(Fallback::Generated);
+        let [ann, bob] =
+            ["ann", "bob"].map(|name| engine.handle().join(Identity::remote(name, Permission::Edit), || {}));
+        ann.command(line).unwrap();
+        ann.command("setblock 1 251 0 stone").unwrap();
+        wait_until(|| ann.progress().is_some());
+        assert!(matches!(&ask(&bob, "setblock 0 251 0 dirt")[..], [Notice::Answer(_)]));
+        assert!(!ann.is_answered());
+        ann.cancel();
+        wait_until(|| ann.is_answered());
+        for line in ["expect 0 251 0 dirt", "expect 1 251 0 air", "expect 0 250 0 air"] {
+            assert!(matches!(ask(&ann, line).last(), Some(Notice::Answer(text)) if text == "as expected"), "{line}");
+        }
+        engine.stop(true).unwrap();
+    }
+}
+
+#[test]
+fn a_large_edit_is_merged_and_the_selection_holds_for_the_next_line() {
+    let engine = engine(Fallback::Void);
+    let [ann] = editors(&engine, ["ann"]);
+    for line in ["select 0 0 0 16 15 15", "fill stone strict", "tick step 2"] {
+        ann.command(line).unwrap();
+    }
+    wait_until(|| ann.is_answered() && ann.snapshot().sim.tick() == 2);
+    assert_eq!(name_at(&ann, BlockPos::new(16, 15, 15)).unwrap(), "stone");
+    ask(&ann, "undo");
+    assert_eq!(name_at(&ann, BlockPos::new(16, 15, 15)).unwrap(), "air");
+    engine.stop(true).unwrap();
+}
+
+#[test]
+fn a_long_step_ends_when_its_viewer_leaves() {
+    let engine = engine(Fallback::Void);
+    let [ann, bob] = editors(&engine, ["ann", "bob"]);
+    ask(&ann, "tick step 2400000");
+    drop(ann);
+    wait_until(|| bob.snapshot().clock.owed == 0);
+    assert!(bob.snapshot().sim.tick() < 2_400_000);
     engine.stop(true).unwrap();
 }

@@ -2,22 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use arc_swap::ArcSwap;
 use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
 
+use super::main_loop::Message;
 use super::{EngineHandle, Snapshot, Visitor};
-use crate::command::{Caller, Effect, Permission};
-use crate::geom::{BlockBox, ChunkPos, Pose};
+use crate::command::{Caller, Effect, Permission, Workspace};
+use crate::geom::{ChunkPos, Pose};
 use crate::session::NotKept;
 use crate::sim::Action;
 use crate::sim::hands::Mode;
 use crate::store::Kit;
+use crate::task::Progress;
 use crate::text::{Diagnostic, printable};
 
 /// How many notices wait for a viewer that is not reading. Later ones are dropped.
 const MAILBOX: usize = 256;
-/// How many of one viewer's commands may wait, so that one viewer cannot fill the queue.
+/// How many of one viewer's commands may wait.
 const REQUESTS_EACH: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -53,7 +57,6 @@ pub struct Presence {
     pub focus: ChunkPos,
     /// In chunks.
     pub radius: i32,
-    pub selection: Option<BlockBox>,
     pub mode: Mode,
 }
 
@@ -66,8 +69,8 @@ pub enum Notice {
     Warning(Diagnostic),
     Effect(Effect),
     NotKept(NotKept),
-    /// The selection that a command left.
-    Selected(Option<BlockBox>),
+    /// The selection and the clipboard, as a command left them.
+    Workspace(Workspace),
     Said {
         name: Arc<str>,
         text: Arc<str>,
@@ -90,26 +93,46 @@ pub(super) enum RequestKind {
     KeepEdits,
 }
 
-pub(super) struct Request {
-    pub caller: Caller,
-    pub line: Arc<str>,
-    pub kind: RequestKind,
+pub struct Request {
+    pub(super) link: Arc<Link>,
+    pub(super) caller: Caller,
+    pub(super) line: Arc<str>,
+    pub(super) kind: RequestKind,
     /// Counts the viewer's requests that wait.
-    pub _ticket: Arc<()>,
+    _ticket: Arc<()>,
 }
 
+/// What one viewer and the engine share.
+pub struct Link {
+    /// Of the dimension that the viewer is in.
+    pub(super) snapshot: ArcSwap<Snapshot>,
+    /// Of the viewer's command that is taking long.
+    pub(super) progress: Mutex<Option<Progress>>,
+    pub(super) has_left: AtomicBool,
+    notices: Sender<Notice>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Link {
+    pub(super) fn dimension(&self) -> String {
+        self.snapshot.load().source.dimension().name.clone()
+    }
+
+    pub(super) fn tell(&self, notice: Notice) {
+        let _ = self.notices.try_send(notice);
+        self.wake();
+    }
+
+    pub(super) fn wake(&self) {
+        (self.wake)();
+    }
+}
+
+/// A viewer, as the engine knows them.
 pub(super) struct ConnectedViewer {
     pub identity: Identity,
     pub presence: Option<Presence>,
-    notices: Sender<Notice>,
-    wake: Box<dyn Fn() + Send>,
-}
-
-impl ConnectedViewer {
-    pub fn tell(&self, notice: Notice) {
-        let _ = self.notices.try_send(notice);
-        (self.wake)();
-    }
+    pub link: Arc<Link>,
 }
 
 /// By name, which is each viewer's own.
@@ -118,12 +141,12 @@ pub(super) struct ConnectedViewers(pub BTreeMap<Arc<str>, ConnectedViewer>);
 
 impl ConnectedViewers {
     pub fn wake_all(&self) {
-        self.0.values().for_each(|viewer| (viewer.wake)());
+        self.0.values().for_each(|viewer| viewer.link.wake());
     }
 
     pub fn tell_others(&self, name: &Arc<str>, text: &Arc<str>) {
         for viewer in self.0.values().filter(|viewer| viewer.identity.name != *name) {
-            viewer.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
+            viewer.link.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
         }
     }
 
@@ -133,6 +156,7 @@ impl ConnectedViewers {
             .filter_map(|(name, viewer)| {
                 Some(Visitor {
                     name: Arc::clone(name),
+                    dimension: viewer.link.dimension(),
                     pose: viewer.presence?.pose,
                     has_body: viewer.identity.may_edit(),
                 })
@@ -150,6 +174,7 @@ impl ConnectedViewers {
 /// One viewer's hold on the engine. Dropping it leaves the world.
 pub struct Viewer {
     handle: EngineHandle,
+    link: Arc<Link>,
     identity: Identity,
     presence: Presence,
     notices: Receiver<Notice>,
@@ -158,15 +183,17 @@ pub struct Viewer {
 
 impl EngineHandle {
     /// `wake` is called, on the engine's thread, when there is a new snapshot or notice. It must not wait.
-    pub fn join(&self, mut identity: Identity, wake: impl Fn() + Send + 'static) -> Viewer {
+    pub fn join(&self, mut identity: Identity, wake: impl Fn() + Send + Sync + 'static) -> Viewer {
         let (sender, notices) = crossbeam_channel::bounded(MAILBOX);
         let mut viewers = self.0.viewers.lock();
         identity.name = viewers.free_name(&identity.name);
         viewers.tell_others(&identity.name, &"joined".into());
-        let viewer =
-            ConnectedViewer { identity: identity.clone(), presence: None, notices: sender, wake: Box::new(wake) };
+        let (snapshot, wake) = (ArcSwap::new(self.0.home.load_full()), Box::new(wake));
+        let link =
+            Arc::new(Link { snapshot, progress: Mutex::default(), has_left: false.into(), notices: sender, wake });
+        let viewer = ConnectedViewer { identity: identity.clone(), presence: None, link: Arc::clone(&link) };
         viewers.0.insert(Arc::clone(&identity.name), viewer);
-        Viewer { handle: self.clone(), identity, presence: Presence::default(), notices, ticket: Arc::default() }
+        Viewer { handle: self.clone(), link, identity, presence: Presence::default(), notices, ticket: Arc::default() }
     }
 }
 
@@ -176,7 +203,7 @@ impl Viewer {
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        self.handle.0.snapshot.load_full()
+        self.link.snapshot.load_full()
     }
 
     /// The notices that wait. Take the snapshot after them, and it shows what they tell of.
@@ -185,12 +212,22 @@ impl Viewer {
     }
 
     pub fn is_engine_gone(&self) -> bool {
-        self.handle.0.is_stopping.load(Ordering::Relaxed)
+        self.handle.0.has_stopped.load(Ordering::Relaxed)
     }
 
     /// Whether all that this viewer asked for has been done and shows in the snapshot.
     pub fn is_answered(&self) -> bool {
         Arc::strong_count(&self.ticket) == 1
+    }
+
+    /// How far this viewer's command has come, if it is taking long.
+    pub fn progress(&self) -> Option<Progress> {
+        *self.link.progress.lock()
+    }
+
+    /// Stops the command that runs, and drops those that wait.
+    pub fn cancel(&self) {
+        let _ = self.handle.0.messages.send(Message::Cancel(Arc::clone(&self.link)));
     }
 
     pub fn report(&mut self, presence: Presence) {
@@ -234,17 +271,19 @@ impl Viewer {
 
     fn send(&self, line: &str, kind: RequestKind) -> Result<(), Diagnostic> {
         let Identity { name, permission, may_use_files, .. } = self.identity.clone();
-        let Presence { pose, selection, mode, .. } = self.presence;
-        let caller = Caller { name, pose, mode, permission, may_use_files, selection };
-        let request = Request { caller, line: line.into(), kind, _ticket: Arc::clone(&self.ticket) };
-        let is_sent =
-            Arc::strong_count(&self.ticket) <= REQUESTS_EACH && self.handle.0.requests.try_send(request).is_ok();
+        let Presence { pose, mode, .. } = self.presence;
+        let caller = Caller { mode, permission, may_use_files, ..Caller::new(&name, pose) };
+        let (link, ticket) = (Arc::clone(&self.link), Arc::clone(&self.ticket));
+        let request = Request { link, caller, line: line.into(), kind, _ticket: ticket };
+        let is_sent = Arc::strong_count(&self.ticket) <= REQUESTS_EACH
+            && self.handle.0.messages.send(Message::Request(request)).is_ok();
         is_sent.then_some(()).ok_or_else(|| Diagnostic::new("the world is busy with earlier commands; try again"))
     }
 }
 
 impl Drop for Viewer {
     fn drop(&mut self) {
+        self.link.has_left.store(true, Ordering::Relaxed);
         let mut viewers = self.handle.0.viewers.lock();
         viewers.0.remove(&self.identity.name);
         viewers.tell_others(&self.identity.name, &"left".into());

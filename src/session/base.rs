@@ -16,6 +16,7 @@ use crate::world::{ChunkSource, Dimension, Void};
 
 const VOID_DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"];
 
+/// The world as it was before any edit. It is never written, and the world file names it in place of holding it.
 pub enum BaseWorld {
     Void,
     Generated(i64),

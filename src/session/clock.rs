@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+/// The pace of one dimension's time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
     pub frozen: bool,

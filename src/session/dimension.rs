@@ -1,9 +1,10 @@
-//! The dimension that is open: its simulation, the chunks in memory, and the record of their edits.
+//! A dimension that is open: its simulation, the chunks in memory, and the record of their edits.
 //!
 //! A chunk's edits are recorded as a patch before it leaves memory, and are laid over it again when it returns.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -11,13 +12,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::Clock;
 use super::base::BaseWorld;
+use super::chunks::{ChunkPolicy, Touched};
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, RuleSet, StateId};
-use crate::debug::History;
+use crate::debug::{ForkPoint, History};
 use crate::geom::{BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, EventId, GameRules, InFlight, Simulation};
+use crate::sim::{Action, GameRules, InFlight, Simulation};
 use crate::store::{Patch, SavedDimension};
 use crate::task;
 use crate::text::Diagnostic;
@@ -40,24 +43,27 @@ struct State {
     source_stamp: Option<String>,
 }
 
+/// One dimension of an open world: its history and clock, the chunks in memory, and how they differ from its base.
+#[derive(Clone)]
 pub struct OpenDimension {
     pub history: History,
     pub loader: Loader,
+    pub clock: Clock,
+    /// No other dimension that this process has opened has the same.
+    pub epoch: u64,
+    pub policy: ChunkPolicy,
+    pub(super) touched: Touched,
     /// The edits stand in the void, because their source has gone.
     pub has_lost_base: bool,
     /// Where the viewer last stood, if one ever was placed.
     pub pose: Option<Pose>,
     pub mark: Option<Mark>,
-    /// The chunks that tick for a script.
-    pub awake: BTreeSet<ChunkPos>,
-    /// The last event that was considered for waking chunks.
-    pub followed: Option<EventId>,
     pub last_touched: Option<BlockPos>,
     pub notices: Vec<Diagnostic>,
-    /// How many chunks stayed when the rest were last shed.
-    pub needed: usize,
+    /// How many of the next ticks may be slow.
+    pub ticks_watched: u32,
     /// The chunks in memory as their source has them. They share their cells with the world until those are written.
-    originals: FxHashMap<ChunkPos, Chunk>,
+    originals: FxHashMap<ChunkPos, Arc<Chunk>>,
     /// Written since their patch was made.
     unrecorded: BTreeSet<ChunkPos>,
     /// Written since the engine last asked.
@@ -72,7 +78,10 @@ impl OpenDimension {
         source: Arc<dyn ChunkSource>,
         registry: &Arc<Registry>,
         saved: SavedDimension,
+        mut clock: Clock,
+        is_live: bool,
     ) -> Result<Self> {
+        static NEXT_EPOCH: AtomicU64 = AtomicU64::new(1);
         let name = &source.dimension().name;
         let kept: Option<State> = (!saved.state.is_empty())
             .then(|| serde_json::from_str(&saved.state))
@@ -81,7 +90,7 @@ impl OpenDimension {
         let (mut source_stamp, mut notices) = (base.stamp(&*source), Vec::new());
         let mut sim = new_simulation(base, &*source, registry, &mut notices);
         let has_lost_base = !base.dimensions().contains(name);
-        let (mut pose, mut awake) = (None, BTreeSet::new());
+        let (mut pose, mut awake) = (None, Vec::new());
         if let Some(kept) = kept {
             if has_lost_base {
                 notices.push(base.absence(name));
@@ -92,34 +101,66 @@ impl OpenDimension {
                     .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
             }
             sim.restore(kept.simulation);
-            (pose, awake) = (kept.viewer, kept.awake.into_iter().collect());
+            (pose, awake) = (kept.viewer, kept.awake);
         }
-        let mut current = Self {
+        if has_lost_base {
+            // Without the base, time would make sand fall and torches drop, and a save would keep that.
+            clock.stop();
+        }
+        let policy = match (sim.world().is_void(), is_live) {
+            (true, _) => ChunkPolicy::Everything,
+            (false, true) => ChunkPolicy::NearViewers,
+            (false, false) => ChunkPolicy::Touched,
+        };
+        let mut dimension = Self {
             history: History::new(sim),
             loader: Loader::new(source, Arc::clone(registry), saved.patches),
+            clock,
+            epoch: NEXT_EPOCH.fetch_add(1, Ordering::Relaxed),
+            policy,
+            touched: Touched::default(),
             has_lost_base,
             pose,
             mark: None,
-            awake,
-            followed: None,
             last_touched: None,
             notices,
-            needed: 0,
+            ticks_watched: 0,
             originals: FxHashMap::default(),
             unrecorded: BTreeSet::new(),
             changed: BTreeSet::new(),
             warned: FxHashSet::default(),
             source_stamp,
         };
-        if current.is_void() {
-            // The void has no edge at which to notice that a chunk is missing, so all that it holds is loaded at once.
-            let source = Arc::clone(&current.loader.source);
-            let built = source.bounds().into_iter().flat_map(|bounds| source.chunks_in(bounds));
-            let built = built.chain(current.edited_chunks()).collect_vec();
-            current.load(built);
-            current.history = History::new(current.history.latest().clone());
+        dimension.load_first_chunks(awake);
+        Ok(dimension)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.loader.source.dimension().name
+    }
+
+    /// A copy whose edits stay its own.
+    pub fn fork(&self) -> Self {
+        Self { loader: self.loader.fork(), notices: Vec::new(), ..self.clone() }
+    }
+
+    /// Becomes `fork`, which was taken at `point`, with what has happened here since done again after its work.
+    pub fn merge(&mut self, mut fork: Self, point: ForkPoint) {
+        let arrived = self.latest().chunks().filter(|(pos, _)| !fork.latest().holds(*pos)).collect_vec();
+        for (pos, chunk) in arrived {
+            fork.mark.iter_mut().for_each(|mark| mark.note_arrival(pos, chunk));
+            fork.originals.extend(self.originals.get(&pos).map(|original| (pos, Arc::clone(original))));
         }
-        Ok(current)
+        fork.history.catch_up(&self.history, point);
+        if self.mark.as_ref().map(Mark::number) > fork.mark.as_ref().map(Mark::number) {
+            fork.mark = self.mark.take();
+        }
+        // Workers hold this loader, and what they bring is checked against it.
+        self.loader.take_edits_of(&fork.loader);
+        (fork.loader, fork.pose) = (self.loader.clone(), self.pose);
+        fork.notices.splice(0..0, self.notices.drain(..));
+        fork.warned.extend(self.warned.drain());
+        *self = fork;
     }
 
     /// The world at the end of the recording, which is the one that chunks join and leave.
@@ -127,11 +168,22 @@ impl OpenDimension {
         self.history.latest().world()
     }
 
-    pub fn is_void(&self) -> bool {
-        self.latest().is_void()
+    /// Loads the chunks that are there from the start. Their coming is no part of the history.
+    pub fn load_before_history(&mut self, chunks: Vec<ChunkPos>) {
+        let mut sim = self.history.latest().clone();
+        for batch in chunks.into_iter().sorted().dedup().collect_vec().chunks(BATCH) {
+            for loaded in batch.par_iter().map(|pos| self.loader.load(*pos)).collect::<Vec<_>>() {
+                loaded.damage.into_iter().for_each(|damage| self.warn_once(damage.to_string()));
+                loaded
+                    .content
+                    .into_iter()
+                    .for_each(|content| drop(sim.apply(Action::Insert(loaded.pos, content.chunk))));
+            }
+        }
+        self.history = History::new(sim);
     }
 
-    /// Loads those of `chunks` that are not in memory, on all cores.
+    /// Loads those of `chunks` that are not in memory, unless that is [interrupted](task::Interrupted).
     pub fn load(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         let missing = chunks.into_iter().filter(|&pos| !self.latest().holds(pos)).sorted().dedup().collect_vec();
         if missing.len() > BRIEF_LOAD && task::claim_time().is_err() {
@@ -171,9 +223,7 @@ impl OpenDimension {
         if let Some(mark) = &mut self.mark {
             mark.note_arrival(pos, &content.chunk);
         }
-        if !self.is_void() {
-            self.originals.insert(pos, content.original);
-        }
+        self.originals.insert(pos, Arc::new(content.original));
         self.history.upkeep(Action::Insert(pos, content.chunk));
     }
 
@@ -227,7 +277,9 @@ impl OpenDimension {
     }
 
     pub fn original_block(&self, pos: BlockPos) -> Option<StateId> {
-        Some(self.originals.get(&ChunkPos::of(pos))?.block(pos))
+        let chunk = ChunkPos::of(pos);
+        let known = self.originals.get(&chunk).map(|original| original.block(pos));
+        known.or_else(|| self.latest().holds(chunk).then(|| self.loader.original(chunk).block(pos)))
     }
 
     /// Notes which chunks were written since the last call, and returns them.
@@ -249,7 +301,7 @@ impl OpenDimension {
         self.loader.patches.lock().keys().copied().sorted().collect()
     }
 
-    fn record_all(&mut self) {
+    pub fn record_all(&mut self) {
         self.gather_dirty();
         for pos in std::mem::take(&mut self.unrecorded) {
             self.record(pos);
@@ -258,7 +310,7 @@ impl OpenDimension {
 
     fn record(&mut self, pos: ChunkPos) {
         let Some(chunk) = self.history.latest().world().chunk(pos) else { return };
-        let original = self.originals.entry(pos).or_insert_with(|| self.loader.original(pos));
+        let original = self.originals.entry(pos).or_insert_with(|| Arc::new(self.loader.original(pos)));
         self.loader.set_patch(pos, Patch::between(original, chunk, &self.loader.registry));
     }
 
@@ -267,7 +319,7 @@ impl OpenDimension {
         self.record_all();
         let (sim, patches) = (self.history.latest().clone(), Arc::clone(&self.loader.patches.lock()));
         let (viewer, awake, source_stamp) =
-            (self.pose, self.awake.iter().copied().collect(), self.source_stamp.clone());
+            (self.pose, self.touched.awake.iter().copied().collect(), self.source_stamp.clone());
         move || {
             let state = State { simulation: sim.in_flight(), viewer, awake, source_stamp };
             SavedDimension { state: serde_json::to_string(&state).expect("its keys are strings").into(), patches }

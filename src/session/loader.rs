@@ -10,6 +10,7 @@ use crate::light;
 use crate::store::{Patch, Patches};
 use crate::world::{Chunk, ChunkSource, DamagedChunk};
 
+/// Reads a dimension's chunks with their edits. Clones share the edits, and can go to any thread.
 #[derive(Clone)]
 pub struct Loader {
     pub(super) source: Arc<dyn ChunkSource>,
@@ -43,6 +44,15 @@ impl Loaded {
 impl Loader {
     pub(super) fn new(source: Arc<dyn ChunkSource>, registry: Arc<Registry>, patches: Patches) -> Self {
         Self { source, registry, patches: Arc::new(Mutex::new(patches)) }
+    }
+
+    /// One with a copy of the edits.
+    pub(super) fn fork(&self) -> Self {
+        Self::new(Arc::clone(&self.source), Arc::clone(&self.registry), self.patches.lock().clone())
+    }
+
+    pub(super) fn take_edits_of(&self, fork: &Self) {
+        self.patches.lock().clone_from(&fork.patches.lock());
     }
 
     /// Edits outlive a source's chunk that is trimmed or damaged, and then stand in air.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 
@@ -16,7 +17,10 @@ pub struct Change {
     pub to: StateId,
 }
 
+/// A moment to count changed cells from, which stays right as chunks come and go.
+#[derive(Clone)]
 pub struct Mark {
+    number: u64,
     /// A chunk that was loaded later is here as it came.
     then: World,
     /// The chunks that changed and then left memory, as they left.
@@ -25,7 +29,13 @@ pub struct Mark {
 
 impl Mark {
     pub fn new(world: World) -> Self {
-        Self { then: world, departed: BTreeMap::new() }
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { number: NEXT.fetch_add(1, Ordering::Relaxed), then: world, departed: BTreeMap::new() }
+    }
+
+    /// A later mark has a higher one.
+    pub fn number(&self) -> u64 {
+        self.number
     }
 
     pub fn note_arrival(&mut self, pos: ChunkPos, chunk: &Arc<Chunk>) {

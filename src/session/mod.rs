@@ -2,9 +2,12 @@
 
 mod base;
 pub mod cells;
+mod chunks;
 mod clock;
 mod dimension;
+mod editing;
 mod effect;
+mod fork;
 mod loader;
 mod mark;
 mod nearby;
@@ -12,49 +15,54 @@ mod open;
 mod reload;
 mod saving;
 mod script;
-mod waking;
+mod travel;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
-use itertools::Itertools;
-
+pub use chunks::{ChunkPolicy, MAX_CHUNKS};
 pub use clock::Clock;
+pub use editing::claim_time_for;
 pub use effect::{Effect, Panel, Query};
+pub use fork::Fork;
 pub use loader::{Loaded, Loader};
 pub use mark::{Change, Mark};
-pub use open::has_extension;
-pub use open::{Fallback, Opening};
+pub use open::{Fallback, Opening, has_extension};
 pub use saving::NotKept;
 pub use script::Script;
-pub use waking::MAX_CHUNKS;
+pub use travel::SavedPlayer;
 
 use self::base::BaseWorld;
 use self::dimension::OpenDimension;
-use crate::block::{Registry, StateId};
-use crate::debug::{History, Label, Stop};
-use crate::geom::{BlockPos, ChunkPos, Pose};
-use crate::sim::{Action, BULK_SIZE, Refusal, Runaway, Simulation, Ticking};
+use crate::block::Registry;
+use crate::debug::{History, Stop};
+use crate::geom::Pose;
+use crate::sim::Simulation;
 use crate::store::{Kits, SavedDimension};
 use crate::survey::Survey;
-use crate::task::{self, Interrupted};
 use crate::text::Diagnostic;
 use crate::world::{Chunk, ChunkSource, Dimension, World};
 
+/// An open world: the base that it was made from, its dimensions with their edits, and the file that it is saved in.
+///
+/// Every dimension that has been entered stays open, with a simulation, a history and a clock of its own. One of them
+/// is the *current* one, and methods that speak of cells, chunks or time act on that. A script has it to itself; the
+/// engine selects a viewer's dimension before it does anything for them.
 pub struct Session {
     title: String,
-    base: BaseWorld,
+    base: Arc<BaseWorld>,
     current: OpenDimension,
-    /// The dimensions that are not open, as the world file would hold them.
-    other_dimensions: BTreeMap<String, SavedDimension>,
+    /// The other open dimensions, by name.
+    others: BTreeMap<String, OpenDimension>,
+    /// The dimensions that the world file holds and that nobody has entered.
+    closed: BTreeMap<String, SavedDimension>,
     pack_names: Vec<String>,
     kits: Kits,
-    clock: Clock,
     saving: saving::SaveState,
+    /// Whether an engine runs it for viewers.
     is_live: bool,
-    epoch: u64,
-    script: Option<Box<dyn Script>>,
+    /// With the dimension that it plays in.
+    script: Option<(Box<dyn Script>, String)>,
     effects: Vec<Effect>,
     stop: Option<Stop>,
     scene_failed: bool,
@@ -71,7 +79,7 @@ impl Session {
         &self.current.loader.registry
     }
 
-    /// The open dimension's chunks, without the edits to them.
+    /// The current dimension's chunks, without the edits to them.
     pub fn source(&self) -> &Arc<dyn ChunkSource> {
         &self.current.loader.source
     }
@@ -80,14 +88,9 @@ impl Session {
         self.source().dimension()
     }
 
-    pub fn dimensions(&self) -> Vec<String> {
-        let kept = self.other_dimensions.keys().chain([&self.dimension().name]).cloned();
-        self.base.dimensions().into_iter().chain(kept).unique().collect()
-    }
-
     /// The seed, if the world is a generated one.
     pub fn seed(&self) -> Option<i64> {
-        matches!(self.base, BaseWorld::Generated(_)).then(|| self.base.seed())
+        matches!(*self.base, BaseWorld::Generated(_)).then(|| self.base.seed())
     }
 
     /// The other program's save or structure that the world is.
@@ -103,9 +106,9 @@ impl Session {
         self.is_live
     }
 
-    /// Grows whenever the world is replaced as a whole, by another dimension or by a scene that was read again.
+    /// Tells this dimension from every other, and from itself before its scene was run again.
     pub fn epoch(&self) -> u64 {
-        self.epoch
+        self.current.epoch
     }
 
     /// The moment shown, which is the past after a rewind.
@@ -146,17 +149,17 @@ impl Session {
     }
 
     pub fn clock(&self) -> Clock {
-        self.clock
+        self.current.clock
+    }
+
+    /// The clock of any dimension that is open.
+    pub fn clock_of(&self, dimension: &str) -> Option<Clock> {
+        Some(if dimension == self.dimension().name { self.clock() } else { self.others.get(dimension)?.clock })
     }
 
     pub fn clock_mut(&mut self) -> &mut Clock {
         self.saving.is_behind = true;
-        &mut self.clock
-    }
-
-    /// The time from one [`step`](Self::step) to the next, or `None` while frozen.
-    pub fn tick_interval(&self) -> Option<Duration> {
-        self.clock.interval()
+        &mut self.current.clock
     }
 
     /// Where a new viewer starts: where the last one stood, or with a view of what is built.
@@ -188,9 +191,10 @@ impl Session {
 
     /// The warnings that have come up since the last call.
     pub fn take_notices(&mut self) -> Vec<Diagnostic> {
+        self.notify(self.registry().take_late_warnings());
         self.current.notices.extend(self.stop.take().map(Diagnostic::warning));
         self.notify(self.source().take_warnings().into_iter().map(Diagnostic::warning));
-        std::mem::take(&mut self.current.notices)
+        self.open_dimensions().flat_map(|dimension| std::mem::take(&mut dimension.notices)).collect()
     }
 
     pub fn notify(&mut self, notices: impl IntoIterator<Item = Diagnostic>) {
@@ -202,127 +206,6 @@ impl Session {
         damage.into_iter().for_each(|damage| self.current.warn_once(damage));
     }
 
-    /// The breakpoint that froze the clock. If nobody takes it, it becomes a notice.
-    pub fn take_stop(&mut self) -> Option<Stop> {
-        self.stop.take()
-    }
-
-    /// Makes an edit. `label` says who made it, and gives the console line that does the same.
-    pub fn apply(&mut self, action: Action, label: Label) -> Result<(), Refusal> {
-        let result = self.history_mut().apply(action, label);
-        self.saving.has_edits |= !matches!(result, Err(Refusal::Refused(_)));
-        self.settle(matches!(result, Err(Refusal::Runaway(_))));
-        result
-    }
-
-    /// Takes back the author's last edit, and returns its label.
-    pub fn undo(&mut self, author: &str) -> Result<Option<Label>, Interrupted> {
-        let Some((action, chunks)) = self.history().next_undo(author) else { return Ok(None) };
-        claim_time_for(action)?;
-        // The viewer may have walked away from it.
-        self.load(chunks);
-        task::check()?;
-        let undone = self.history_mut().undo(author);
-        self.saving.has_edits = true;
-        self.settle(false);
-        Ok(undone)
-    }
-
-    /// Makes the edit that the author last undid again, and returns its label.
-    pub fn redo(&mut self, author: &str) -> Result<Option<Label>, Diagnostic> {
-        let Some(action) = self.history().next_redo(author) else { return Ok(None) };
-        claim_time_for(action)?;
-        action.reach().into_iter().for_each(|area| self.touch(area));
-        task::check()?;
-        let result = self.history_mut().redo(author).transpose();
-        self.saving.has_edits = true;
-        self.settle(matches!(result, Err(Refusal::Runaway(_))));
-        result.map_err(Diagnostic::new)
-    }
-
-    /// Tells the simulation what is no edit, such as where players stand.
-    pub fn upkeep(&mut self, action: Action) {
-        self.current.history.upkeep(action);
-    }
-
-    /// Runs one tick. A breakpoint or a runaway freezes the clock.
-    pub fn step(&mut self) -> Result<(), Runaway> {
-        self.clock.owed = self.clock.owed.saturating_sub(1);
-        if !self.is_live && self.current.history.span().end() == self.current.history.span().start() {
-            self.warn_of_unsimulated_near(self.current.last_touched.unwrap_or_default());
-        }
-        let is_new = self.sim().tick() == self.current.history.latest().tick();
-        let result = self.history_mut().step();
-        self.settle(result.is_err());
-        if is_new {
-            self.continue_script();
-        }
-        result
-    }
-
-    fn settle(&mut self, ran_away: bool) {
-        let stop = self.current.history.take_stop();
-        if stop.is_some() || ran_away {
-            self.clock.stop();
-        }
-        self.stop = stop.or(self.stop.take());
-        if self.wakes_chunks() && self.current.has_room() {
-            self.follow_activity();
-        }
-    }
-
-    /// Loads those of `chunks` that are not in memory, on all cores, and waits for them.
-    pub fn load(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
-        if !self.current.is_void() {
-            self.current.load(chunks);
-        }
-    }
-
-    /// For workers. It serves the dimension and the definitions now in force.
-    pub fn loader(&self) -> Loader {
-        self.current.loader.clone()
-    }
-
-    /// Puts a worker's chunk into the world, unless it is there already. Damage becomes a notice, once.
-    pub fn insert_chunk(&mut self, loaded: Loaded) {
-        self.current.insert(loaded);
-    }
-
-    /// Replaces a chunk that another program has written. Our edits to it stay.
-    pub fn refresh_chunk(&mut self, loaded: Loaded) {
-        self.current.refresh(loaded);
-    }
-
-    /// Takes chunks out of memory, keeping their edits. The void keeps all of its own.
-    pub fn drop_chunks(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
-        if !self.current.is_void() {
-            chunks.into_iter().for_each(|pos| self.current.unload(pos));
-        }
-    }
-
-    /// Chooses the chunks in which time passes. All of the void always ticks.
-    pub fn set_ticking(&mut self, chunks: BTreeSet<ChunkPos>) {
-        let ticking = Ticking::Only(Arc::new(chunks));
-        if !self.current.is_void() && *self.current.history.latest().ticking() != ticking {
-            self.upkeep(Action::Ticking(ticking));
-        }
-    }
-
-    /// The chunks written since the last call, in order.
-    pub fn take_changed_chunks(&mut self) -> Vec<ChunkPos> {
-        self.current.take_changed()
-    }
-
-    /// Every chunk that differs from its source, in memory or not, in order.
-    pub fn edited_chunks(&mut self) -> Vec<ChunkPos> {
-        self.current.edited_chunks()
-    }
-
-    /// What the source has in a cell whose chunk is in memory.
-    pub fn original_block(&self, pos: BlockPos) -> Option<StateId> {
-        self.current.original_block(pos)
-    }
-
     pub fn mark(&self) -> Option<&Mark> {
         self.current.mark.as_ref()
     }
@@ -330,39 +213,4 @@ impl Session {
     pub fn set_mark(&mut self) {
         self.current.mark = Some(Mark::new(self.current.history.world()));
     }
-
-    /// The full name of the dimension that a user means.
-    pub fn dimension_named(&self, name: &str) -> anyhow::Result<String> {
-        Ok(self.base.source(Some(name), &self.dimensions())?.dimension().name.clone())
-    }
-
-    /// Opens another dimension. The one that closes keeps its edits and everything in flight, but not its history.
-    pub fn switch_dimension(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let source = self.base.source(Some(name), &self.dimensions()).map_err(Diagnostic::new)?;
-        let (leaving, entering) = (self.dimension().name.clone(), source.dimension().name.clone());
-        if leaving == entering {
-            return Ok(());
-        }
-        let kept = self.other_dimensions.get(&entering).cloned().unwrap_or_default();
-        let current = OpenDimension::open(&self.base, source, self.registry(), kept).map_err(Diagnostic::new)?;
-        self.other_dimensions.remove(&entering);
-        self.other_dimensions.insert(leaving, self.current.capture()());
-        self.replace_dimension(current);
-        Ok(())
-    }
-
-    fn replace_dimension(&mut self, current: OpenDimension) {
-        let old = std::mem::replace(&mut self.current, current);
-        self.current.notices.splice(0..0, old.notices);
-        self.current.history.set_limit(old.history.limit());
-        self.script.take_if(|script| script.path().is_none());
-        self.epoch += 1;
-        self.saving.is_behind = true;
-        self.begin_dimension();
-    }
-}
-
-/// Fails where a large edit may not be made, or the command that makes it has been interrupted.
-pub fn claim_time_for(action: &Action) -> Result<(), Interrupted> {
-    if action.size() > BULK_SIZE { task::claim_time() } else { task::check() }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Session;
+use super::{ChunkPolicy, Session};
 use crate::block::short;
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of};
 use crate::sim::unsimulated_near;
@@ -23,7 +23,7 @@ impl Session {
             return;
         }
         // A structure is seen from afar, and all of it counts.
-        let (centre, radius) = match self.source().bounds().filter(|_| self.current.is_void()) {
+        let (centre, radius) = match self.source().bounds().filter(|_| self.chunk_policy() == ChunkPolicy::Everything) {
             Some(bounds) => (cell_of(bounds.aabb().center()), bounds.size().max_element() / 2 + NEARBY),
             None => (pos, NEARBY),
         };
@@ -44,7 +44,7 @@ impl Session {
 
     /// A box round every block in the void, or `None` if it is empty or this is another kind of world.
     pub fn built(&self) -> Option<BlockBox> {
-        let world = Some(self.sim().world()).filter(|world| world.is_void())?;
+        let world = Some(self.sim().world()).filter(|_| self.chunk_policy() == ChunkPolicy::Everything)?;
         super::cells::filled(world, None).map(|(pos, _)| BlockBox::cell(pos)).reduce(BlockBox::union)
     }
 

@@ -66,7 +66,7 @@ impl Session {
         let scene = script.as_ref().and_then(|script| script.path().map(Path::to_owned));
         if let Some(mut script) = script {
             session.start_script(&mut *script)?;
-            session.script = Some(script);
+            session.script = Some((script, session.dimension().name.clone()));
         }
         if opening.live {
             session.current.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
@@ -82,13 +82,20 @@ impl Session {
     }
 
     fn assemble(found: FoundWorld, registry: &Arc<Registry>, opening: &Opening) -> Result<Self> {
-        let FoundWorld { title, base, saved, saving, mut notices } = found;
+        let FoundWorld { title, base, saved, mut saving, mut notices } = found;
         let (header, mut dimensions) =
             saved.map_or((None, BTreeMap::new()), |saved| (Some(saved.header), saved.dimensions));
         let wanted = opening.dimension.as_deref().or(header.as_ref().map(|header| &*header.dimension));
         let source = base.source(wanted, &dimensions.keys().cloned().collect_vec())?;
         let kept = dimensions.remove(&source.dimension().name).unwrap_or_default();
-        let mut current = OpenDimension::open(&base, source, registry, kept)?;
+        let clock = match &header {
+            Some(header) => Clock::new(header.frozen, header.tick_rate),
+            None => Clock::new(!matches!(base, BaseWorld::Generated(_)), Clock::NORMAL_RATE),
+        };
+        let mut current = OpenDimension::open(&base, source, registry, kept, clock, opening.live)?;
+        if current.has_lost_base {
+            saving.stop_saving_itself();
+        }
 
         let mut pack_names = opening.packs.iter().map(|pack| name_of(pack)).collect_vec();
         for missing in
@@ -100,29 +107,22 @@ impl Session {
         }
         current.notices.splice(0..0, notices);
 
-        let clock = match &header {
-            Some(header) => Clock::new(header.frozen, header.tick_rate),
-            None => Clock::new(!matches!(base, BaseWorld::Generated(_)), Clock::NORMAL_RATE),
-        };
-        let mut session = Self {
+        Ok(Self {
             title,
-            base,
+            base: Arc::new(base),
             current,
-            other_dimensions: dimensions,
+            others: BTreeMap::new(),
+            closed: dimensions,
             pack_names,
             kits: header.map(|header| header.kits).unwrap_or_default(),
-            clock,
             saving,
             is_live: opening.live,
-            epoch: 0,
             script: None,
             effects: Vec::new(),
             stop: None,
             scene_failed: false,
             watcher: None,
-        };
-        session.begin_dimension();
-        Ok(session)
+        })
     }
 }
 

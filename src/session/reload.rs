@@ -20,7 +20,9 @@ pub(super) struct Watcher {
     /// The dimension that the scene starts in.
     dimension: Option<String>,
     touched: Arc<Mutex<Option<Touched>>>,
-    _events: RecommendedWatcher,
+    /// The packs that are folders.
+    folders: Vec<PathBuf>,
+    events: RecommendedWatcher,
 }
 
 #[derive(Clone, Copy)]
@@ -50,20 +52,29 @@ impl Watcher {
                 }
             }
         })?;
-        // A file is watched through its folder, since editors replace it. Whole folders come last, so that they win.
-        for path in packs.iter().chain(&scene).sorted_by_key(|path| path.is_dir()) {
-            match path.parent().filter(|_| !path.is_dir()) {
-                Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive)?,
-                None => watcher.watch(path, RecursiveMode::Recursive)?,
-            }
+        // Each is watched through the folder that holds it too, since editors and build scripts replace it whole.
+        for folder in packs.iter().chain(&scene).filter_map(|path| path.parent()).unique() {
+            watcher.watch(folder, RecursiveMode::NonRecursive)?;
         }
-        Ok(Self { dimension, touched, _events: watcher })
+        let folders = packs.into_iter().filter(|pack| pack.is_dir()).collect_vec();
+        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
+        Ok(Self { dimension, touched, folders, events: watcher })
+    }
+
+    /// A watch follows a folder that is moved away, so the one that now has its name is watched afresh.
+    fn renew(&mut self) {
+        for folder in &self.folders {
+            // One that is missing is noticed through its parent when it returns.
+            let _ = self.events.watch(folder, RecursiveMode::Recursive);
+        }
     }
 }
 
 /// Other files in a pack's folder, such as an editor's or a world that saves itself there, do not count.
 fn is_part_of(pack: &Path, file: &Path) -> bool {
-    let is_read = ["toml", "mccpp", "mcpy", "png"].iter().any(|extension| super::has_extension(file, extension));
+    let is_read = ["toml", "mccpp", "mcpy", "png", "json", "mcmeta"]
+        .iter()
+        .any(|extension| super::has_extension(file, extension));
     file == pack || (file.starts_with(pack) && is_read)
 }
 
@@ -85,17 +96,18 @@ impl Session {
     ///
     /// After a mistake the last good definitions and scene stay. A scene that is run again is a new [`epoch`](Self::epoch).
     pub fn reload_if_changed(&mut self) -> Option<Result<String, Diagnostic>> {
-        let watcher = self.watcher.as_ref()?;
+        let watcher = self.watcher.as_mut()?;
         let touched = watcher.touched.lock().take_if(|touched| touched.at.elapsed() >= QUIET)?;
+        watcher.renew();
         let reload = || {
             if touched.packs {
                 self.reload_definitions()?;
             }
-            let Some(mut script) = self.script.take_if(|_| touched.scene) else {
+            let Some((mut script, _)) = self.script.take_if(|_| touched.scene) else {
                 return Ok("reloaded the definitions".to_owned());
             };
             let result = self.reload_scene(&mut *script);
-            self.script = Some(script);
+            self.script = Some((script, self.dimension().name.clone()));
             result
         };
         Some({ reload }())
@@ -104,13 +116,15 @@ impl Session {
     pub fn reload_definitions(&mut self) -> Result<(), Diagnostic> {
         let (old, new) = (Arc::clone(self.registry()), Arc::new(self.registry().reloaded()?));
         self.notify(new.warnings().iter().cloned());
-        self.current.loader.registry = Arc::clone(&new);
-        self.upkeep(Action::Definitions(Arc::clone(&new)));
         let shines_otherwise = |id: StateId| (old[id].opacity, old[id].emission) != (new[id].opacity, new[id].emission);
         let relit =
             (0..old.state_count()).map(|id| StateId(id as u16)).filter(|&id| shines_otherwise(id)).collect_vec();
-        if !relit.is_empty() {
-            self.current.relight(&relit);
+        for dimension in self.open_dimensions() {
+            dimension.loader.registry = Arc::clone(&new);
+            dimension.history.upkeep(Action::Definitions(Arc::clone(&new)));
+            if !relit.is_empty() {
+                dimension.relight(&relit);
+            }
         }
         Ok(())
     }
@@ -124,10 +138,18 @@ impl Session {
             self.notify([Diagnostic::warning(format!("your edits to the old scene are in {}", file.display()))]);
             self.saving = super::saving::SaveState::default();
         }
-        *fresh.current.history.points_mut() = self.history().points().clone();
-        (self.other_dimensions, self.scene_failed) = (fresh.other_dimensions, fresh.scene_failed);
-        self.clock.stop();
-        self.replace_dimension(fresh.current);
+        for old in self.open_dimensions() {
+            if let Some(new) = fresh.open_dimensions().find(|new| new.name() == old.name()) {
+                new.history.points_mut().clone_from(old.history.points());
+                new.history.set_limit(old.history.limit());
+                new.notices.splice(0..0, old.notices.drain(..));
+                new.clock.rate = old.clock.rate;
+            }
+        }
+        fresh.notify(self.take_notices());
+        fresh.open_dimensions().for_each(|new| new.clock.stop());
+        (self.current, self.others, self.scene_failed) = (fresh.current, fresh.others, fresh.scene_failed);
+        self.saving.is_behind = true;
         self.effects.extend(fresh.effects);
         Ok(format!("ran {} again, to tick {}", crate::text::printable(&self.title), self.sim().tick()))
     }

@@ -164,13 +164,14 @@ impl Session {
             origin: self.base.origin(),
             dimension: self.dimension().name.clone(),
             packs: self.pack_names.clone(),
-            frozen: self.clock.frozen,
-            tick_rate: self.clock.rate,
+            frozen: self.current.clock.frozen,
+            tick_rate: self.current.clock.rate,
             kits: self.kits.clone(),
         };
-        let (mut dimensions, open) = (self.other_dimensions.clone(), self.current.capture());
+        let mut dimensions = self.closed.clone();
+        let open: Vec<_> = self.open_dimensions().map(|open| (open.name().to_owned(), open.capture())).collect();
         move || {
-            dimensions.insert(header.dimension.clone(), open());
+            dimensions.extend(open.into_iter().map(|(name, captured)| (name, captured())));
             Saved { header, dimensions }
         }
     }

@@ -31,10 +31,16 @@ impl Session {
     }
 
     pub(super) fn continue_script(&mut self) {
-        let Some(mut script) = self.script.take() else { return };
+        let current = self.current.name();
+        let Some((mut script, dimension)) = self.script.take_if(|(_, dimension)| dimension == current) else { return };
         let had_edits = self.saving.has_edits;
         script.after_tick(self);
-        (self.script, self.saving.has_edits) = (Some(script), had_edits);
+        (self.script, self.saving.has_edits) = (Some((script, dimension)), had_edits);
+    }
+
+    /// Whether this is the dimension that the world's script plays in.
+    pub fn is_scripted(&self, dimension: &str) -> bool {
+        self.script.as_ref().is_some_and(|(_, played_in)| played_in == dimension)
     }
 
     /// Whether the scene that was opened stopped at a failed expectation.

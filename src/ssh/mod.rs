@@ -30,7 +30,7 @@ use crate::term::Screen;
 use crate::text::printable;
 
 /// How long viewers get to leave when the server stops.
-const FAREWELL: Duration = Duration::from_secs(5);
+const FAREWELL: Duration = Duration::from_secs(1);
 /// Accepting fails while the process is out of descriptors, and would fail again at once.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
@@ -55,16 +55,16 @@ struct Shared {
 
 impl Server {
     /// Serves until SIGTERM, SIGINT or SIGHUP, then restores every viewer's terminal. Calls `on_ready` once those
-    /// signals are caught.
-    pub fn run(self, listener: TcpListener, on_ready: impl FnOnce()) -> io::Result<()> {
+    /// signals are caught, and `on_stop` before it waits for any viewer.
+    pub fn run(self, listener: TcpListener, on_ready: impl FnOnce(), on_stop: impl FnOnce()) -> io::Result<()> {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let stop = stop_signal()?;
             on_ready();
-            self.run_until(listener, stop).await
+            self.run_until(listener, stop, on_stop).await
         })
     }
 
-    async fn run_until(self, listener: TcpListener, stop: impl Future) -> io::Result<()> {
+    async fn run_until(self, listener: TcpListener, stop: impl Future, on_stop: impl FnOnce()) -> io::Result<()> {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let (config, admissions) = (Arc::new(self.config()), limits::Admissions::new(self.limits));
@@ -90,6 +90,7 @@ impl Server {
         drop(listener);
         log("stopping");
         shared.stopping.send_replace(true);
+        on_stop();
         let gone = async {
             while connections.join_next().await.is_some() {}
             shared.admissions.emptied().await;

@@ -35,7 +35,7 @@ fn serve_to(access: Access, limits: Limits) -> SocketAddr {
     let address = listener.local_addr().unwrap();
     let server =
         Server { host_key: Ed25519Keypair::from_seed(&[7; 32]).into(), access, limits, visit: Box::new(visit) };
-    tokio::spawn(server.run_until(listener, std::future::pending::<()>()));
+    tokio::spawn(server.run_until(listener, std::future::pending::<()>(), || {}));
     address
 }
 

@@ -14,6 +14,7 @@ use crate::geom::{BlockBox, cell_of, spaced};
 use crate::import::{self, Imported, OpenError, Structure};
 use crate::session::cells;
 use crate::sim::{Action, Paste};
+use crate::task;
 use crate::text::Diagnostic;
 use crate::world::PendingTick;
 
@@ -140,6 +141,7 @@ pub fn clone(
 }
 
 pub fn paste(call: &mut Call<'_>, File(path): File, corner: Option<Cell>, Masked(masked): Masked) -> Answer {
+    task::claim_time()?;
     let file = call.args.word("FILE");
     let structure = open_structure(&path).map_err(|error| error.at(file.line, file.span()))?;
     let corner = corner.map_or_else(|| cell_of(call.feet()), |Cell(corner)| corner);
@@ -152,7 +154,7 @@ pub fn paste(call: &mut Call<'_>, File(path): File, corner: Option<Cell>, Masked
     let (world, registry) = (&call.session.cells(), call.session.registry());
     let mut paste = Paste { ticks: structure.pending_ticks().cloned().collect(), ..Paste::default() };
     paste.ticks.iter_mut().for_each(|tick| tick.pos += corner);
-    for (within, state, data) in structure.blocks(registry) {
+    for (within, state, data) in task::tracked("reading", area.volume() as usize, structure.blocks(registry)) {
         let pos = corner + within;
         match cells::existing(world, pos) {
             None if !registry[state].is_air() => {

@@ -4,15 +4,16 @@ use serde_json::json;
 
 use crate::block::{Coverage, StateId};
 use crate::command::argument::flag;
-use crate::command::call::{Answer, Call};
+use crate::command::call::{Answer, Call, check_chunks, check_volume};
 use crate::command::reply::counted;
 use crate::command::syntax::{Wanted, snbt};
 use crate::command::values::{AreaOrSelection, Count, LoadedCell};
 use crate::command::{Failure, Reply};
 use crate::debug;
-use crate::geom::{BlockPos, Direction, spaced};
+use crate::geom::{BlockBox, BlockPos, Direction, spaced};
 use crate::session::Change;
 use crate::session::Session;
+use crate::task;
 use crate::text::{Diagnostic, printable};
 
 /// How many changed cells a failure lists.
@@ -34,12 +35,9 @@ pub fn expect_in_box(
     Somewhere(is_expected): Somewhere,
 ) -> Answer {
     let typed = call.args.word("PATTERN");
-    call.load(area)?;
-    let (world, registry) = (call.session.cells(), call.session.registry());
-    let holds = |pos: &BlockPos| {
-        world.block(*pos).is_some_and(|state| wanted.matches(&registry[state], world.block_entity(*pos)))
-    };
-    Ok(match (area.cells().find(holds), is_expected) {
+    let found = first_match(call, area, &wanted)?;
+    found.into_iter().for_each(|pos| call.session.touch(BlockBox::cell(pos)));
+    Ok(match (found, is_expected) {
         (Some(_), true) | (None, false) => Reply::held(),
         (Some(pos), false) => check_cell(call, pos, &wanted, false),
         (None, true) => {
@@ -55,6 +53,23 @@ pub fn expect_in_box(
             })
         }
     })
+}
+
+/// The lowest matching cell. For a viewer, the chunks are read one at a time and not kept.
+fn first_match(call: &mut Call<'_>, area: BlockBox, wanted: &Wanted) -> Result<Option<BlockPos>, Diagnostic> {
+    check_volume(area).and_then(|()| check_chunks(area))?;
+    if !call.session.is_live() {
+        call.session.touch(area);
+    }
+    let (registry, total, mut found) = (call.session.registry(), area.chunks().count(), Vec::new());
+    for (done, pos) in area.chunks().enumerate() {
+        task::advance("checking", done, total)?;
+        let Some(chunk) = call.session.peek(pos) else { continue };
+        let column = BlockBox::new(pos.origin().with_y(area.min.y), (pos.origin() + 15).with_y(area.max.y));
+        let mut cells = column.intersection(area).into_iter().flat_map(BlockBox::cells);
+        found.extend(cells.find(|&at| wanted.matches(&registry[chunk.block(at)], chunk.block_entity(at))));
+    }
+    Ok(found.into_iter().min_by_key(|pos| (pos.y, pos.z, pos.x)))
 }
 
 /// Checks that the cell holds `wanted`, or unless `should_match`, another block. A cell with no chunk fails both.
@@ -137,6 +152,7 @@ pub fn expect_changed(call: &mut Call<'_>, Count(expected): Count<0, { u32::MAX 
 }
 
 pub fn hash(call: &mut Call<'_>) -> Answer {
+    task::claim_time()?;
     let sim = call.session.sim();
     let hash = format!("{:016x}", sim.hash());
     Ok(Reply::done(&hash).answering(json!({ "hash": hash, "tick": sim.tick() })))

@@ -140,7 +140,7 @@ pub fn log(
 
 /// The events that `log` is about: those in its own box or else the selected one, and of its rule.
 pub(super) fn filter(call: &Call<'_>, area: Option<Area>, rule: Option<Rule>) -> Filter {
-    Filter { area: area.map(|Area(area)| area).or(call.caller.selection), rule }
+    Filter { area: area.map(|Area(area)| area).or(call.caller.workspace.selection), rule }
 }
 
 impl argument::Value for Rule {

@@ -27,11 +27,11 @@ pub fn save(call: &mut Call<'_>) -> Answer {
     let path = call.path();
     let at_file = |error: Diagnostic| error.at(word.line, word.span());
     if has_extension(&path, scene::EXTENSION) {
-        let reproduction = Reproduction::of(call.session, call.caller.selection)?;
+        let reproduction = Reproduction::of(call.session, call.caller.workspace.selection)?;
         write_own(&path, Reproduction::START, |file| file.write_all(reproduction.text.as_bytes())).map_err(at_file)?;
         call.session.notify(reproduction.difference);
         let lines = reproduction.text.lines().count();
-        if lines > LONG_SCENE && call.caller.selection.is_none() {
+        if lines > LONG_SCENE && call.caller.workspace.selection.is_none() {
             let advice = "`select` a box first for a shorter one";
             return Ok(Reply::done(format!("saved {}, of {lines} lines; {advice}", path.display())));
         }

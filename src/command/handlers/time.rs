@@ -20,6 +20,7 @@ use crate::geom::spaced;
 use crate::session::Clock;
 use crate::sim::nature::{Weather, WeatherKind};
 use crate::sim::{Action, GameRules, Paste};
+use crate::task;
 use crate::text::Diagnostic;
 use crate::world::{DAY, PendingTick};
 
@@ -50,6 +51,9 @@ flag!(
 pub fn step(call: &mut Call<'_>, steps: Option<Ticks<0, MAX_STEPS>>, Sprint(is_sprint): Sprint) -> Answer {
     let steps = steps.map_or(1, |Ticks(steps)| steps);
     let is_awaited = call.session.is_live() && matches!(call.setting, Setting::Console);
+    if is_awaited && call.session.expects_slow_ticks() {
+        task::claim_time()?;
+    }
     if is_awaited && !is_sprint {
         call.session.clock_mut().stop();
     }
@@ -57,7 +61,7 @@ pub fn step(call: &mut Call<'_>, steps: Option<Ticks<0, MAX_STEPS>>, Sprint(is_s
     for left in (1..=steps).rev() {
         if is_awaited && started.elapsed() > PATIENCE {
             call.session.clock_mut().owed = left;
-            return Ok(Reply::done(format!("running {}; `tick freeze` stops", counted(steps, "tick"))));
+            return Ok(Reply::done(format!("running {}; Esc or `tick freeze` stops", counted(steps, "tick"))));
         }
         call.session.step().map_err(Diagnostic::new)?;
         if let Some(reply) = call.stopped() {
@@ -105,6 +109,9 @@ fn seek(call: &mut Call<'_>, tick: Option<u64>) -> Answer {
         let message = format!("the history runs from tick {first} to {last}, and this is tick {now}");
         return Err(call.args.get("N").unwrap_or(call.args.all()).mistake(message));
     };
+    if call.session.expects_slow_ticks() {
+        task::claim_time()?;
+    }
     call.session.clock_mut().stop();
     call.session.history_mut().seek(tick).map_err(Diagnostic::new)?;
     Ok(now(call))

@@ -1,5 +1,6 @@
 //! Commands about the viewer. Most only check their words, and leave the rest to the caller's side as an [`Effect`].
 
+use glam::DVec3;
 use itertools::Itertools;
 use serde_json::json;
 
@@ -59,13 +60,8 @@ pub fn teleport_across(
     DimensionName(name): DimensionName,
     Destination(pose): Destination,
 ) -> Answer {
-    let crossing = (name != call.session.dimension().name).then_some(Effect::Dimension(name));
-    if crossing.is_some() && !call.caller.may_edit() {
-        let word = call.args.word("DIMENSION");
-        return Err(word.mistake("all viewers share one dimension, and guests cannot change it"));
-    }
     call.caller.pose = pose;
-    Ok(Reply { effects: crossing.into_iter().chain([Effect::Teleport(pose)]).collect(), ..Reply::default() })
+    Ok(Reply { effects: vec![Effect::Dimension(name), Effect::Teleport(pose)], ..Reply::default() })
 }
 
 pub struct ViewerName(String);
@@ -80,8 +76,24 @@ impl Value for ViewerName {
     }
 }
 
-pub fn goto(_: &mut Call<'_>, ViewerName(name): ViewerName) -> Answer {
-    Ok(Reply::effect(Effect::GoTo(name)))
+pub fn goto(call: &mut Call<'_>, ViewerName(name): ViewerName) -> Answer {
+    let go = |dimension: &str, there| {
+        Ok(Reply { effects: vec![Effect::Dimension(dimension.to_owned()), there], ..Reply::default() })
+    };
+    let company = &call.caller.company;
+    if let Some((viewer, dimension)) = company.iter().find(|(viewer, _)| viewer.eq_ignore_ascii_case(&name)) {
+        return go(dimension, Effect::GoTo(viewer.to_string()));
+    }
+    let players = call.session.saved_players();
+    let Some(player) = players.iter().find(|player| player.name.eq_ignore_ascii_case(&name)) else {
+        let names = company.iter().map(|(viewer, _)| &**viewer).chain(players.iter().map(|player| &*player.name));
+        return Err(call.args.word("VIEWER").mistake(format!("nobody is called `{name}`")).suggest(&name, names));
+    };
+    let Pose { yaw, pitch, .. } = call.caller.pose;
+    go(
+        &player.dimension,
+        Effect::Teleport(Pose::standing(player.pos.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), yaw, pitch)),
+    )
 }
 
 /// Unlike other text, it keeps its quotes.
@@ -153,8 +165,8 @@ pub fn only(_: &mut Call<'_>, patterns: Option<Vec<Pattern>>) -> Answer {
 }
 
 pub fn select(call: &mut Call<'_>, area: Option<Area>) -> Answer {
-    call.caller.selection = area.map(|Area(area)| area);
-    Ok(Reply::done(match call.caller.selection {
+    call.caller.workspace.selection = area.map(|Area(area)| area);
+    Ok(Reply::done(match call.caller.workspace.selection {
         Some(area) => {
             format!("selected {} to {}: {}", spaced(area.min), spaced(area.max), counted(area.volume(), "cell"))
         }

@@ -246,7 +246,7 @@ impl Explorer {
         if let Some(first) = self.corner.take() {
             self.command(&format!("select {} {}", spaced(first), spaced(pos)));
         } else if self.selection.take().is_some() {
-            self.messages.flash("selected nothing");
+            self.command("select none");
         } else {
             self.corner = Some(pos);
             self.messages.flash(format!("now {} on the opposite corner", Action::Select.key()));

@@ -202,6 +202,9 @@ impl Explorer {
         ];
         modes.into_iter().flatten().filter(|_| self.shows_world()).for_each(|mode| status.mode(&mode));
         self.finds.progress().into_iter().for_each(|progress| status.alert(&progress));
+        if let Some(progress) = self.progress {
+            status.alert(&format!("{progress}, {} stops", Action::Close.key()));
+        }
         self.stats.iter().for_each(|(stats, _)| status.alert(&stats.to_string()));
         if !self.viewer.identity().may_edit() {
             status.mode("guest");

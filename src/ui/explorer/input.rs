@@ -44,6 +44,9 @@ impl Explorer {
             return self.modal_key(&name);
         }
         let Some(action) = Action::of_key(&name) else { return };
+        if action == Action::Close && self.stop_work() {
+            return;
+        }
         match self.debugger.act(&name, action, &self.latest) {
             Handled::Yes => {}
             Handled::Show(visit) => self.visit(visit),
@@ -54,6 +57,16 @@ impl Explorer {
             }
             Handled::No => self.act(action),
         }
+    }
+
+    /// Stops the viewer's long command, if one is under way.
+    fn stop_work(&mut self) -> bool {
+        let is_working = self.viewer.progress().is_some();
+        if is_working {
+            self.entered.clear();
+            self.viewer.cancel();
+        }
+        is_working
     }
 
     pub(super) fn open(&mut self, modal: Modal) {
@@ -96,7 +109,7 @@ impl Explorer {
     }
 
     pub(super) fn visitor_names(&self) -> Vec<String> {
-        self.latest.visitors.iter().map(|visitor| visitor.name.to_string()).collect()
+        self.latest.visitors.iter().chain(&self.latest.elsewhere).map(|visitor| visitor.name.to_string()).collect()
     }
 
     pub(super) fn surroundings(&self) -> Surroundings<'static> {

@@ -8,7 +8,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::DVec3;
 use ratatui::layout::{Position, Rect};
 
 use super::console::Console;
@@ -32,9 +31,10 @@ use crate::command::{Effect, Panel};
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::sim::hands::Mode;
+use crate::task::Progress;
 use crate::term::{Display, Stats};
 use crate::text::Diagnostic;
-use crate::world::{Hit, MarkerKind};
+use crate::world::Hit;
 
 /// How long the 3D view shows its key hints, and its hotbar after a change.
 const HINTS_TIME: Duration = Duration::from_secs(25);
@@ -111,6 +111,8 @@ pub struct Explorer {
     hotbar_until: Option<Instant>,
     stats: Option<(Stats, Instant)>,
     drag: Option<Drag>,
+    /// Of this viewer's command that is taking long.
+    progress: Option<Progress>,
 
     is_dirty: bool,
     drawn: Option<Drawn>,
@@ -178,6 +180,7 @@ impl Explorer {
             hotbar_until: None,
             stats: None,
             drag: None,
+            progress: None,
             is_dirty: true,
             drawn: None,
             leaving: None,
@@ -206,6 +209,8 @@ impl Explorer {
         self.report_presence();
         self.hands.keep(&self.viewer, self.latest.registry());
         self.explain_unsaved();
+        let progress = self.viewer.progress();
+        self.is_dirty |= std::mem::replace(&mut self.progress, progress) != progress;
         if let Some(news) = self.finds.poll() {
             self.messages.answer(&news);
         }
@@ -293,7 +298,7 @@ impl Explorer {
             Notice::Warning(warning) => self.messages.warning(&warning),
             Notice::Deed { name, text } => self.messages.deed(&name, &text),
             Notice::Said { name, text } => self.messages.said(&name, &text),
-            Notice::Selected(selection) => self.selection = selection,
+            Notice::Workspace(workspace) => self.selection = workspace.selection,
             Notice::NotKept(failure) => self.open(Modal::Quit(QuitQuestion { failure: Some(failure) })),
             Notice::Effect(effect) => self.obey(effect),
         }
@@ -313,7 +318,7 @@ impl Explorer {
             Effect::HoldBlock(state) => self.hold(Item::Block(state)),
             Effect::HoldTool(tool) => self.hold(Item::Tool(tool)),
             Effect::Quit => self.quit(),
-            // The engine has switched, for every viewer.
+            // The engine has moved the viewer.
             Effect::Dimension(_) => {}
         }
     }
@@ -354,15 +359,7 @@ impl Explorer {
             self.teleport(if has_room { Pose::looking_at(facing_them, other.pose.eye) } else { other.pose });
             return;
         }
-        let mut players = self.latest.source.markers();
-        players.retain(|marker| marker.kind == MarkerKind::Player);
-        if let Some(player) = players.iter().find(|player| player.label.eq_ignore_ascii_case(name)) {
-            let Pose { yaw, pitch, .. } = self.walker.pose();
-            return self.teleport(Pose::standing(player.pos.as_dvec3() + DVec3::new(0.5, 0.0, 0.5), yaw, pitch));
-        }
-        let names = visitors.iter().map(|visitor| &*visitor.name).chain(players.iter().map(|player| &*player.label));
-        let error = Diagnostic::new(format!("nobody in this dimension is called `{name}`")).suggest(name, names);
-        self.messages.error(&error);
+        self.messages.flash(format!("{name} has gone"));
     }
 
     fn teleport(&mut self, pose: Pose) {
@@ -425,7 +422,6 @@ impl Explorer {
             pose: self.walker.pose(),
             focus,
             radius,
-            selection: self.selection,
         });
     }
 

@@ -38,6 +38,7 @@ impl Bench {
         let chunks = [((0, 0), Some(layers(&["sand"]))), ((1, 0), Some(hill)), ((0, 1), None)];
         let save = FakeSave::new(chunks.map(|((x, z), chunk)| (ChunkPos::new(x, z), chunk)));
         let visitor = Visitor {
+            dimension: crate::world::Dimension::overworld().name,
             name: "eve\x1b".into(),
             pose: Pose::standing(DVec3::new(2.5, 1.0, 14.5), 180.0, 0.0),
             has_body: true,
