@@ -165,6 +165,8 @@ pub enum Tag {
     Dirt,
     /// Cactus and dead bushes root in it.
     Sand,
+    /// Dead bushes root in it.
+    Terracotta,
     /// Mushrooms stand on it in any light.
     Fungal,
     /// A wall under it raises a post.
@@ -193,6 +195,14 @@ pub enum Tag {
     TwoHigh,
     /// A right click opens a screen in the game, so what the player holds is not used unless they sneak.
     HasScreen,
+    /// Has slots but no screen, as a pot or a shelf.
+    NoScreen,
+    /// Dry farmland under it stays farmland, though it does not need farmland to stand on.
+    KeepsFarmland,
+    /// A crop that ripens more slowly, and gains less from bone meal.
+    SlowCrop,
+    /// A sapling that grows only as one of four in a square.
+    GrowsInFours,
     /// A right click changes its setting, which adventure mode forbids.
     Adjustable,
     /// Flint and steel sets its `lit`, and water clears that.

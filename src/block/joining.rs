@@ -1,5 +1,6 @@
 //! How fences, panes, walls and stairs fit their neighbours, in the simulation and in saves that did not store it.
 
+use super::prop::{HALF, StairsShape};
 use super::{Behaviour, BlockState, Tag};
 use crate::geom::Direction;
 
@@ -17,24 +18,24 @@ impl BlockState {
     }
 
     /// The `shape` of these stairs: a corner where the stairs behind or in front of them run across.
-    pub fn stair_shape<'a>(&self, beside: impl Fn(Direction) -> &'a Self) -> Option<&'static str> {
+    pub fn stair_shape<'a>(&self, beside: impl Fn(Direction) -> &'a Self) -> Option<StairsShape> {
         let rise = self.facing()?;
         let rise_at = |side: Direction| {
             let other = beside(side);
             other
                 .facing()
-                .filter(|_| other.block.behaviour == Behaviour::Stairs && other.get("half") == self.get("half"))
+                .filter(|_| other.block.behaviour == Behaviour::Stairs && other.value(HALF) == self.value(HALF))
         };
         let across = |side| rise_at(side).filter(|other| other.axis() != rise.axis());
         let is_left = |other| other == rise.counter_clockwise();
         let outer = across(rise).filter(|other| rise_at(other.opposite()) != Some(rise));
         let inner = across(rise.opposite()).filter(|&other| rise_at(other) != Some(rise));
         Some(match (outer.map(is_left), inner.map(is_left)) {
-            (Some(true), _) => "outer_left",
-            (Some(false), _) => "outer_right",
-            (None, Some(true)) => "inner_left",
-            (None, Some(false)) => "inner_right",
-            (None, None) => "straight",
+            (Some(true), _) => StairsShape::OuterLeft,
+            (Some(false), _) => StairsShape::OuterRight,
+            (None, Some(true)) => StairsShape::InnerLeft,
+            (None, Some(false)) => StairsShape::InnerRight,
+            (None, None) => StairsShape::Straight,
         })
     }
 }

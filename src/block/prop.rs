@@ -3,7 +3,7 @@
 //! A name that means different things on different blocks has a key for each meaning, as `half` has [`HALF`] for stairs
 //! and [`DOUBLE_HALF`] for doors.
 
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::key::{Key, Listed, PropertyValue, code_of};
 use crate::geom::{Axis, Direction};
@@ -11,7 +11,7 @@ use crate::geom::{Axis, Direction};
 /// The first word of each list is what a block without the property reads as.
 macro_rules! words {
     ($($name:ident { $($word:ident),+ $(,)? })+) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantArray)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr, VariantArray)]
         #[strum(serialize_all = "snake_case")]
         pub enum $name { $($word),+ }
 

@@ -31,11 +31,12 @@ macro_rules! data {
 
 const COLORS: (&str, &str) = data!("colors.toml");
 const MATERIALS: (&str, &str) = data!("materials.toml");
-const BLOCKS: [((&str, &str), Origin); 7] = [
+const BLOCKS: [((&str, &str), Origin); 8] = [
     (data!("blocks/game.mccpp"), Origin::Game),
     (data!("blocks/newer.mccpp"), Origin::Game),
     (data!("blocks/colors.mccpp"), Origin::BuiltIn),
     (data!("blocks/families.mccpp"), Origin::BuiltIn),
+    (data!("blocks/nature.mccpp"), Origin::BuiltIn),
     (data!("blocks/drops.mccpp"), Origin::BuiltIn),
     (data!("blocks/java.mccpp"), Origin::BuiltIn),
     (data!("blocks.mccpp"), Origin::BuiltIn),

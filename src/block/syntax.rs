@@ -102,7 +102,7 @@ impl<'a> StateText<'a> {
             let (key, value) = pair.split_once(|character| character == '=').ok_or((pair, "expected `key=value`"))?;
             Ok((key, value.unquoted()))
         };
-        Ok(Self { name, pairs: inside.split(b',').into_iter().map(pair).collect::<Result<_, _>>()? })
+        inside.split(b',').into_iter().map(pair).collect::<Result<_, _>>().map(|pairs| Self { name, pairs })
     }
 }
 

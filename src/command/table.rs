@@ -97,6 +97,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
             "Places a block as a player would, clicking that face" => hands::place,
         Edit "mine X Y Z [TOOL]" "Breaks a block as a player would, with its drops" => hands::mine,
         Edit "use X Y Z" "Right-clicks a block" => hands::use_block,
+        Edit "use X Y Z ITEM [up|down|north|south|east|west] [sneak]"
+            "Right-clicks that face of a block while holding an item" => hands::use_item,
         Edit "summon CREATURE [X Y Z]" "Adds a creature" => hands::summon,
         Edit "give [@s|@p] ITEM [N]" "Puts a block or a tool into your hand" => hands::give,
     }

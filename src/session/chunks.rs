@@ -164,7 +164,7 @@ impl OpenDimension {
         let log = self.history.log();
         let followed = std::mem::replace(&mut self.touched.followed, log.iter().next_back().map(|event| event.id));
         let events = log.iter().rev().take_while(|event| Some(event.id) > followed);
-        let working = events.filter(|event| !nature::RULES.contains(&event.reason.rule));
+        let working = events.filter(|event| !nature::is_natural(event.reason.rule));
         let ahead =
             working.map(|event| ChunkPos::of(event.pos)).dedup().unique().flat_map(|pos| pos.square(1)).collect_vec();
         self.wake(spilled.into_iter().chain(ahead));

@@ -6,8 +6,8 @@ use super::{
     Cell, CellList, EventId, GameRules, Reason, Rule, Runaway, Simulation, Ticking, UpdateFlags, hands, inventory,
     nature, random,
 };
-use crate::block::{Coverage, Registry, StateId, Tag};
-use crate::geom::{BlockBox, BlockPos, ChunkPos, spaced};
+use crate::block::{Registry, StateId};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Direction, spaced};
 use crate::task;
 use crate::world::{Chunk, Compound, PendingTick};
 
@@ -123,6 +123,7 @@ impl Action {
             Self::Set { pos, .. } | Self::Use(pos) | Self::Hands(hands::Act::Mine { pos, .. }) => {
                 Some(BlockBox::cell(*pos))
             }
+            Self::Hands(hands::Act::Use(click)) => Some(BlockBox::cell(click.pos)),
             Self::Hands(hands::Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
             Self::Fill { area, .. } => Some(*area),
             Self::Paste(paste) | Self::Restore(paste) => {
@@ -163,7 +164,7 @@ impl Simulation {
             Action::Fill { area, state, nbt, strict } => return self.fill(area, state, nbt.as_ref(), strict),
             Action::Paste(paste) => self.paste(&paste),
             Action::Restore(paste) => self.put_back(&paste),
-            Action::Use(pos) => return self.use_block(pos),
+            Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
             Action::Hands(act) => return hands::apply(self, &act),
             Action::Time(time) => self.time = time,
             Action::Weather(weather) => self.weather = weather,
@@ -381,24 +382,5 @@ impl Simulation {
         let default = &self.registry[self.info(state).block()];
         let named = self.registry[state].properties().filter(|(key, value)| default.get(key) != Some(value));
         named.fold(fitted, |state, (key, value)| self.registry.with(state, key, value))
-    }
-
-    fn use_block(&mut self, pos: BlockPos) -> Result<(), Refusal> {
-        let state = self.existing(pos)?;
-        let mut layer = 0;
-        while let Some(used) = self.next_hook(state, &mut layer, |hooks| hooks.used) {
-            if used(self, pos, state) {
-                return Ok(());
-            }
-        }
-        let block = &self.registry[state].block;
-        let reason = USE.because(if block.has(Tag::NeedsPower) {
-            "the {block} at {pos} opens only by redstone power"
-        } else if block.coverage() == Coverage::Simulated {
-            "using the {block} at {pos} does nothing"
-        } else {
-            "the {block} at {pos} is not simulated"
-        });
-        Err(self.refused(pos, reason.at(pos).block(state)))
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::hands::{Click, Placement};
 use super::saved_state::{SavedState, StateCodec};
 use super::{Context, Reason, Rule};
 use crate::block::{Behaviour, BlockState, StateId};
@@ -117,8 +118,19 @@ pub(super) struct Hooks {
     pub projectile_hit: Option<HookWith<Hit>>,
     /// A right click. The answer is whether the block takes it.
     pub used: Option<Hook<bool>>,
-    /// A right click with the item of this name, which is tried before `used`.
-    pub used_with_item: Option<fn(&mut Context, BlockPos, StateId, &str) -> bool>,
+    /// The same with the hand that clicks, be it empty. It is tried before `used`.
+    pub used_with_item: Option<fn(&mut Context, BlockPos, StateId, &mut Click) -> bool>,
+    /// It is given bone meal. The answer is whether that is used up.
+    pub fertilized: Option<Hook<bool>>,
+    /// Shears are used on it. The answer is whether they cut anything.
+    pub sheared: Option<Hook<bool>>,
+
+    /// What it would lack in this cell, beyond the `support` in its definition.
+    pub lacks: Option<Hook<Option<Reason>>>,
+    /// A player is placing it. The answer is the state to write, or why there is none.
+    pub placing: Option<fn(&mut Context, &Placement, StateId) -> Result<StateId, Reason>>,
+    /// A player places another of its kind into its cell. The answer is the state that holds both.
+    pub stacked: Option<fn(&Context, &Placement, StateId) -> Option<StateId>>,
 
     /// The redstone power that it gives.
     pub output: Output,

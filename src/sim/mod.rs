@@ -66,6 +66,9 @@ const NOON: u64 = 6000;
 const COMPONENTS: &[&[Component]] = &[
     part::COMPONENTS,
 
+    nature::COMPONENTS,
+    hands::COMPONENTS,
+
     piston::COMPONENTS,
 
     redstone::COMPONENTS,
@@ -77,7 +80,12 @@ fn all_components() -> impl Iterator<Item = &'static Component> + Clone {
 
 /// Every rule that an event can name.
 pub fn rules() -> impl Iterator<Item = Rule> {
-    action::RULES.iter().chain(all_components().flat_map(|component| component.rules)).copied().unique()
+    action::RULES
+        .iter()
+        .chain(hands::RULES)
+        .chain(all_components().flat_map(|component| component.rules))
+        .copied()
+        .unique()
 }
 
 /// A world and everything under way in it. A clone shares its cells, and so is a cheap keyframe.

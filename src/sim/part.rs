@@ -5,19 +5,15 @@
 pub(super) use super::change::UpdateFlags as Flags;
 use super::component::{self, Component, Input, Output};
 use super::rulebook::{StateFlags, StateInfo};
-use super::{Reason, Simulation, inventory, nature};
+use super::{Reason, Simulation, inventory};
 use crate::block::prop::{EXTENDED, FACING, LIT, POWERED};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
 
 pub(super) type Rank = super::SortedPos;
 
-pub(super) const COMPONENTS: &[Component] = &[
-    Component::shared(nature::RULES, adapted::<0>),
-    Component::shared(&[], adapted::<1>),
-    Component::shared(inventory::RULES, adapted::<2>),
-    Component::shared(&[], contents),
-];
+pub(super) const COMPONENTS: &[Component] =
+    &[Component::shared(inventory::RULES, adapted::<2>), Component::shared(&[], contents)];
 
 type Act = fn(&mut Simulation, BlockPos, StateId);
 type React = fn(&mut Simulation, BlockPos, StateId, StateId);
@@ -40,9 +36,6 @@ pub(super) struct Hooks {
 
 fn table(index: usize, state: &BlockState) -> Option<Hooks> {
     match index {
-        0 => Some(nature::hooks(state)),
-        1 => nature::own_hooks(state),
-
         2 => inventory::hooks(state),
         _ => None,
     }
@@ -74,7 +67,6 @@ fn adapted<const TABLE: usize>(state: &BlockState) -> Option<component::Hooks> {
         machine => block_entity_tick();
     }
     match state.block.behaviour {
-        Behaviour::Tnt => new.input = Input::ALL_SIDES,
         Behaviour::Hopper => new.input = Input::ALL_SIDES,
         Behaviour::Dropper | Behaviour::Dispenser => new.input = Input::ALL_SIDES.or_at(Direction::Up),
         _ => {}

@@ -3,14 +3,13 @@
 use std::sync::LazyLock;
 
 use super::component::Phase;
-use super::{Context, Runaway, Simulation, all_components, bodies, nature};
+use super::{Context, Runaway, Simulation, all_components, bodies};
 
 impl Simulation {
     /// Runs one tick. After a runaway the tick has still been counted, and the world can go on from there.
     pub fn step(&mut self) -> Result<(), Runaway> {
         self.regroup_ticks();
         self.block_events.is_open = true;
-        nature::before_clock(self);
         self.run_phase(Phase::BeforeClock);
         self.tick += 1;
         self.time = self.time.wrapping_add(self.rules.do_daylight_cycle.into());
@@ -18,7 +17,6 @@ impl Simulation {
 
         self.run_scheduled(false);
         self.run_scheduled(true);
-        nature::after_ticks(self);
         self.run_phase(Phase::AfterScheduledTicks);
         self.run_random_ticks();
         self.run_block_events();

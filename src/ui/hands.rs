@@ -10,7 +10,7 @@ use crate::engine::{Snapshot, Viewer};
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
 use crate::sim::Action;
 use crate::sim::bodies::Player;
-use crate::sim::hands::{self, Act, Held, Mode, Placement};
+use crate::sim::hands::{self, Act, Click, Held, Mode, Placement};
 use crate::text::Diagnostic;
 use crate::world::{Hit, TICK};
 
@@ -198,7 +198,8 @@ impl Hands {
         let registry = snapshot.registry();
         let mut placement = match site {
             Site::Against(hit) => {
-                Placement::against(&snapshot.world, registry, hit.pos, hit.face, hit.point, state, look)
+                let click = Click { point: hit.point, look, ..Click::on(hit.pos, hit.face) };
+                Placement::of_click(&snapshot.sim, &click, state)
             }
             Site::Cell(pos) => Placement::new(pos, state, look),
         };

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::hotbar::Item;
 use crate::block::{Registry, short};
 use crate::engine::Snapshot;
-use crate::sim::hands::block_for_item;
 
 #[derive(Default)]
 pub struct Inventory(Vec<Pile>);
@@ -27,7 +26,7 @@ impl Inventory {
         let pile = |(name, count): (&str, u32)| Pile {
             name: name.to_owned(),
             count,
-            item: block_for_item(snapshot.registry(), name).map(Item::Block),
+            item: snapshot.registry().block_of(&crate::item::Item::named(name)).map(Item::Block),
         };
         let had = |name| self.0.iter().find(|pile| pile.name == name).map_or(0, |pile| pile.count);
         let gains = carried().map(|(name, count)| (name, count.saturating_sub(had(name))));

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::World;
 use crate::block::{Registry, StateId};
-use crate::geom::{BlockPos, Direction, Pose, cell_of};
+use crate::geom::{Aabb, BlockPos, Direction, Pose, cell_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -24,11 +24,25 @@ impl World {
         reach: f64,
         wanted: impl Fn(BlockPos, StateId) -> bool,
     ) -> Option<Hit> {
+        self.aim_at_boxes(
+            from,
+            reach,
+            |pos, state| if wanted(pos, state) { &registry[state].shape.outline } else { &[] },
+        )
+    }
+
+    /// The first block within `reach` at which the line of sight meets one of the boxes that `outline` gives for it.
+    pub fn aim_at_boxes<'a>(
+        &self,
+        from: Pose,
+        reach: f64,
+        outline: impl Fn(BlockPos, StateId) -> &'a [Aabb],
+    ) -> Option<Hit> {
         let direction = from.forward();
         cells_along(from.eye, direction, reach).find_map(|pos| {
-            let state = self.block(pos).filter(|state| wanted(pos, *state))?;
+            let state = self.block(pos)?;
             let origin = from.eye - pos.as_dvec3();
-            let entries = registry[state].shape.outline.iter().filter_map(|part| part.ray_entry(origin, direction));
+            let entries = outline(pos, state).iter().filter_map(|part| part.ray_entry(origin, direction));
             let (distance, face) = entries.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|entry| entry.0 <= reach)?;
             Some(Hit { pos, state, face, point: from.eye + direction * distance })
         })

@@ -13,10 +13,11 @@ use crate::command::syntax::{Block, Word};
 use crate::command::values::{Count, ExistingCell, Point};
 use crate::command::{Effect, Reply};
 use crate::geom::{BlockBox, BlockPos, Direction, cell_of, spaced};
+use crate::item::{Item, Stack};
 use crate::session::Session;
 use crate::sim::Action;
 use crate::sim::bodies::Species;
-use crate::sim::hands::{Act, Held, Mode, Placement, block_for_item};
+use crate::sim::hands::{Act, Click, Held, Mode, Placement};
 use crate::text::Diagnostic;
 
 /// The most items that one `give` hands over: a hundred stacks, as in the game.
@@ -56,11 +57,45 @@ pub fn mine(call: &mut Call<'_>, held: Option<Held>, ExistingCell(pos): Existing
     call.attempt(Action::Hands(Act::Mine { pos, held: held.unwrap_or_default(), mode }), |_| done)
 }
 
-pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
-    if call.caller.mode == Mode::Spectator {
-        return Ok(Reply::refused("a spectator cannot use blocks"));
+/// The item that `use` holds.
+pub struct InHand(Stack);
+
+impl Value for InHand {
+    const PLACEHOLDER: Placeholder =
+        Placeholder::new("ITEM").completed(|typing| complete::all(typing.registry.items().iter().map(Item::short)));
+
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        let items = call.session.registry().items();
+        if word.names("water_bottle") {
+            return Ok(Self(Stack::of("potion", 1).with_potion("water")));
+        }
+        let unknown =
+            || word.mistake(format!("unknown item `{}`", word.text)).suggest(word.text, items.iter().map(Item::short));
+        items.find(&word.text.to_lowercase()).map(|item| Self(Stack::new(item, 1))).ok_or_else(unknown)
     }
-    call.attempt(Action::Use(pos), |session| format!("used {}", block_at(session, pos)))
+}
+
+flag!(Sneak = "sneak");
+
+pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
+    let action = match call.caller.mode {
+        Mode::Instant | Mode::Survival => Action::Use(pos),
+        mode => Action::Hands(Act::Use(Box::new(Click { mode, ..Click::on(pos, Direction::Up) }))),
+    };
+    call.attempt(action, |session| format!("used {}", block_at(session, pos)))
+}
+
+pub fn use_item(
+    call: &mut Call<'_>,
+    InHand(stack): InHand,
+    ExistingCell(pos): ExistingCell,
+    face: Option<Direction>,
+    Sneak(is_sneaking): Sneak,
+) -> Answer {
+    let done = format!("used {} on {}", stack.item.short(), block_at(call.session, pos));
+    let (look, mode) = (call.caller.pose, call.caller.mode);
+    let click = Click { look, mode, is_sneaking, held: Some(stack), ..Click::on(pos, face.unwrap_or(Direction::Up)) };
+    call.attempt(Action::Hands(Act::Use(Box::new(click))), |_| done)
 }
 
 impl Value for Species {
@@ -93,7 +128,7 @@ impl Value for Gift {
             return Ok(Self::Tool(tool));
         }
         let registry = call.session.registry();
-        let sown = || block_for_item(registry, &word.text.to_lowercase());
+        let sown = || registry.block_of(&Item::named(&word.text.to_lowercase()));
         word.block(registry).map(|block| block.state).or_else(|error| sown().ok_or(error)).map(Self::Block)
     }
 }

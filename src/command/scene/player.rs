@@ -13,7 +13,7 @@ use crate::command::Caller;
 use crate::debug::Label;
 use crate::geom::{BlockPos, Direction, WORLD_LIMIT};
 use crate::session::Session;
-use crate::sim::hands::{Act, Placement, block_for_item};
+use crate::sim::hands::{Act, Click, Placement};
 use crate::sim::{Action, Refusal};
 use crate::text::Diagnostic;
 
@@ -106,12 +106,16 @@ fn click(
         result => Ok(result.is_ok()),
     };
     let block = &registry[session.sim().world().block(pos).unwrap_or_default()].block;
-    let placed =
-        held.map(|item| block_for_item(&registry, item).ok_or_else(|| unsupported(format!("using the item `{item}`"))));
+    let placed = held.map(|item| {
+        registry
+            .block_of(&crate::item::Item::named(item))
+            .ok_or_else(|| unsupported(format!("using the item `{item}`")))
+    });
     match placed.transpose()? {
         _ if attempt(session, Action::Use(pos))? => Ok(()),
         Some(state) => {
-            let placement = Placement::against(session.sim().world(), &registry, pos, face, point, state, caller.pose);
+            let placement =
+                Placement::of_click(session.sim(), &Click { point, look: caller.pose, ..Click::on(pos, face) }, state);
             attempt(session, Action::Hands(Act::Place(placement))).map(drop)
         }
         None if block.coverage() == Coverage::Inert => Err(unsupported(format!("{} is not simulated", block.name))),

@@ -97,10 +97,8 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
                 paste.ticks.iter().map(|tick| schedule(tick.pos, tick.delay.into(), tick.priority, tick.is_fluid));
             written(paste, true).into_iter().chain(ticks).collect()
         }
-        Action::Hands(Act::Place(placement)) => {
-            let (feet, look) = (placement.look.feet(), placement.look);
-            vec![format!("tp {:.3} {:.3} {:.3} {:.3} {:.3}", feet.x, feet.y, feet.z, look.yaw, look.pitch), own]
-        }
+        Action::Hands(Act::Place(placement)) => vec![standing(placement.look), own],
+        Action::Hands(Act::Use(click)) => vec![standing(click.look), own],
         Action::Hands(Act::Mine { pos, mode: crate::sim::hands::Mode::Instant, .. }) => {
             vec![format!("setblock {} air", spaced(*pos))]
         }
@@ -110,6 +108,11 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
         }
         _ => vec![own],
     }
+}
+
+fn standing(look: crate::geom::Pose) -> String {
+    let feet = look.feet();
+    format!("tp {:.3} {:.3} {:.3} {:.3} {:.3}", feet.x, feet.y, feet.z, look.yaw, look.pitch)
 }
 
 fn write_cells(

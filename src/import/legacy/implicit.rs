@@ -116,7 +116,7 @@ fn wall(cell: &Cell) -> StateId {
 }
 
 fn stairs(cell: &Cell) -> StateId {
-    cell.with(cell.state.stair_shape(|side| cell.beside(side)).map(|shape| ("shape", shape)))
+    cell.with(cell.state.stair_shape(|side| cell.beside(side)).map(|shape| ("shape", shape.into())))
 }
 
 /// The lower half stored the facing and whether the door is open; the upper half, the hinge and the power.

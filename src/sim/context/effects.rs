@@ -24,7 +24,7 @@ impl Context {
 
     /// Breaks the block, with its drops.
     pub(in crate::sim) fn destroy(&mut self, pos: BlockPos, reason: Reason) {
-        nature::destroy(&mut self.0, pos, reason);
+        nature::destroy(self, pos, reason);
     }
 
     /// The state that `state` would settle into among the neighbours of `pos`: air, if it could not stay.

@@ -1,6 +1,7 @@
 //! Everything that a rule can see and do. This module is the whole list: the simulation's own fields are out of reach.
 
 mod effects;
+mod land;
 
 use std::ops::{Deref, DerefMut};
 

@@ -6,7 +6,7 @@ use super::{BREAKING, Held};
 use crate::block::{Behaviour, BlockState, Question, RuleSet, Tier, Tool};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::nature::{self, Verdict, support};
-use crate::sim::{Flags, Refusal, Simulation};
+use crate::sim::{Context, Reason, UpdateFlags};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -87,36 +87,37 @@ pub fn ticks_to_break(state: &BlockState, held: Held, rules: RuleSet, underwater
     (state.block.hardness >= 0.0).then(|| ticks.ceil() as u32)
 }
 
-pub(super) fn mine(sim: &mut Simulation, pos: BlockPos, held: Held, mode: Mode) -> Result<(), Refusal> {
-    let id = sim.existing(pos)?;
-    let state = &sim.registry[id];
-    let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held, sim.rules.rule_set));
-    if !breaks.holds {
-        return Err(super::refused(sim, pos, breaks.reason));
+pub(super) fn mine(world: &mut Context, pos: BlockPos, held: Held, mode: Mode) -> Result<(), Reason> {
+    let id = world.get(pos);
+    let state = &world.registry()[id];
+    let (breaks, harvest) = (may_break(pos, state, held, mode), harvests(pos, state, held, world.rule_set()));
+    breaks.required()?;
+    if mode == Mode::Adventure && world.rule_set() == RuleSet::Java {
+        return Err(BREAKING.because("nothing can be broken in adventure mode"));
     }
-    let floor = &sim.state(pos + Direction::Down).material;
+    let floor = &world.state(pos + Direction::Down).material;
     let melts = state.block.behaviour == Behaviour::Ice && (floor.blocks_motion || floor.liquid);
-    let left = if melts && mode != Mode::Instant { nature::meltwater(sim) } else { nature::emptied(state) };
+    let left = if melts && mode != Mode::Instant { nature::meltwater(world) } else { nature::emptied(state) };
     let drops = mode != Mode::Instant && harvest.holds;
     let plainly = BREAKING.because("mined by a player");
-    let blow = (mode != Mode::Instant).then(|| sim.note(pos, plainly));
-    sim.caused_by(blow, |sim| {
+    let blow = (mode != Mode::Instant).then(|| world.note(pos, plainly));
+    world.caused_by(blow, |world| {
         if drops {
-            nature::drop_mined(sim, pos, id, held.tool());
+            nature::drop_mined(world, pos, id, held.tool());
         } else {
-            remove_dropping_half(sim, pos);
+            remove_dropping_half(world, pos);
         }
-        sim.set(pos, left, Flags::ALL, if mode == Mode::Instant { plainly } else { harvest.reason });
+        world.set(pos, left, UpdateFlags::ALL, if mode == Mode::Instant { plainly } else { harvest.reason });
     });
     Ok(())
 }
 
-/// A door's lower half or a bed's foot would drop the item on finding itself alone.
-fn remove_dropping_half(sim: &mut Simulation, pos: BlockPos) {
-    let state = sim.state(pos);
+/// A door's lower half or a bed's head would drop the item on finding itself alone.
+fn remove_dropping_half(world: &mut Context, pos: BlockPos) {
+    let state = world.state(pos);
     let Some(other) = support::other_half(state).map(|side| pos + side) else { return };
-    if nature::is_second_half(state) && sim.state(other).name() == state.name() {
+    if nature::drops_nothing_as_half(state) && world.same_block(world.get(other), state.id) {
         let reason = BREAKING.because("mined with its other half at {pos}").at(pos);
-        sim.set(other, nature::emptied(sim.state(other)), Flags::ALL, reason);
+        world.set(other, nature::emptied(world.state(other)), UpdateFlags::ALL, reason);
     }
 }

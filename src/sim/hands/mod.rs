@@ -1,30 +1,52 @@
-//! What players do: place, mine, carry items and stand somewhere.
+//! What players do: place, mine, use blocks and items, carry things and stand somewhere.
 
+mod bone_meal;
+mod bottle;
+mod bucket;
+mod click;
+mod flint_and_steel;
+mod held;
 mod mine;
 mod orient;
 mod place;
+mod placement;
 #[cfg(test)]
 mod tests;
 mod tools;
 
 use std::sync::Arc;
 
+pub(super) use beehive::shear;
+pub(super) use bone_meal::fertilize;
+pub(super) use bottle::{fill_bottle, moisten};
+pub(super) use bucket::{empty_bucket, fill_bucket};
+pub use click::Click;
+pub(super) use flint_and_steel::ignite;
 use glam::DVec3;
-
+pub use held::Held;
 pub use mine::{Mode, harvests, may_break, ticks_to_break};
-pub use place::{Placement, block_for_item, foundation, replaceable};
-pub use tools::Held;
+pub use place::{foundation, replaceable};
+pub use placement::Placement;
+pub(super) use tools::wax;
 
 use super::bodies::{self, Species};
+use super::component::components;
 use super::{Reason, Refusal, Rule, Simulation, nature};
 use crate::geom::{BlockPos, cell_of};
 
+// The blocks that do little but answer a hand.
+components! {
+    beehive,
+}
+
 pub(super) const PLACING: Rule = Rule("placing");
 pub(super) const BREAKING: Rule = Rule("breaking");
+pub(super) const RULES: &[Rule] = &[PLACING, BREAKING];
 
 #[derive(Clone, Debug)]
 pub enum Act {
     Place(Placement),
+    Use(Box<Click>),
     /// Breaks a block at once. The viewer has waited out [`ticks_to_break`].
     Mine {
         pos: BlockPos,
@@ -47,8 +69,15 @@ pub enum Act {
 
 pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
     match act {
-        Act::Place(placement) => return place::place(sim, placement),
-        Act::Mine { pos, held, mode } => return mine::mine(sim, *pos, *held, *mode),
+        Act::Place(placement) => {
+            sim.existing(placement.pos)?;
+            place::place(sim, placement).map_err(|reason| refused(sim, placement.pos, reason))?;
+        }
+        Act::Use(click) => right_click(sim, &mut click.clone())?,
+        Act::Mine { pos, held, mode } => {
+            sim.existing(*pos)?;
+            mine::mine(sim, *pos, *held, *mode).map_err(|reason| refused(sim, *pos, reason))?;
+        }
         Act::Players(players) => sim.bodies.set_players(players.clone()),
         Act::Summon { species, feet } => {
             sim.existing(cell_of(*feet))?;
@@ -60,8 +89,25 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Records a refusal, and words it with the rule set, since the other one may allow the act.
+pub(super) fn right_click(sim: &mut Simulation, click: &mut Click) -> Result<(), Refusal> {
+    sim.existing(click.pos)?;
+    click::right_click(sim, click).map_err(|reason| refused(sim, click.pos, reason))
+}
+
+impl Simulation {
+    /// The click as it would be afterwards, with what the hand then holds and has gained. Nothing is changed.
+    pub fn foresee(&self, mut click: Click) -> Click {
+        _ = right_click(&mut self.clone(), &mut click);
+        click
+    }
+}
+
+/// Records a refusal. One to place or break names the rule set, since the other may allow it.
 fn refused(sim: &mut Simulation, pos: BlockPos, reason: Reason) -> Refusal {
-    let refusal = sim.refused(pos, reason);
-    Refusal::new(format!("{refusal} (rule set: {})", sim.rules.rule_set))
+    match sim.refused(pos, reason) {
+        refusal if RULES.contains(&reason.rule) => {
+            Refusal::new(format!("{refusal} (rule set: {})", sim.rules.rule_set))
+        }
+        refusal => refusal,
+    }
 }

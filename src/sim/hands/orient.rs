@@ -1,143 +1,118 @@
-//! Turns a block for the face that was clicked and the way that the player looks, by its behaviour and properties.
+//! Turns a block for the face that it is fixed to and the way that the player looks.
 
 use super::Placement;
-use crate::block::{Behaviour, BlockState, StateId, Support, Tag};
-use crate::geom::{Axis, BlockPos, Direction};
-use crate::sim::Simulation;
+use crate::block::prop::{
+    AXIS, AttachFace, BedPart, DOUBLE_HALF, DUST_EAST, DUST_NORTH, DUST_SOUTH, DUST_WEST, DoubleHalf, DustSide, FACE,
+    FACING, HALF, HANGING, HINGE, Half, Hinge, OPEN, ORIENTATION, PART, POWERED, RAIL_SHAPE, ROTATION, RailShape,
+};
+use crate::block::{Behaviour, BlockState, PlacedFacing, StateId, Support};
+use crate::geom::{Axis, Direction};
+use crate::sim::Context;
+use crate::sim::nature::waterlogged;
 
-pub(super) fn oriented(sim: &Simulation, placement: &Placement, face: Direction) -> StateId {
-    let on_wall = sim.registry[placement.state].block.wall_form.filter(|_| face.is_horizontal());
-    let state = &sim.registry[on_wall.unwrap_or(placement.state)];
-    let click = Click { sim, placement, state, face, is_wall_form: on_wall.is_some() };
-    let turned = state.block.properties.iter().fold(state.id, |id, property| {
-        let value =
-            click.value(&property.name).and_then(|wanted| property.values.iter().find(|value| ***value == *wanted));
-        value.map_or(id, |value| sim.registry.with(id, &property.name, value))
-    });
-    let whole = keep_fixed(sim, placement, soaked(sim, placement.pos, turned));
-    // A block of two cells starts from its first, whichever half was named.
-    let lower = if sim.registry[whole].get("half") == Some("upper") {
-        sim.registry.with(whole, "half", "lower")
-    } else {
-        whole
+/// The block as it would be if it were fixed to this face of a neighbour. A property that it lacks is passed over.
+pub(super) fn oriented(world: &Context, placement: &Placement, face: Direction) -> StateId {
+    let on_wall = world.registry()[placement.state].block.wall_form.filter(|_| face.is_horizontal());
+    let state = &world.registry()[on_wall.unwrap_or(placement.state)];
+    let look = placement.look;
+    let facing = if on_wall.is_some() { face } else { facing(state, placement, face) };
+    let mut id = if can_face(state, facing) { world.with(state.id, FACING, facing) } else { state.id };
+    if state.block.property(AXIS.name()).is_some_and(|axes| axes.values.len() == Axis::ALL.len()) {
+        id = world.with(id, AXIS, face.axis());
+    }
+    let attachment = match face {
+        Direction::Up => AttachFace::Floor,
+        Direction::Down => AttachFace::Ceiling,
+        _ => AttachFace::Wall,
     };
-    sim.registry.with(lower, "part", "foot")
+    id = world.with(id, FACE, attachment);
+    id = world.with(id, HANGING, face == Direction::Down && state.block.support == Support::AboveOrBelow);
+    // A head looks at the player, which by its model is half a turn from a sign that does.
+    let yaw = look.yaw + if state.block.behaviour == Behaviour::Head { 0.0 } else { 180.0 };
+    id = world.with(id, ROTATION, ((yaw / 22.5).round() as i32).rem_euclid(16) as u8);
+    // A block of two cells starts from its first, whichever half was named.
+    let whole = |id| world.with(world.with(id, DOUBLE_HALF, DoubleHalf::Lower), PART, BedPart::Foot);
+    let id = wired(world, placement, face, keep_fixed(world, placement, id));
+    whole(keep_fixed(world, placement, waterlogged::as_placed(world, placement.pos, id)))
 }
 
-pub(super) fn keep_fixed(sim: &Simulation, placement: &Placement, id: StateId) -> StateId {
-    let fixed =
-        sim.registry[placement.state].properties().filter(|(key, _)| placement.fixed.iter().any(|kept| kept == key));
-    fixed.fold(id, |id, (key, value)| sim.registry.with(id, key, value))
+pub(super) fn keep_fixed(world: &Context, placement: &Placement, id: StateId) -> StateId {
+    let fixed = world.registry()[placement.state]
+        .properties()
+        .filter(|(key, _)| placement.fixed.iter().any(|kept| kept == key));
+    fixed.fold(id, |id, (key, value)| world.registry().with(id, key, value))
 }
 
-/// Waterlogged if it goes into a water source.
-pub(super) fn soaked(sim: &Simulation, pos: BlockPos, id: StateId) -> StateId {
-    let wet = sim.with_flag(id, "waterlogged", true);
-    let is_wet = sim.registry[wet].fluid == sim.state(pos).fluid && sim.registry[id].get("type") != Some("double");
-    sim.with_flag(id, "waterlogged", is_wet)
+fn can_face(state: &BlockState, side: Direction) -> bool {
+    state.block.property(FACING.name()).is_some_and(|facing| facing.values.iter().any(|value| **value == *side.name()))
 }
 
-struct Click<'a> {
-    sim: &'a Simulation,
-    placement: &'a Placement,
-    state: &'a BlockState,
-    face: Direction,
-    is_wall_form: bool,
+fn facing(state: &BlockState, placement: &Placement, face: Direction) -> Direction {
+    let points_up = can_face(state, Direction::Up);
+    let ahead = placement.look.facing();
+    let aim = if points_up { Direction::nearest(placement.look.forward()) } else { ahead };
+    match state.block.placed_facing {
+        _ if state.has(FACE) && !face.is_horizontal() => ahead,
+        _ if state.has(FACE) || state.block.support == Support::Attached => face,
+        Some(PlacedFacing::AwayFromPlayer) => aim,
+        Some(PlacedFacing::Across) => ahead.clockwise(),
+        Some(PlacedFacing::OutOfFace) => face,
+        Some(PlacedFacing::IntoFace) if face == Direction::Down => Direction::Down,
+        Some(PlacedFacing::IntoFace) => face.opposite(),
+        // A pack's rod or crystal stands out from the face.
+        None if points_up && !state.shape.is_full() => face,
+        Some(PlacedFacing::TowardsPlayer) | None => aim.opposite(),
+    }
 }
 
-impl Click<'_> {
-    /// The value that placing gives a property. One that the block lacks is passed over.
-    fn value(&self, key: &str) -> Option<String> {
-        let (face, look, behaviour) = (self.face, self.placement.look, self.state.block.behaviour);
-        let is_high = face == Direction::Down || (face != Direction::Up && self.placement.upper);
-        let is_door = matches!(behaviour, Behaviour::Door | Behaviour::Trapdoor | Behaviour::FenceGate);
-        let word = |word: &str| Some(word.to_owned());
-        match key {
-            "axis" => Some(face.axis().to_string()),
-            "facing" => word(self.facing().name()),
-            "face" | "attachment" if face == Direction::Up => word("floor"),
-            "face" | "attachment" if face == Direction::Down => word("ceiling"),
-            "face" => word("wall"),
-            "attachment" => word("single_wall"),
-            "type" if behaviour == Behaviour::Chest => word(self.chest_half()),
-            "half" | "type" if self.state.get(key) != Some("double") => word(if is_high { "top" } else { "bottom" }),
-            "hanging" => Some((face == Direction::Down).to_string()),
-            "hinge" => word(self.hinge()),
-            "rotation" => Some((((look.yaw + 180.0) / 22.5).round() as i32).rem_euclid(16).to_string()),
-            "shape" => word(if look.facing().axis() == Axis::X { "east_west" } else { "north_south" }),
-            "persistent" => word("true"),
-            "open" | "powered" if is_door => Some(self.has_signal().to_string()),
-            // Dust starts as a cross, since a lone dot stays a dot.
-            _ if behaviour == Behaviour::Dust => word("side"),
-            // Vines and lichen have a switch for each side that they can cover.
-            _ if self.state.shape.colliders.is_empty() && behaviour != Behaviour::Fire => {
-                (key == self.clinging_side()?.name()).then(|| "true".to_owned())
-            }
-            _ => None,
+/// What placing decides for doors, rails, dust and crafters.
+fn wired(world: &Context, placement: &Placement, face: Direction, id: StateId) -> StateId {
+    let (pos, ahead) = (placement.pos, placement.look.facing());
+    let opened = |id, is_powered| world.with(world.with(id, OPEN, is_powered), POWERED, is_powered);
+    match world.behaviour(id) {
+        Behaviour::Door => {
+            let hinged = world.with(id, HINGE, hinge(world, placement, world.value(id, FACING)));
+            opened(hinged, world.has_signal(pos) || world.has_signal(pos + Direction::Up))
+        }
+        Behaviour::Trapdoor => {
+            let is_on_wall = face.is_horizontal() && !placement.is_in_clicked_cell;
+            let (facing, is_high) =
+                if is_on_wall { (face, placement.upper) } else { (ahead.opposite(), face != Direction::Up) };
+            let hung = world.with(world.with(id, FACING, facing), HALF, if is_high { Half::Top } else { Half::Bottom });
+            opened(hung, world.has_signal(pos))
+        }
+        Behaviour::FenceGate => opened(id, world.has_signal(pos)),
+        // Dust starts as a cross, since a lone dot stays a dot.
+        Behaviour::Dust => [DUST_NORTH, DUST_EAST, DUST_SOUTH, DUST_WEST]
+            .into_iter()
+            .fold(id, |id, side| world.with(id, side, DustSide::Side)),
+        _ => {
+            let track = if ahead.axis() == Axis::X { RailShape::EastWest } else { RailShape::NorthSouth };
+            let front = Direction::nearest(placement.look.forward()).opposite();
+            let top = match front {
+                Direction::Up => ahead,
+                Direction::Down => ahead.opposite(),
+                _ => Direction::Up,
+            };
+            let id = world.with(id, RAIL_SHAPE, track);
+            format!("{front}_{top}").parse().map_or(id, |orientation| world.with(id, ORIENTATION, orientation))
         }
     }
+}
 
-    fn facing(&self) -> Direction {
-        let is_fixed = self.placement.fixed.iter().any(|key| key == "facing");
-        self.sim.registry[self.placement.state].facing().filter(|_| is_fixed).unwrap_or_else(|| self.natural_facing())
-    }
-
-    fn natural_facing(&self) -> Direction {
-        let (face, ahead, block) = (self.face, self.placement.look.facing(), &self.state.block);
-        let aim = Direction::nearest(self.placement.look.forward());
-        let can_point_up = block.property("facing").is_some_and(|facing| facing.values.len() == 6);
-        let off_wall = |otherwise| if face.is_horizontal() { face } else { otherwise };
-        match block.behaviour {
-            _ if self.is_wall_form => face,
-            _ if block.property("face").is_some() => off_wall(ahead),
-            _ if block.support == Support::Attached => face,
-            Behaviour::Stairs | Behaviour::Door | Behaviour::Bed | Behaviour::FenceGate => ahead,
-            Behaviour::Trapdoor => off_wall(ahead.opposite()),
-            Behaviour::Observer => aim,
-            Behaviour::Hopper => off_wall(Direction::Up).opposite(),
-            Behaviour::Falling => ahead.clockwise(),
-            // Rods, crystals and shulker boxes stand out from the face.
-            _ if can_point_up && (!self.state.shape.is_full() || block.has(Tag::NoConnect)) => face,
-            _ if can_point_up => aim.opposite(),
-            _ => ahead.opposite(),
-        }
-    }
-
-    /// Away from a door beside it, so that the two make a pair; else towards a wall; else on the side of the click.
-    fn hinge(&self) -> &'static str {
-        let (pos, right) = (self.placement.pos, self.facing().clockwise());
-        let [(left_door, left_wall), (right_door, right_wall)] = [pos - right, pos + right].map(|cell| {
-            let beside = self.sim.state(cell);
-            let wall = [cell, cell + Direction::Up].into_iter().filter(|&cell| self.sim.state(cell).shape.is_full());
-            (beside.block.behaviour == Behaviour::Door && beside.get("half") == Some("lower"), wall.count())
-        });
-        let is_free = left_door == right_door && left_wall == right_wall;
-        let is_clicked_right = self.placement.off_centre.dot(right.offset().as_dvec3()) > 0.0;
-        if left_door && !right_door || right_wall > left_wall || is_free && is_clicked_right { "right" } else { "left" }
-    }
-
-    /// A door has power if either of its cells has.
-    fn has_signal(&self) -> bool {
-        let pos = self.placement.pos;
-        self.sim.has_signal(pos)
-            || self.state.block.behaviour == Behaviour::Door && self.sim.has_signal(pos + Direction::Up)
-    }
-
-    /// A chest pairs with a single one beside it that faces the same way.
-    fn chest_half(&self) -> &'static str {
-        let front = self.facing();
-        let pairs = |side: Direction| {
-            let other = self.sim.state(self.placement.pos + side);
-            other.name() == self.state.name() && other.get("type") == Some("single") && other.facing() == Some(front)
-        };
-        let halves = [(front.clockwise(), "left"), (front.counter_clockwise(), "right")];
-        halves.into_iter().find(|(side, _)| pairs(*side)).map_or("single", |(_, half)| half)
-    }
-
-    fn clinging_side(&self) -> Option<Direction> {
-        let holds = |side: &Direction| {
-            self.state.get(side.name()).is_some() && self.sim.state(self.placement.pos + *side).shape.is_full()
-        };
-        [self.face.opposite(), self.placement.look.facing()].into_iter().chain(Direction::ALL).find(holds)
+/// Away from a door beside it, so that the two make a pair; else towards a wall; else on the side of the click.
+fn hinge(world: &Context, placement: &Placement, facing: Direction) -> Hinge {
+    let (pos, right) = (placement.pos, facing.clockwise());
+    let [(left_door, left_wall), (right_door, right_wall)] = [pos - right, pos + right].map(|cell| {
+        let beside = world.state(cell);
+        let wall = [cell, cell + Direction::Up].into_iter().filter(|&cell| world.state(cell).shape.is_full());
+        (beside.block.behaviour == Behaviour::Door && beside.value(DOUBLE_HALF) == DoubleHalf::Lower, wall.count())
+    });
+    let is_free = left_door == right_door && left_wall == right_wall;
+    let is_clicked_right = placement.off_centre.dot(right.offset().as_dvec3()) > 0.0;
+    if left_door && !right_door || right_wall > left_wall || is_free && is_clicked_right {
+        Hinge::Right
+    } else {
+        Hinge::Left
     }
 }

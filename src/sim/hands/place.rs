@@ -1,59 +1,12 @@
-//! Placing a block as a player does: into a replaceable cell, on a sound foundation, clear of bodies.
+//! Placing a block as a player does: into a replaceable cell, on a sound foundation, clear of entities.
 
-use std::sync::Arc;
-
-use glam::DVec3;
-
-use super::{PLACING, orient};
-use crate::block::{Behaviour, BlockState, Question, Registry, RuleSet, StateId, Support};
-use crate::geom::{BlockPos, Direction, Pose};
+use super::{PLACING, Placement, orient};
+use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, LAYERS, PART};
+use crate::block::{Behaviour, BlockState, PlacedFacing, Question, RuleSet, StateId, Support, Tag};
+use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
-use crate::sim::nature::{Verdict, support};
-use crate::sim::{Flags, Reason, Refusal, Simulation, bodies};
-use crate::world::World;
-
-#[derive(Clone, Debug)]
-pub struct Placement {
-    pub pos: BlockPos,
-    pub state: StateId,
-    /// The face that was clicked: `Up` puts the block on a floor. `None` takes the first that holds it.
-    pub face: Option<Direction>,
-    /// Whether the click was on the upper half of that face.
-    pub upper: bool,
-    /// From the middle of the cell to the click.
-    pub off_centre: DVec3,
-    pub look: Pose,
-    /// The properties that keep the value they have in `state`.
-    pub fixed: Vec<String>,
-    /// The player whose inventory gives up the item, in survival mode.
-    pub payer: Option<Arc<str>>,
-}
-
-impl Placement {
-    pub fn new(pos: BlockPos, state: StateId, look: Pose) -> Self {
-        Self { pos, state, face: None, upper: false, off_centre: DVec3::ZERO, look, fixed: Vec::new(), payer: None }
-    }
-
-    /// For a click at `point` on a face of the block at `aimed`: in that cell if it gives way, else in front of it.
-    pub fn against(
-        world: &World,
-        registry: &Registry,
-        aimed: BlockPos,
-        face: Direction,
-        point: DVec3,
-        state: StateId,
-        look: Pose,
-    ) -> Self {
-        let there = &registry[world.block(aimed).unwrap_or(StateId::AIR)];
-        let open_side = if there.get("type") == Some("top") { Direction::Down } else { Direction::Up };
-        let adds = face == open_side && stacked(registry, there, &registry[state]).is_some();
-        let gives_way = there.material.replaceable && there.name() != registry[state].name();
-        let pos = if adds || gives_way { aimed } else { aimed + face };
-        let face = if gives_way { Direction::Up } else { face };
-        let off_centre = point - pos.as_dvec3() - 0.5;
-        Self { face: Some(face), upper: off_centre.y > 0.0, off_centre, ..Self::new(pos, state, look) }
-    }
-}
+use crate::sim::nature::{Verdict, liquid, support, waterlogged};
+use crate::sim::{Context, Reason, UpdateFlags, bodies};
 
 /// Whether a placed or falling block may take the cell from this one.
 pub fn replaceable(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
@@ -89,127 +42,146 @@ pub fn foundation(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict 
     Verdict::new(holds, flag, PLACING.because(words), pos, state).under(rules, Question::Foundation, state, java)
 }
 
-/// The block that an item places: its own, or the dust, wire or crop that drops it.
-pub fn block_for_item(registry: &Registry, item: &str) -> Option<StateId> {
-    let is_sown = |behaviour| matches!(behaviour, Behaviour::Dust | Behaviour::Tripwire | Behaviour::Crop);
-    let is_item = |dropped: &str| dropped == item || dropped.strip_prefix("minecraft:") == Some(item);
-    let sown = || {
-        registry
-            .blocks()
-            .find(|block| is_sown(block.behaviour) && dropped_item(&registry[block.default_state]).is_some_and(is_item))
-    };
-    registry.block(item).or_else(sown).map(|block| block.default_state)
-}
-
-fn dropped_item(state: &BlockState) -> Option<&str> {
-    state.drops.certain()?.item.as_deref()
-}
-
-pub(super) fn place(sim: &mut Simulation, placement: &Placement) -> Result<(), Refusal> {
+/// The error is why it was refused.
+pub(super) fn place(world: &mut Context, placement: &Placement) -> Result<(), Reason> {
     let pos = placement.pos;
-    let there = sim.existing(pos)?;
-    let cells = match stacked(&sim.registry, &sim.registry[there], &sim.registry[placement.state]) {
-        Some(fuller) => Ok(vec![(pos, fuller)]),
-        None => plan(sim, placement),
+    let there = world.try_get(pos).ok_or_else(|| PLACING.because("{pos} is outside the world").at(pos))?;
+    let cells = match stacked(world, placement) {
+        Some(fuller) => vec![(pos, fuller)],
+        None => plan(world, placement)?,
     };
-    let cells = cells.and_then(|cells| pay(sim, placement, &cells).map(|()| cells));
-    let cells = cells.map_err(|reason| super::refused(sim, pos, reason))?;
-    let reason = match &sim.registry[there] {
+    check_clear(world, &cells)?;
+    pay(world, placement)?;
+    let reason = match &world.registry()[there] {
         there if there.is_air() || !there.material.replaceable => PLACING.because("placed by a player"),
         there => PLACING.because("placed by a player over the {block}: {material} is replaceable").block(there.id),
     };
     // The first half of a door would break if it heard of its neighbours before the second was there.
     if let [_, (second, state)] = cells[..] {
-        sim.set(second, state, Flags::QUIET, reason);
+        world.set(second, state, UpdateFlags::QUIET, reason);
     }
-    let change = sim.set(pos, cells[0].1, Flags::ALL, reason);
-    sim.caused_by(change, |sim| {
+    let change = world.set(pos, cells[0].1, UpdateFlags::ALL, reason);
+    world.caused_by(change, |world| {
         for &(cell, state) in &cells[1..] {
-            sim.update_neighbors(cell, StateId::AIR);
-            sim.update_shapes(cell, state);
+            world.update_neighbors(cell, StateId::AIR);
+            world.update_shapes(cell, state);
         }
-        sim.update_cell(pos, StateId::AIR);
+        world.update_cell(pos, StateId::AIR);
     });
     Ok(())
 }
 
-/// A slab on its own kind makes a double one, and snow on snow a deeper layer.
-fn stacked(registry: &Registry, there: &BlockState, added: &BlockState) -> Option<StateId> {
-    let fuller = match there.block.behaviour {
-        Behaviour::Slab => registry.with(registry.with(there.id, "type", "double"), "waterlogged", "false"),
-        Behaviour::SnowLayer => registry.with(there.id, "layers", &(there.number("layers")? + 1).min(8).to_string()),
-        _ => return None,
-    };
-    (there.name() == added.name() && fuller != there.id).then_some(fuller)
+/// What the cell's block becomes if it takes one more of its kind, as a slab or a candle does.
+pub(super) fn stacked(world: &Context, placement: &Placement) -> Option<StateId> {
+    let there = Some(world.get(placement.pos)).filter(|&there| world.same_block(there, placement.state))?;
+    world.hook(there, |hooks| hooks.stacked)?(world, placement, there)
+}
+
+/// Whether the cell's block gives way to this one. None gives way to its own kind, and deep snow gives way to none.
+pub(super) fn has_room(world: &Context, placement: &Placement) -> Result<(), Reason> {
+    let (pos, there) = (placement.pos, world.state(placement.pos));
+    replaceable(pos, there, world.rule_set()).required()?;
+    let stays = there.value(LAYERS) > 1 || world.same_block(there.id, placement.state) && !there.material.liquid;
+    if stays && !there.is_air() {
+        Err(world.citing(pos, PLACING.because("the {block} at {pos} is in the way")))
+    } else {
+        Ok(())
+    }
 }
 
 /// The cells to write, the placement's own first.
-fn plan(sim: &mut Simulation, placement: &Placement) -> Result<Vec<(BlockPos, StateId)>, Reason> {
+fn plan(world: &mut Context, placement: &Placement) -> Result<Vec<(BlockPos, StateId)>, Reason> {
     let pos = placement.pos;
-    require(replaceable(pos, sim.state(pos), sim.rules.rule_set))?;
-    let state = held_state(sim, placement)?;
-    let Some(side) = support::other_half(&sim.registry[state]) else {
-        let fitted = sim.fit(pos, state);
-        let is_fitted = fitted != StateId::AIR && sim.registry[state].block.behaviour != Behaviour::Observer;
-        return Ok(vec![(pos, orient::keep_fixed(sim, placement, if is_fitted { fitted } else { state }))]);
+    has_room(world, placement)?;
+    let state = held_state(world, placement)?;
+    check_water(world, pos, state)?;
+    let Some(side) = support::other_half(&world.registry()[state]) else {
+        let fitted = if world.behaviour(state) == Behaviour::Observer { state } else { world.fit(pos, state) };
+        let fitted = if fitted == StateId::AIR { state } else { fitted };
+        return Ok(vec![(pos, orient::keep_fixed(world, placement, fitted))]);
     };
     let other = pos + side;
-    if sim.try_get(other).is_none() {
+    if world.try_get(other).is_none() {
         return Err(PLACING.because("its other half, at {pos}, would be outside the world").at(other));
     }
-    require(replaceable(other, sim.state(other), sim.rules.rule_set))?;
-    let second = sim.registry.with(sim.registry.with(state, "half", "upper"), "part", "head");
-    Ok(vec![(pos, state), (other, orient::soaked(sim, other, second))])
+    replaceable(other, world.state(other), world.rule_set()).required()?;
+    check_water(world, other, state)?;
+    let second = world.with(world.with(state, DOUBLE_HALF, DoubleHalf::Upper), PART, BedPart::Head);
+    Ok(vec![(pos, state), (other, waterlogged::as_placed(world, other, second))])
 }
 
 /// The block, turned for the first face that holds it. If none does, the most telling reason why not.
-fn held_state(sim: &mut Simulation, placement: &Placement) -> Result<StateId, Reason> {
-    let ahead = placement.look.facing();
-    let walls = [ahead.opposite(), ahead.clockwise(), ahead.counter_clockwise(), ahead];
-    let faces = placement.face.into_iter().chain([Direction::Up]).chain(walls).chain([Direction::Down]);
+fn held_state(world: &mut Context, placement: &Placement) -> Result<StateId, Reason> {
+    let block = &world.registry()[placement.state].block;
+    let mut faces: Vec<_> = placement.sides().into_iter().map(Direction::opposite).collect();
+    let seeks_hold = block.wall_form.is_some() || matches!(block.support, Support::Attached | Support::AboveOrBelow);
+    if let Some(face) = placement.face.filter(|_| placement.is_aimed) {
+        if !seeks_hold || block.placed_facing == Some(PlacedFacing::OutOfFace) {
+            faces = vec![face];
+        } else if block.support == Support::AboveOrBelow {
+            faces.retain(|face| !face.is_horizontal());
+        } else if block.wall_form.is_some() {
+            // The standing form is tried when the turn comes for the side that holds it.
+            let held_from = support::side(&world.registry()[placement.state]).unwrap_or(Direction::Down);
+            faces.retain(|&face| face != held_from);
+        }
+    }
     let mut refusals = Vec::new();
     for face in faces {
-        let state = orient::oriented(sim, placement, face);
-        match check_hold(sim, placement.pos, state) {
-            Ok(()) => return Ok(state),
+        match fixed_to(world, placement, face) {
+            Ok(state) => return Ok(state),
             Err(reason) => refusals.push(reason),
         }
     }
-    Err(*refusals.iter().find(|reason| !sim.registry[reason.fact.block].is_air()).unwrap_or(&refusals[0]))
+    Err(*refusals.iter().find(|reason| !world.registry()[reason.fact.block].is_air()).unwrap_or(&refusals[0]))
 }
 
-fn check_hold(sim: &mut Simulation, pos: BlockPos, id: StateId) -> Result<(), Reason> {
+fn fixed_to(world: &mut Context, placement: &Placement, face: Direction) -> Result<StateId, Reason> {
     use Support::{AboveOrBelow, Attached, CentreBelow, FullBelow};
-    let state = &sim.registry[id];
+    let (pos, mut id) = (placement.pos, orient::oriented(world, placement, face));
+    if let Some(placing) = world.hook(id, |hooks| hooks.placing) {
+        let shaped = placing(world, placement, id)?;
+        id = orient::keep_fixed(world, placement, shaped);
+    }
+    let state = &world.registry()[id];
     let is_built = matches!(state.block.support, FullBelow | CentreBelow | Attached | AboveOrBelow);
     if let Some(base) = support::side(state).filter(|_| is_built).map(|side| pos + side)
-        && !sim.state(base).is_air()
+        && !world.state(base).is_air()
         && state.block.behaviour != Behaviour::SnowLayer
+        && state.block.grows_on.is_empty()
     {
-        require(foundation(base, sim.state(base), sim.rules.rule_set))?;
+        foundation(base, world.state(base), world.rule_set()).required()?;
     }
-    support::lacks(sim, pos, id).map_or(Ok(()), Err)
+    support::lacks(world, pos, id).map_or(Ok(id), Err)
 }
 
-/// Takes the item from the payer, unless somebody stands where the block would go.
-fn pay(sim: &mut Simulation, placement: &Placement, cells: &[(BlockPos, StateId)]) -> Result<(), Reason> {
+/// Kelp and seagrass go only into a cell that is full of water.
+fn check_water(world: &Context, pos: BlockPos, id: StateId) -> Result<(), Reason> {
+    let state = &world.registry()[id];
+    let is_full = liquid::is_cool(world, pos) && world.state(pos).fluid.is_some_and(|fluid| fluid.level % 8 == 0);
+    let is_dry = state.block.has(Tag::Submerged) && !state.material.liquid && !is_full;
+    if is_dry { Err(PLACING.because("the {block} needs water at {pos}").at(pos).block(id)) } else { Ok(()) }
+}
+
+fn check_clear(world: &Context, cells: &[(BlockPos, StateId)]) -> Result<(), Reason> {
     for &(pos, id) in cells {
-        let mut boxes = bodies::colliders(&sim.registry[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
-        if boxes.any(|collider| sim.bodies.touching(collider.grown(-1e-4)).0 > 0) {
+        let mut boxes = bodies::colliders(&world.registry()[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
+        if boxes.any(|collider| world.legacy_ref().bodies.touching(collider.grown(-1e-4)).0 > 0) {
             return Err(PLACING.because("somebody stands at {pos}").at(pos));
         }
     }
+    Ok(())
+}
+
+/// Takes the item from the payer, if there is one.
+fn pay(world: &mut Context, placement: &Placement) -> Result<(), Reason> {
     let Some(payer) = &placement.payer else { return Ok(()) };
-    let block = &sim.registry[placement.state].block;
-    let seed = dropped_item(&sim.registry[block.default_state])
-        .filter(|item| block_for_item(&sim.registry, item) == Some(block.default_state));
-    if sim.bodies.spend(payer, &block.name) || seed.is_some_and(|seed| sim.bodies.spend(payer, seed)) {
+    let block = world.registry()[placement.state].block.name.clone();
+    let items = world.registry().items().made_of(&block);
+    let mut names = [&*block].into_iter().chain(items.first().map(crate::item::Item::name));
+    if names.any(|name| world.legacy().bodies.spend(payer, name)) {
         Ok(())
     } else {
         Err(PLACING.because("you carry no {block}").block(placement.state))
     }
-}
-
-fn require(verdict: Verdict) -> Result<(), Reason> {
-    if verdict.holds { Ok(()) } else { Err(verdict.reason) }
 }

@@ -1,7 +1,7 @@
 use glam::DVec3;
 
 use super::*;
-use crate::block::{Behaviour, Registry, Support};
+use crate::block::{Behaviour, Registry, Support, Tag};
 use crate::geom::{Direction, Pose};
 use crate::sim::nature::tests::{At, Lab};
 
@@ -10,7 +10,7 @@ fn click(lab: &mut Lab, aimed: At, face: Direction, height: f64, block: &str) ->
     let point = BlockPos::from(aimed).as_dvec3() + DVec3::Y * height;
     let look = Pose { pitch: 20.0, ..Pose::default() };
     let placement =
-        Placement::against(&lab.sim.world, &lab.sim.registry, aimed.into(), face, point, lab.id(block), look);
+        Placement::of_click(&lab.sim, &Click { point, look, ..Click::on(aimed.into(), face) }, lab.id(block));
     lab.act(Act::Place(placement))
 }
 
@@ -59,7 +59,15 @@ fn every_block_is_placed_unless_it_lacks_support() {
         let mut lab = bench.clone();
         match lab.act(Act::Place(Placement::new(BlockPos::ZERO, block.default_state, Pose::default()))) {
             Ok(()) => assert!(lab.items().is_empty(), "{} broke on being placed", block.name),
-            Err(refusal) => assert!(block.support != Support::None, "{}: {refusal}", block.name),
+            Err(refusal) => {
+                let has_needs = lab.sim.hook(block.default_state, |hooks| hooks.lacks).is_some()
+                    || lab.sim.hook(block.default_state, |hooks| hooks.placing).is_some();
+                assert!(
+                    block.support != Support::None || block.has(Tag::Submerged) || has_needs,
+                    "{}: {refusal}",
+                    block.name
+                );
+            }
         }
     }
 }
@@ -136,7 +144,7 @@ fn refusals_name_the_deciding_fact() {
         ([3, 0, 0], "poppy", "needs dirt or soil, not the stone at 3 -1 0"),
         ([5, 1, 0], "dirt", "somebody stands at 5 1 0"),
     ] {
-        assert_eq!(lab.place(pos, block).unwrap_err().to_string(), words);
+        assert_eq!(lab.place(pos, block).unwrap_err().to_string(), format!("{words} (rule set: materials)"));
         assert_eq!(lab.why_not(pos), words);
     }
 }

@@ -98,7 +98,8 @@ fn pour(sim: &mut Simulation, pos: BlockPos, liquid: StateId, reason: Reason) ->
         return None;
     } else if !sim.ultrawarm || sim.registry[liquid].block.has(Tag::Hot) {
         if !there.material.replaceable {
-            nature::drop_block(sim, pos, there.id);
+            let there = there.id;
+            nature::drop_block(sim, pos, there);
         }
         sim.set(pos, liquid, Flags::ALL, reason);
     }

@@ -8,29 +8,32 @@ use rustc_hash::FxBuildHasher;
 use super::{drop_block, tnt};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockBox, BlockPos, cell_of};
-use crate::sim::{Flags, Rule, Simulation, bodies};
+use crate::sim::component::Component;
+use crate::sim::{Context, Rule, UpdateFlags, bodies};
 
-pub(super) const BLAST: Rule = Rule("blast");
+const BLAST: Rule = Rule("blast");
+
+pub const COMPONENT: Component = Component::shared(&[BLAST], |_| None);
 
 const POWER: f64 = 4.0;
 const RAY_STEP: f64 = 0.3;
 const LOSS_PER_STEP: f64 = 0.225;
 
-pub(in crate::sim) fn explode(sim: &mut Simulation, centre: DVec3) {
+pub(in crate::sim) fn explode(world: &mut Context, centre: DVec3) {
     let origin = cell_of(centre);
-    let blast = sim.note(origin, BLAST.because("the fuse ran out"));
-    sim.caused_by(Some(blast), |sim| {
-        let reached = reach(sim, centre);
-        bodies::feel_blast(sim, centre, 2.0 * POWER);
+    let blast = world.note(origin, BLAST.because("the fuse ran out"));
+    world.caused_by(Some(blast), |world| {
+        let reached = reach(world, centre);
+        bodies::feel_blast(world.legacy(), centre, 2.0 * POWER);
         for pos in reached {
-            shatter(sim, pos, origin);
+            shatter(world, pos, origin);
         }
     });
 }
 
 /// The blocks that some ray reaches with strength left.
-fn reach(sim: &Simulation, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
-    let mut chance = sim.chance(cell_of(centre), "blast");
+fn reach(world: &Context, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
+    let mut chance = world.chance(cell_of(centre), "blast");
     let mut reached = IndexSet::default();
     let lattice = BlockBox::new(BlockPos::ZERO, BlockPos::splat(15)).cells();
     for point in lattice.filter(|point| point.min_element() == 0 || point.max_element() == 15) {
@@ -38,8 +41,10 @@ fn reach(sim: &Simulation, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
         let mut strength = POWER * (0.7 + 0.6 * chance.unit());
         let cells = std::iter::successors(Some(centre), |at| Some(at + step)).map(cell_of);
         for (steps, pos) in cells.dedup_with_count() {
-            let Some(state) = sim.try_get(pos).filter(|_| strength > 0.0).map(|id| &sim.registry[id]) else { break };
-            let loss = if state.is_air() { 0.0 } else { (resistance(sim, state) + 0.3) * RAY_STEP };
+            let Some(state) = world.try_get(pos).filter(|_| strength > 0.0).map(|id| &world.registry()[id]) else {
+                break;
+            };
+            let loss = if state.is_air() { 0.0 } else { (resistance(world, state) + 0.3) * RAY_STEP };
             if loss > 0.0 && strength > loss {
                 reached.insert(pos);
             }
@@ -49,21 +54,21 @@ fn reach(sim: &Simulation, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
     reached
 }
 
-fn resistance(sim: &Simulation, state: &BlockState) -> f64 {
-    let soaked = state.fluid.map_or(0.0, |fluid| sim.registry[fluid.kind].block.resistance);
+fn resistance(world: &Context, state: &BlockState) -> f64 {
+    let soaked = state.fluid.map_or(0.0, |fluid| world.registry()[fluid.kind].block.resistance);
     f64::from(state.block.resistance.max(soaked))
 }
 
-fn shatter(sim: &mut Simulation, pos: BlockPos, origin: BlockPos) {
-    let id = sim.get(pos);
-    if sim.registry[id].block.behaviour == Behaviour::Tnt {
-        let fuse = 10 + sim.chance(pos, "short fuse").below(20);
-        tnt::light_with_fuse(sim, pos, fuse, tnt::TNT.because("lit by the blast at {pos}").at(origin));
+fn shatter(world: &mut Context, pos: BlockPos, origin: BlockPos) {
+    let id = world.get(pos);
+    if world.registry()[id].block.behaviour == Behaviour::Tnt {
+        let fuse = 10 + world.chance(pos, "short fuse").below(20);
+        tnt::light_with_fuse(world, pos, fuse, tnt::TNT.because("lit by the blast at {pos}").at(origin));
     } else {
-        if !sim.rules.tnt_explosion_drop_decay || sim.chance(pos, "drop decay").unit() < 1.0 / POWER {
-            drop_block(sim, pos, id);
+        if !world.rules().tnt_explosion_drop_decay || world.chance(pos, "drop decay").unit() < 1.0 / POWER {
+            drop_block(world, pos, id);
         }
         let reason = BLAST.because("blown up from {pos}: the {block} did not resist enough").at(origin).block(id);
-        sim.set(pos, StateId::AIR, Flags::ALL, reason);
+        world.set(pos, StateId::AIR, UpdateFlags::ALL, reason);
     }
 }

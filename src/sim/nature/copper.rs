@@ -1,38 +1,44 @@
 //! Copper weathers stage by stage, sooner beside older copper and never beside younger.
 
+use crate::block::prop::{CHEST_TYPE, ChestType, DOUBLE_HALF, DoubleHalf};
 use crate::block::{BlockState, StateId, Tag};
 use crate::geom::{BlockBox, BlockPos};
-use crate::sim::{Flags, Rule, Simulation};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Rule};
 
-pub(super) const WEATHERING: Rule = Rule("weathering");
+const WEATHERING: Rule = Rule("weathering");
 
 const STAGES: usize = 4;
 const REACH: i32 = 4;
 const ODDS: f64 = 64.0 / 1125.0;
 
-/// A door's upper half follows its lower.
-pub(super) fn may_weather(state: &BlockState) -> bool {
-    state.block.has(Tag::Weathers) && state.block.becomes.is_some() && state.get("half") != Some("upper")
+pub const COMPONENT: Component = Component::shared(&[WEATHERING], hooks);
+
+/// The second half of a door or a double chest follows the first.
+fn hooks(state: &BlockState) -> Option<Hooks> {
+    let follows = state.value(DOUBLE_HALF) == DoubleHalf::Upper || state.value(CHEST_TYPE) == ChestType::Right;
+    let weathers = state.block.has(Tag::Weathers) && state.block.becomes.is_some() && !follows;
+    weathers.then(|| Hooks { random_tick: Some(weather), ..Hooks::default() })
 }
 
 /// Its own stage included.
-fn stages_left(sim: &Simulation, id: StateId) -> usize {
-    std::iter::successors(Some(id), |&id| sim.registry[id].block.becomes).take(STAGES).count()
+fn stages_left(world: &Context, id: StateId) -> usize {
+    std::iter::successors(Some(id), |&id| world.registry()[id].block.becomes).take(STAGES).count()
 }
 
-pub(super) fn weather(sim: &mut Simulation, pos: BlockPos, id: StateId) {
-    let mut chance = sim.chance(pos, "copper");
-    let Some(next) = sim.successor(id).filter(|_| chance.unit() < ODDS) else { return };
+fn weather(world: &mut Context, pos: BlockPos, id: StateId) {
+    let mut chance = world.chance(pos, "copper");
+    let Some(next) = world.successor(id).filter(|_| chance.unit() < ODDS) else { return };
     let is_near = |cell: &BlockPos| (1..=REACH).contains(&(*cell - pos).abs().element_sum());
-    let near = BlockBox::cell(pos).grown(REACH).cells().filter(is_near).map(|cell| sim.state(cell));
+    let near = BlockBox::cell(pos).grown(REACH).cells().filter(is_near).map(|cell| world.state(cell));
     let others: Vec<_> =
-        near.filter(|other| other.block.has(Tag::Weathers)).map(|other| stages_left(sim, other.id)).collect();
-    let own = stages_left(sim, id);
+        near.filter(|other| other.block.has(Tag::Weathers)).map(|other| stages_left(world, other.id)).collect();
+    let own = stages_left(world, id);
     let older = others.iter().filter(|&&other| other < own).count();
     let share = (older + 1) as f64 / (others.len() + 1) as f64;
     if others.iter().all(|&other| other <= own)
         && chance.unit() < share * share * if own == STAGES { 0.75 } else { 1.0 }
     {
-        sim.set(pos, next, Flags::ALL, WEATHERING.because("weathered by a random tick"));
+        world.transmute(pos, next, WEATHERING.because("weathered by a random tick"));
     }
 }

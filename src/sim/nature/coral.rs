@@ -1,15 +1,18 @@
 //! Coral that no water touches dies within five seconds.
 
-use super::{liquid, trees::DECAY};
-use crate::block::StateId;
+use super::{DECAY, liquid};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Flags, Hooks, Simulation};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, UpdateFlags};
 
-pub(super) fn hooks() -> Hooks {
+pub const COMPONENT: Component = Component::new(&[Behaviour::Coral], &[DECAY], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
     Hooks {
-        placed: Some(|sim, pos, id, _| wilt(sim, pos, id)),
-        shape: Some(|sim, pos, id, _, _| {
-            wilt(sim, pos, id);
+        placed: Some(|world, pos, id, _| wilt(world, pos, id)),
+        shape: Some(|world, pos, id, _, _| {
+            wilt(world, pos, id);
             None
         }),
         tick: Some(tick),
@@ -17,18 +20,18 @@ pub(super) fn hooks() -> Hooks {
     }
 }
 
-fn is_dry(sim: &Simulation, pos: BlockPos, id: StateId) -> bool {
-    sim.registry[id].fluid.is_none() && !Direction::ALL.into_iter().any(|side| liquid::is_cool(sim, pos + side))
+fn is_dry(world: &Context, pos: BlockPos, id: StateId) -> bool {
+    world.registry()[id].fluid.is_none() && !Direction::ALL.into_iter().any(|side| liquid::is_cool(world, pos + side))
 }
 
-fn wilt(sim: &mut Simulation, pos: BlockPos, id: StateId) {
-    if is_dry(sim, pos, id) {
-        sim.schedule(pos, 60 + sim.chance(pos, "coral").below(40));
+fn wilt(world: &mut Context, pos: BlockPos, id: StateId) {
+    if is_dry(world, pos, id) {
+        world.schedule(pos, 60 + world.chance(pos, "coral").below(40));
     }
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, id: StateId) {
-    if let Some(dead) = sim.successor(id).filter(|_| is_dry(sim, pos, id)) {
-        sim.set(pos, dead, Flags::SHAPES, DECAY.because("died: no water touches it"));
+fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
+    if let Some(dead) = world.successor(id).filter(|_| is_dry(world, pos, id)) {
+        world.set(pos, dead, UpdateFlags::SHAPES, DECAY.because("died: no water touches it"));
     }
 }

@@ -1,16 +1,19 @@
-//! What a broken block leaves behind.
+//! What a broken block leaves behind, by the table in its definition.
 
 use glam::DVec3;
 
+use super::piles;
+use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, PART};
 use crate::block::{BlockState, Breaker, Choice, StateId, Tool};
 use crate::geom::BlockPos;
-use crate::sim::{Chance, Flags, Reason, Simulation, bodies};
+use crate::item::{Item, Stack};
+use crate::sim::{Chance, Context, Reason, UpdateFlags, bodies};
 
 /// Breaks the block at `pos`, with its drops.
-pub(in crate::sim) fn destroy(sim: &mut Simulation, pos: BlockPos, reason: Reason) {
-    let id = sim.get(pos);
-    drop_block(sim, pos, id);
-    sim.set(pos, emptied(&sim.registry[id]), Flags::ALL, reason);
+pub(in crate::sim) fn destroy(world: &mut Context, pos: BlockPos, reason: Reason) {
+    let id = world.get(pos);
+    drop_block(world, pos, id);
+    world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason);
 }
 
 /// What stays in a cell when its block goes: the water that soaked it, or air.
@@ -19,31 +22,29 @@ pub(in crate::sim) fn emptied(state: &BlockState) -> StateId {
 }
 
 /// Drops a block's items in a cell, and leaves the cell alone.
-pub(in crate::sim) fn drop_block(sim: &mut Simulation, pos: BlockPos, id: StateId) {
-    drop_for(sim, pos, id, &[]);
+pub(in crate::sim) fn drop_block(world: &mut Context, pos: BlockPos, id: StateId) {
+    drop_for(world, pos, id, &[]);
 }
 
 /// The same, for a block that a player broke with this kind of tool.
-pub(in crate::sim) fn drop_mined(sim: &mut Simulation, pos: BlockPos, id: StateId, tool: Option<Tool>) {
-    drop_for(sim, pos, id, &[Breaker::Player, tool.map_or(Breaker::Player, Breaker::Tool)]);
+pub(in crate::sim) fn drop_mined(world: &mut Context, pos: BlockPos, id: StateId, tool: Option<Tool>) {
+    drop_for(world, pos, id, &[Breaker::Player, tool.map_or(Breaker::Player, Breaker::Tool)]);
 }
 
-fn drop_for(sim: &mut Simulation, pos: BlockPos, id: StateId, broken_by: &[Breaker]) {
-    let state = &sim.registry[id];
-    if is_second_half(state) || state.is_air() || state.material.liquid || !sim.rules.do_tile_drops {
+fn drop_for(world: &mut Context, pos: BlockPos, id: StateId, broken_by: &[Breaker]) {
+    let state = &world.registry()[id];
+    if drops_nothing_as_half(state) || state.is_air() || state.material.liquid {
         return;
     }
-    let pieces = if state.get("type") == Some("double") { 2 } else { state.number("layers").map_or(1, u32::from) };
-    let (table, name) = (state.drops.clone(), state.block.name.clone());
-    let mut chance = sim.chance(pos, "drop");
-    for pool in &table.0 {
+    let mut chance = world.chance(pos, "drop");
+    let roll_pool = |pool: &Vec<Choice>| {
         let mut choices = pool.iter().filter(|choice| choice.needs.is_none_or(|needs| broken_by.contains(&needs)));
-        let rolled = choices.find_map(|choice| Some((choice, roll(choice, &mut chance)?)));
-        if let Some((choice, count @ 1..)) = rolled {
-            let at = pos.as_dvec3() + DVec3::new(0.5, 0.375, 0.5) + bodies::any_heading(&mut chance) * 0.2;
-            let motion = bodies::any_heading(&mut chance) * 0.05 + DVec3::Y * 0.2;
-            bodies::drop_item(sim, at, motion, choice.item.as_ref().unwrap_or(&name), count * pieces);
-        }
+        let (choice, count) = choices.find_map(|choice| Some((choice, roll(choice, &mut chance)?)))?;
+        let item = Item::named(choice.item.as_deref().unwrap_or(state.name()));
+        (count > 0).then(|| Stack::new(item, count * piles::pieces(state)))
+    };
+    for stack in state.drops.0.iter().filter_map(roll_pool).collect::<Vec<_>>() {
+        pop_item(world, pos, stack);
     }
 }
 
@@ -56,7 +57,19 @@ fn roll(choice: &Choice, chance: &mut Chance) -> Option<u32> {
     (chance.unit() < choice.chance).then_some(count)
 }
 
-/// Whether it is the half of a door, bed or tall plant that drops nothing.
-pub(in crate::sim) fn is_second_half(state: &BlockState) -> bool {
-    state.get("half") == Some("upper") || state.get("part") == Some("foot")
+/// Lets a stack hop out of a cell, unless the game rules say that blocks drop nothing.
+pub(in crate::sim) fn pop_item(world: &mut Context, pos: BlockPos, stack: Stack) {
+    if !world.rules().do_tile_drops {
+        return;
+    }
+    let mut chance = world.chance(pos, stack.item.name());
+    let mut spread = |reach: f64| (2.0 * chance.unit() - 1.0) * reach;
+    let at = pos.as_dvec3() + DVec3::new(0.5 + spread(0.25), 0.375 + spread(0.25), 0.5 + spread(0.25));
+    let motion = DVec3::new(spread(0.1), 0.2, spread(0.1));
+    bodies::drop_item(world.legacy(), at, motion, stack.item.name(), stack.count);
+}
+
+/// Whether it is the half of a door, bed or tall plant that leaves the dropping to the other.
+pub(in crate::sim) fn drops_nothing_as_half(state: &BlockState) -> bool {
+    state.value(DOUBLE_HALF) == DoubleHalf::Upper || state.try_value(PART) == Some(BedPart::Foot)
 }

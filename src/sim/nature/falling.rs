@@ -1,59 +1,84 @@
 //! Sand, gravel and their like fall through whatever is replaceable. Concrete powder also sets in water.
 
-use super::{drop_block, emptied, liquid, support};
-use crate::block::{Behaviour, StateId};
+use super::{drop_block, emptied, liquid, support, waterlogged};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::{Flags, Reason, Rule, Simulation, bodies, hands};
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Reason, Rule, UpdateFlags, bodies, hands};
 
-pub(super) const FALLING: Rule = Rule("falling");
+const FALLING: Rule = Rule("falling");
 
 /// From an update to the fall.
-pub(super) const DELAY: u32 = 2;
+const DELAY: u32 = 2;
 
-pub(super) fn reshape(sim: &Simulation, pos: BlockPos, id: StateId) -> Option<(StateId, Reason)> {
-    Some((concrete(sim, id)?, sets_in(sim, liquid::wet_neighbor(sim, pos)?)))
+pub const COMPONENT: Component = Component::new(&[Behaviour::Falling, Behaviour::ConcretePowder], &[FALLING], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
+    Hooks {
+        placed: Some(|world, pos, _, _| world.schedule(pos, DELAY)),
+        shape: Some(shape),
+        tick: Some(tick),
+        placing: Some(|world, placement, id| {
+            Ok(concrete(world, id).filter(|_| liquid::is_cool(world, placement.pos)).unwrap_or(id))
+        }),
+        ..Hooks::default()
+    }
 }
 
-pub(super) fn tick(sim: &mut Simulation, pos: BlockPos, id: StateId) {
+fn shape(world: &mut Context, pos: BlockPos, id: StateId, _: Direction, _: StateId) -> Option<(StateId, Reason)> {
+    if !world.is_fitting() {
+        world.schedule(pos, DELAY);
+    }
+    Some((concrete(world, id)?, sets_in(world, liquid::wet_neighbor(world, pos)?)))
+}
+
+pub(super) fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
     let below = pos + Direction::Down;
-    if sim.try_get(below).is_some() && hands::replaceable(below, sim.state(below), sim.rules.rule_set).holds {
+    if world.try_get(below).is_some() && hands::replaceable(below, world.state(below), world.rule_set()).holds {
         let reason = FALLING.because("fell: the {block} at {pos} is of {material}, which is replaceable");
-        let change = sim.set(pos, emptied(&sim.registry[id]), Flags::ALL, reason.at(below).block(sim.get(below)));
-        sim.caused_by(change, |sim| bodies::add_falling(sim, pos, id));
+        let change =
+            world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
+        world.caused_by(change, |world| bodies::add_falling(world.legacy(), pos, id));
     }
 }
 
 /// Settles a falling block that has reached `pos`, if it stops there. True once it is no longer a body.
-pub(in crate::sim) fn land(sim: &mut Simulation, pos: BlockPos, id: StateId, on_ground: bool) -> bool {
-    let there = sim.state(pos);
-    if let Some(concrete) = concrete(sim, id).filter(|_| there.material.liquid && liquid::is_cool(sim, pos)) {
-        sim.set(pos, concrete, Flags::ALL, sets_in(sim, pos));
+pub(in crate::sim) fn land(world: &mut Context, pos: BlockPos, id: StateId, on_ground: bool) -> bool {
+    let there = world.state(pos);
+    if let Some(concrete) = concrete(world, id).filter(|_| there.material.liquid && liquid::is_cool(world, pos)) {
+        world.set(pos, concrete, UpdateFlags::ALL, sets_in(world, pos));
         return true;
     }
     if !on_ground || there.block.behaviour == Behaviour::MovingPiston {
         return false;
     }
     // A replaceable block that is firm enough to stop it is crushed.
-    let floor = sim.state(pos + Direction::Down);
+    let floor = world.state(pos + Direction::Down);
     let pos = if floor.material.replaceable && floor.shape.is_full() { pos + Direction::Down } else { pos };
-    let (room, below) = (hands::replaceable(pos, sim.state(pos), sim.rules.rule_set), pos + Direction::Down);
-    if room.holds && support::stands(sim, pos, id) {
-        sim.set(pos, id, Flags::ALL, FALLING.because("landed on the {block} at {pos}").at(below).block(sim.get(below)));
+    let (room, below) = (hands::replaceable(pos, world.state(pos), world.rule_set()), pos + Direction::Down);
+    if room.holds && support::stands(world, pos, id) {
+        let id = waterlogged::as_placed(world, pos, id);
+        world.set(
+            pos,
+            id,
+            UpdateFlags::ALL,
+            FALLING.because("landed on the {block} at {pos}").at(below).block(world.get(below)),
+        );
     } else {
         let reason = FALLING.because("a falling block broke on the {block} at {pos}: {material} is not replaceable");
-        sim.refuse(pos, reason.at(pos).block(sim.get(pos)));
-        if sim.rules.do_entity_drops {
-            drop_block(sim, pos, id);
+        world.refuse(pos, reason.at(pos).block(world.get(pos)));
+        if world.rules().do_entity_drops {
+            drop_block(world, pos, id);
         }
     }
     true
 }
 
-fn concrete(sim: &Simulation, id: StateId) -> Option<StateId> {
-    let block = &sim.registry[id].block;
+fn concrete(world: &Context, id: StateId) -> Option<StateId> {
+    let block = &world.registry()[id].block;
     block.becomes.filter(|_| block.behaviour == Behaviour::ConcretePowder)
 }
 
-fn sets_in(sim: &Simulation, wet: BlockPos) -> Reason {
-    liquid::MIXING.because("set hard on touching the {block} at {pos}").at(wet).block(sim.get(wet))
+fn sets_in(world: &Context, wet: BlockPos) -> Reason {
+    liquid::MIXING.because("set hard on touching the {block} at {pos}").at(wet).block(world.get(wet))
 }

@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 
-use super::{Verdict, brightness, frost};
+use super::Verdict;
+use super::light::brightness;
 use crate::block::{Behaviour, Registry, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::bodies::{self, Species, floor_of};
-use crate::sim::{Chance, Rule, Simulation};
+use crate::sim::component::{Component, Phase};
+use crate::sim::{Chance, Context, Rule};
 use crate::world::World;
 
 pub(in crate::sim) const SPAWNING: Rule = Rule("spawning");
@@ -16,6 +18,8 @@ const CAP: usize = 16;
 const CAP_FOR_ALL: usize = 128;
 const TRIES_PER_TICK: u32 = 4;
 const FROM_PLAYERS: std::ops::Range<f64> = 24.0..80.0;
+
+pub const COMPONENT: Component = Component::shared(&[SPAWNING], |_| None).every_tick(Phase::BeforeClock, spawn);
 
 /// Whether the materials let a land creature stand in this cell, light aside.
 pub fn spawn_ok(world: &World, registry: &Registry, pos: BlockPos) -> Verdict {
@@ -42,45 +46,45 @@ pub fn spawn_ok(world: &World, registry: &Registry, pos: BlockPos) -> Verdict {
     Verdict::new(holds, flag, SPAWNING.because(words), pos, state)
 }
 
-pub(super) fn spawn(sim: &mut Simulation) {
-    let cap = (CAP * sim.bodies.players().count().max(1)).min(CAP_FOR_ALL);
-    let has_room = |sim: &Simulation, monsters| sim.bodies.creatures(monsters) < cap;
-    if !sim.rules.do_mob_spawning || !(has_room(sim, true) || has_room(sim, false)) {
+fn spawn(world: &mut Context) {
+    let cap = (CAP * world.legacy_ref().bodies.players().count().max(1)).min(CAP_FOR_ALL);
+    let has_room = |world: &Context, monsters| world.legacy_ref().bodies.creatures(monsters) < cap;
+    if !world.rules().do_mob_spawning || !(has_room(world, true) || has_room(world, false)) {
         return;
     }
-    let chunks = sim.ticking_chunks();
-    let mut chance = sim.chance(BlockPos::ZERO, "spawn");
+    let chunks = world.ticking_chunks();
+    let mut chance = world.chance(BlockPos::ZERO, "spawn");
     for _ in 0..TRIES_PER_TICK.min(chunks.len() as u32) {
         let chunk = chunks[chance.below(chunks.len() as u32) as usize];
         let column = chunk.origin() + BlockPos::new(chance.below(16) as i32, 0, chance.below(16) as i32);
-        let Some((pos, verdict)) = site(sim, column, &mut chance) else { continue };
-        let Some(species) = species_for(sim, pos, &mut chance) else { continue };
-        if has_room(sim, species.is_monster()) && bodies::fits(sim, species, floor_of(pos)) {
-            let birth = sim.note(pos, verdict.reason);
-            sim.caused_by(Some(birth), |sim| bodies::add_creature(sim, species, floor_of(pos)));
+        let Some((pos, verdict)) = site(world, column, &mut chance) else { continue };
+        let Some(species) = species_for(world, pos, &mut chance) else { continue };
+        if has_room(world, species.is_monster()) && bodies::fits(world.legacy_ref(), species, floor_of(pos)) {
+            let birth = world.note(pos, verdict.reason);
+            world.caused_by(Some(birth), |world| bodies::add_creature(world.legacy(), species, floor_of(pos)));
         }
     }
 }
 
 /// A cell to stand in: on the surface, or as often a little way down from a random depth.
-fn site(sim: &Simulation, column: BlockPos, chance: &mut Chance) -> Option<(BlockPos, Verdict)> {
+fn site(world: &Context, column: BlockPos, chance: &mut Chance) -> Option<(BlockPos, Verdict)> {
     let nearest = |point: DVec3, scale: DVec3| {
-        sim.bodies.players().map(|feet| ((feet - point) * scale).length()).reduce(f64::min)
+        world.legacy_ref().bodies.players().map(|feet| ((feet - point) * scale).length()).reduce(f64::min)
     };
     if nearest(column.as_dvec3(), DVec3::new(1.0, 0.0, 1.0)).is_some_and(|distance| distance > FROM_PLAYERS.end) {
         return None;
     }
     let depth = if chance.one_in(2) { 0 } else { chance.below(128) as i32 };
-    let start = frost::surface(sim, column)? + BlockPos::Y * (1 - depth);
+    let start = world.surface(column)? + BlockPos::Y * (1 - depth);
     let cells = (0..8).map(|down| start - BlockPos::Y * down);
-    let (pos, verdict) = cells.map(|pos| (pos, spawn_ok(&sim.world, &sim.registry, pos))).find(|site| site.1.holds)?;
+    let (pos, verdict) = cells.map(|pos| (pos, world.spawn_ok(pos))).find(|site| site.1.holds)?;
     nearest(floor_of(pos), DVec3::ONE).is_none_or(|distance| FROM_PLAYERS.contains(&distance)).then_some((pos, verdict))
 }
 
-fn species_for(sim: &mut Simulation, pos: BlockPos, chance: &mut Chance) -> Option<Species> {
-    let on_grass = sim.state(pos + Direction::Down).block.behaviour == Behaviour::Grass;
-    let kinds = match brightness(sim, pos) {
-        ..=7 if sim.rules.spawn_monsters => Species::MONSTERS,
+fn species_for(world: &mut Context, pos: BlockPos, chance: &mut Chance) -> Option<Species> {
+    let on_grass = world.state(pos + Direction::Down).block.behaviour == Behaviour::Grass;
+    let kinds = match brightness(world, pos) {
+        ..=7 if world.rules().spawn_monsters => Species::MONSTERS,
         9.. if on_grass => Species::ANIMALS,
         _ => return None,
     };

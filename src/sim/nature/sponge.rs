@@ -3,56 +3,59 @@
 use std::collections::VecDeque;
 
 use super::{drop_block, liquid};
-use crate::block::StateId;
+use crate::block::prop::WATERLOGGED;
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
+use crate::sim::component::{Component, Hooks};
 use crate::sim::updates::SIDES;
-use crate::sim::{Flags, Hooks, Rule, Simulation};
+use crate::sim::{Context, Rule, UpdateFlags};
 
-pub(super) const SPONGE: Rule = Rule("sponge");
+const SPONGE: Rule = Rule("sponge");
 
 const REACH: u8 = 6;
 const CAPACITY: u8 = 64;
 
-pub(super) fn hooks() -> Hooks {
-    Hooks { placed: Some(soak), neighbor: Some(soak), ..Hooks::default() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Sponge, Behaviour::WetSponge], &[SPONGE], hooks);
+
+fn hooks(state: &BlockState) -> Hooks {
+    match state.block.behaviour {
+        Behaviour::Sponge => Hooks { placed: Some(soak), neighbor: Some(soak), ..Hooks::default() },
+        _ => Hooks { placed: Some(dry), ..Hooks::default() },
+    }
 }
 
-pub(super) fn wet_hooks() -> Hooks {
-    Hooks { placed: Some(dry), ..Hooks::default() }
-}
-
-fn soak(sim: &mut Simulation, pos: BlockPos, id: StateId, _: StateId) {
+fn soak(world: &mut Context, pos: BlockPos, id: StateId, _: StateId) {
     let (mut queue, mut taken) = (VecDeque::from(SIDES.map(|side| (pos + side, 1))), 0);
     // A sponge that is wet at once hears none of the updates that it sends.
-    let Some(wet) = sim.successor(id).filter(|_| queue.iter().any(|&(cell, _)| liquid::is_cool(sim, cell))) else {
+    let Some(wet) = world.successor(id).filter(|_| queue.iter().any(|&(cell, _)| liquid::is_cool(world, cell))) else {
         return;
     };
-    let change = sim.set(pos, wet, Flags::STRICT, SPONGE.because("soaked up the water beside it"));
-    sim.caused_by(change, |sim| {
+    let change = world.set(pos, wet, UpdateFlags::STRICT, SPONGE.because("soaked up the water beside it"));
+    world.caused_by(change, |world| {
         while let Some((cell, steps)) = queue.pop_front().filter(|_| taken < CAPACITY) {
-            if liquid::is_cool(sim, cell) {
-                drain(sim, cell, pos);
+            if liquid::is_cool(world, cell) {
+                drain(world, cell, pos);
                 taken += 1;
                 queue.extend(SIDES.into_iter().filter(|_| steps < REACH).map(|side| (cell + side, steps + 1)));
             }
         }
-        sim.update_shapes(pos, wet);
+        world.update_shapes(pos, wet);
     });
 }
 
-fn drain(sim: &mut Simulation, cell: BlockPos, sponge: BlockPos) {
-    let id = sim.get(cell);
-    let left = if sim.registry[id].is("waterlogged") {
-        sim.with_flag(id, "waterlogged", false)
+fn drain(world: &mut Context, cell: BlockPos, sponge: BlockPos) {
+    let id = world.get(cell);
+    let left = if world.registry()[id].value(WATERLOGGED) {
+        world.with(id, WATERLOGGED, false)
     } else {
-        drop_block(sim, cell, id);
+        drop_block(world, cell, id);
         StateId::AIR
     };
-    sim.set(cell, left, Flags::ALL, SPONGE.because("soaked up by the sponge at {pos}").at(sponge));
+    world.set(cell, left, UpdateFlags::ALL, SPONGE.because("soaked up by the sponge at {pos}").at(sponge));
 }
 
-fn dry(sim: &mut Simulation, pos: BlockPos, id: StateId, _: StateId) {
-    if let Some(dried) = sim.successor(id).filter(|_| sim.ultrawarm) {
-        sim.set(pos, dried, Flags::ALL, SPONGE.because("dried in the nether's heat"));
+fn dry(world: &mut Context, pos: BlockPos, id: StateId, _: StateId) {
+    if let Some(dried) = world.successor(id).filter(|_| world.is_ultrawarm()) {
+        world.set(pos, dried, UpdateFlags::ALL, SPONGE.because("dried in the nether's heat"));
     }
 }

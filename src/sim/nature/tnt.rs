@@ -3,46 +3,68 @@
 use glam::DVec3;
 
 use super::emptied;
-use crate::block::StateId;
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
-use crate::sim::{Flags, Reason, Rule, Simulation, bodies};
+use crate::item::ItemBehaviour;
+use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::hands::Click;
+use crate::sim::{Context, Reason, Rule, UpdateFlags, bodies};
 
 pub(super) const TNT: Rule = Rule("tnt");
 
 const FUSE: u32 = 80;
 
-pub(super) fn check_power(sim: &mut Simulation, pos: BlockPos) {
-    if sim.has_signal(pos) {
-        light(sim, pos, TNT.because("lit by redstone power"));
+pub const COMPONENT: Component = Component::new(&[Behaviour::Tnt], &[TNT], hooks);
+
+fn hooks(_: &BlockState) -> Hooks {
+    Hooks {
+        placed: Some(check_power),
+        neighbor: Some(check_power),
+        used_with_item: Some(used),
+        input: Input::ALL_SIDES,
+        ..Hooks::default()
     }
 }
 
-pub(super) fn used(sim: &mut Simulation, pos: BlockPos, _: StateId) -> bool {
-    light(sim, pos, TNT.because("lit by hand"))
+fn check_power(world: &mut Context, pos: BlockPos, _: StateId, _: StateId) {
+    if world.has_signal(pos) {
+        light(world, pos, TNT.because("lit by redstone power"));
+    }
+}
+
+/// A plain `use` lights it too, as if with flint and steel.
+fn used(world: &mut Context, pos: BlockPos, _: StateId, click: &mut Click) -> bool {
+    let has_flame = matches!(click.behaviour(world), ItemBehaviour::FlintAndSteel | ItemBehaviour::FireCharge);
+    let is_lit =
+        (has_flame || click.held.is_none() && !click.is_aimed) && light(world, pos, TNT.because("lit by hand"));
+    if is_lit {
+        click.use_up(world);
+    }
+    is_lit
 }
 
 /// Turns the block at `pos` into lit TNT, unless the game rules forbid it.
-pub(super) fn light(sim: &mut Simulation, pos: BlockPos, reason: Reason) -> bool {
-    light_with_fuse(sim, pos, FUSE, reason)
+pub(in crate::sim) fn light(world: &mut Context, pos: BlockPos, reason: Reason) -> bool {
+    light_with_fuse(world, pos, FUSE, reason)
 }
 
-pub(super) fn light_with_fuse(sim: &mut Simulation, pos: BlockPos, fuse: u32, reason: Reason) -> bool {
-    if !sim.rules.tnt_explodes {
-        sim.refuse(pos, TNT.because("not lit: the game rule tntExplodes is false"));
+pub(super) fn light_with_fuse(world: &mut Context, pos: BlockPos, fuse: u32, reason: Reason) -> bool {
+    if !world.rules().tnt_explodes {
+        world.refuse(pos, TNT.because("not lit: the game rule tntExplodes is false"));
         return false;
     }
-    let id = sim.get(pos);
-    let change = sim.set(pos, emptied(&sim.registry[id]), Flags::ALL, reason);
-    sim.caused_by(change, |sim| launch(sim, pos, id, fuse));
+    let id = world.get(pos);
+    let change = world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason);
+    world.caused_by(change, |world| launch(world, pos, id, fuse));
     true
 }
 
 /// Puts lit TNT in a cell, as a dispenser does.
-pub(in crate::sim) fn prime_tnt(sim: &mut Simulation, pos: BlockPos) {
-    launch(sim, pos, sim.registry.named("tnt"), FUSE);
+pub(in crate::sim) fn prime_tnt(world: &mut Context, pos: BlockPos) {
+    launch(world, pos, world.registry().named("tnt"), FUSE);
 }
 
-fn launch(sim: &mut Simulation, pos: BlockPos, block: StateId, fuse: u32) {
-    let hop = bodies::any_heading(&mut sim.chance(pos, "tnt")) * 0.02 + DVec3::Y * 0.2;
-    bodies::add_lit(sim, pos, hop, block, fuse);
+fn launch(world: &mut Context, pos: BlockPos, block: StateId, fuse: u32) {
+    let hop = bodies::any_heading(&mut world.chance(pos, "tnt")) * 0.02 + DVec3::Y * 0.2;
+    bodies::add_lit(world.legacy(), pos, hop, block, fuse);
 }

@@ -112,7 +112,7 @@ fn shift(world: &mut Context, pos: BlockPos, piston: Piston, push: &Push, extend
 
 fn crush(world: &mut Context, cell: BlockPos, piston: BlockPos) -> Cleared {
     let state = world.get(cell);
-    nature::drop_block(world.legacy(), cell, state);
+    nature::drop_block(world, cell, state);
     let reason = RULE.because("broken by the piston at {pos}: {block} has the push reaction destroy");
     (cell, state, world.set(cell, StateId::AIR, UpdateFlags::QUIET, reason.at(piston).block(state)))
 }

@@ -41,7 +41,7 @@ fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
 }
 
 fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
-    let sky = world.light(pos).sky().saturating_sub(nature::sky_darkening(world.legacy_ref()));
+    let sky = world.light(pos).sky().saturating_sub(nature::sky_darkening(world));
     let strength = if world.value(state, INVERTED) {
         FULL - sky
     } else {

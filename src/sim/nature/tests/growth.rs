@@ -106,9 +106,15 @@ fn crops_ripen_faster_on_wet_soil() {
 #[test]
 fn cactus_and_cane_grow_to_three_and_topple() {
     let mut lab = Lab::new();
-    lab.set([0, -1, 0], "sand").set([0, -2, 0], "stone").set([0, 0, 0], "cactus");
-    lab.roll([0, 0, 0], 15).expect([0, 1, 0], "air").roll([0, 0, 0], 1).expect([0, 1, 0], "cactus");
-    lab.roll([0, 1, 0], 16).roll([0, 2, 0], 40).expect([0, 2, 0], "cactus").expect([0, 3, 0], "air");
+    lab.set([0, -1, 0], "sand").set([0, -2, 0], "stone").set([0, 0, 0], "cactus[age=9]");
+    lab.roll([0, 0, 0], 6).expect([0, 1, 0], "air").roll([0, 0, 0], 1).expect([0, 1, 0], "cactus");
+    // Past age 8 it cannot flower instead.
+    lab.set([0, 1, 0], "cactus[age=9]")
+        .roll([0, 1, 0], 7)
+        .set([0, 2, 0], "cactus[age=9]")
+        .roll([0, 2, 0], 40)
+        .expect([0, 2, 0], "cactus")
+        .expect([0, 3, 0], "air");
     assert_eq!(lab.set([1, 0, 0], "stone").run(3).items(), ["cactus"; 3]);
 
     lab.set([5, -1, 0], "dirt").set([6, -2, 0], "stone").set([6, -1, 0], "water").set([5, 0, 0], "sugar_cane");

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::block::{Behaviour, Registry, Support};
+use crate::block::{Behaviour, Registry, StateId, Support};
 use crate::geom::{BlockPos, ChunkPos, Direction, cell_of};
 use crate::import::{self, Imported};
 use crate::sim::Simulation;
-use crate::sim::nature::{connect, support};
+use crate::sim::nature::support;
 use crate::world::{World, cell_offset};
 
 /// The finished chunks of a sample, or the whole of a structure.
@@ -29,8 +29,10 @@ fn disagreement(sim: &mut Simulation, pos: BlockPos) -> Option<String> {
     let (id, registry) = (sim.get(pos), Registry::builtin());
     let block = &registry[id].block;
     if matches!(block.behaviour, Behaviour::Fence | Behaviour::Pane | Behaviour::Wall | Behaviour::Stairs) {
-        let mut sides = Direction::ALL.into_iter().filter(|&side| sim.try_get(pos + side).is_some());
-        let (fitted, reason) = sides.find_map(|side| connect::reshape(sim, pos, id, side).filter(|new| new.0 != id))?;
+        let sides: Vec<_> = Direction::ALL.into_iter().filter(|&side| sim.try_get(pos + side).is_some()).collect();
+        let shape = sim.hook(id, |hooks| hooks.shape)?;
+        let (fitted, reason) =
+            sides.into_iter().find_map(|side| shape(sim, pos, id, side, StateId::AIR).filter(|new| new.0 != id))?;
         return Some(format!("{} became {}: {}", registry[id], registry[fitted], reason.text(&registry)));
     }
     // The game's generator plants these in any light.
@@ -49,7 +51,7 @@ fn the_games_own_blocks_stand_and_join() {
         for (chunk, sections) in world.chunks() {
             for (y, section) in sections.sections() {
                 for (index, &id) in section.blocks.dense().as_deref().into_iter().flatten().enumerate() {
-                    if crate::sim::nature::hooks(&sim.registry[id]).shape.is_some() {
+                    if sim.hook(id, |hooks| hooks.shape).is_some() {
                         checked += 1;
                         faults.extend(disagreement(&mut sim, chunk.section(y).origin() + cell_offset(index)));
                     }
