@@ -154,8 +154,14 @@ impl Registry {
     #[inline]
     pub fn with_value<T: PropertyValue>(&self, id: StateId, key: Key<T>, value: T) -> StateId {
         let state = &self[id];
-        let Some(old) = state.try_value(key).filter(|old| old.code() != value.code()) else { return id };
-        match key.column.and_then(|column| state.renumbered(column, old.code(), value.code())) {
+        let number = match state.try_value(key) {
+            Some(old) if old.code() == value.code() => return id,
+            Some(old) => key.column.and_then(|column| state.renumbered(column, old.code(), value.code())),
+            // A file may have given the property a value that it cannot have.
+            None if state.combination.is_none() && self[state.block.default_state].has(key) => None,
+            None => return id,
+        };
+        match number {
             Some(number) => self.combined(&state.block, number),
             None => self.with(id, key.name, &value.to_string()),
         }

@@ -1,6 +1,7 @@
 //! Opens what a command works on, and tells its warnings.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -14,6 +15,13 @@ pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
     let mut session = Session::open(&Opening { fallback: Fallback::Void, ..common.opening(world) })?;
     warn(&mut session);
     Ok(session)
+}
+
+/// Opens another copy of a world, in the same dimension, and has it run beside `session`.
+pub fn open_beside(world: &Path, session: &mut Session, common: &Common) -> Result<()> {
+    let (registry, dimension) = (Some(Arc::clone(session.registry())), Some(session.dimension().name.clone()));
+    let other = Session::open(&Opening { registry, dimension, live: false, ..common.opening(Some(world)) })?;
+    Ok(session.run_beside(&other)?)
 }
 
 pub fn warn(session: &mut Session) {

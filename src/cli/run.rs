@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::json;
 
-use super::load::{open, warn};
+use super::load::{open, open_beside, warn};
 use super::options::Common;
 use super::output::{print, stdout};
 use super::script::Script;
 use super::{Status, note};
-use crate::command::{Caller, Effect, Outcome};
+use crate::command::{Caller, Effect, Outcome, Reply};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -19,6 +20,7 @@ use crate::text::printable;
 Examples:
   echo 'help' | halfblock run
   halfblock run --script door.txt --json
+  halfblock run broken.litematic --against working.litematic --script door.txt
   printf 'use 3 64 9\\ntick step 20\\nwhy 5 64 9\\n' | halfblock run /srv/minecraft")]
 pub struct Args {
     /// The world to run them in [default: the void, or with --seed a generated world]
@@ -26,6 +28,9 @@ pub struct Args {
     /// Read the commands from this file, not from standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Run this copy of the world beside it, and stop at the first tick in which the two part
+    #[arg(long, value_name = "OTHER", requires = "world")]
+    against: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
@@ -35,10 +40,21 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     };
     let (name, is_typed) = (script.name.clone(), script.is_typed);
     let mut session = open(args.world.as_deref(), common)?;
+    if let Some(other) = &args.against {
+        open_beside(other, &mut session, common)?;
+    }
+    let mut has_parted = false;
     let mut caller = Caller::new("script", session.start());
     let mut failed = session.scene_failed();
     script.for_each_line(|line, number| {
         let reply = session.execute(&mut caller, line);
+        if let Some(parting) = session.history().parting().cloned() {
+            session.take_stop();
+            warn(&mut session);
+            print(&Reply::lines(parting.to_string().lines()).answering(json!(*parting)), common)?;
+            has_parted = true;
+            return Ok(false);
+        }
         warn(&mut session);
         let mut reply = reply?;
         match std::mem::take(&mut reply.outcome) {
@@ -66,5 +82,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         }
         Ok(true)
     })?;
-    Ok(if failed { Status::ExpectationFailed } else { Status::Done })
+    if args.against.is_some() && !has_parted {
+        note(format_args!("the two had not parted by tick {}", session.sim().tick()));
+    }
+    Ok(if failed || has_parted { Status::ExpectationFailed } else { Status::Done })
 }

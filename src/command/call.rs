@@ -12,6 +12,7 @@ use super::table::Right;
 use super::values::File;
 use super::{Effect, Outcome, Permission, Reply};
 use crate::debug::Label;
+use crate::debug::Stop;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
 use crate::session::{MAX_CHUNKS, Session, claim_time_for};
 use crate::sim::hands::Mode;
@@ -239,10 +240,11 @@ impl Call<'_> {
     /// The answer to give if a breakpoint was just hit.
     pub fn stopped(&mut self) -> Option<Reply> {
         let stop = self.session.take_stop()?;
-        Some(
-            Reply::done(&stop)
-                .answering(json!({ "breakpoint": stop.number, "tick": stop.link.tick, "event": stop.link })),
-        )
+        let json = match &stop {
+            Stop::Breakpoint { number, link } => json!({ "breakpoint": number, "tick": link.tick, "event": link }),
+            Stop::Parted(parting) => json!(**parting),
+        };
+        Some(Reply::done(&stop).answering(json))
     }
 }
 

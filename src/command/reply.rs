@@ -63,7 +63,7 @@ impl Reply {
         Self::lines([text])
     }
 
-    pub(super) fn lines(lines: impl IntoIterator<Item: Display>) -> Self {
+    pub fn lines(lines: impl IntoIterator<Item: Display>) -> Self {
         let text = lines.into_iter().map(|line| printable(&line.to_string()).into_owned()).join("\n");
         Self { text, ..Self::default() }
     }
@@ -87,7 +87,7 @@ impl Reply {
     }
 
     /// Makes this the answer to a question.
-    pub(super) fn answering(self, json: Value) -> Self {
+    pub fn answering(self, json: Value) -> Self {
         Self { json: Some(json), ..self }
     }
 }

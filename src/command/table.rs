@@ -148,7 +148,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
     }
     Debugger {
         Look "inspect X Y Z" "Describes a cell, and what the rules would do to it" => debugger::inspect,
-        Look "why X Y Z" "Traces a cell's last change back to its root" => debugger::why,
+        Look "why X Y Z" "Traces a cell's last change back to its root, or finds where the signal to it stopped" => debugger::why,
+        Look "why not X Y Z" "Looks for what kept a cell from ending otherwise, even if it did change" => debugger::why_not,
         Look "bodies" "Lists the creatures, dropped items and falling blocks" => debugger::bodies,
         Edit "watch X Y Z" "Follows a cell, and tells its states so far" => debugger::watch,
         Look "watch [list]" "Tells the states of every watched cell" => debugger::list_watches,

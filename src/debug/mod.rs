@@ -1,20 +1,30 @@
 //! The debugger: a history that can be rewound, the causes in it, breakpoints, and what the rules say of a cell.
 
+mod attempt;
 mod bulk;
+mod chain;
 mod circuit;
 mod details;
 mod history;
 mod log;
+mod parting;
 mod points;
+mod repair;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod unsimulated;
 mod why;
 
 pub use bulk::BulkEdit;
+pub use chain::Link;
+pub use circuit::{Circuit, Connections};
 pub use details::Details;
-pub use history::{Edit, ForkPoint, History, TooFar};
+pub use history::{ChunkLoader, Edit, ForkPoint, History, TooFar};
 pub use log::{EventLog, Filter};
+pub use parting::Parting;
 pub use points::{Breakpoint, Points, Stop};
 pub use tape::Label;
-pub use why::{Explanation, Link, waveform, why};
+pub use trace::{Trace, trace};
+pub use why::{Explanation, Section, waveform, why};

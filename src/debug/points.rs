@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{EventLog, Filter, Link};
+use super::{EventLog, Filter, Link, Parting};
 use crate::block::{Pattern, Registry};
 use crate::geom::{BlockBox, BlockPos, spaced};
 use crate::sim::{Event, Outcome, Rule};
@@ -45,17 +46,21 @@ impl fmt::Display for Breakpoint {
     }
 }
 
-/// A breakpoint that was hit. The tick has run to its end; `event` is the place in it.
+/// Why time was stopped. The tick has run to its end.
 #[derive(Clone, Debug)]
-pub struct Stop {
-    pub number: u32,
-    pub event: Event,
-    pub link: Link,
+pub enum Stop {
+    /// `link` is the event that hit it.
+    Breakpoint { number: u32, link: Link },
+    /// The copy that runs beside this world no longer does the same.
+    Parted(Arc<Parting>),
 }
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "stopped by breakpoint {}: {}", self.number, self.link)
+        match self {
+            Self::Breakpoint { number, link } => write!(f, "stopped by breakpoint {number}: {link}"),
+            Self::Parted(parting) => f.write_str(&parting.summary()),
+        }
     }
 }
 
@@ -109,7 +114,7 @@ impl Points {
     pub(super) fn first_stop(&self, log: &EventLog, indices: Range<usize>, registry: &Registry) -> Option<Stop> {
         let stop_at = |event: Event| {
             let (number, _) = self.breakpoints.iter().find(|(_, breakpoint)| breakpoint.is_hit_by(&event, registry))?;
-            Some(Stop { number: *number, event, link: Link::of(&event, registry) })
+            Some(Stop::Breakpoint { number: *number, link: Link::of(&event, registry) })
         };
         log.range(indices).take_while(|_| !self.breakpoints.is_empty()).find_map(|event| {
             match log.bulk_edit(event.id) {

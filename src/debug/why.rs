@@ -1,98 +1,78 @@
-//! Chains of causes, in plain words.
+//! Why a cell is as it is, and why it is not otherwise.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
 use serde::Serialize;
 
-use super::{EventLog, circuit};
-use crate::block::{Behaviour, BlockState, Registry, StateId};
+use super::chain::Chain;
+use super::circuit::Circuit;
+use super::{EventLog, Link, Trace};
+use crate::block::StateId;
 use crate::geom::{BlockPos, spaced};
-use crate::sim::{Event, EventId, Outcome, Reason, Rule, Simulation};
-use crate::text::printable;
+use crate::sim::{Event, Outcome, Simulation};
 
-/// The most links of a chain that are worded. A clock's chain has one for each time that it has ticked.
-const MOST_LINKS: usize = 10_000;
-/// How many of those are taken from the root's end.
-const ROOT_LINKS: usize = 100;
-
-/// One event, worded.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Link {
-    pub tick: u64,
-    pub pos: BlockPos,
-    pub rule: Rule,
-    pub text: String,
-    /// `None` for a finding about the present, which is no event.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<EventId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cause: Option<EventId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub to: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub refused: bool,
-}
-
-impl Link {
-    pub fn of(event: &Event, registry: &Registry) -> Self {
-        let mut link = Self {
-            id: Some(event.id),
-            cause: event.cause,
-            ..Self::finding(event.tick, event.pos, event.reason, registry)
-        };
-        link.refused = event.outcome == Outcome::Refused;
-        if let Outcome::Changed { from, to } = event.outcome {
-            let (from, to) = (&registry[from], &registry[to]);
-            link.text = format!("{}: {}", printable(&change(from, to)), link.text);
-            (link.from, link.to) = (Some(from.to_string()), Some(to.to_string()));
-        }
-        link
-    }
-
-    fn finding(tick: u64, pos: BlockPos, reason: Reason, registry: &Registry) -> Self {
-        let text = reason.text(registry);
-        Self { tick, pos, rule: reason.rule, text, id: None, cause: None, from: None, to: None, refused: true }
-    }
-}
-
-/// `air became dirt`, or `lever became powered=true`.
-fn change(from: &BlockState, to: &BlockState) -> String {
-    let name = from.block.short_name();
-    if from.name() != to.name() {
-        return format!("{name} became {}", to.block.short_name());
-    }
-    let changed = to.properties().filter(|(key, value)| from.get(key) != Some(value));
-    format!("{name} became {}", changed.map(|(key, value)| format!("{key}={value}")).join(","))
-}
-
-impl fmt::Display for Link {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tick {}, at {}: {} [{}]", self.tick, spaced(self.pos), self.text, self.rule)
-    }
-}
-
-/// Why a cell is as it is.
+/// The answer to `why`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Explanation {
     pub pos: BlockPos,
-    /// From the cell's last change back to its root.
+    /// From the last thing that happened to the cell back to its root.
     pub causes: Vec<Link>,
     /// What has kept it from changing since, and what led to that.
     pub why_not: Vec<Link>,
     /// Edits that took blocks out of its circuit, nearest first.
     pub circuit_edits: Vec<Link>,
+    /// What else has happened to its contents since its block last changed, the latest first.
+    pub earlier: Vec<Link>,
+    /// How many such events there were in all, the first of `causes` included.
+    pub events_since_change: usize,
+    /// Where the signal went, if the cell did not answer the last one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
     /// The history's limit has taken the rest of a chain, or may have taken the change itself.
     pub cut_off: bool,
     /// How many links were left out of the middle of a very long chain.
     pub left_out: usize,
 }
 
+/// Some links under a heading, as the debugger shows them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    /// As a panel has it, which names the cell in its own title.
+    pub title: String,
+    /// As plain text has it.
+    pub heading: String,
+    pub links: Vec<Link>,
+    /// What to say below them.
+    pub remark: Option<String>,
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>, links: &[Link]) -> Self {
+        let title = title.into();
+        let heading = title[..1].to_lowercase() + &title[1..];
+        Self { title, heading, links: links.to_vec(), remark: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty() && self.remark.is_none()
+    }
+
+    /// Each section's heading, with its links indented below it.
+    pub(super) fn write_all(sections: &[Self], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = sections.iter().flat_map(|section| {
+            let body = section.links.iter().map(Link::to_string).chain(section.remark.clone());
+            [format!("{}:", section.heading)].into_iter().chain(body.map(|line| format!("  {line}")))
+        });
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// How many of a container's earlier events are listed.
+const EARLIER: usize = 8;
+
 impl Explanation {
-    /// What to say below the chains, if anything.
+    /// What to say below the chain of causes, if anything.
     pub fn remark(&self) -> Option<&'static str> {
         match (self.causes.is_empty(), self.cut_off) {
             (true, true) => Some("it has not changed as far back as the history's limit reaches"),
@@ -102,33 +82,53 @@ impl Explanation {
             (false, false) => None,
         }
     }
+
+    /// Its parts that have anything to say, in the order to read them.
+    pub fn sections(&self) -> Vec<Section> {
+        let (pos, trace) = (spaced(self.pos), self.trace.clone().unwrap_or_default());
+        let partial = trace.is_partial.then(|| "the machine is too large for every repair to be tried".to_owned());
+        let unlisted = self.events_since_change.saturating_sub(1 + self.earlier.len());
+        let headed = |heading, section| Section { heading, ..section };
+        let sections = [
+            headed(format!("why not {pos}"), Section::new("Why not", &self.why_not)),
+            headed(
+                format!("taken out of the circuit at {pos}"),
+                Section::new("Taken out of its circuit", &self.circuit_edits),
+            ),
+            Section { remark: partial, ..Section::new("Likely fault", &trace.suspects) },
+            Section::new("Where the signal stopped", &trace.stopped),
+            headed(format!("what can act on {pos}"), Section::new("What can act on it", &trace.feeders)),
+            Section::new("What never fired, from there back", &trace.never_fired),
+            Section {
+                remark: self.remark().map(str::to_owned),
+                ..headed(format!("why {pos}"), Section::new("Its last change", &self.causes))
+            },
+            Section {
+                remark: (unlisted > 0).then(|| format!("and {unlisted} more, which `log` lists")),
+                ..Section::new("Before that", &self.earlier)
+            },
+        ];
+        sections.into_iter().filter(|section| !section.is_empty()).collect()
+    }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = Vec::new();
-        let edits = ("taken out of the circuit at", &self.circuit_edits);
-        for (title, chain) in [("why not", &self.why_not), edits, ("why", &self.causes)] {
-            if title == "why" || !chain.is_empty() {
-                lines.push(format!("{title} {}:", spaced(self.pos)));
-                lines.extend(chain.iter().map(|link| format!("  {link}")));
-            }
-        }
-        lines.extend(self.remark().map(|remark| format!("  {remark}")));
-        f.write_str(&lines.join("\n"))
+        Section::write_all(&self.sections(), f)
     }
 }
 
+/// What the record says of the cell. [`trace`](super::trace) adds what only a replay can tell.
 pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
-    let log = &*log.seen_from(pos);
-    let (mut change, mut note, mut refusal) = (None, None, None);
+    let (log, registry) = (&*log.seen_from(pos), sim.registry());
+    let (mut change, mut notes, mut refusal): (_, Vec<&Event>, _) = (None, Vec::new(), None);
     for event in log.iter().rev() {
         match event.outcome {
             // A refusal concerns the block in the way as much as the one that was stopped.
             Outcome::Refused if event.pos == pos || event.reason.fact.pos == Some(pos) => {
-                refusal = refusal.or(Some(event));
+                refusal = refusal.or(Some(event).filter(|_| notes.is_empty()));
             }
-            Outcome::Noted if event.pos == pos => note = note.or(Some(event)),
+            Outcome::Noted if event.pos == pos => notes.push(event),
             Outcome::Changed { .. } if event.pos == pos => {
                 change = Some(event);
                 break;
@@ -136,55 +136,26 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
             _ => {}
         }
     }
-    let mut left_out = 0;
-    let mut chain = |last| -> Vec<Link> {
-        let mut events = without_dust_loops(std::iter::successors(last, |event: &&Event| cause_of(event, log)), sim);
-        if events.len() > MOST_LINKS {
-            left_out += events.drain(MOST_LINKS - ROOT_LINKS..events.len() - ROOT_LINKS).len();
-        }
-        events.into_iter().map(|event| Link::of(event, sim.registry())).collect()
-    };
-    let causes = chain(change.or(note));
+    let causes = Chain::of(notes.first().copied().or(change), log, registry);
     let why_not = match sim.stuck(pos).or_else(|| sim.ignored_power(pos).filter(|_| refusal.is_none())) {
         Some(reason) if refusal.is_none_or(|refusal| refusal.reason != reason) => {
-            vec![Link::finding(sim.tick(), pos, reason, sim.registry())]
+            let finding = Link::finding(sim.tick(), pos, reason.rule, reason.text(registry));
+            Chain { links: vec![Link { refused: true, ..finding }], left_out: 0 }
         }
-        _ => chain(refusal),
+        _ => Chain::of(refusal, log, registry),
     };
-    let is_cut = |chain: &[Link]| chain.last().is_some_and(|root| root.cause.is_some());
-    let cut_off = is_cut(&causes) || is_cut(&why_not) || (causes.is_empty() && log.is_cut());
-    let circuit_edits =
-        circuit::suspects(log, sim, pos).into_iter().map(|edit| Link::of(edit, sim.registry())).collect();
-    Explanation { pos, causes, why_not, circuit_edits, cut_off, left_out }
-}
-
-/// A wire that loses its power counts down, its cells feeding each other by turns. Each cell keeps only its last turn.
-fn without_dust_loops<'a>(chain: impl Iterator<Item = &'a Event>, sim: &Simulation) -> Vec<&'a Event> {
-    let is_dust = |event: &Event| {
-        let is_dust = |state: StateId| sim.registry()[state].block.behaviour == Behaviour::Dust;
-        matches!(event.outcome, Outcome::Changed { from, to } if is_dust(from) && is_dust(to)) && event.cause.is_some()
-    };
-    let mut kept: Vec<&Event> = Vec::new();
-    for event in chain {
-        let mut wire =
-            kept.iter().rev().take_while(|later| is_dust(event) && is_dust(later) && later.tick == event.tick);
-        match wire.position(|later| later.pos == event.pos) {
-            Some(looped) => kept.truncate(kept.len() - looped),
-            None => kept.push(event),
-        }
+    let worded = |event: &Event| Link::of(event, registry);
+    Explanation {
+        pos,
+        circuit_edits: Circuit::around(sim, pos).removals(log, pos).into_iter().map(worded).collect(),
+        earlier: notes.iter().copied().skip(1).take(EARLIER).map(worded).collect(),
+        events_since_change: notes.len(),
+        trace: None,
+        cut_off: causes.is_cut() || why_not.is_cut() || (causes.links.is_empty() && log.is_cut()),
+        left_out: causes.left_out + why_not.left_out,
+        causes: causes.links,
+        why_not: why_not.links,
     }
-    kept
-}
-
-/// The event that set `event` off, passing over bystanders: a note block that a wire powers also updates the next wire,
-/// but it is the first wire that decided.
-fn cause_of<'a>(event: &Event, log: &'a EventLog) -> Option<&'a Event> {
-    const MOST_BYSTANDERS: usize = 8;
-    let direct = log.get(event.cause?)?;
-    let ancestors = std::iter::successors(Some(direct), |ancestor| log.get(ancestor.cause?));
-    let mut relayed =
-        ancestors.take(MOST_BYSTANDERS).take_while(|step| step.tick == direct.tick && step.pos != event.pos);
-    Some(relayed.find(|step| Some(step.pos) == event.reason.fact.pos).unwrap_or(direct))
 }
 
 /// The cell's state at the end of the first of `ticks`, then at the end of each later one that changed it.

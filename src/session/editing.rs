@@ -99,6 +99,9 @@ impl Session {
         if stop.is_some() || ran_away {
             self.current.clock.stop();
         }
+        if let Some(Stop::Parted(parting)) = &stop {
+            self.ask_of_viewers([super::Effect::Parted(std::sync::Arc::clone(parting))]);
+        }
         self.stop = stop.or(self.stop.take());
         self.current.follow_activity();
     }

@@ -1,8 +1,10 @@
 //! What a command or a playing demo asks of a viewer.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use crate::block::{Pattern, StateId};
+use crate::debug::{Explanation, Parting};
 use crate::geom::{BlockPos, Pose};
 use crate::sim::hands::{Held, Mode};
 
@@ -19,6 +21,10 @@ pub enum Effect {
     Find(Query),
     /// Point at the cell, and open that panel on it in place of the reply's text.
     Examine(BlockPos, Option<Panel>),
+    /// Point at the cell, and show this answer to `why` in place of the reply's text.
+    Explain(Arc<Explanation>),
+    /// Show where the world parted from the copy that runs beside it.
+    Parted(Arc<Parting>),
     /// Draw only these blocks, or all if there are none.
     Only(Vec<Pattern>),
     Dimension(String),
@@ -44,5 +50,4 @@ impl Display for Query {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
     Inspector,
-    Why,
 }

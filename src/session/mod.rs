@@ -1,6 +1,7 @@
 //! One open, running world. Whatever changes it goes through [`Session::apply`] or [`Session::step`].
 
 mod base;
+mod beside;
 pub mod cells;
 mod chunks;
 mod clock;
@@ -192,6 +193,9 @@ impl Session {
     /// The warnings that have come up since the last call.
     pub fn take_notices(&mut self) -> Vec<Diagnostic> {
         self.notify(self.registry().take_late_warnings());
+        for dimension in self.open_dimensions() {
+            dimension.notices.extend(dimension.history.take_warnings().into_iter().map(Diagnostic::warning));
+        }
         self.current.notices.extend(self.stop.take().map(Diagnostic::warning));
         self.notify(self.source().take_warnings().into_iter().map(Diagnostic::warning));
         self.open_dimensions().flat_map(|dimension| std::mem::take(&mut dimension.notices)).collect()

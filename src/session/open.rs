@@ -25,6 +25,8 @@ pub struct Opening {
     pub world: Option<PathBuf>,
     pub seed: Option<i64>,
     pub packs: Vec<PathBuf>,
+    /// Another session's definitions, to use in place of the packs, so that the two worlds can be compared.
+    pub registry: Option<Arc<Registry>>,
     pub dimension: Option<String>,
     pub fallback: Fallback,
     /// For viewers: an engine runs the clock and chooses the chunks, and our own file is kept up to date. Otherwise
@@ -60,7 +62,11 @@ impl Session {
             found.notices.push(Diagnostic::warning("`--seed` has no effect when a world is named"));
         }
         let packs = found.base.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
-        let registry = if packs.is_empty() { Registry::builtin() } else { Arc::new(Registry::load(&packs)?) };
+        let registry = match &opening.registry {
+            Some(registry) => Arc::clone(registry),
+            None if packs.is_empty() => Registry::builtin(),
+            None => Arc::new(Registry::load(&packs)?),
+        };
         found.notices.extend(registry.warnings().iter().cloned());
         let mut session = Self::assemble(found, &registry, opening)?;
         let scene = script.as_ref().and_then(|script| script.path().map(Path::to_owned));

@@ -139,6 +139,8 @@ pub(super) struct Hooks {
     pub strength: Option<StrengthHook>,
     /// Where it takes power from. The debugger follows this; the rule itself still reads its power.
     pub input: Input,
+    /// The other cells whose changes it answers to, which the debugger also follows.
+    pub watches: Option<Query<Vec<BlockPos>>>,
     /// What a comparator reads from it.
     pub reading: Option<Query<u8>>,
 

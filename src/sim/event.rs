@@ -45,6 +45,14 @@ pub struct Fact {
     toward: Direction,
 }
 
+impl Fact {
+    /// Its words, with the places for its cell, block and number not yet filled in.
+    pub fn template(&self) -> &'static str {
+        self.template
+    }
+}
+
+/// The rule that acted, and what decided it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reason {
     pub rule: Rule,

@@ -45,7 +45,7 @@ pub use inspect::{Unsimulated, unsimulated_near};
 use itertools::Itertools;
 pub use loading::Ticking;
 pub use piston::{MovingBlock, Push};
-pub use redstone::Signal;
+pub use redstone::{Feed, FeedKind, Signal};
 pub use ticks::Scheduled;
 pub use updates::Runaway;
 

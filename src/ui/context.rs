@@ -1,5 +1,6 @@
 //! What every view is given to draw from.
 
+use crate::debug::Connections;
 use crate::engine::{Snapshot, Visitor};
 use crate::geom::{BlockPos, Pose};
 use crate::term::Display;
@@ -13,6 +14,8 @@ pub struct Context<'a> {
     pub pose: Pose,
     /// What the last `find` has turned up, nearest first.
     pub found: &'a [BlockPos],
+    /// The circuit that the viewer has lit.
+    pub circuit: Option<&'a Connections>,
 }
 
 impl Context<'_> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::block::{Pattern, Registry, StateCache, StateId};
+use crate::debug::Connections;
 use crate::geom::{BlockPos, Direction};
 use crate::render::Hidden;
 
@@ -12,6 +13,8 @@ pub struct CutAway {
     /// Everything beyond this cell on this side is cut away.
     cut: Option<(BlockPos, Direction)>,
     only: Vec<Pattern>,
+    /// The circuit that alone is shown.
+    isolated: Option<Arc<Connections>>,
     hidden: Option<Arc<Hidden>>,
 }
 
@@ -39,6 +42,17 @@ impl CutAway {
         self.rebuild(registry);
     }
 
+    /// With no circuit, all cells show again.
+    pub fn isolate(&mut self, circuit: Option<Arc<Connections>>, registry: &Arc<Registry>) {
+        if std::mem::replace(&mut self.isolated, circuit).is_some() || self.is_isolating() {
+            self.rebuild(registry);
+        }
+    }
+
+    pub fn is_isolating(&self) -> bool {
+        self.isolated.is_some()
+    }
+
     /// Whether anything was hidden.
     pub fn show_all(&mut self) -> bool {
         std::mem::take(self).hidden.is_some()
@@ -46,11 +60,12 @@ impl CutAway {
 
     pub fn rebuild(&mut self, registry: &Arc<Registry>) {
         let (cut, only, registry) = (self.cut, self.only.clone(), Arc::clone(registry));
-        let is_wanted = StateCache::new();
-        self.hidden = (cut.is_some() || !only.is_empty()).then(|| -> Arc<Hidden> {
+        let (is_wanted, isolated) = (StateCache::new(), self.isolated.clone());
+        self.hidden = (cut.is_some() || !only.is_empty() || isolated.is_some()).then(|| -> Arc<Hidden> {
             Arc::new(move |pos, state| {
                 let matches = || only.iter().any(|pattern| pattern.matches(&registry[state]));
                 cut.is_some_and(|(last, side)| (pos - last).dot(side.offset()) > 0)
+                    || isolated.as_ref().is_some_and(|circuit| !circuit.contains(pos))
                     || !(only.is_empty() || *is_wanted.get(state, matches))
             })
         });
@@ -67,6 +82,6 @@ impl CutAway {
     /// For the status line.
     pub fn description(&self) -> Option<String> {
         let cut = self.cut.map(|(pos, side)| format!("cut at {}={}", side.axis(), pos[side.axis() as usize]));
-        cut.or_else(|| (!self.only.is_empty()).then(|| "filtered".to_owned()))
+        cut.or_else(|| (!self.only.is_empty() || self.is_isolating()).then(|| "filtered".to_owned()))
     }
 }

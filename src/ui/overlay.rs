@@ -4,7 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, VariantArray};
 
+use super::context::Context;
 use crate::block::{BlockState, Coverage, StateId};
+use crate::debug::Connections;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
@@ -50,14 +52,18 @@ pub enum Overlay {
     Colliders,
     #[strum(to_string = "inert or unknown")]
     Coverage,
+    /// What feeds one cell and what it feeds. It has a key of its own.
+    Circuit,
 }
 
 impl Overlay {
     /// Those that add to the map's own palettes.
-    pub const ON_MAP: &[Self] = Self::VARIANTS.split_at(2).1;
+    pub const ON_MAP: &[Self] = Self::IN_TURN.split_at(2).1;
+    /// Those that the overlay keys go through.
+    const IN_TURN: &[Self] = Self::VARIANTS.split_at(Self::Circuit as usize).0;
 
     pub fn cycled(self, step: isize) -> Self {
-        Self::VARIANTS[(self as isize + step).rem_euclid(Self::VARIANTS.len() as isize) as usize]
+        Self::IN_TURN[(self as isize + step).rem_euclid(Self::IN_TURN.len() as isize) as usize]
     }
 
     /// The classes that do not depend on the definitions, in the order that [`Painter::class`] numbers them.
@@ -94,6 +100,14 @@ impl Overlay {
             ],
             Self::Colliders => &[(BLUE, "the whole cell"), (YELLOW, "part of the cell"), (GREEN, "no collider")],
             Self::Coverage => &[(ORANGE, "inert: not simulated"), (PURPLE, "unknown")],
+            Self::Circuit => &[
+                (Rgb::WHITE, "this cell"),
+                (CYAN, "feeds it"),
+                (BLUE, "leads to it"),
+                (YELLOW, "fed by it"),
+                (ORANGE, "follows from it"),
+                (PURPLE, "both"),
+            ],
         }
     }
 }
@@ -108,7 +122,8 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(overlay: Overlay, snapshot: &'a Snapshot) -> Self {
+    pub fn new(overlay: Overlay, cx: &Context<'a>) -> Self {
+        let snapshot = cx.snapshot;
         let materials = snapshot.registry().materials();
         let classes = match overlay {
             Overlay::MapColors => materials.colors().map(|color| (color.rgb, color.name.to_string())).collect(),
@@ -126,6 +141,7 @@ impl<'a> Painter<'a> {
         let listed = match overlay {
             Overlay::Pending => pending(snapshot),
             Overlay::Recent => recent(snapshot),
+            Overlay::Circuit => cx.circuit.map(circuit).unwrap_or_default(),
             _ => FxHashMap::default(),
         };
         Self { overlay, snapshot, classes, listed }
@@ -148,7 +164,7 @@ impl<'a> Painter<'a> {
         let Snapshot { world, sim, .. } = self.snapshot;
         let state = &sim.registry()[state];
         match self.overlay {
-            Overlay::Pending | Overlay::Recent => self.listed.get(&pos).copied(),
+            Overlay::Pending | Overlay::Recent | Overlay::Circuit => self.listed.get(&pos).copied(),
             Overlay::Spawn => self.spawn_class(pos, open),
             Overlay::Light => {
                 let light = world.light(if state.opacity < 15 { pos } else { open })?;
@@ -213,6 +229,18 @@ fn step_of<T: PartialOrd + Copy>(value: T, limits: &[T]) -> usize {
 fn pending(snapshot: &Snapshot) -> FxHashMap<BlockPos, usize> {
     let latest_first = snapshot.sim.scheduled(|_| true).into_iter().sorted_by_key(|tick| -tick.delay);
     latest_first.map(|tick| (tick.pos, step_of(tick.delay, &[1, 4, 20]))).collect()
+}
+
+fn circuit(connections: &Connections) -> FxHashMap<BlockPos, usize> {
+    let Connections { pos, feeding, fed, .. } = connections;
+    let class = |cell: &BlockPos| match (feeding.get(cell), fed.get(cell)) {
+        (Some(1), _) => 1,
+        (_, Some(1)) => 3,
+        (Some(_), Some(_)) => 5,
+        (Some(_), None) => 2,
+        (None, _) => 4,
+    };
+    feeding.keys().chain(fed.keys()).map(|cell| (*cell, class(cell))).chain([(*pos, 0)]).collect()
 }
 
 fn recent(snapshot: &Snapshot) -> FxHashMap<BlockPos, usize> {

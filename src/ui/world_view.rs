@@ -112,7 +112,7 @@ impl WorldView {
         if self.picture.size() != size {
             self.picture = Picture::new(size);
         }
-        let painter = Painter::new(framing.overlay, cx.snapshot);
+        let painter = Painter::new(framing.overlay, cx);
         self.render(cx, framing, &painter);
         let mut marked = self.picture.clone();
         draw_crosshair(&mut marked, cx.display.cell_size());

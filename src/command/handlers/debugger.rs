@@ -1,5 +1,7 @@
 //! The debugger's commands: `inspect`, `why`, `bodies`, `watch`, `break`, `log` and `undo`.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -11,7 +13,7 @@ use crate::command::complete;
 use crate::command::syntax::Word;
 use crate::command::values::{Area, Cell, Count, ExistingCell, LoadedCell};
 use crate::command::{Effect, Panel, Reply, describe};
-use crate::debug::{self, Breakpoint, Filter, Link};
+use crate::debug::{self, Breakpoint, Explanation, Filter, Link};
 use crate::geom::{BlockBox, BlockPos, spaced};
 use crate::session::Session;
 use crate::sim::{self, Rule};
@@ -31,9 +33,18 @@ pub fn inspect(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
 }
 
 pub fn why(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
-    let explanation = debug::why(call.session.history().log(), call.session.sim(), pos);
+    explain(call.session, pos, false)
+}
+
+pub fn why_not(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
+    explain(call.session, pos, true)
+}
+
+fn explain(session: &Session, pos: BlockPos, always_traces: bool) -> Answer {
+    let trace = debug::trace(session.history(), pos, always_traces)?;
+    let explanation = Explanation { trace, ..debug::why(session.history().log(), session.sim(), pos) };
     let reply = Reply::lines(explanation.to_string().lines()).answering(json!(explanation));
-    Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Why))], ..reply })
+    Ok(Reply { effects: vec![Effect::Explain(Arc::new(explanation))], ..reply })
 }
 
 pub fn bodies(call: &mut Call<'_>) -> Answer {

@@ -1,5 +1,6 @@
 //! A simulation that can be rewound.
 
+mod twin;
 mod undo;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,8 +8,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use itertools::Itertools;
+pub use twin::ChunkLoader;
 
 use super::tape::{Entry, Input, Label, Position, Tape};
+use super::unsimulated::Warnings;
 use super::{BulkEdit, EventLog, Points, Stop};
 use crate::geom::ChunkPos;
 use crate::sim::{Action, BULK_SIZE, Event, Refusal, Runaway, Simulation};
@@ -52,6 +55,8 @@ pub struct History {
     undone: BTreeMap<Arc<str>, Vec<(Action, Label)>>,
     /// Grows with every change but adding to the end of the recording.
     revision: u64,
+    warnings: Warnings,
+    twin: Option<Box<twin::Twin>>,
 }
 
 /// Where a history stood when a copy of it was taken.
@@ -76,6 +81,8 @@ impl History {
             written: BTreeMap::new(),
             undone: BTreeMap::new(),
             revision: 0,
+            warnings: Warnings::default(),
+            twin: None,
         }
     }
 
@@ -115,6 +122,11 @@ impl History {
     /// The first breakpoint hit since the last call.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()
+    }
+
+    /// What would have happened since the last call, and is not simulated.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.take()
     }
 
     pub fn is_rewound(&self) -> bool {
@@ -243,7 +255,11 @@ impl History {
             self.log.show_until(self.log.end());
             self.check_breakpoints(seen);
         }
-        if self.tape.push(Entry { input, tick: self.latest.tick(), events_end: self.log.end() }, &self.latest) {
+        self.warnings.hear(events, self.latest.registry());
+        let has_keyframe =
+            self.tape.push(Entry { input, tick: self.latest.tick(), events_end: self.log.end() }, &self.latest);
+        self.lead_twin(events);
+        if has_keyframe {
             self.trim();
         }
     }
@@ -267,6 +283,7 @@ impl History {
             self.log.forget_before(self.tape.events_end(second));
             self.written.retain(|_, position| *position >= second);
         }
+        self.trim_twin();
     }
 
     /// Whether the tape up to `position` holds a large edit that nothing has followed. Even one that alone is over the
@@ -316,6 +333,7 @@ impl History {
         self.dirty.extend(self.written.iter().filter(|(_, written)| **written >= position).map(|(pos, _)| *pos));
         self.latest = past;
         self.tape.truncate(position);
+        self.truncate_twin(position);
         self.log.drop_future();
         for action in upkeep {
             self.upkeep(action);
@@ -346,6 +364,15 @@ impl History {
     /// The simulation at an [`Edit`]'s position, or just after it.
     pub fn at(&self, position: Position) -> Simulation {
         self.tape.simulation_at(position)
+    }
+
+    pub(super) fn first_position(&self) -> Position {
+        self.tape.start()
+    }
+
+    /// The events from a position up to the moment shown.
+    pub(super) fn events_since(&self, position: Position) -> impl Iterator<Item = &Event> {
+        self.log.range(self.tape.events_end(position)..self.log.shown())
     }
 
     pub fn earliest(&self) -> Simulation {

@@ -13,7 +13,12 @@ const FAR: u8 = 7;
 pub const COMPONENT: Component = Component::new(&[Behaviour::Leaves], &[RULE], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks { shape: Some(shape), tick: Some(tick), ..Hooks::default() }
+    Hooks {
+        shape: Some(shape),
+        tick: Some(tick),
+        watches: Some(|_, pos, _| Direction::ALL.map(|side| pos + side).into()),
+        ..Hooks::default()
+    }
 }
 
 fn distance(world: &Context, state: StateId) -> u8 {

@@ -1,6 +1,7 @@
 //! Redstone: how power travels, and one file of rules for each component.
 
 mod diode;
+mod feeds;
 mod measure;
 mod signal;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod track;
 mod wire;
 mod wiring;
 
+pub use feeds::{Feed, FeedKind};
 pub(super) use measure::{is_measurable, measure};
 pub(super) use rail::is_rail;
 pub use signal::Signal;

@@ -27,6 +27,7 @@ fn hooks(state: &BlockState) -> Hooks {
         shape: Some(shape),
         shape_sides: Some(Faces::only(back.opposite())),
         tick: Some(tick),
+        watches: Some(|world, pos, state| vec![pos + world.value(state, FACING)]),
         output: Output { dust_sides: Faces::only(back), ..output },
         // Its answer to its neighbours is a pulse.
         is_set_as_given: true,

@@ -18,8 +18,16 @@ fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         neighbor: Some(|world, pos, state, _| refresh(world, pos, state)),
         input: Input::ALL_SIDES,
+        watches: Some(joined_rails),
         ..Hooks::default()
     }
+}
+
+/// The rails of its own kind at its two ends.
+fn joined_rails(world: &Context, pos: BlockPos, state: StateId) -> Vec<BlockPos> {
+    let ends = Shape::of(&world.registry()[state]).ends;
+    let cells = ends.into_iter().flat_map(|end| [pos + end, pos + end + Up, pos + end + Down]);
+    cells.filter(|&cell| world.same_block(world.get(cell), state)).collect()
 }
 
 fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {

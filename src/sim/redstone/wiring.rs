@@ -137,9 +137,12 @@ pub fn feed(world: &mut Context, pos: BlockPos) -> Signal {
     best
 }
 
-/// The cells from which the dust at `pos` can take power.
-pub fn feeders(world: &Context, pos: BlockPos) -> impl Iterator<Item = BlockPos> + use<> {
-    indices(find_feeds(world, pos)).map(move |index| pos + FEEDS[index].0)
+/// The cells from which the dust at `pos` can take power, each with any conductor between.
+pub fn feeders(world: &Context, pos: BlockPos) -> impl Iterator<Item = (BlockPos, Option<BlockPos>)> + use<> {
+    indices(find_feeds(world, pos)).map(move |index| {
+        let is_direct = index >= COMPONENT_FEEDS || index % 7 == 0;
+        (pos + FEEDS[index].0, (!is_direct).then(|| pos + SIDES[index / 7]))
+    })
 }
 
 /// The updates that the dust at `pos` sends when its power changes.

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::{Handled, Visit};
-use crate::debug::{self, Filter, Link};
+use crate::debug::{Explanation, Filter, Link, Parting, Section};
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, spaced};
 use crate::ui::keys::Action;
@@ -18,41 +18,63 @@ const LISTED: usize = 500;
 const SEARCHED: usize = 200_000;
 
 enum Subject {
-    /// Its links are so many refusals, then so many edits to its circuit, then the causes.
-    Cell {
-        pos: BlockPos,
-        refusals: usize,
-        edits: usize,
-        remark: Option<&'static str>,
-    },
+    /// The answer to `why` about a cell.
+    Cell(BlockPos),
+    /// Where the world parted from the copy beside it.
+    Parting,
     Log(Filter),
+}
+
+/// What is said between two links.
+struct Caption {
+    /// The index of the link that follows.
+    before: usize,
+    text: String,
+    is_heading: bool,
 }
 
 pub struct Chain {
     subject: Subject,
     /// Newest first. They stay as they are while one is selected, though that rewinds the world.
     links: Vec<Link>,
+    captions: Vec<Caption>,
     selected: Option<usize>,
     /// The tick to go back to on stepping off the top of the list.
     asked_at: u64,
 }
 
 impl Chain {
-    pub fn why(pos: BlockPos, snapshot: &Snapshot) -> Self {
-        let explanation = debug::why(&snapshot.log, &snapshot.sim, pos);
-        let (refusals, edits) = (explanation.why_not.len(), explanation.circuit_edits.len());
-        let subject = Subject::Cell { pos, refusals, edits, remark: explanation.remark() };
-        let links = [explanation.why_not, explanation.circuit_edits, explanation.causes].concat();
-        Self { subject, links, selected: None, asked_at: snapshot.sim.tick() }
+    pub fn why(explanation: &Explanation, tick: u64) -> Self {
+        Self::of_sections(Subject::Cell(explanation.pos), explanation.sections(), tick)
+    }
+
+    pub fn parting(parting: &Parting) -> Self {
+        Self::of_sections(Subject::Parting, parting.sections(), parting.tick)
     }
 
     pub fn log(filter: Filter) -> Self {
-        Self { subject: Subject::Log(filter), links: Vec::new(), selected: None, asked_at: 0 }
+        Self::of_sections(Subject::Log(filter), Vec::new(), 0)
+    }
+
+    fn of_sections(subject: Subject, sections: Vec<Section>, asked_at: u64) -> Self {
+        let (mut links, mut captions, has_headings) = (Vec::new(), Vec::new(), sections.len() > 1);
+        for section in sections {
+            let heading = Caption { before: links.len(), text: section.title, is_heading: true };
+            links.extend(section.links);
+            let remark = section.remark.map(|text| Caption { before: links.len(), text, is_heading: false });
+            captions.extend(has_headings.then_some(heading).into_iter().chain(remark));
+        }
+        Self { subject, links, captions, selected: None, asked_at }
     }
 
     /// Whether asking about `pos` would be the same question.
     pub fn is_about(&self, pos: BlockPos) -> bool {
-        self.selected.is_none() && matches!(self.subject, Subject::Cell { pos: asked, .. } if asked == pos)
+        self.selected.is_none() && matches!(self.subject, Subject::Cell(asked) if asked == pos)
+    }
+
+    /// Whether the viewer has gone on to a link of the answer about `pos`.
+    pub fn is_being_followed(&self, pos: BlockPos) -> bool {
+        self.selected.is_some() && matches!(self.subject, Subject::Cell(asked) if asked == pos)
     }
 
     pub fn act(&mut self, action: Action, snapshot: &Snapshot) -> Handled {
@@ -76,8 +98,8 @@ impl Chain {
         self.selected = selected;
         Handled::Show(match (selected.map(|index| &self.links[index]), &self.subject) {
             (Some(link), _) => Visit { tick: link.tick, pos: Some(link.pos), event: link.id },
-            (None, Subject::Cell { pos, .. }) => Visit { tick: self.asked_at, pos: Some(*pos), event: None },
-            (None, Subject::Log(_)) => Visit { tick: self.asked_at, pos: None, event: None },
+            (None, Subject::Cell(pos)) => Visit { tick: self.asked_at, pos: Some(*pos), event: None },
+            (None, _) => Visit { tick: self.asked_at, pos: None, event: None },
         })
     }
 
@@ -94,7 +116,8 @@ impl Chain {
 
     fn title(&self) -> String {
         match self.subject {
-            Subject::Cell { pos, .. } => format!("Why {}", spaced(pos)),
+            Subject::Cell(pos) => format!("Why {}", spaced(pos)),
+            Subject::Parting => "Where the two copies part".to_owned(),
             Subject::Log(Filter { area, rule }) => {
                 let rule = rule.map(|rule| format!(": {rule}")).unwrap_or_default();
                 format!("Events{}{rule}", if area.is_some() { " in the selection" } else { "" })
@@ -105,7 +128,7 @@ impl Chain {
     fn footer(&self, width: u16) -> Line<'static> {
         let (select, close) = ((&[Action::LookUp, Action::LookDown][..], "show"), (&[Action::Close][..], "close"));
         match self.subject {
-            Subject::Cell { .. } => theme::hints(&[select, (&[Action::Why], "ask why"), close], width),
+            Subject::Cell(_) | Subject::Parting => theme::hints(&[select, (&[Action::Why], "ask why"), close], width),
             Subject::Log(Filter { rule: None, .. }) => {
                 theme::hints(&[select, (&[Action::LookRight], "its rule"), close], width)
             }
@@ -113,25 +136,23 @@ impl Chain {
         }
     }
 
-    /// The link at `index` with any heading above it. Past the last link, what is left to say.
+    /// The link at `index`, with what is said above it. Past the last link, what is left to say.
     fn lines(&self, index: usize, width: u16) -> Vec<Line<'static>> {
-        let (heading, remark) = match self.subject {
-            Subject::Cell { refusals: 0, edits: 0, remark, .. } => (None, remark),
-            Subject::Cell { refusals, edits, remark, .. } => {
-                let starts =
-                    [(refusals + edits, "Its last change"), (refusals, "Taken out of its circuit"), (0, "Why not")];
-                (starts.into_iter().find(|(start, _)| *start == index).map(|(_, heading)| heading), remark)
-            }
-            Subject::Log(_) => (None, self.links.is_empty().then_some("nothing has happened yet")),
+        let captions = self.captions.iter().filter(|caption| caption.before == index).map(|caption| {
+            let (text, is_heading) = (&caption.text, caption.is_heading);
+            if is_heading { theme::text(text, theme::ACCENT).bold() } else { theme::text(text, theme::DIM) }
+        });
+        let is_blank = self.links.is_empty() && self.captions.is_empty();
+        let captions = captions.chain(is_blank.then(|| theme::text("nothing has happened yet", theme::DIM)));
+        let mut lines: Vec<_> = captions.flat_map(|caption| theme::wrap(&caption.into(), width)).collect();
+        let Some(link) = self.links.get(index) else { return lines };
+        let (place, rule) = if link.is_about_circuit() {
+            (format!("at {}", spaced(link.pos)), String::new())
+        } else {
+            (format!("tick {} at {}", link.tick, spaced(link.pos)), format!("  {}", link.rule))
         };
-        let mut lines = Vec::from_iter(heading.map(|heading| Line::from(theme::text(heading, theme::ACCENT).bold())));
-        let Some(link) = self.links.get(index) else {
-            lines.extend(remark.iter().flat_map(|remark| theme::wrap(&theme::text(remark, theme::DIM).into(), width)));
-            return lines;
-        };
-        let place = format!("tick {} at {}", link.tick, spaced(link.pos));
         let style = if self.selected == Some(index) { theme::SELECTED } else { theme::PLACE };
-        lines.push(Line::from_iter([theme::text(place, style), theme::text(format!("  {}", link.rule), theme::DIM)]));
+        lines.push(Line::from_iter([theme::text(place, style), theme::text(rule, theme::DIM)]));
         let words = theme::text(&link.text, if link.refused { theme::BAD } else { Style::new() }).into();
         let indented = theme::wrap(&words, width.saturating_sub(2)).into_iter();
         lines.extend(indented.map(|row| ["  ".into()].into_iter().chain(row).collect()));

@@ -13,7 +13,7 @@ pub use self::cursor::EventCursor;
 use self::inspector::Inspector;
 use self::timeline::Timeline;
 use super::keys::Action;
-use crate::debug::Filter;
+use crate::debug::{self, Explanation, Filter, Parting};
 use crate::engine::Snapshot;
 use crate::geom::{BlockBox, BlockPos};
 use crate::sim::EventId;
@@ -61,16 +61,29 @@ impl Debugger {
         self.panel = Some(Panel::Inspector(Inspector::default()));
     }
 
-    /// Asking again about the same cell closes the panel.
-    pub fn ask_why(&mut self, pos: BlockPos, snapshot: &Snapshot) {
-        match &self.panel {
-            Some(Panel::Why(chain)) if chain.is_about(pos) => self.panel = None,
-            _ => self.open_why(pos, snapshot),
+    /// Shows what the record says of the cell. Asking again about it closes the panel, and then the answer is false.
+    pub fn ask_why(&mut self, pos: BlockPos, snapshot: &Snapshot) -> bool {
+        self.panel = match &self.panel {
+            Some(Panel::Why(chain)) if chain.is_about(pos) => None,
+            _ => Some(Panel::Why(Chain::why(&debug::why(&snapshot.log, &snapshot.sim, pos), snapshot.sim.tick()))),
+        };
+        self.panel.is_some()
+    }
+
+    /// Whether the panel already answers `why` about the cell.
+    pub fn is_explaining(&self, pos: BlockPos) -> bool {
+        matches!(&self.panel, Some(Panel::Why(chain)) if chain.is_about(pos) || chain.is_being_followed(pos))
+    }
+
+    /// Shows the engine's answer to `why`, unless the viewer is already walking through an answer about that cell.
+    pub fn explain(&mut self, explanation: &Explanation, snapshot: &Snapshot) {
+        if !matches!(&self.panel, Some(Panel::Why(chain)) if chain.is_being_followed(explanation.pos)) {
+            self.panel = Some(Panel::Why(Chain::why(explanation, snapshot.sim.tick())));
         }
     }
 
-    pub fn open_why(&mut self, pos: BlockPos, snapshot: &Snapshot) {
-        self.panel = Some(Panel::Why(Chain::why(pos, snapshot)));
+    pub fn show_parting(&mut self, parting: &Parting) {
+        self.panel = Some(Panel::Why(Chain::parting(parting)));
     }
 
     pub fn toggle_log(&mut self, selection: Option<BlockBox>) {

@@ -78,6 +78,7 @@ impl Explorer {
             Action::PreviousOverlay => self.overlay = self.overlay.cycled(-1),
             Action::Bright => self.world_view.is_bright = !self.world_view.is_bright,
             Action::CutAway => self.cut_away(),
+            Action::Circuit => self.light_circuit(),
             _ if self.view == View::Slice => self.slice.act(action),
             _ => self.act_on_body(action),
         }
@@ -97,7 +98,7 @@ impl Explorer {
     fn close(&mut self) {
         // Where a hint says that the key leads to 3D, a message does not use it up.
         let closed = (self.messages.dismiss() && self.view == View::World) | self.debugger.close();
-        if !closed && !self.world_view.cut_away.show_all() && self.corner.take().is_none() {
+        if !closed && !self.unlight_circuit() && !self.world_view.cut_away.show_all() && self.corner.take().is_none() {
             (self.view, self.visited) = (View::World, None);
         }
         self.apply_event_cursor();
@@ -200,7 +201,7 @@ impl Explorer {
         self.debugger.cursor.set(tick, event);
         self.apply_event_cursor();
         if let Some(pos) = pos {
-            self.show_cell(pos);
+            self.reveal(pos);
         }
     }
 
@@ -233,7 +234,7 @@ impl Explorer {
         let breakpoint =
             points.breakpoints().iter().find(|(_, breakpoint)| breakpoint.area == Some(BlockBox::cell(pos)));
         match (action, breakpoint.map(|(number, _)| *number)) {
-            (Action::Why, _) => self.debugger.ask_why(pos, &self.snapshot),
+            (Action::Why, _) => self.ask_why(pos),
             (Action::Watch, _) if points.watches().contains(&pos) => self.order(&format!("unwatch {}", spaced(pos))),
             (Action::Watch, _) => self.order(&format!("watch {}", spaced(pos))),
             (Action::Breakpoint, Some(number)) => self.command(&format!("break clear {number}")),

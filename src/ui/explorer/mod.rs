@@ -3,6 +3,7 @@
 mod act;
 mod draw;
 mod input;
+mod tracing;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
 use super::{Leaving, Options, vantage};
 use crate::command::{Effect, Panel};
+use crate::debug::Connections;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::sim::hands::Mode;
@@ -100,6 +102,8 @@ pub struct Explorer {
     map: MapView,
     slice: Slice,
     debugger: Debugger,
+    /// What the circuit overlay lights.
+    circuit: Option<Arc<Connections>>,
     modal: Option<Modal>,
     console: Console,
     /// Console lines that the engine has not yet had room for, as after a long paste.
@@ -128,6 +132,7 @@ macro_rules! context {
             name: &$explorer.viewer.identity().name,
             pose: $explorer.walker.pose(),
             found: $explorer.finds.places(),
+            circuit: $explorer.circuit.as_deref(),
         }
     };
 }
@@ -171,6 +176,7 @@ impl Explorer {
             map: MapView::default(),
             slice: Slice::default(),
             debugger: Debugger::default(),
+            circuit: None,
             modal: None,
             console: Console::default(),
             entered: VecDeque::new(),
@@ -310,7 +316,14 @@ impl Explorer {
             Effect::GoTo(name) => self.go_to_visitor(&name),
             Effect::Say(text) => self.messages.answer(&text),
             Effect::GameMode(mode) => self.set_mode(mode),
-            Effect::Examine(pos, panel) => self.examine(pos, panel),
+            Effect::Examine(pos, panel) => {
+                if self.examine(pos) && panel == Some(Panel::Inspector) {
+                    self.debugger.open_inspector();
+                    self.messages.dismiss();
+                }
+            }
+            Effect::Explain(explanation) => self.show_explanation(&explanation),
+            Effect::Parted(parting) => self.show_parting(&parting),
             Effect::Find(query) => {
                 self.finds = Finds::start(query, &self.latest, cell_of(self.walker.pose().feet()));
             }
@@ -323,20 +336,16 @@ impl Explorer {
         }
     }
 
-    /// A cell that is far from the viewer will not stay loaded, so the answer's text has to do for it.
-    fn examine(&mut self, pos: BlockPos, panel: Option<Panel>) {
+    /// Points at the cell, and says whether it could. One that is far from the viewer will not stay loaded, so the
+    /// answer's text has to do for it.
+    fn examine(&mut self, pos: BlockPos) -> bool {
         let is_near =
             ChunkPos::of(pos).is_within(self.world_view.radius(), ChunkPos::of(cell_of(self.walker.pose().eye)));
         if self.view == View::Map || !(is_near || self.latest.world.is_void()) {
-            return;
+            return false;
         }
         self.show_cell(pos);
-        match panel {
-            Some(Panel::Inspector) => self.debugger.open_inspector(),
-            Some(Panel::Why) => self.debugger.open_why(pos, &self.snapshot),
-            None => return,
-        }
-        self.messages.dismiss();
+        true
     }
 
     fn set_mode(&mut self, mode: Mode) {

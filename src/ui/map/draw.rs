@@ -153,7 +153,7 @@ fn debugger_picture(
     overlay: Overlay,
     cx: &Context,
 ) -> (Picture, Vec<(Rgb, String)>) {
-    let (painter, registry) = (Painter::new(overlay, cx.snapshot), cx.snapshot.registry());
+    let (painter, registry) = (Painter::new(overlay, cx), cx.snapshot.registry());
     let mut seen = Vec::new();
     let picture = chart.picture(viewport, registry, |Spot { block, column, .. }| {
         let pos = BlockPos::new(block.x, column.y.into(), block.y);

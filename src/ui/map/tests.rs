@@ -26,7 +26,7 @@ const FOUND: [BlockPos; 1] = [IVec3::new(20, 2, 2)];
 
 fn context(snapshot: &Snapshot) -> Context<'_> {
     let display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::Half };
-    Context { snapshot, display, name: "me", pose: Pose::standing(FEET, -90.0, 0.0), found: &FOUND }
+    Context { snapshot, display, name: "me", pose: Pose::standing(FEET, -90.0, 0.0), found: &FOUND, circuit: None }
 }
 
 impl Bench {
