@@ -100,6 +100,14 @@ pub enum Behaviour {
     Cauldron,
     Cake,
     Jukebox,
+    Campfire,
+    BrewingStand,
+    Crafter,
+    Lectern,
+    /// The chiselled kind, which holds six books.
+    Bookshelf,
+    Shelf,
+    DecoratedPot,
 
     #[strum(disabled)]
     Named(&'static str),

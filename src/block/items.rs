@@ -20,6 +20,7 @@ impl Registry {
             }
         }
         packs.iter().flat_map(Pack::items).try_for_each(|(file, text)| items.read(file, text))?;
+        items.read_recipes(&packs.iter().flat_map(Pack::recipes).collect::<Vec<_>>())?;
         Ok(items)
     }
 

@@ -9,8 +9,8 @@ use super::{BlockState, Registry, StateId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedState {
-    name: String,
-    properties: BTreeMap<String, String>,
+    pub name: String,
+    pub properties: BTreeMap<String, String>,
 }
 
 impl NamedState {

@@ -65,6 +65,7 @@ words! {
         NorthWest, NorthEast,
     }
     SensorPhase { Inactive, Active, Cooldown }
+    SideChain { Unconnected, Right, Center, Left }
     SlabType { Bottom, Top, Double }
     StairsShape { Straight, InnerLeft, InnerRight, OuterLeft, OuterRight }
     Thickness { Tip, TipMerge, Frustum, Middle, Base }
@@ -111,6 +112,7 @@ keys! {
     PistonType { PISTON_TYPE = "type" }
     RailShape { RAIL_SHAPE = "shape" }
     SensorPhase { SCULK_SENSOR_PHASE = "sculk_sensor_phase" }
+    SideChain { SIDE_CHAIN = "side_chain" }
     SlabType { SLAB_TYPE = "type" }
     StairsShape { STAIRS_SHAPE = "shape" }
     Thickness { THICKNESS = "thickness" }

@@ -132,8 +132,7 @@ impl Block {
     pub fn coverage(&self) -> Coverage {
         match self.behaviour {
             _ if !self.known => Coverage::Unknown,
-            // Comparators and hoppers reach these, but nothing smelts, plays or rides.
-            Behaviour::Inert | Behaviour::Furnace | Behaviour::Jukebox | Behaviour::DetectorRail => Coverage::Inert,
+            Behaviour::Inert | Behaviour::DetectorRail => Coverage::Inert,
             _ => Coverage::Simulated,
         }
     }

@@ -31,7 +31,7 @@ pub fn describe(session: &mut Session, pos: BlockPos) -> Reply {
     };
 
     let biome = world.biome(pos).map(crate::world::Biome::name);
-    let contents = world.block_entity(pos).map(|data| Contents::of(data));
+    let contents = world.block_entity(pos).map(|data| Contents::of(&data.to_nbt()));
     let details = Details::of(session.sim(), pos);
     for (key, value) in [json!({ "biome": biome }), json!(contents), json!(details)].into_iter().flat_map(object) {
         json.entry(key).or_insert(value);

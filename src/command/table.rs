@@ -7,7 +7,7 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, checks, debugger, files, hands, time, viewer};
+use super::handlers::{blocks, checks, debugger, files, hands, items, time, viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {
@@ -89,6 +89,10 @@ pub(super) static COMMANDS: &[Command] = commands! {
         ReadFiles "paste FILE [X Y Z] [masked]"
             "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
         ReadFiles "paste X Y Z FILE [masked]" "The same" => blocks::paste,
+        Edit "item replace block X Y Z SLOT with ITEM [N]"
+            "Puts items into a slot, such as container.0; air empties it" => items::replace,
+        Look "data get block X Y Z [PATH]" "Tells a block's data, or a part of it" => items::get_data,
+        Edit "data merge block X Y Z DATA" "Changes the tags given of a block's data" => items::merge_data,
         Edit "undo" "Takes back your last edit" => debugger::undo,
         Edit "redo" "Makes the edit that you last undid again" => debugger::redo,
     }
@@ -162,6 +166,11 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "break [list]" "Lists the breakpoints" => debugger::list_breaks,
         Edit "break clear [N]" "Removes one breakpoint, or all" => debugger::clear_breaks,
         Look "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N]" "Tells the latest events" => debugger::log,
+        Edit "counter add NAME X Y Z" "Makes a hopper count and discard what it receives" => items::add_counter,
+        Edit "counter reset NAME" "Starts its count and its clock again" => items::reset_counter,
+        Edit "counter remove NAME" "Makes it a plain hopper again" => items::remove_counter,
+        Look "counter [list]" "Lists the counters" => items::list_counters,
+        Look "counter NAME" "Tells what it has counted, and how many items that is an hour" => items::tell_counter,
         Look "history" "Tells how far the history reaches, and its size" => debugger::history,
         Edit "history N" "Limits the history to N megabytes" => debugger::limit_history,
     }

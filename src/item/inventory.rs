@@ -6,17 +6,25 @@ use super::tags::{compound, list};
 use super::{Item, Items, Stack};
 
 /// The slots of a chest, a machine, a cart or a player.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Inventory {
     slots: Box<[Option<Stack>]>,
     /// What a file put in slots that do not exist here, as a mod's larger chest does. It is listed and written back,
     /// but nothing moves it.
     beyond: Vec<(usize, Stack)>,
+    /// Nothing has moved since it was read. Once something has, every stack is written in today's layout.
+    is_as_read: bool,
+}
+
+impl PartialEq for Inventory {
+    fn eq(&self, other: &Self) -> bool {
+        self.slots == other.slots && self.beyond == other.beyond
+    }
 }
 
 impl Inventory {
     pub fn new(size: usize) -> Self {
-        Self { slots: vec![None; size].into(), beyond: Vec::new() }
+        Self { slots: vec![None; size].into(), beyond: Vec::new(), is_as_read: false }
     }
 
     pub fn size(&self) -> usize {
@@ -33,12 +41,14 @@ impl Inventory {
 
     /// Replaces what a slot holds, and returns what was there. A slot that does not exist is left alone.
     pub fn set(&mut self, slot: usize, stack: Option<Stack>) -> Option<Stack> {
+        self.is_as_read = false;
         std::mem::replace(self.slots.get_mut(slot)?, stack.filter(|stack| stack.count > 0))
     }
 
     /// Takes up to `count` items out of a slot.
     pub fn take(&mut self, slot: usize, count: u32) -> Option<Stack> {
         let held = self.slots.get_mut(slot).filter(|_| count > 0)?;
+        self.is_as_read = false;
         match held {
             Some(stack) if stack.count > count => {
                 stack.count -= count;
@@ -61,6 +71,7 @@ impl Inventory {
     pub fn add_at(&mut self, slot: usize, stack: &Stack, items: &Items) -> u32 {
         let moved = self.room(slot, stack, items).min(stack.count);
         if moved > 0 {
+            self.is_as_read = false;
             self.slots[slot].get_or_insert_with(|| stack.with_count(0)).count += moved;
         }
         moved
@@ -127,7 +138,7 @@ impl Inventory {
 
     /// Reads a list of stacks. Each has a `Slot`, or is wrapped as `{slot, item}`, or else takes its place in the list.
     pub fn from_nbt(entries: &Value, size: usize) -> Self {
-        let mut inventory = Self::new(size);
+        let mut inventory = Self { is_as_read: true, ..Self::new(size) };
         for (place, entry) in list(entries).unwrap_or_default().iter().enumerate() {
             let Some(entry) = compound(entry) else { continue };
             let wrapped = entry.get("item").and_then(compound).filter(|_| !entry.contains_key("id"));
@@ -148,7 +159,7 @@ impl Inventory {
     /// The game's `Items` list.
     pub fn to_nbt(&self) -> Value {
         let entry = |(slot, stack): (usize, &Stack)| {
-            let mut tags = stack.to_nbt();
+            let mut tags = if self.is_as_read { stack.to_nbt() } else { stack.in_todays_layout().to_nbt() };
             let slot = u8::try_from(slot).map_or(Value::Int(slot as i32), |slot| Value::Byte(slot as i8));
             tags.insert("Slot".to_owned(), slot);
             Value::Compound(tags)

@@ -6,6 +6,7 @@
 mod facts;
 mod inventory;
 mod kind;
+mod recipes;
 mod registry;
 mod stack;
 pub mod tags;
@@ -15,5 +16,6 @@ mod tests;
 pub use facts::{ItemBehaviour, ItemFacts, Song};
 pub use inventory::Inventory;
 pub use kind::Item;
+pub use recipes::{Cooker, Cooking, Recipes};
 pub use registry::Items;
 pub use stack::Stack;

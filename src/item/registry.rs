@@ -1,7 +1,7 @@
 //! The facts of every item in force: the game's, with those of packs laid over them.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use heck::ToTitleCase;
 use indexmap::IndexMap;
@@ -11,11 +11,11 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::kind::{GAME, short};
-use super::{Item, ItemBehaviour, ItemFacts, Song, Stack};
+use super::{Item, ItemBehaviour, ItemFacts, Recipes, Song, Stack};
 use crate::text::Diagnostic;
 
 /// The game's own limit.
-const MAX_STACK_SIZE: u32 = 99;
+pub(super) const MAX_STACK_SIZE: u32 = 99;
 /// Each pattern is tried on each item, so a file's patterns are counted.
 const MAX_PATTERNS: usize = 5000;
 const MAX_ITEMS: usize = 20_000;
@@ -27,6 +27,8 @@ pub struct Items {
     facts: IndexMap<Item, ItemFacts, FxBuildHasher>,
     /// Patterns of block names, each with the items that such a block is built from. The last that fits holds.
     made_of: Vec<(String, String)>,
+    /// Read when first asked for, unless a pack has recipes.
+    recipes: OnceLock<Recipes>,
 }
 
 #[derive(Deserialize)]
@@ -88,7 +90,11 @@ impl Items {
                 durability: row.durability,
                 ..ItemFacts::DEFAULT
             });
-            let mut items = Items { facts: Item::of_the_game().zip(facts).collect(), made_of: Vec::new() };
+            let mut items = Items {
+                facts: Item::of_the_game().zip(facts).collect(),
+                made_of: Vec::new(),
+                recipes: OnceLock::new(),
+            };
             let read = items.read("data/items/items.toml", include_str!("../../data/items/items.toml"));
             read.unwrap_or_else(|error| panic!("the built-in data is wrong: {error}"));
             items
@@ -132,6 +138,24 @@ impl Items {
         Ok(())
     }
 
+    /// Adds the recipes of these files, each a name and its text, to the game's. It comes after all items are defined.
+    pub fn read_recipes(&mut self, files: &[(&str, &str)]) -> Result<(), Diagnostic> {
+        self.recipes = if files.is_empty() { OnceLock::new() } else { self.recipes_with(files)?.into() };
+        Ok(())
+    }
+
+    fn recipes_with(&self, files: &[(&str, &str)]) -> Result<Recipes, Diagnostic> {
+        let mut recipes = Recipes::default();
+        let mut all = super::recipes::BUILT_IN.iter().chain(files);
+        all.try_for_each(|&(file, text)| recipes.read(Source { file, text }, self))?;
+        Ok(recipes)
+    }
+
+    pub fn recipes(&self) -> &Recipes {
+        let built_in = || self.recipes_with(&[]).unwrap_or_else(|error| panic!("the built-in data is wrong: {error}"));
+        self.recipes.get_or_init(built_in)
+    }
+
     /// The defined items that a list of names and patterns takes in, each with the text that its `*` stands for.
     pub(super) fn matching(&self, names: &str) -> Vec<(Item, String)> {
         let mut found = Vec::new();
@@ -156,6 +180,15 @@ impl Items {
     /// The defined item of this name.
     pub fn find(&self, name: &str) -> Option<Item> {
         self.facts.get_key_value(&Item::named(name)).map(|(item, _)| item.clone())
+    }
+
+    /// The item's place among those defined, by which an event names it in a few bits.
+    pub fn index_of(&self, item: &Item) -> Option<usize> {
+        item.row().or_else(|| self.facts.get_index_of(item))
+    }
+
+    pub fn at_index(&self, index: usize) -> Option<&Item> {
+        self.facts.get_index(index).map(|(item, _)| item)
     }
 
     pub fn facts(&self, item: &Item) -> &ItemFacts {

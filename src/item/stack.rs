@@ -53,6 +53,10 @@ impl Stack {
         Self { item, ..self.clone() }
     }
 
+    pub(super) fn in_todays_layout(&self) -> Self {
+        Self { layout: Layout::Modern, ..self.clone() }
+    }
+
     /// Whether the two may share a slot.
     pub fn stacks_with(&self, other: &Self) -> bool {
         self.item == other.item && self.special == other.special
@@ -109,6 +113,11 @@ impl Stack {
         };
         let entries: Vec<_> = inventory.stacks().map(entry).collect();
         if entries.is_empty() { self } else { self.with_component("container", Value::List(entries)) }
+    }
+
+    /// The data that it gives the block which it places.
+    pub fn block_entity_tags(&self) -> Option<&Compound> {
+        compound(self.either("block_entity_data", &["BlockEntityTag"])?)
     }
 
     /// How many uses it has had.

@@ -78,6 +78,20 @@ macro_rules! number_fields {
 
 number_fields!(i8: Byte, i16: Short, i32: Int, i64: Long);
 
+impl Field for f32 {
+    fn absent(&self) -> Self {
+        0.0
+    }
+
+    fn read(&self, tag: &Value) -> Option<Self> {
+        tag.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
+    }
+
+    fn write(&self) -> Option<Value> {
+        Some(Value::Float(*self))
+    }
+}
+
 impl Field for bool {
     fn absent(&self) -> Self {
         false

@@ -63,3 +63,43 @@ fn a_pack_adds_items_and_is_told_its_mistakes() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+fn craft(items: &Items, grid: &str) -> Option<String> {
+    let grid: Vec<_> = grid.split_whitespace().map(|name| (name != "-").then(|| Stack::of(name, 1))).collect();
+    items.recipes().crafted(&grid).map(|stack| stack.to_string())
+}
+
+#[test]
+fn a_shape_may_be_moved_mirrored_and_of_mixed_woods() {
+    for (grid, made) in [
+        ("- - -  - - oak_planks  - - birch_planks", Some("4 stick")),
+        ("diamond diamond -  diamond stick -  - stick -", Some("1 diamond_axe")),
+        ("diamond diamond -  stick diamond -  stick - -", Some("1 diamond_axe")),
+        ("- leather -  paper - paper  - - paper", Some("1 book")),
+        ("- - -  - stripped_cherry_wood -  - - -", Some("4 cherry_planks")),
+        ("stick - -  - coal -  - - -", None),
+        ("- - -  - - -  - - -", None),
+    ] {
+        assert_eq!(craft(Items::builtin(), grid).as_deref(), made, "{grid}");
+    }
+}
+
+#[test]
+fn a_pack_adds_recipes_and_cookers() {
+    let mut items = Items::builtin().clone();
+    let text = "cookers.kiln = { ticks = 5, like = 'smoker' }\n\
+        [[cooking]]\ninput = '*_wool'\nresult = 'string'\nin = 'kiln'\n\
+        [[crafting]]\nshape = ['', ' a']\nkey.a = 'dirt'\nresult = 'diamond'\n";
+    items.read_recipes(&[("recipes.toml", text)]).unwrap();
+    let cooked = |block, item| {
+        let recipes = items.recipes();
+        recipes.cooked(recipes.cooker(block, "furnace"), &Item::named(item)).map(|recipe| recipe.result.to_string())
+    };
+    assert_eq!(cooked("kiln", "red_wool").unwrap(), "1 string");
+    assert_eq!(cooked("kiln", "cod").unwrap(), "1 cooked_cod");
+    assert_eq!([cooked("furnace", "red_wool"), cooked("blast_furnace", "cod")], [None, None]);
+    assert_eq!(craft(&items, "dirt").unwrap(), "1 diamond");
+    let error =
+        items.read_recipes(&[("recipes.toml", "\n[[cooking]]\ninput = 'sandd'\nresult = 'glass'")]).unwrap_err();
+    assert_eq!(error.summary(), "recipes.toml:2: unknown item `sandd`; did you mean `sand`?");
+}

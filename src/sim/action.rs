@@ -9,7 +9,7 @@ use super::{
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Direction, spaced};
 use crate::task;
-use crate::world::{Chunk, Compound, PendingTick};
+use crate::world::{BlockEntity, Chunk, PendingTick};
 
 /// The most cells that one fill may cover.
 pub const FILL_LIMIT: u64 = 1 << 20;
@@ -17,7 +17,7 @@ pub const FILL_LIMIT: u64 = 1 << 20;
 /// An edit of more cells than this is one event in the history, not one for each cell.
 pub const BULK_SIZE: u64 = 4096;
 
-const COMMAND: Rule = Rule("command");
+pub(super) const COMMAND: Rule = Rule("command");
 pub(super) const USE: Rule = Rule("use");
 const UNDO: Rule = Rule("undo");
 
@@ -52,14 +52,14 @@ pub enum Action {
     Set {
         pos: BlockPos,
         state: StateId,
-        nbt: Option<Arc<Compound>>,
+        nbt: Option<Arc<BlockEntity>>,
         strict: bool,
     },
     /// As `Set`, but neighbour updates wait until every cell is written. Cells that do not exist are passed over.
     Fill {
         area: BlockBox,
         state: StateId,
-        nbt: Option<Arc<Compound>>,
+        nbt: Option<Arc<BlockEntity>>,
         strict: bool,
     },
     Paste(Arc<Paste>),
@@ -68,6 +68,10 @@ pub enum Action {
     /// A right click.
     Use(BlockPos),
     Hands(hands::Act),
+    Slot(inventory::SlotEdit),
+    /// Replaces a block's data, and leaves the block alone.
+    Data(BlockPos, Arc<BlockEntity>),
+    Counter(inventory::CounterEdit),
     Time(u64),
     Weather(nature::Weather),
     Rules(GameRules),
@@ -120,11 +124,12 @@ impl Action {
     /// The cells that it acts on, or `None` if it concerns the whole world.
     pub fn reach(&self) -> Option<BlockBox> {
         match self {
-            Self::Set { pos, .. } | Self::Use(pos) | Self::Hands(hands::Act::Mine { pos, .. }) => {
+            Self::Set { pos, .. } | Self::Data(pos, _) | Self::Use(pos) | Self::Hands(hands::Act::Mine { pos, .. }) => {
                 Some(BlockBox::cell(*pos))
             }
             Self::Hands(hands::Act::Use(click)) => Some(BlockBox::cell(click.pos)),
             Self::Hands(hands::Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
+            Self::Slot(edit) => Some(BlockBox::cell(edit.pos)),
             Self::Fill { area, .. } => Some(*area),
             Self::Paste(paste) | Self::Restore(paste) => {
                 let ticks = paste.ticks.iter().map(|tick| BlockBox::cell(tick.pos));
@@ -166,6 +171,17 @@ impl Simulation {
             Action::Restore(paste) => self.put_back(&paste),
             Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
             Action::Hands(act) => return hands::apply(self, &act),
+            Action::Slot(edit) => return edit.apply(self),
+            Action::Data(pos, entity) => {
+                self.existing(pos)?;
+                let event = self.note(pos, COMMAND.because("its data was changed by a command"));
+                self.set_block_entity(pos, Some(entity));
+                self.caused_by(Some(event), |sim| {
+                    sim.adopt_block_entity(pos);
+                    sim.update_comparators(pos);
+                });
+            }
+            Action::Counter(edit) => return edit.apply(self),
             Action::Time(time) => self.time = time,
             Action::Weather(weather) => self.weather = weather,
             Action::Rules(rules) => self.rules = rules,
@@ -203,7 +219,7 @@ impl Simulation {
         &mut self,
         pos: BlockPos,
         state: StateId,
-        nbt: Option<Arc<Compound>>,
+        nbt: Option<Arc<BlockEntity>>,
         strict: bool,
     ) -> Result<(), Refusal> {
         self.existing(pos)?;
@@ -219,7 +235,7 @@ impl Simulation {
         &mut self,
         area: BlockBox,
         state: StateId,
-        nbt: Option<&Arc<Compound>>,
+        nbt: Option<&Arc<BlockEntity>>,
         strict: bool,
     ) -> Result<(), Refusal> {
         if area.volume() > FILL_LIMIT {
@@ -289,7 +305,7 @@ impl Simulation {
                 sim.announce_removal(pos, old, false);
             }
             sim.update_neighbors(pos, old);
-            inventory::announce(sim, pos);
+            sim.announce_data(pos);
         });
     }
 
@@ -341,7 +357,7 @@ impl Simulation {
         &mut self,
         pos: BlockPos,
         state: StateId,
-        nbt: Option<Arc<Compound>>,
+        nbt: Option<Arc<BlockEntity>>,
         flags: UpdateFlags,
         record: Record,
     ) -> Option<EventId> {
@@ -362,10 +378,10 @@ impl Simulation {
             Record::Bulk(edit) => Some(edit),
         });
         self.set_block_entity(pos, nbt);
-        self.adopt_block_entity(pos);
+        self.caused_by(event, |sim| sim.adopt_block_entity(pos));
         self.wake_around(pos);
         if flags == UpdateFlags::ALL {
-            self.caused_by(event, |sim| inventory::announce(sim, pos));
+            self.caused_by(event, |sim| sim.announce_data(pos));
         }
         event
     }

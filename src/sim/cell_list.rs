@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use crate::block::StateId;
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
-use crate::world::Compound;
+use crate::world::BlockEntity;
 
 /// A cell, its state and the data beside it.
-pub type Cell = (BlockPos, StateId, Option<Arc<Compound>>);
+pub type Cell = (BlockPos, StateId, Option<Arc<BlockEntity>>);
 
 /// Cells in the order in which they were added. One that follows another along x takes two bytes.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub struct CellList {
     rows: Vec<Row>,
     states: Vec<StateId>,
     /// By index into `states`, in order.
-    data: Vec<(usize, Arc<Compound>)>,
+    data: Vec<(usize, Arc<BlockEntity>)>,
 }
 
 #[derive(Clone, Copy, Debug)]

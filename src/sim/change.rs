@@ -6,7 +6,7 @@ use super::rulebook::StateFlags;
 use super::{EventId, Outcome, Reason, Simulation};
 use crate::block::StateId;
 use crate::geom::{BlockPos, ChunkPos, Direction};
-use crate::world::Compound;
+use crate::world::BlockEntity;
 
 /// How many changes light may fall behind by while nothing reads it.
 const UNLIT_LIMIT: usize = 1 << 16;
@@ -105,7 +105,7 @@ impl Simulation {
         if let Some(data) = self.set_block_entity(pos, None)
             && !flags.contains(UpdateFlags::STRICT)
         {
-            super::inventory::spill(self, pos, &data);
+            super::inventory::spill(self, pos, old, &data);
         }
     }
 
@@ -151,6 +151,13 @@ impl Simulation {
         }
     }
 
+    /// Tells whatever reads the cell that its block entity was written.
+    pub(super) fn announce_data(&mut self, pos: BlockPos) {
+        if self.info_at(pos).is(StateFlags::READABLE) {
+            self.update_comparators(pos);
+        }
+    }
+
     /// Updates the comparators that may be reading `pos`, directly or through a conductor.
     pub(super) fn update_readers(&mut self, pos: BlockPos, source: StateId) {
         for side in Direction::HORIZONTAL {
@@ -169,23 +176,16 @@ impl Simulation {
     }
 
     /// Sets or removes the data beside a block, and returns what was there.
-    pub(super) fn set_block_entity(&mut self, pos: BlockPos, data: Option<Arc<Compound>>) -> Option<Arc<Compound>> {
+    pub(super) fn set_block_entity(
+        &mut self,
+        pos: BlockPos,
+        data: Option<Arc<BlockEntity>>,
+    ) -> Option<Arc<BlockEntity>> {
         if data.is_none() && self.world.block_entity(pos).is_none() {
             return None;
         }
         self.chunks.touch(ChunkPos::of(pos));
         self.world.chunk_mut(ChunkPos::of(pos))?.set_block_entity(pos, data)
-    }
-
-    /// Changes one entry of the data beside a block.
-    pub(super) fn set_block_data(&mut self, pos: BlockPos, key: &str, value: fastnbt::Value) {
-        let mut data = self.set_block_entity(pos, None).unwrap_or_default();
-        Arc::make_mut(&mut data).insert(key.to_owned(), value);
-        self.set_block_entity(pos, Some(data));
-    }
-
-    pub(super) fn block_number(&self, pos: BlockPos, key: &str) -> Option<i64> {
-        self.world.block_entity(pos)?.get(key)?.as_i64()
     }
 
     pub(super) fn wake(&mut self, pos: BlockPos) {

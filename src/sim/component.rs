@@ -148,6 +148,8 @@ pub(super) struct Hooks {
     pub reads_blocks: bool,
     /// Hoppers can reach into it.
     pub holds_items: bool,
+    /// How its slots treat hoppers, and what follows when one is changed.
+    pub slots: Option<&'static super::inventory::SlotRules>,
     /// `removed` is called on every change of state, and not only when the block leaves.
     pub is_removed_by_any_change: bool,
     /// A command that sets it does not first fit it to its neighbours.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Refusal, Simulation};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, Direction, spaced};
+use crate::item::{Items, Stack};
 use crate::text::printable;
 
 /// Events are numbered in the order they happen, recorded or not, and a replay numbers them the same.
@@ -22,7 +23,7 @@ impl Rule {
     /// Something would have happened in the game, and did not happen here.
     pub const NOT_SIMULATED: Self = Self("not_simulated");
 
-    /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}` and `{direction}`.
+    /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}`, `{stack}` and `{direction}`.
     pub const fn because(self, template: &'static str) -> Reason {
         Reason { rule: self, fact: Fact { template, pos: None, block: StateId::AIR, number: 0, toward: Direction::Up } }
     }
@@ -75,6 +76,13 @@ impl Reason {
         self
     }
 
+    /// Gives `{stack}` its item and count, in place of a number.
+    pub fn stack(mut self, stack: &Stack, items: &Items) -> Self {
+        let item = items.index_of(&stack.item).and_then(|index| u16::try_from(index).ok()).unwrap_or(u16::MAX);
+        self.fact.number = (stack.count.min(0x7fff) << 16 | u32::from(item)) as i32;
+        self
+    }
+
     pub const fn toward(mut self, direction: Direction) -> Self {
         self.fact.toward = direction;
         self
@@ -92,6 +100,10 @@ impl Reason {
                 Some("block") => write!(text, "{}", printable(&registry[block].block.short_name().replace('_', " "))),
                 Some("material") => write!(text, "{}", printable(&registry[block].material.name)),
                 Some("number") => write!(text, "{number}"),
+                Some("stack") => match registry.items().at_index(number as usize & 0xffff) {
+                    Some(item) => write!(text, "{} {}", number >> 16, item.to_string().replace('_', " ")),
+                    None => write!(text, "{} of an unknown item", number >> 16),
+                },
                 Some("direction") => write!(text, "{toward}"),
                 Some(other) => write!(text, "{{{other}}}"),
                 None => Ok(()),

@@ -23,8 +23,11 @@ pub struct InFlight {
     rules: GameRules,
     ticks: Vec<SavedTick>,
     block_events: Vec<block_events::Saved>,
-    /// The tick at which each hopper may next move an item.
-    hoppers: Vec<(BlockPos, u64)>,
+    /// Only version 1 has this: the tick at which each hopper may next move an item.
+    #[serde(skip_serializing)]
+    hoppers: Option<Vec<(BlockPos, u64)>>,
+    #[serde(skip_serializing_if = "inventory::OldWaits::is_empty")]
+    old_waits: inventory::OldWaits,
     /// The ticking block entities that were placed here, in that order.
     machines: Vec<BlockPos>,
     bodies: bodies::SavedBodies,
@@ -76,7 +79,8 @@ impl Simulation {
             rules: self.rules,
             ticks: ticks.collect(),
             block_events: self.block_events.save(&self.registry),
-            hoppers: self.hoppers.save(),
+            hoppers: None,
+            old_waits: (*self.old_waits).clone(),
             machines: self.tickers.save(),
             bodies: self.bodies.save(&self.registry),
             adopted_chunks: self.chunks.adopted.iter().copied().collect(),
@@ -98,7 +102,8 @@ impl Simulation {
         self.rules = saved.rules;
         self.block_events = block_events::Queue::load(saved.block_events, &self.registry);
         self.load_components(&saved.components);
-        self.hoppers = inventory::Cooldowns::load(saved.hoppers);
+        let migrated = saved.hoppers.map(|ready| inventory::OldWaits::new(&ready, self.tick, &saved.adopted_chunks));
+        self.old_waits = Arc::new(migrated.unwrap_or(saved.old_waits));
         self.tickers = tickers::Tickers::load(saved.machines);
         self.bodies = bodies::Bodies::load(saved.bodies, &self.registry);
         self.chunks.adopted = Arc::new(saved.adopted_chunks.into_iter().collect());
@@ -136,7 +141,7 @@ impl Simulation {
             }
             for (cell, data) in chunk.block_entities(pos) {
                 hash_pos(&mut hasher, cell);
-                hash_compound(&mut hasher, data);
+                hash_compound(&mut hasher, &data.to_full_nbt());
             }
         }
         let in_flight = InFlight { adopted_chunks: Vec::new(), ..self.in_flight() };

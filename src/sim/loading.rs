@@ -108,10 +108,11 @@ impl Simulation {
         self.random.forget(pos);
     }
 
-    /// Takes over what a save left under way in a chunk: pending ticks, moving blocks and hoppers' waits.
+    /// Takes over what a save left under way in a chunk: pending ticks and moving blocks.
     pub(super) fn adopt(&mut self, pos: ChunkPos) {
         self.chunks.is_stale = true;
         self.random.forget(pos);
+        self.migrate_waits(pos);
         let Some(chunk) = self.world.chunk(pos).filter(|_| !self.chunks.adopted.contains(&pos)).cloned() else {
             return;
         };

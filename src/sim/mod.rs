@@ -42,6 +42,7 @@ pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};
 pub use game_rules::GameRules;
 pub use in_flight::InFlight;
 pub use inspect::{Unsimulated, unsimulated_near};
+pub use inventory::{Counter, CounterEdit, SlotEdit, cells_of_container};
 use itertools::Itertools;
 pub use loading::Ticking;
 pub use piston::{MovingBlock, Push};
@@ -52,7 +53,7 @@ pub use updates::Runaway;
 use self::chance::Chance;
 use self::change::UpdateFlags;
 use self::component::Component;
-use self::part::{Flags, Hooks, Rank};
+use self::part::Flags;
 use self::rulebook::Rulebook;
 use self::ticks::TickPriority;
 use crate::block::{BlockState, Registry, StateId};
@@ -68,6 +69,7 @@ const COMPONENTS: &[&[Component]] = &[
 
     nature::COMPONENTS,
     hands::COMPONENTS,
+    inventory::COMPONENTS,
 
     piston::COMPONENTS,
 
@@ -110,7 +112,7 @@ pub struct Simulation {
     fluid_ticks: ticks::Queue,
     block_events: block_events::Queue,
     saved: saved_state::SavedStates,
-    hoppers: inventory::Cooldowns,
+    old_waits: Arc<inventory::OldWaits>,
 
     chunks: loading::Chunks,
     random: random::Candidates,
@@ -157,7 +159,7 @@ impl Simulation {
             fluid_ticks: ticks::Queue::default(),
             block_events: block_events::Queue::default(),
             saved: saved_state::SavedStates::default(),
-            hoppers: inventory::Cooldowns::default(),
+            old_waits: Arc::default(),
             chunks: loading::Chunks::default(),
             random: random::Candidates::default(),
             tickers: tickers::Tickers::default(),

@@ -38,8 +38,9 @@ impl Rig {
 
     fn write(&mut self, at: At, block: &str, strict: bool) -> &mut Self {
         let (block, nbt) = block.split_at(block.find('{').unwrap_or(block.len()));
-        let nbt = (!nbt.is_empty()).then(|| Arc::new(fastsnbt::from_str(nbt).unwrap()));
         let state = self.sim.registry.parse(block).unwrap();
+        let tags = (!nbt.is_empty()).then(|| crate::snbt::parse(nbt).unwrap());
+        let nbt = tags.map(|tags| Arc::new(crate::world::BlockEntity::from_nbt(tags, &self.sim.registry[state])));
         self.apply(Action::Set { pos: at.into(), state, nbt, strict })
     }
 

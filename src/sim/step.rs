@@ -13,7 +13,6 @@ impl Simulation {
         self.run_phase(Phase::BeforeClock);
         self.tick += 1;
         self.time = self.time.wrapping_add(self.rules.do_daylight_cycle.into());
-        self.hoppers.expire(self.tick);
 
         self.run_scheduled(false);
         self.run_scheduled(true);

@@ -119,13 +119,14 @@ proptest! {
 fn no_block_minds_odd_properties_or_odd_data() {
     let registry = Arc::new(Registry::load(&[]).unwrap());
     let data = "{OutputSignal:999,TransferCooldown:-5,Items:7,RecordItem:{},blockState:{Name:\"?\"},facing:9}";
-    let nbt = Some(Arc::new(fastsnbt::from_str::<crate::world::Compound>(data).unwrap()));
+    let tags = crate::snbt::parse(data).unwrap();
     let yard = Rig::with(Arc::clone(&registry));
     for block in registry.blocks().unique_by(|block| block.behaviour) {
         for value in ["255", "sideways"] {
             let properties = block.properties.iter().map(|property| (&*property.name, value)).collect_vec();
             let (state, mut rig) = (registry.intern(&block.name, &properties), yard.clone());
-            rig.apply(Action::Set { pos: BlockPos::ZERO, state, nbt: nbt.clone(), strict: true });
+            let nbt = Some(Arc::new(crate::world::BlockEntity::from_nbt(tags.clone(), &registry[state])));
+            rig.apply(Action::Set { pos: BlockPos::ZERO, state, nbt, strict: true });
             rig.row([1, 0, 0], &["comparator[facing=west]", "redstone_wire"]).set([0, 1, 0], "hopper");
             let _ = rig.sim.apply(Action::Use(BlockPos::ZERO));
             rig.set([-1, 0, 0], "redstone_block").step(6).set([-1, 0, 0], "air").step(6);
@@ -278,10 +279,10 @@ fn undoing_a_block_of_redstone_lets_its_piston_back() {
 #[test]
 fn what_is_not_simulated_is_listed_nearest_first() {
     let mut rig = Rig::new();
-    rig.row([1, 0, 0], &["piston", "crafter", "stone", "crafter"]).set([30, 0, 0], "beacon");
+    rig.row([1, 0, 0], &["piston", "spawner", "stone", "spawner"]).set([30, 0, 0], "beacon");
     let state = rig.sim.registry.intern("mod:gear", &[]);
     rig.apply(Action::Set { pos: BlockPos::Z, state, nbt: None, strict: true });
     let found = unsimulated_near(&rig.sim.world, &rig.sim.registry, BlockPos::ZERO, 16);
     let found = found.iter().map(|kind| (&*kind.name, kind.kind, kind.count, kind.nearest.to_array())).collect_vec();
-    assert_eq!(found, [("mod:gear", Coverage::Unknown, 1, [0, 0, 1]), ("crafter", Coverage::Inert, 2, [2, 0, 0])]);
+    assert_eq!(found, [("mod:gear", Coverage::Unknown, 1, [0, 0, 1]), ("spawner", Coverage::Inert, 2, [2, 0, 0])]);
 }

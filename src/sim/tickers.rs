@@ -22,7 +22,7 @@ pub(super) struct Tickers {
 }
 
 impl Tickers {
-    fn turn(&self, pos: BlockPos) -> Turn {
+    pub fn turn(&self, pos: BlockPos) -> Turn {
         (self.numbers.get(&SortedPos::of(pos)).copied().unwrap_or(0), SortedPos::of(pos))
     }
 

@@ -6,10 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior, params};
 
 use super::lock::Lock;
-use super::{Patch, Patches, Saved, SavedDimension};
+use super::{Header, Patch, Patches, Saved, SavedDimension};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
 
 pub const EXTENSION: &str = "hbw";
@@ -17,7 +18,9 @@ pub const EXTENSION: &str = "hbw";
 /// SQLite's `application_id`, which it keeps at byte 68.
 const SIGNATURE: [u8; 4] = *b"HBWF";
 /// The format that this release writes, and the newest that it reads. SQLite's `user_version`.
-pub(super) const VERSION: i32 = 1;
+pub(super) const VERSION: i32 = 2;
+/// How many bytes of packed edits are read as a file opens. The rest are read as their chunks are needed.
+const READ_AHEAD: u64 = 8 << 20;
 
 const SCHEMA: &str = "
     CREATE TABLE world (revision INTEGER NOT NULL, header TEXT NOT NULL);
@@ -55,6 +58,8 @@ pub enum Fault {
     DiskFull,
     #[error("the disk failed or a quota is used up; what was saved before is intact")]
     WriteFailed,
+    #[error("it would not open again ({0}); what was saved before is intact")]
+    WouldNotOpen(String),
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error("{0}")]
@@ -144,7 +149,7 @@ impl WorldFile {
             self.seen = Seen::Nothing;
             return Ok(None);
         }
-        let (revision, saved) = read(&self.path).map_err(|fault| self.error("open", fault))?;
+        let (revision, saved) = read(&self.path, READ_AHEAD).map_err(|fault| self.error("open", fault))?;
         self.seen = Seen::Revision(revision, Box::new(saved.clone()));
         Ok(Some(saved))
     }
@@ -211,8 +216,45 @@ fn connect(path: &Path) -> Result<Connection, Fault> {
     }
 }
 
-fn read(path: &Path) -> Result<(i64, Saved), Fault> {
-    let mut connection = connect(path)?;
+/// A chunk's edits that are still in the file.
+#[derive(Debug)]
+pub(super) struct StoredPatch {
+    connection: Arc<Mutex<Connection>>,
+    dimension: String,
+    pos: ChunkPos,
+}
+
+impl StoredPatch {
+    pub fn read(&self) -> Result<Vec<u8>, String> {
+        read_patch(&self.connection.lock(), &self.dimension, self.pos).map_err(|error| match error {
+            rusqlite::Error::QueryReturnedNoRows => "another halfblock has since taken it out of the file".to_owned(),
+            error => format!("it cannot be read: {error}"),
+        })
+    }
+}
+
+impl PartialEq for StoredPatch {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for StoredPatch {}
+
+fn read_patch(connection: &Connection, dimension: &str, pos: ChunkPos) -> rusqlite::Result<Vec<u8>> {
+    let query = "SELECT patch FROM chunks WHERE dimension = ? AND x = ? AND z = ?";
+    connection.query_row(query, params![dimension, pos.x, pos.z], |row| row.get(0))
+}
+
+fn check_place(pos: ChunkPos) -> Result<(), String> {
+    let is_beyond = pos.x.unsigned_abs().max(pos.z.unsigned_abs()) > WORLD_LIMIT as u32 >> 4;
+    if is_beyond { Err(format!("chunk {} {} is beyond the edge of the world", pos.x, pos.z)) } else { Ok(()) }
+}
+
+/// A small file is read whole, so that nothing another process later saves to it can show through.
+pub(super) fn read(path: &Path, mut read_ahead: u64) -> Result<(i64, Saved), Fault> {
+    let shared = Arc::new(Mutex::new(connect(path)?));
+    let mut connection = shared.lock();
     let transaction = connection.transaction()?;
     let (revision, header): (i64, String) =
         transaction.query_row("SELECT revision, header FROM world", [], |row| row.try_into())?;
@@ -223,13 +265,18 @@ fn read(path: &Path) -> Result<(i64, Saved), Fault> {
         let (name, state): (String, String) = row?;
         dimensions.entry(name).or_default().state = state.into();
     }
-    for row in transaction.prepare("SELECT dimension, x, z, patch FROM chunks")?.query_map([], |row| row.try_into())? {
-        let (dimension, x, z, packed): (String, i32, i32, Vec<u8>) = row?;
-        if x.unsigned_abs().max(z.unsigned_abs()) > WORLD_LIMIT as u32 >> 4 {
-            return Err(Fault::Damaged(format!("chunk {x} {z} is beyond the edge of the world")));
-        }
-        let patches = &mut dimensions.entry(dimension).or_default().patches;
-        Arc::make_mut(patches).insert(ChunkPos::new(x, z), Patch(packed.into()));
+    let query = "SELECT dimension, x, z, length(patch) FROM chunks";
+    for row in transaction.prepare(query)?.query_map([], |row| row.try_into())? {
+        let (dimension, x, z, length): (String, i32, i32, u32) = row?;
+        let pos = ChunkPos::new(x, z);
+        check_place(pos).map_err(Fault::Damaged)?;
+        let patch = if let Some(left) = read_ahead.checked_sub(length.into()) {
+            read_ahead = left;
+            Patch::held(&read_patch(&transaction, &dimension, pos)?)
+        } else {
+            Patch::stored(StoredPatch { connection: Arc::clone(&shared), dimension: dimension.clone(), pos })
+        };
+        Arc::make_mut(&mut dimensions.entry(dimension).or_default().patches).insert(pos, patch);
     }
     Ok((revision, Saved { header, dimensions }))
 }
@@ -246,7 +293,6 @@ fn create(path: &Path, saved: &Saved) -> Result<i64, Fault> {
         connection.pragma_update(None, "journal_mode", "MEMORY")?;
         let transaction = connection.transaction()?;
         transaction.pragma_update(None, "application_id", i32::from_be_bytes(SIGNATURE))?;
-        transaction.pragma_update(None, "user_version", VERSION)?;
         transaction.execute_batch(SCHEMA)?;
         // Chosen by chance, so that a file made anew is never taken for the one that had its name.
         let revision = transaction.query_row("SELECT random() >> 16", [], |row| row.get(0))?;
@@ -259,6 +305,9 @@ fn create(path: &Path, saved: &Saved) -> Result<i64, Fault> {
 /// Writes how `saved` differs from `before`.
 fn commit(transaction: Transaction<'_>, revision: i64, before: Option<&Saved>, saved: &Saved) -> Result<i64, Fault> {
     let header = serde_json::to_string(&saved.header).map_err(|error| Fault::Other(error.to_string()))?;
+    serde_json::from_str::<Header>(&header).map_err(|error| Fault::WouldNotOpen(format!("its header has {error}")))?;
+    // A file of version 1 becomes one of today's here. Its patches are of either version until each is written again.
+    transaction.pragma_update(None, "user_version", VERSION)?;
     transaction.execute("UPDATE world SET revision = ?, header = ?", params![revision, header])?;
     let blank = SavedDimension::default();
     for (name, dimension) in &saved.dimensions {
@@ -278,7 +327,9 @@ fn write_patches(transaction: &Transaction<'_>, dimension: &str, old: &Patches, 
     }
     let mut replace = transaction.prepare("REPLACE INTO chunks VALUES (?, ?, ?, ?)")?;
     for (pos, patch) in new.iter().filter(|(pos, patch)| old.get(pos) != Some(patch)) {
-        replace.execute(params![dimension, pos.x, pos.z, &*patch.0])?;
+        check_place(*pos).map_err(Fault::WouldNotOpen)?;
+        let unreadable = |fault| Fault::WouldNotOpen(format!("chunk {} {} of {dimension}: {fault}", pos.x, pos.z));
+        replace.execute(params![dimension, pos.x, pos.z, &*patch.bytes().map_err(unreadable)?])?;
     }
     let mut delete = transaction.prepare("DELETE FROM chunks WHERE dimension = ? AND x = ? AND z = ?")?;
     for pos in old.keys().filter(|pos| !new.contains_key(pos)) {

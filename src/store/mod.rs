@@ -21,7 +21,7 @@ pub use file::{EXTENSION, StoreError, WorldFile, is_world_file};
 pub use folders::{
     data_folder, file_name_for, generated_world_path, new_recovery_path, recovery_files_to_name, spare_paths,
 };
-pub use patch::{Patch, RESERVED_KEYS, differences, fits_nbt_string};
+pub use patch::{Patch, differences};
 
 use crate::geom::ChunkPos;
 

@@ -12,7 +12,7 @@ use crate::geom::BlockPos;
 use crate::world::{Chunk, Compound};
 
 fn saved(patches: &[(i32, &[u8])]) -> Saved {
-    let patches = patches.iter().map(|&(x, bytes)| (ChunkPos::new(x, -x), Patch(bytes.into()))).collect();
+    let patches = patches.iter().map(|&(x, bytes)| (ChunkPos::new(x, -x), Patch::held(bytes))).collect();
     let header = Header {
         origin: Origin::Void,
         dimension: "a".into(),
@@ -74,8 +74,8 @@ fn a_newer_file_is_neither_read_nor_replaced() {
     WorldFile::at(&path).write(saved(&[])).unwrap();
     rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", VERSION + 1).unwrap();
     let message = WorldFile::at(&path).read().unwrap_err().to_string();
-    assert!(message.contains("w.hbw: it has format version 2, from a newer halfblock"), "{message}");
-    assert!(matches!(WorldFile::at(&path).write(saved(&[])).unwrap_err().fault, Fault::Newer(2)));
+    assert!(message.contains("w.hbw: it has format version 3, from a newer halfblock"), "{message}");
+    assert!(matches!(WorldFile::at(&path).write(saved(&[])).unwrap_err().fault, Fault::Newer(3)));
 }
 
 #[test]
@@ -137,7 +137,8 @@ fn edited(base: &Chunk, cells: &[(i32, usize)], registry: &Registry) -> Chunk {
         let pos = BlockPos::new(cell & 15, cell >> 5, cell >> 4 & 1);
         chunk.set_block(pos, states[block]);
         let data = Compound::from([("cell".to_owned(), Value::List(vec![Value::Int(cell * block as i32)]))]);
-        chunk.set_block_entity(pos, (block % 2 == 1).then(|| Arc::new(data)));
+        let read = |tags| Arc::new(crate::world::BlockEntity::from_nbt(tags, &registry[chunk.block(pos)]));
+        chunk.set_block_entity(pos, (block % 2 == 1).then(|| read(data)));
     }
     chunk
 }
@@ -154,16 +155,12 @@ fn edits_outlive_a_source_that_became_lower() {
 #[test]
 fn data_that_nbt_cannot_hold_costs_only_its_own_field() {
     let (registry, mut source) = (Registry::builtin(), Chunk::new(0..1));
-    let fields = [
-        ("sound", Value::Int(1)),
-        ("__fastnbt_int_array", Value::Int(1)),
-        ("long", Value::String("é".repeat(40_000))),
-        ("mixed", Value::List(vec![Value::Int(1), Value::Compound(Compound::new())])),
-    ];
+    let fields =
+        [("sound", Value::Int(1)), ("__fastnbt_int_array", Value::Int(1)), ("long", Value::String("é".repeat(40_000)))];
     let mut chunk = source.clone();
-    chunk.set_block_entity(BlockPos::ZERO, Some(Arc::new(fields.map(|(key, value)| (key.to_owned(), value)).into())));
+    chunk.read_block_entity(BlockPos::ZERO, fields.map(|(key, value)| (key.to_owned(), value)).into(), &registry);
     let read = Patch::between(&source, &chunk, &registry).unwrap().apply(&mut source, &registry).unwrap();
-    assert_eq!(read.block_entity(BlockPos::ZERO).unwrap().keys().collect::<Vec<_>>(), ["sound"]);
+    assert_eq!(read.block_entity(BlockPos::ZERO).unwrap().to_nbt().keys().collect::<Vec<_>>(), ["sound"]);
 }
 
 #[test]
@@ -174,6 +171,54 @@ fn a_source_whose_path_is_not_unicode_is_kept() {
     world.header.origin = Origin::Imported { path: name.into() };
     WorldFile::at(&folder.path().join("w.hbw")).write(world.clone()).unwrap();
     assert_eq!(read(&folder.path().join("w.hbw")), world);
+}
+
+#[test]
+fn a_large_file_gives_its_chunks_as_they_are_needed_and_can_be_saved_elsewhere() {
+    let folder = tempdir().unwrap();
+    let [path, copy] = ["w.hbw", "copy.hbw"].map(|name| folder.path().join(name));
+    let world = saved(&[(1, b"abc"), (2, b"defg"), (3, b"hi")]);
+    WorldFile::at(&path).write(world.clone()).unwrap();
+    let (_, opened) = file::read(&path, 3).unwrap();
+    assert_ne!(opened, world);
+    WorldFile::at(&copy).write(opened).unwrap();
+    assert_eq!(read(&copy), world);
+}
+
+#[test]
+fn what_would_not_open_again_is_refused_and_stays_in_memory() {
+    let (registry, folder, source) = (Registry::builtin(), tempdir().unwrap(), Chunk::new(-1..1));
+    let chunk = edited(&source, &[(0, 1), (1, 1)], &registry);
+    let large = Patch::limited_to(100, &source, &chunk, &registry).unwrap();
+    let mut deep = source.clone();
+    let nest = |inner, _| Compound::from([("a".to_owned(), Value::Compound(inner))]);
+    deep.read_block_entity(BlockPos::ZERO, (0..crate::nbt::MAX_DEPTH).fold(Compound::new(), nest), &registry);
+    let deep = Patch::between(&source, &deep, &registry).unwrap();
+    assert!(large.apply(&mut source.clone(), &registry).unwrap().sections().eq(chunk.sections()));
+
+    let path = folder.path().join("w.hbw");
+    let mut file = WorldFile::at(&path);
+    file.write(saved(&[(1, b"a")])).unwrap();
+    let mut worlds = [saved(&[]), saved(&[]), saved(&[(9_000_000, b"far")]), saved(&[])];
+    for (world, patch) in worlds.iter_mut().zip([large, deep]) {
+        Arc::make_mut(&mut world.dimensions.get_mut("a").unwrap().patches).insert(ChunkPos::new(0, 0), patch);
+    }
+    worlds[3].header.tick_rate = f64::NAN;
+    for world in worlds {
+        assert!(matches!(file.write(world).unwrap_err().fault, Fault::WouldNotOpen(_)));
+        assert_eq!(read(&path), saved(&[(1, b"a")]));
+    }
+}
+
+#[test]
+fn a_patch_holds_a_chunks_entities_and_that_they_are_gone() {
+    let (registry, empty) = (Registry::builtin(), Chunk::new(0..1));
+    let mut peopled = empty.clone();
+    peopled.entities.insert(crate::entity::Entity::item(crate::item::Stack::of("egg", 3), glam::DVec3::ONE));
+    for (source, edited) in [(&empty, &peopled), (&peopled, &empty)] {
+        let laid = Patch::between(source, edited, &registry).unwrap().apply(&mut source.clone(), &registry).unwrap();
+        assert_eq!(laid.entities.to_saved(&registry), edited.entities.to_saved(&registry));
+    }
 }
 
 fn cells() -> impl Strategy<Value = Vec<(i32, usize)>> {
@@ -209,11 +254,14 @@ proptest! {
     fn a_damaged_patch_never_panics(cells in cells(), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
         let (registry, mut chunk) = (Registry::load(&[]).unwrap(), Chunk::new(-1..1));
         let Some(patch) = Patch::between(&chunk, &edited(&chunk, &cells, &registry), &registry) else { return Ok(()) };
-        let mut bytes = lz4_flex::decompress_size_prepended(&patch.0).unwrap();
+        let (packed, mut bytes) = (patch.bytes().unwrap(), Vec::new());
+        std::io::copy(&mut lz4_flex::frame::FrameDecoder::new(&packed[4..]), &mut bytes).unwrap();
         for (at, byte) in damage {
             *at.get_mut(&mut bytes) = byte;
         }
-        let _ = Patch(lz4_flex::compress_prepend_size(&bytes).into()).apply(&mut chunk, &registry);
-        prop_assert!(chunk.section_range().len() <= 256);
+        let mut packer = lz4_flex::frame::FrameEncoder::new(packed[..4].to_vec());
+        std::io::Write::write_all(&mut packer, &bytes).unwrap();
+        let _ = Patch::held(&packer.finish().unwrap()).apply(&mut chunk, &registry);
+        prop_assert!(chunk.section_range().len() <= 1024);
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Biome, Biomes, Cells, cell_index};
-use crate::block::StateId;
+use super::{Biome, Biomes, BlockEntity, Cells, cell_index};
+use crate::block::{BlockState, Registry, StateId};
 use crate::entity::Entities;
 use crate::geom::{BlockPos, ChunkPos};
 pub use crate::nbt::Compound;
@@ -56,7 +56,7 @@ pub struct Chunk {
     bottom: i32,
     sections: Vec<Section>,
     /// By y, z and x within the chunk.
-    block_entities: Arc<BTreeMap<(i32, i32, i32), Arc<Compound>>>,
+    block_entities: Arc<BTreeMap<(i32, i32, i32), Arc<BlockEntity>>>,
     pub entities: Entities,
     pub biomes: Biomes,
     pub pending_ticks: Vec<PendingTick>,
@@ -84,6 +84,17 @@ impl Chunk {
 
     pub fn section_range(&self) -> Range<i32> {
         self.bottom..self.bottom + self.sections.len() as i32
+    }
+
+    /// Makes it tall enough for these sections, with air in the new ones.
+    pub fn grow_to(&mut self, sections: Range<i32>) {
+        let had = self.section_range();
+        if sections.start < had.start || had.end < sections.end {
+            let mut taller = Self::new(had.start.min(sections.start)..had.end.max(sections.end));
+            let below = (had.start - taller.bottom) as usize;
+            taller.sections.splice(below..below + had.len(), std::mem::take(&mut self.sections));
+            (self.bottom, self.sections) = (taller.bottom, taller.sections);
+        }
     }
 
     /// The heights of its cells.
@@ -137,12 +148,12 @@ impl Chunk {
             .find(|&y| wanted(self.block(BlockPos::new(x, y, z))))
     }
 
-    pub fn block_entity(&self, pos: BlockPos) -> Option<&Arc<Compound>> {
+    pub fn block_entity(&self, pos: BlockPos) -> Option<&Arc<BlockEntity>> {
         self.block_entities.get(&entity_key(pos))
     }
 
     /// Sets or removes a block entity, and returns the one that was there.
-    pub fn set_block_entity(&mut self, pos: BlockPos, data: Option<Arc<Compound>>) -> Option<Arc<Compound>> {
+    pub fn set_block_entity(&mut self, pos: BlockPos, data: Option<Arc<BlockEntity>>) -> Option<Arc<BlockEntity>> {
         match data {
             Some(data) => Arc::make_mut(&mut self.block_entities).insert(entity_key(pos), data),
             None if self.block_entity(pos).is_none() => None,
@@ -150,8 +161,23 @@ impl Chunk {
         }
     }
 
+    /// Reads the game's NBT as the block entity of the block that the cell holds.
+    pub fn read_block_entity(&mut self, pos: BlockPos, tags: Compound, registry: &Registry) {
+        self.set_block_entity(pos, Some(Arc::new(BlockEntity::from_nbt(tags, &registry[self.block(pos)]))));
+    }
+
+    /// The block entity of a cell that holds `state`, to be changed. A blank one is made if it has none.
+    pub fn block_entity_mut(&mut self, pos: BlockPos, state: &BlockState) -> &mut BlockEntity {
+        let held = Arc::make_mut(&mut self.block_entities).entry(entity_key(pos));
+        let entity = Arc::make_mut(held.or_insert_with(|| Arc::new(BlockEntity::blank(state))));
+        if !entity.suits(state) {
+            *entity = BlockEntity::from_nbt(entity.to_nbt(), state);
+        }
+        entity
+    }
+
     /// In order of y, z and x, with the positions that they have when the chunk stands at `chunk`.
-    pub fn block_entities(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, &Arc<Compound>)> {
+    pub fn block_entities(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, &Arc<BlockEntity>)> {
         self.block_entities.iter().map(move |(&(y, z, x), data)| (chunk.origin() + BlockPos::new(x, y, z), data))
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::contents::Contents;
 use super::summary::{RegionPos, region_of, slots};
-use super::{Chunk, ChunkSource, Compound, DamagedChunk, World, cell_offset};
+use super::{BlockEntity, Chunk, ChunkSource, DamagedChunk, World, cell_offset};
 use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId, short};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 
@@ -91,12 +91,12 @@ fn fits(glob: &Glob, block: &Block) -> bool {
 pub struct Match {
     pub pos: BlockPos,
     pub state: StateId,
-    pub block_entity: Option<Arc<Compound>>,
+    pub block_entity: Option<Arc<BlockEntity>>,
 }
 
 impl Match {
     pub fn contents(&self) -> Contents {
-        self.block_entity.as_deref().map(Contents::of).unwrap_or_default()
+        self.block_entity.as_deref().map(|entity| Contents::of(&entity.to_nbt())).unwrap_or_default()
     }
 
     /// Whether its contents mention `text`, if there is any to look for.

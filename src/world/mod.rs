@@ -2,6 +2,7 @@
 
 mod aim;
 mod biome;
+mod block_entity;
 mod cells;
 mod chunk;
 pub mod contents;
@@ -21,6 +22,10 @@ use rustc_hash::FxHashMap;
 
 pub use aim::Hit;
 pub use biome::{Biome, Biomes};
+pub use block_entity::{
+    BlockData, BlockEntity, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox,
+    Lectern, Moving,
+};
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};
 pub use chunk::{Chunk, Compound, Light, PendingTick, Section};
 pub use entities::EntityKey;
@@ -114,7 +119,7 @@ impl World {
         Some(self.chunk(ChunkPos::of(pos))?.biome(pos))
     }
 
-    pub fn block_entity(&self, pos: BlockPos) -> Option<&Arc<Compound>> {
+    pub fn block_entity(&self, pos: BlockPos) -> Option<&Arc<BlockEntity>> {
         self.chunk(ChunkPos::of(pos))?.block_entity(pos)
     }
 }

@@ -217,6 +217,10 @@ impl Pack {
         self.texts(Role::Items)
     }
 
+    pub fn recipes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.texts(Role::Recipes)
+    }
+
     /// All that decides how its blocks look and act.
     pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
         let images = self.images.iter().flat_map(|(name, image)| [name.as_bytes(), image.texels.as_flattened()]);

@@ -176,7 +176,7 @@ fn liquid_and_fire_have_their_own_overrides() {
 fn what_is_not_simulated_says_so() {
     let table = "
         simulated: stone oak_planks piston water oak_sign
-        inert: furnace beacon spawner command_block sculk_sensor nether_portal crafter open_eyeblossom warped_nylium";
+        inert: beacon spawner command_block sculk_sensor nether_portal open_eyeblossom warped_nylium";
     check(table, |state| state.block.coverage().to_string());
 }
 

@@ -80,7 +80,7 @@ fn check_cell(call: &Call<'_>, pos: BlockPos, wanted: &Wanted, should_match: boo
     if state.is_some_and(|state| wanted.matches(state, data) == should_match) {
         return Reply::held();
     }
-    let data = data.filter(|_| wanted.data.is_some()).map(|data| snbt::write(data)).unwrap_or_default();
+    let data = data.filter(|_| wanted.data.is_some()).map(|data| snbt::write(&data.to_full_nbt())).unwrap_or_default();
     let found = state.map_or_else(|| "no chunk".to_owned(), |state| format!("{state}{data}"));
     let expected = wanted.patterns.iter().filter_map(|pattern| registry.block(pattern.name()));
     let inert =

@@ -11,6 +11,7 @@ pub mod checks;
 pub mod debugger;
 pub mod files;
 pub mod hands;
+pub mod items;
 pub mod time;
 pub mod viewer;
 

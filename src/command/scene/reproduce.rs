@@ -19,7 +19,7 @@ use crate::sim::hands::Act;
 use crate::sim::nature::Weather;
 use crate::sim::{Action, FILL_LIMIT, GameRules, Simulation};
 use crate::text::{Diagnostic, MAX_BYTES, printable};
-use crate::world::{Compound, DAY, Dimension, World};
+use crate::world::{BlockEntity, DAY, Dimension, World};
 
 /// How far round the edits a scene reaches when nothing is selected in a world that has ground.
 const MARGIN: i32 = 8;
@@ -118,7 +118,7 @@ fn standing(look: crate::geom::Pose) -> String {
 fn write_cells(
     row: BlockBox,
     state: StateId,
-    data: Option<&Arc<Compound>>,
+    data: Option<&Arc<BlockEntity>>,
     strict: bool,
     registry: &Registry,
 ) -> String {
@@ -131,7 +131,11 @@ fn write_cells(
     if !registry[state].block.known {
         return format!("{place} stone{strict} # in place of the unknown {}", registry[state]);
     }
-    format!("{place} {}{}{strict}", typed(state, registry), data.map(|data| snbt::write(data)).unwrap_or_default())
+    format!(
+        "{place} {}{}{strict}",
+        typed(state, registry),
+        data.map(|data| snbt::write(&data.to_nbt())).unwrap_or_default()
+    )
 }
 
 fn schedule(pos: BlockPos, delay: i64, priority: i32, is_fluid: bool) -> String {

@@ -7,15 +7,15 @@ use itertools::Itertools;
 
 use super::{Word, snbt};
 use crate::block::{BlockError, BlockState, Pattern, Registry, StateId};
-use crate::store::fits_nbt_string;
+use crate::nbt::fits_nbt_string;
 use crate::text::Diagnostic;
-use crate::world::Compound;
+use crate::world::{BlockEntity, Compound};
 
 /// A block to write.
 #[derive(Clone)]
 pub struct Block {
     pub state: StateId,
-    pub data: Option<Arc<Compound>>,
+    pub data: Option<Arc<BlockEntity>>,
     /// The keys of the properties that were typed.
     pub named: Vec<String>,
 }
@@ -38,7 +38,7 @@ impl<'a> Word<'a> {
         } else {
             Vec::new()
         };
-        Ok(Block { state, data: data.map(Arc::new), named })
+        Ok(Block { state, data: data.map(|tags| Arc::new(BlockEntity::from_nbt(tags, &registry[state]))), named })
     }
 
     pub fn pattern(self, registry: &Registry) -> Result<Pattern, Diagnostic> {
@@ -78,12 +78,11 @@ pub fn with_pack_hint(mut error: BlockError) -> BlockError {
 }
 
 impl Wanted {
-    pub fn matches(&self, state: &BlockState, data: Option<&Arc<Compound>>) -> bool {
+    pub fn matches(&self, state: &BlockState, data: Option<&Arc<BlockEntity>>) -> bool {
         self.patterns.iter().any(|pattern| pattern.matches(state))
-            && self
-                .data
-                .as_ref()
-                .is_none_or(|wanted| snbt::has_fields(data.map_or(&Compound::new(), |data| data), wanted))
+            && self.data.as_ref().is_none_or(|wanted| {
+                snbt::has_fields(&BlockEntity::of(data.map(|data| &**data), state).to_full_nbt(), wanted)
+            })
     }
 }
 

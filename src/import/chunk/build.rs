@@ -26,7 +26,7 @@ impl Reader<'_, '_> {
         let heights = chunk.height_range();
         let moved = |at: BlockPos| heights.contains(&at.y).then(|| within(pos, at));
         for (at, entity) in stored.block_entities().filter_map(|(at, entity)| Some((moved(at)?, entity))) {
-            chunk.set_block_entity(at, Some(block_entity(entity, old_ids).into()));
+            chunk.read_block_entity(at, block_entity(entity, old_ids), self.translator.registry());
         }
         chunk.entities.extend(entities::of_chunk(stored.level, pos, old_ids, self.translator.registry()));
         for (lists, is_fluid) in [(["block_ticks", "TileTicks"], false), (["fluid_ticks", "LiquidTicks"], true)] {

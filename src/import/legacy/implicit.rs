@@ -6,7 +6,7 @@ use super::items::item_name;
 use super::{ForgeIds, table};
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Direction};
-use crate::world::{Chunk, Compound, cell_offset};
+use crate::world::{BlockEntity, Chunk, cell_offset};
 
 /// Fills in the states of a chunk that stands at `pos`. `beyond` gives the cells of other chunks.
 pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &dyn Fn(BlockPos) -> StateId) {
@@ -258,9 +258,9 @@ fn upper_plant(cell: &Cell) -> StateId {
 }
 
 /// The state of a block whose kind or colour was in its block entity.
-fn from_entity(state: &BlockState, data: &Compound, registry: &Registry) -> Option<StateId> {
+fn from_entity(state: &BlockState, data: &BlockEntity, registry: &Registry) -> Option<StateId> {
     const WOOL: u32 = 35;
-    let number = |key: &str| data.get(key)?.as_i64();
+    let number = |key: &str| data.tag(key)?.as_i64();
     let colored = |color: i64, kind: &str| Some(table::block(WOOL, color as u16)?.name.replace("wool", kind));
     let skull = |place: &str| {
         let kinds = [
@@ -285,7 +285,7 @@ fn from_entity(state: &BlockState, data: &Compound, registry: &Registry) -> Opti
         "skeleton_wall_skull" => renamed(skull("wall_")?),
         "note_block" => with(state.id, "note", number("note")?.clamp(0, 24)),
         name if name == "flower_pot" || name.starts_with("potted_") => {
-            potted(data.get("Item")?, data.get("Data"), registry)?
+            potted(data.tag("Item")?, data.tag("Data"), registry)?
         }
         _ => return None,
     })

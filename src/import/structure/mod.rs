@@ -219,7 +219,7 @@ impl Structure {
     pub fn blocks<'a>(
         &'a self,
         registry: &'a Registry,
-    ) -> impl Iterator<Item = (BlockPos, StateId, Option<Arc<Compound>>)> + 'a {
+    ) -> impl Iterator<Item = (BlockPos, StateId, Option<Arc<crate::world::BlockEntity>>)> + 'a {
         let (states, void) = (self.states(registry), registry.named("minecraft:structure_void"));
         self.chunks().into_iter().flat_map(move |pos| {
             let chunk: Chunk = self.chunk(pos, &states, registry);

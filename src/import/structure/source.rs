@@ -46,7 +46,7 @@ impl Structure {
                 keys.dense().map_or_else(|| Cells::filled(state(keys.get(0))), |keys| Cells::compact(&keys.map(state)));
         }
         for (at, data) in &column.block_entities {
-            chunk.set_block_entity(*at, Some(data.clone()));
+            chunk.read_block_entity(*at, (**data).clone(), registry);
         }
         chunk.entities.extend(column.entities.iter().filter_map(|listed| listed.entity(registry)));
         chunk.pending_ticks =

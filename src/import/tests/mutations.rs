@@ -41,7 +41,8 @@ fn exercise(source: &dyn ChunkSource) -> Result<(), TestCaseError> {
         prop_assert!(summary.damage.is_none() || loaded.is_err());
         if let Ok(Some(chunk)) = loaded {
             prop_assert!(source.stored(pos.origin()).is_some() || source.archive().is_none());
-            let lines = chunk.block_entities(pos).flat_map(|(_, data)| Contents::of(data).lines()).collect_vec();
+            let lines =
+                chunk.block_entities(pos).flat_map(|(_, data)| Contents::of(&data.to_nbt()).lines()).collect_vec();
             prop_assert!(!lines.concat().contains(char::is_control));
         }
     }

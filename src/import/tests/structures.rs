@@ -135,8 +135,8 @@ fn every_sponge_version_reads_alike() {
         assert_eq!(cells(&structure), ["0,1,1 chest", "1,0,0 stone"]);
         let (source, pos) = (structure.source(), BlockPos::new(0, 1, 1));
         let chunk = load(&*source, 0, 0);
-        assert_eq!(Contents::of(chunk.block_entity(pos).unwrap()).lines(), ["slot 0: 3 coal"]);
-        assert_eq!(chunk.block_entity(pos).unwrap()["id"], "minecraft:chest");
+        assert_eq!(Contents::of(&chunk.block_entity(pos).unwrap().to_nbt()).lines(), ["slot 0: 3 coal"]);
+        assert_eq!(chunk.block_entity(pos).unwrap().to_nbt()["id"], "minecraft:chest");
         assert_eq!(chunk.biome(pos).name() == "minecraft:desert", version > 1);
         assert_eq!(source.stored(pos).unwrap(), "minecraft:chest[facing=east]");
         assert_block(&*source, [-100, 0, 100], "air");

@@ -1,5 +1,6 @@
 //! Everything that a rule can see and do. This module is the whole list: the simulation's own fields are out of reach.
 
+mod block_entities;
 mod effects;
 mod land;
 

@@ -1,66 +1,80 @@
 //! A composter fills with plants, a layer at a time and by chance, and then gives one bone meal.
 
-use glam::DVec3;
-
-use super::{Stack, items};
-use crate::block::StateId;
+use super::{causes, loose};
+use crate::block::prop::LEVEL;
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
-use crate::sim::{Flags, Hooks, Rule, Simulation, bodies};
+use crate::item::Stack;
+use crate::sim::component::{Component, Hooks};
+use crate::sim::{Context, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("composter");
+const RULE: Rule = Rule("composter");
 
 const FULL: u8 = 7;
 const READY: u8 = 8;
-const ROTTING: u32 = 20;
+const ROTTING_TICKS: u32 = 20;
 
-pub fn hooks() -> Hooks {
-    Hooks { placed: Some(placed), tick: Some(tick), used: Some(used), ..Hooks::default() }
-}
+pub const COMPONENT: Component = Component::new(&[Behaviour::Composter], &[RULE], hooks);
 
-fn level(sim: &Simulation, pos: BlockPos) -> u8 {
-    sim.state(pos).number("level").unwrap_or(0)
-}
-
-fn fill_to(sim: &mut Simulation, pos: BlockPos, level: u8, text: &'static str) {
-    sim.set(pos, sim.with_number(sim.get(pos), "level", level), Flags::ALL, RULE.because(text));
-}
-
-fn placed(sim: &mut Simulation, pos: BlockPos, _: StateId, _: StateId) {
-    if level(sim, pos) == FULL {
-        sim.schedule(pos, ROTTING);
+fn hooks(_: &BlockState) -> Hooks {
+    Hooks {
+        placed: Some(placed),
+        tick: Some(tick),
+        used: Some(used),
+        forget: Some(causes::forget),
+        reading: Some(|world, _, state| world.value(state, LEVEL)),
+        holds_items: true,
+        ..Hooks::default()
     }
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, _: StateId) {
-    if level(sim, pos) == FULL {
-        fill_to(sim, pos, READY, "its compost is ready");
+fn level(world: &Context, pos: BlockPos) -> u8 {
+    world.state(pos).value(LEVEL)
+}
+
+fn fill_to(world: &mut Context, pos: BlockPos, level: u8, text: &'static str) {
+    let change = world.set(pos, world.with(world.get(pos), LEVEL, level), UpdateFlags::ALL, RULE.because(text));
+    causes::remember(world, pos, change);
+}
+
+fn placed(world: &mut Context, pos: BlockPos, _: StateId, _: StateId) {
+    if level(world, pos) == FULL {
+        world.schedule(pos, ROTTING_TICKS);
     }
 }
 
-fn used(sim: &mut Simulation, pos: BlockPos, _: StateId) -> bool {
-    harvest(sim, pos, |sim, item| {
-        bodies::drop_item(sim, pos.as_dvec3() + DVec3::new(0.5, 1.01, 0.5), DVec3::ZERO, &item.name, item.count);
-        true
-    })
+fn tick(world: &mut Context, pos: BlockPos, _: StateId) {
+    if level(world, pos) == FULL {
+        fill_to(world, pos, READY, "its compost is ready");
+    }
 }
 
-/// Whether it took the item. The first always makes a layer.
-pub fn feed(sim: &mut Simulation, pos: BlockPos, item: &str) -> bool {
-    let (level, percent) = (level(sim, pos), items::compost_percent(item));
-    if percent == 0 || level >= FULL {
-        return false;
-    }
-    if level == 0 || sim.chance(pos, "compost").below(100) < percent {
-        fill_to(sim, pos, level + 1, "an item made another layer");
-    }
+fn used(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
+    let Some(stack) = harvest(world, pos) else { return false };
+    loose::pop(world, pos, &stack);
+    empty(world, pos);
     true
 }
 
-/// Empties it if it is ready and its bone meal is taken.
-pub fn harvest(sim: &mut Simulation, pos: BlockPos, take: impl FnOnce(&mut Simulation, &Stack) -> bool) -> bool {
-    let is_taken = level(sim, pos) == READY && take(sim, &Stack::new("bone_meal", 1));
-    if is_taken {
-        fill_to(sim, pos, 0, "its bone meal was taken");
+pub fn accepts(world: &Context, pos: BlockPos, stack: &Stack) -> bool {
+    level(world, pos) < FULL && world.items().facts(&stack.item).compost > 0
+}
+
+/// Takes an item that it accepts, the `nth` of this tick. The first item always makes a layer.
+pub fn feed(world: &mut Context, pos: BlockPos, stack: &Stack, nth: u32) {
+    let mut chance = world.chance(pos, "compost");
+    let roll = std::iter::repeat_with(|| chance.below(100)).nth(nth as usize).unwrap_or(0);
+    let level = level(world, pos);
+    if level == 0 || roll < world.items().facts(&stack.item).compost {
+        fill_to(world, pos, level + 1, "an item made another layer");
     }
-    is_taken
+}
+
+/// What can be taken from it.
+pub fn harvest(world: &Context, pos: BlockPos) -> Option<Stack> {
+    (level(world, pos) == READY).then(|| Stack::of("bone_meal", 1))
+}
+
+pub fn empty(world: &mut Context, pos: BlockPos) {
+    fill_to(world, pos, 0, "its bone meal was taken");
 }

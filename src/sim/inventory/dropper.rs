@@ -1,77 +1,83 @@
 //! A dropper, four ticks after power reaches it or the cell above, passes one item on or throws it out.
 
-use glam::DVec3;
 use itertools::Itertools;
 
-use super::{Stack, Store, put_one};
-use crate::block::{Behaviour, StateId};
+use super::{hopper, loose, transfer};
+use crate::block::prop::{FACING, TRIGGERED};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::part::Is;
-use crate::sim::{Flags, Hooks, Rule, Simulation, bodies};
+use crate::item::Stack;
+use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::{Context, Reason, Rule, UpdateFlags};
 
-pub const RULE: Rule = Rule("dropper");
+const RULE: Rule = Rule("dropper");
 
-const DELAY: u32 = 4;
+const TICKS: u32 = 4;
 
-pub fn hooks() -> Hooks {
-    Hooks { neighbor: Some(neighbor), tick: Some(tick), ..Hooks::default() }
+pub const COMPONENT: Component = Component::new(&[Behaviour::Dropper], &[RULE], hooks);
+
+pub fn hooks(_: &BlockState) -> Hooks {
+    Hooks {
+        neighbor: Some(|world, pos, state, _| trigger(world, pos, state, RULE)),
+        tick: Some(tick),
+        input: Input::ALL_SIDES.or_at(Direction::Up),
+        ..Hooks::default()
+    }
 }
 
-fn rule(sim: &Simulation, state: StateId) -> Rule {
-    if sim.part(state).behaviour == Behaviour::Dropper { RULE } else { super::dispenser::RULE }
-}
-
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    let signal = sim.signal(pos).max(sim.signal(pos + Direction::Up));
-    if signal.is_on() == sim.registry[state].is("triggered") {
+pub fn trigger(world: &mut Context, pos: BlockPos, state: StateId, rule: Rule) {
+    let signal = world.signal(pos).max(world.signal(pos + Direction::Up));
+    if signal.is_on() == world.value(state, TRIGGERED) {
         return;
     }
+    let reason = signal.reason(world, rule);
     if signal.is_on() {
         // The tick is asked for before the state changes, and so before that of any observer that sees it.
-        let trigger = sim.note(pos, signal.reason(sim, rule(sim, state)));
-        sim.caused_by(Some(trigger), |sim| sim.schedule(pos, DELAY));
+        let trigger = world.note(pos, reason);
+        world.caused_by(Some(trigger), |world| world.schedule(pos, TICKS));
     }
-    sim.set(
-        pos,
-        sim.with_flag(state, "triggered", signal.is_on()),
-        Flags::SHAPES,
-        signal.reason(sim, rule(sim, state)),
-    );
+    world.set(pos, world.with(state, TRIGGERED, signal.is_on()), UpdateFlags::SHAPES, reason);
 }
 
-/// Its slots, with one of those that hold anything picked by chance.
-pub fn pick(sim: &mut Simulation, pos: BlockPos, state: StateId) -> Option<(Store, usize, Stack)> {
-    let store = Store::at(sim, pos)?;
-    let filled = store.slots.iter().positions(Option::is_some).collect_vec();
-    let Some(&slot) = filled.get(sim.chance(pos, "slot").below(filled.len() as u32) as usize) else {
-        sim.refuse(pos, rule(sim, state).because("it is empty"));
-        return None;
+/// One of the slots that hold anything, picked by chance, and its stack.
+pub fn pick(world: &mut Context, pos: BlockPos, rule: Rule) -> Option<(usize, Stack)> {
+    transfer::tell_of_loot(world, pos);
+    let picked = {
+        let entity = world.block_entity(pos);
+        let filled = entity.items.slots().iter().positions(Option::is_some).collect_vec();
+        let slot = filled.get(world.chance(pos, "slot").below(filled.len() as u32) as usize);
+        slot.and_then(|&slot| Some((slot, entity.items.get(slot)?.clone())))
     };
-    let item = store.slots[slot].clone()?;
-    Some((store, slot, item))
+    if picked.is_none() {
+        world.refuse(pos, rule.because("it is empty"));
+    }
+    picked
 }
 
-pub fn throw(sim: &mut Simulation, pos: BlockPos, facing: Direction, name: &str) {
-    let mut chance = sim.chance(pos, "throw");
-    let ahead = facing.offset().as_dvec3();
-    let scatter = DVec3::from_array([(); 3].map(|()| 0.1 * (chance.unit() - chance.unit())));
-    let velocity = (ahead * (0.2 + 0.1 * chance.unit())).with_y(0.2) + scatter;
-    bodies::drop_item(sim, pos.as_dvec3() + DVec3::new(0.5, 0.35, 0.5) + 0.7 * ahead, velocity, name, 1);
+/// Records why one item has left a slot, and takes it out.
+pub fn use_up(world: &mut Context, pos: BlockPos, slot: usize, reason: Reason) {
+    let event = world.note(pos, reason);
+    world.caused_by(Some(event), |world| transfer::remove(world, pos, slot, 1));
 }
 
-fn tick(sim: &mut Simulation, pos: BlockPos, state: StateId) {
-    let Some((mut store, slot, item)) = pick(sim, pos, state) else { return };
-    let facing = sim.part(state).facing;
-    let (target, ahead) = (pos + facing, sim.get(pos + facing));
-    let received = RULE.because("received an item from the {block} at {pos}").at(pos).block(state);
-    let text = if !sim.part(ahead).is(Is::STORE) {
-        throw(sim, pos, facing, &item.name);
-        "threw an item out"
-    } else if put_one(sim, target, facing.opposite(), &item, received) {
-        "passed an item to the {block} at {pos}"
+pub fn throw(world: &mut Context, pos: BlockPos, slot: usize, item: &Stack, rule: Rule) {
+    let event = world.note(pos, rule.because("threw {stack} out").stack(item, world.items()));
+    world.caused_by(Some(event), |world| {
+        loose::throw(world, pos, world.state(pos).value(FACING), item);
+        transfer::remove(world, pos, slot, 1);
+    });
+}
+
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
+    let Some((slot, stack)) = pick(world, pos, RULE) else { return };
+    let (facing, item) = (world.value(state, FACING), stack.with_count(1));
+    let target = pos + facing;
+    if !transfer::is_container(world, target) {
+        throw(world, pos, slot, &item, RULE);
+    } else if hopper::pass_on(world, pos, facing, &item, RULE) > 0 {
+        use_up(world, pos, slot, hopper::passed(world, target, &item, RULE));
     } else {
-        return sim.refuse(pos, RULE.because("the {block} at {pos} has no room for its item").at(target).block(ahead));
-    };
-    store.remove_one(slot);
-    store.write(sim, RULE.because(text).at(target).block(ahead));
+        let reason = RULE.because("the {block} at {pos} has no room for {stack}").at(target).block(world.get(target));
+        world.refuse(pos, reason.stack(&item, world.items()));
+    }
 }

@@ -1,131 +1,136 @@
 //! A hopper passes one item on and takes one in every eight ticks, unless it is powered.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 
-use super::{Stack, Store, composter, put_one};
-use crate::block::{Behaviour, StateId};
+use super::{causes, loose, transfer};
+use crate::block::prop::{ENABLED, FACING};
+use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{Aabb, BlockPos, Direction};
-use crate::sim::part::Is;
-use crate::sim::{Flags, Hooks, Rank, Rule, Simulation, bodies};
+use crate::item::Stack;
+use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::{Context, Reason, Rule, UpdateFlags};
+use crate::world::Hopper;
 
-pub const RULE: Rule = Rule("hopper");
+const RULE: Rule = Rule("hopper");
 
-const COOLDOWN: u64 = 8;
+const WAIT: i32 = 8;
 /// Its bowl and the cell above.
 const MOUTH: Aabb = Aabb { min: DVec3::new(0.0, 0.6875, 0.0), max: DVec3::new(1.0, 2.0, 1.0) };
 
-/// The tick at which each waiting hopper may next move an item.
-#[derive(Clone, Debug, Default)]
-pub(in crate::sim) struct Cooldowns(BTreeMap<Rank, u64>);
+pub const COMPONENT: Component = Component::new(&[Behaviour::Hopper], &[RULE], hooks);
 
-impl Cooldowns {
-    pub fn expire(&mut self, now: u64) {
-        self.0.retain(|_, ready| *ready > now);
-    }
-
-    pub fn forget(&mut self, pos: BlockPos) {
-        self.0.remove(&Rank::of(pos));
-    }
-
-    pub fn save(&self) -> Vec<(BlockPos, u64)> {
-        self.0.iter().map(|(rank, ready)| (rank.pos(), *ready)).collect()
-    }
-
-    pub fn load(saved: Vec<(BlockPos, u64)>) -> Self {
-        Self(saved.into_iter().map(|(pos, ready)| (Rank::of(pos), ready)).collect())
-    }
-}
-
-pub fn hooks() -> Hooks {
+fn hooks(_: &BlockState) -> Hooks {
     Hooks {
-        placed: Some(|sim, pos, state, old| {
-            if sim.part(old).block != sim.part(state).block {
-                neighbor(sim, pos, state, old);
-            }
-        }),
+        placed: Some(placed),
         neighbor: Some(neighbor),
-        machine: Some(machine),
+        block_entity_tick: Some(tick),
+        input: Input::ALL_SIDES,
         ..Hooks::default()
     }
 }
 
-/// Takes over the wait that the game saved with a hopper, and says whether there was one.
-pub(in crate::sim) fn adopt(sim: &mut Simulation, pos: BlockPos) -> bool {
-    let is_hopper = sim.part_at(pos).behaviour == Behaviour::Hopper;
-    let wait = sim.block_number(pos, "TransferCooldown").filter(|&wait| is_hopper && wait > 0);
-    wait.map(|wait| sim.hoppers.0.insert(Rank::of(pos), sim.tick.saturating_add(wait as u64))).is_some()
+fn placed(world: &mut Context, pos: BlockPos, state: StateId, old: StateId) {
+    if !world.same_block(old, state) {
+        neighbor(world, pos, state, old);
+    }
 }
 
-/// An empty hopper holds its first item for seven ticks, whether it has had its turn in this one or not.
-pub fn received_first(sim: &mut Simulation, pos: BlockPos) {
-    sim.hoppers.0.insert(Rank::of(pos), sim.tick + COOLDOWN - 1);
+fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
+    let signal = world.signal(pos);
+    let reason = signal.worded(world, RULE, "locked by the {block} at {pos}", "no longer locked");
+    let change = world.set(pos, world.with(state, ENABLED, !signal.is_on()), UpdateFlags::SHAPES, reason);
+    causes::remember(world, pos, change);
 }
 
-fn neighbor(sim: &mut Simulation, pos: BlockPos, state: StateId, _: StateId) {
-    let signal = sim.signal(pos);
-    let reason = signal.worded(sim, RULE, "locked by the {block} at {pos}", "no longer locked");
-    sim.set(pos, sim.with_flag(state, "enabled", !signal.is_on()), Flags::SHAPES, reason);
-}
-
-fn machine(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    if sim.hoppers.0.contains_key(&Rank::of(pos)) {
+fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let Hopper { wait } = world.data(pos);
+    if wait > 0 {
+        world.set_data(pos, Hopper { wait: wait - 1 });
+    }
+    if wait > 1 {
         return true;
     }
-    if !sim.registry[state].is("enabled") {
+    if !world.value(state, ENABLED) {
         return false;
     }
-    let (gave, took) = (give(sim, pos, state), take(sim, pos, state));
+    let (gave, took) = (give(world, pos, state), take(world, pos, state));
     if gave || took {
-        sim.hoppers.0.insert(Rank::of(pos), sim.tick + COOLDOWN);
+        world.set_data(pos, Hopper { wait: WAIT });
     }
-    gave || took || sim.bodies.touching(MOUTH.moved(pos.as_dvec3())).1 > 0
+    gave || took || loose::any_in(world, MOUTH.moved(pos.as_dvec3()))
 }
 
-fn give(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let facing = sim.part(state).facing;
+/// Puts a stack from the block at `pos` into the container in front of it, and returns how many items went in.
+pub fn pass_on(world: &mut Context, pos: BlockPos, facing: Direction, stack: &Stack, rule: Rule) -> u32 {
     let target = pos + facing;
-    let Some(mut own) = sim.part_at(target).is(Is::STORE).then(|| Store::at(sim, pos)).flatten() else { return false };
-    let reason = RULE.because("received an item from the {block} at {pos}").at(pos).block(state);
-    let goes_in =
-        |item: &Option<Stack>| item.as_ref().is_some_and(|item| put_one(sim, target, facing.opposite(), item, reason));
-    let Some(slot) = own.slots.iter().position(goes_in) else { return false };
-    own.remove_one(slot);
-    own.write(sim, RULE.because("passed an item to the {block} at {pos}").at(target).block(sim.get(target)));
-    true
-}
-
-fn take(sim: &mut Simulation, pos: BlockPos, state: StateId) -> bool {
-    let above = pos + Direction::Up;
-    let reason = RULE.because("took an item from the {block} at {pos}").at(above).block(sim.get(above));
-    if sim.part_at(above).behaviour == Behaviour::Composter {
-        return composter::harvest(sim, above, |sim, item| put_one(sim, pos, Direction::Up, item, reason));
+    let was_empty = world.behaviour_at(target) == Behaviour::Hopper && world.block_entity(target).items.is_empty();
+    let reason = rule.because("received {stack} from the {block} at {pos}").at(pos).block(world.get(pos));
+    let moved = transfer::put(world, target, facing.opposite(), stack, reason);
+    if moved > 0 && was_empty && world.data::<Hopper>(target).wait <= WAIT {
+        // An empty hopper holds its first item for seven ticks, whether it has had its turn in this one or not.
+        let has_ticked = world.behaviour_at(pos) == Behaviour::Hopper && world.ticks_before(target, pos);
+        world.set_data(target, Hopper { wait: WAIT - i32::from(has_ticked) });
     }
-    let Some(mut source) = Store::at(sim, above) else { return !sim.state(above).shape.is_full() && collect(sim, pos) };
-    let Some(mut own) = Store::at(sim, pos) else { return false };
-    let mut fits = |item: &Stack| own.add(&Stack { count: 1, ..item.clone() }, Direction::Up) > 0;
-    let slot = source.reachable(Direction::Down).find(|&slot| source.slots[slot].as_ref().is_some_and(&mut fits));
-    let Some(slot) = slot else { return false };
-    own.write(sim, reason);
-    source.remove_one(slot);
-    source.write(sim, RULE.because("gave an item to the {block} at {pos}").at(pos).block(state));
-    true
+    moved
 }
 
-/// Picks up dropped items: one stack a turn.
-fn collect(sim: &mut Simulation, pos: BlockPos) -> bool {
-    let Some(mut own) = Store::at(sim, pos) else { return false };
-    let mut taken = 0;
-    bodies::take_items(sim, MOUTH.moved(pos.as_dvec3()), &mut |name, count| {
-        if taken > 0 {
-            return 0;
-        }
-        taken = own.add(&Stack::new(name, count), Direction::Up);
-        taken
+/// The reason that the sender records.
+pub fn passed(world: &Context, target: BlockPos, stack: &Stack, rule: Rule) -> Reason {
+    let reason = rule.because("passed {stack} to the {block} at {pos}").at(target).block(world.get(target));
+    reason.stack(stack, world.items())
+}
+
+fn give(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let facing = world.value(state, FACING);
+    let target = pos + facing;
+    if !transfer::is_container(world, target) || world.block_entity(pos).items.is_empty() {
+        return false;
+    }
+    let Some(offer) = transfer::offer(world, pos, |stack| transfer::accepts(world, target, facing.opposite(), stack))
+    else {
+        transfer::tell_of_loot(world, target);
+        return false;
+    };
+    world.caused_by(offer.cause, |world| {
+        pass_on(world, pos, facing, &offer.stack, RULE);
+        transfer::take(world, pos, &offer, passed(world, target, &offer.stack, RULE));
     });
-    if taken > 0 {
-        own.write(sim, RULE.because("picked up dropped items: {number}").number(taken));
+    true
+}
+
+fn take(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
+    let above = pos + Direction::Up;
+    if !transfer::is_container(world, above) {
+        return !world.state(above).shape.is_full() && pick_up(world, pos);
     }
-    taken > 0
+    let Some(offer) = transfer::offer(world, above, |stack| transfer::accepts(world, pos, Direction::Up, stack)) else {
+        transfer::tell_of_loot(world, above);
+        return false;
+    };
+    let took = RULE.because("took {stack} from the {block} at {pos}").at(above).block(world.get(above));
+    world.caused_by(offer.cause, |world| {
+        transfer::put(world, pos, Direction::Up, &offer.stack, took);
+        transfer::take(world, above, &offer, RULE.because("gave {stack} to the {block} at {pos}").at(pos).block(state));
+    });
+    true
+}
+
+/// Picks up dropped items, until one stack has gone in whole. Only that makes it wait.
+fn pick_up(world: &mut Context, pos: BlockPos) -> bool {
+    let mouth = MOUTH.moved(pos.as_dvec3());
+    if !loose::any_in(world, mouth) {
+        return false;
+    }
+    let (registry, mut inventory) = (world.shared_registry(), world.block_entity(pos).items.clone());
+    let (mut picked, mut is_done) = (Vec::new(), false);
+    loose::take(world, mouth, |stack| {
+        let count = if is_done { 0 } else { inventory.add(stack, registry.items()) };
+        is_done |= count == stack.count;
+        picked.extend((count > 0).then(|| stack.with_count(count)));
+        count
+    });
+    for stack in picked {
+        transfer::put(world, pos, Direction::Up, &stack, RULE.because("picked up {stack}"));
+    }
+    is_done
 }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Store, items};
-use crate::sim::bodies;
+use super::{loose, slots};
+use crate::item::Stack;
 use crate::sim::rig::{At, Rig};
 
 const ORIGIN: At = [0, 0, 0];
@@ -13,14 +13,14 @@ fn holding(block: &str, item: &str, count: u32) -> String {
 }
 
 fn count(rig: &Rig, at: At) -> u32 {
-    Store::at(&rig.sim, at.into()).unwrap().slots.iter().flatten().map(|stack| stack.count).sum()
+    let cells = slots::cells(&rig.sim, at.into()).into_iter();
+    cells.flat_map(|cell| rig.sim.block_entity(cell).stacks()).map(|(_, stack)| stack.count).sum()
 }
 
-#[test]
-fn items_stack_by_their_kind() {
-    let sizes = ["stone", "oak_sign", "bucket", "lava_bucket", "red_bed", "music_disc_cat", "red_banner"]
-        .map(items::stack_size);
-    assert_eq!(sizes, [64, 16, 16, 1, 1, 1, 16]);
+/// `0: 3 stone, 2: 1 coal`.
+fn held(rig: &Rig, at: At) -> String {
+    let stacks = rig.sim.block_entity(at.into()).stacks();
+    stacks.iter().map(|(slot, stack)| format!("{slot}: {stack}")).collect::<Vec<_>>().join(", ")
 }
 
 #[test]
@@ -58,10 +58,9 @@ fn a_double_chest_is_one_inventory_that_a_comparator_follows() {
     rig.strict(ORIGIN, "chest[facing=north,type=left]").strict([1, 0, 0], "chest[facing=north,type=right]");
     rig.set([-1, 0, 0], "comparator[facing=east]").set([0, 1, 0], &holding("hopper", "stone", 1));
     assert_eq!(rig.trace([-1, 0, 0], "comparator[powered=true]", 4), "..##");
-    assert_eq!(Store::at(&rig.sim, [1, 0, 0].into()).unwrap().slots.len(), 54);
     assert_eq!(
         rig.why([-1, 0, 0]),
-        ["3: reads 1 from the chest at 0 0 0", "1: received an item from the hopper at 0 1 0"]
+        ["3: reads 1 from the chest at 0 0 0", "1: received 1 stone from the hopper at 0 1 0", "0: set by a command"]
     );
 }
 
@@ -78,7 +77,7 @@ fn a_full_hopper_takes_only_what_it_already_holds() {
 fn a_sleeping_hopper_picks_up_what_falls_in() {
     let mut rig = Rig::new();
     rig.set(ORIGIN, "hopper").step(5);
-    bodies::drop_item(&mut rig.sim, DVec3::new(0.5, 4.0, 0.5), DVec3::ZERO, "minecraft:stone", 7);
+    loose::drop(&mut rig.sim, DVec3::new(0.5, 4.0, 0.5), DVec3::ZERO, &Stack::of("stone", 7));
     assert_eq!(count(rig.step(30), ORIGIN), 7);
 }
 
@@ -98,10 +97,7 @@ fn a_dispenser_pours_a_bucket_and_takes_it_back() {
         rig.set(ORIGIN, &holding("dispenser[facing=east]", &full, 1));
         for (block, item) in [(kind, "bucket"), ("air", &full)] {
             rig.set([-1, 0, 0], "air").set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], block);
-            assert_eq!(
-                Store::at(&rig.sim, ORIGIN.into()).unwrap().slots[0].as_ref().unwrap().name,
-                format!("minecraft:{item}")
-            );
+            assert_eq!(held(&rig, ORIGIN), format!("0: 1 {item}"));
         }
     }
 }
@@ -132,4 +128,129 @@ fn a_dispenser_sets_a_shulker_box_down_with_what_it_holds() {
     rig.set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], "red_shulker_box[facing=up]");
     assert_eq!((count(&rig, ORIGIN), count(&rig, [1, 0, 0])), (0, 2));
     assert_eq!(count(rig.set([1, 1, 0], &holding("hopper", "shulker_box", 1)).step(9), [1, 1, 0]), 1);
+}
+
+/// `filled("furnace", &[(0, "sand", 2)])`. An item's name may be followed by more tags.
+fn filled(block: &str, stacks: &[(u8, &str, u32)]) -> String {
+    let entry = |(slot, item, count): &(u8, &str, u32)| format!("{{Slot:{slot}b,count:{count},id:{item}}}");
+    format!("{block}{{Items:[{}]}}", stacks.iter().map(entry).collect::<Vec<_>>().join(","))
+}
+
+#[test]
+fn each_furnace_has_its_own_recipes_and_pace() {
+    for (block, input, ticks, made) in [
+        ("furnace", "sand", 200, "2: 8 glass"),
+        ("blast_furnace", "deepslate_iron_ore", 100, "2: 8 iron_ingot"),
+        ("smoker", "cod", 100, "2: 8 cooked_cod"),
+    ] {
+        let mut rig = Rig::new();
+        rig.set(ORIGIN, &filled(block, &[(0, input, 9), (1, "coal", 1)])).step(ticks - 1);
+        assert_eq!(held(&rig, ORIGIN), format!("0: 9 {input}"));
+        rig.step(7 * ticks + 1).expect(ORIGIN, &format!("{block}[lit=true]"));
+        rig.step(1).expect(ORIGIN, &format!("{block}[lit=false]"));
+        assert_eq!(held(&rig, ORIGIN), format!("0: 1 {input}, {made}"));
+        assert!(rig.step(1).sim.tickers.awake.is_empty());
+    }
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, &filled("smoker", &[(0, "sand", 1), (1, "coal", 1)])).step(5).expect(ORIGIN, "smoker[lit=false]");
+}
+
+#[test]
+fn a_furnace_takes_only_fuel_at_its_side_and_gives_back_the_bucket() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 1, 0], "furnace").set([0, 2, 0], &holding("hopper", "oak_log", 1));
+    rig.set([1, 1, 0], &filled("hopper[facing=west]", &[(0, "stone", 1), (1, "lava_bucket", 1)])).step(220);
+    assert_eq!(
+        [ORIGIN, [0, 1, 0], [1, 1, 0]].map(|at| held(&rig, at)),
+        ["0: 1 bucket, 1: 1 charcoal", "", "0: 1 stone"]
+    );
+    let why = rig.why(ORIGIN);
+    assert!(
+        why[0].ends_with("took 1 charcoal from the furnace at 0 1 0") && why[1].ends_with("made 1 charcoal"),
+        "{why:?}"
+    );
+}
+
+#[test]
+fn a_campfire_drops_what_it_has_cooked() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 1, 0], &filled("campfire", &[(2, "potato", 1)])).step(599);
+    assert_eq!([ORIGIN, [0, 1, 0]].map(|at| held(&rig, at)), ["", "2: 1 potato"]);
+    assert_eq!(held(rig.step(30), [0, 1, 0]), "");
+}
+
+#[test]
+fn a_brewing_stand_brews_what_has_a_recipe() {
+    let potion = |name| format!("potion,components:{{potion_contents:{{potion:{name}}}}}");
+    let stacks = [(0, &*potion("water"), 1), (1, &*potion("poison"), 1), (3, "nether_wart", 1), (4, "blaze_powder", 2)];
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, &filled("brewing_stand", &stacks)).step(400).expect(ORIGIN, "brewing_stand[has_bottle_1=true]");
+    assert!(held(&rig, ORIGIN).contains("nether_wart"));
+    assert_eq!(held(rig.step(1), ORIGIN), "0: 1 potion (awkward), 1: 1 potion (poison), 4: 1 blaze_powder");
+    rig.set([0, 1, 0], &filled("hopper", &[(0, "dirt", 1), (1, "gunpowder", 1)])).step(403);
+    assert!(held(&rig, ORIGIN).starts_with("0: 1 splash_potion (awkward), 1: 1 splash_potion (poison)"));
+}
+
+#[test]
+fn a_crafter_spreads_what_it_is_given_and_crafts_four_ticks_after_a_pulse() {
+    let mut rig = Rig::new();
+    rig.row(ORIGIN, &["crafter[orientation=east_up]{disabled_slots:[I;0,2,3,5,6,7,8]}", "barrel"]);
+    rig.set([0, 1, 0], &holding("hopper", "oak_planks", 3)).step(20);
+    assert_eq!((&*held(&rig, ORIGIN), rig.sim.reading(ORIGIN.into())), ("1: 2 oak_planks, 4: 1 oak_planks", Some(9)));
+    assert_eq!(rig.set([-1, 0, 0], "redstone_block").trace(ORIGIN, "crafter[crafting=true]", 10), "...#####..");
+    assert_eq!([ORIGIN, [1, 0, 0]].map(|at| held(&rig, at)), ["1: 1 oak_planks", "0: 4 stick"]);
+}
+
+#[test]
+fn a_jukebox_locks_the_hopper_under_it_until_its_song_ends() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 1, 0], "jukebox").set([0, 2, 0], &holding("hopper", "music_disc_11", 1));
+    rig.step(1400).expect(ORIGIN, "hopper[enabled=false]").expect([0, 1, 0], "jukebox[has_record=true]");
+    assert_eq!(rig.sim.reading([0, 1, 0].into()), Some(11));
+    assert_eq!(held(rig.step(50).expect([0, 1, 0], "jukebox[has_record=false]"), ORIGIN), "0: 1 music_disc_11");
+}
+
+#[test]
+fn a_lectern_pulses_as_its_pages_turn() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "lectern[has_book=true]{Book:{id:writable_book,Count:1b,tag:{pages:[a,b,c]}}}");
+    let readings = [(); 3].map(|()| rig.step(3).click(ORIGIN).sim.reading(ORIGIN.into()).unwrap());
+    assert_eq!((readings, &*rig.trace(ORIGIN, "lectern[powered=true]", 3)), ([8, 15, 1], "#.."));
+}
+
+#[test]
+fn a_bookshelf_takes_books_one_to_a_place() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "chiseled_bookshelf").set([0, 1, 0], &filled("hopper", &[(0, "stone", 1), (1, "book", 2)]));
+    rig.step(30).expect(ORIGIN, "chiseled_bookshelf[slot_1_occupied=true,slot_2_occupied=false]");
+    assert_eq!((&*held(&rig, ORIGIN), rig.sim.reading(ORIGIN.into())), ("0: 1 book, 1: 1 book", Some(2)));
+}
+
+#[test]
+fn a_trapped_chest_gives_power_while_it_is_open() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 1, 0], "trapped_chest").click([0, 1, 0]).expect(ORIGIN, "hopper[enabled=false]");
+    rig.click([0, 1, 0]).expect(ORIGIN, "hopper[enabled=true]");
+    rig.set([0, 2, 0], "stone").click([0, 1, 0]).expect(ORIGIN, "hopper[enabled=true]");
+}
+
+#[test]
+fn powered_shelves_join_in_rows_of_three() {
+    let mut rig = Rig::new();
+    rig.row(ORIGIN, &["oak_shelf[facing=south]"; 4]).row([0, 1, 0], &["redstone_block"; 4]);
+    for (x, part) in (0..).zip(["left", "center", "right", "unconnected"]) {
+        rig.expect([x, 0, 0], &format!("oak_shelf[powered=true,side_chain={part}]"));
+    }
+    rig.set([1, 1, 0], "air").expect(ORIGIN, "oak_shelf[side_chain=unconnected]");
+}
+
+#[test]
+fn a_counter_counts_and_discards() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 1, 0], &holding("barrel", "stone", 50));
+    rig.apply(crate::sim::Action::Counter(super::CounterEdit::Add { name: "out".into(), pos: ORIGIN.into() }))
+        .step(800);
+    let counter = &rig.sim.counters()[0];
+    assert_eq!((counter.total(), count(&rig, ORIGIN)), (50, 0));
+    assert_eq!((counter.per_hour(50, 800) as u32, counter.rates(2, 800)), (4500, vec![9000.0, 0.0]));
 }

@@ -1,6 +1,5 @@
 //! Blocks on their way from one cell to the next. They land in the order they set out.
 
-use fastnbt::Value;
 use glam::DVec3;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -16,6 +15,7 @@ use crate::sim::in_flight::Named;
 use crate::sim::saved_state::SavedState;
 use crate::sim::updates::SIDES;
 use crate::sim::{Context, EventId, Reason, UpdateFlags, bodies};
+use crate::world::BlockData;
 
 /// The ticks in which a block covers its cell's width. It lands in the one after.
 const TRAVEL: u8 = 2;
@@ -270,19 +270,10 @@ fn loaded(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
 }
 
 fn saved_by_game(world: &Context, pos: BlockPos) -> Option<MovingBlock> {
-    let data = world.legacy_ref().world.block_entity(pos)?;
-    let Value::Compound(moved) = data.get("blockState")? else { return None };
-    let properties = match moved.get("Properties") {
-        Some(Value::Compound(pairs)) => {
-            pairs.iter().filter_map(|(key, value)| Some((&**key, value.as_str()?))).collect()
-        }
-        _ => Vec::new(),
-    };
-    let state = world.registry().intern(moved.get("Name")?.as_str()?, &properties);
-    let flag = |key| world.legacy_ref().block_number(pos, key).is_some_and(|value| value != 0);
-    let facing = *SIDES.get(usize::try_from(world.legacy_ref().block_number(pos, "facing")?).ok()?)?;
-    let progress = data.get("progress").and_then(Value::as_f64).unwrap_or(0.0);
-    let age = (progress.clamp(0.0, 1.0) * f64::from(TRAVEL)) as u8;
+    let BlockData::Moving(saved) = &world.block_entity(pos).data else { return None };
+    let state = saved.block.as_ref()?.intern(world.registry());
+    let facing = *SIDES.get(usize::try_from(saved.facing?).ok()?)?;
+    let age = (saved.progress.clamp(0.0, 1.0) * f32::from(TRAVEL)) as u8;
     // The game does not save which piston it was.
-    Some(MovingBlock { is_piston: flag("source"), age, ..MovingBlock::own(state, pos, facing, flag("extending")) })
+    Some(MovingBlock { is_piston: saved.is_piston, age, ..MovingBlock::own(state, pos, facing, saved.extending) })
 }

@@ -1,7 +1,5 @@
 //! A comparator weighs its rear input against its sides, and reads containers, also through one conductor.
 
-use fastnbt::Value;
-
 use super::signal::FULL;
 use super::{Signal, diode};
 use crate::block::prop::{ComparatorMode, FACING, MODE, POWERED};
@@ -10,11 +8,11 @@ use crate::geom::{BlockPos, Direction};
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, Reason, Rule, TickPriority, UpdateFlags};
+use crate::world::Comparator;
 
 pub(super) const RULE: Rule = Rule("comparator");
 
 const TICKS: u32 = 2;
-const OUTPUT: &str = "OutputSignal";
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Comparator], &[RULE], hooks);
 
@@ -31,7 +29,7 @@ fn hooks(state: &BlockState) -> Hooks {
 
 /// The strength that it gives while powered.
 fn output(world: &Context, pos: BlockPos) -> u8 {
-    world.legacy_ref().block_number(pos, OUTPUT).map_or(0, |strength| strength.clamp(0, FULL.into()) as u8)
+    world.data::<Comparator>(pos).output.clamp(0, FULL.into()) as u8
 }
 
 fn subtracts(world: &Context, state: StateId) -> bool {
@@ -76,7 +74,7 @@ fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
     let (strength, reason) = wanted(world, pos, state);
     let has_changed = strength != output(world, pos);
     if has_changed {
-        world.legacy().set_block_data(pos, OUTPUT, Value::Int(strength.into()));
+        world.set_data(pos, Comparator { output: strength.into() });
     } else if subtracts(world, state) {
         return;
     }

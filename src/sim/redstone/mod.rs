@@ -51,10 +51,6 @@ components! {
     tripwire_hook,
 }
 
-pub(super) fn update_comparators(sim: &mut super::Simulation, pos: BlockPos, source: StateId) {
-    sim.update_readers(pos, source);
-}
-
 /// Whether dust can lie on the block at `pos`.
 fn is_floor(world: &Context, pos: BlockPos) -> bool {
     if world.info_at(pos).is(StateFlags::STURDY_TOP) {

@@ -53,7 +53,7 @@ fn lines(snapshot: &Snapshot, pos: BlockPos, width: u16) -> Option<Vec<Line<'sta
     let state = snapshot.state(pos)?;
     let properties = state.properties().map(|(key, value)| theme::text(format!(" {key}={value}"), theme::PLACE));
     let name = [theme::text(state.block.short_name(), Style::new()).bold()].into_iter().chain(properties).collect();
-    let contents = snapshot.world.block_entity(pos).into_iter().flat_map(|data| Contents::of(data).lines());
+    let contents = snapshot.world.block_entity(pos).into_iter().flat_map(|data| Contents::of(&data.to_nbt()).lines());
     let rows = contents.map(|line| ("holds", line)).chain(Details::of(&snapshot.sim, pos).rows());
     let rows = rows.flat_map(|(label, text)| {
         let mut answer = answer(label, &text);
