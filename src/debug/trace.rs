@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::attempt::{Attempt, Replay, is_happening};
 use super::chain::{dust_power, title_at};
-use super::circuit::Circuit;
+use super::circuit::{Circuit, reachable};
 use super::{History, Link, repair};
 use crate::block::Behaviour;
 use crate::geom::{BlockPos, spaced};
@@ -98,7 +98,10 @@ impl Tracer<'_> {
         let mut ends = Vec::new();
         while let Some(cell) = waiting.pop_front() {
             let feeds = self.circuit.feeds(cell);
-            ends.extend(self.end_at(cell, &feeds).map(|(end, text)| (end, cell, text)));
+            let is_furthest = feeds.iter().all(|feed| downstream.contains_key(&feed.source));
+            let loose_end = (is_furthest && self.is_unfed_line(cell))
+                .then(|| (End::Unconnected, "nothing is placed so that it can power this line of dust".to_owned()));
+            ends.extend(self.end_at(cell, &feeds).or(loose_end).map(|(end, text)| (end, cell, text)));
             let silent = feeds.iter().filter(|feed| feed.kind != FeedKind::Control && self.firing(**feed).is_none());
             for feed in silent.filter(|feed| self.circuit.distance(feed.source).is_some()) {
                 downstream.entry(feed.source).or_insert_with(|| {
@@ -116,6 +119,13 @@ impl Tracer<'_> {
             stopped: ends.into_iter().take(MOST_STOPS).map(|(_, cell, text)| self.finding(cell, text)).collect(),
             ..Trace::default()
         }
+    }
+
+    /// Whether the cell holds dust that only other dust feeds, however far back.
+    fn is_unfed_line(&self, pos: BlockPos) -> bool {
+        let is_dust = |cell: &BlockPos| self.circuit.behaviour(*cell) == Behaviour::Dust;
+        let sources = |cell| self.circuit.feeds(cell).into_iter().filter(|_| is_dust(&cell)).map(|feed| feed.source).collect();
+        is_dust(&pos) && reachable(pos, sources).keys().all(is_dust)
     }
 
     fn feeder(&self, feed: Feed) -> Link {
