@@ -20,53 +20,53 @@ pub struct WriteError {
 }
 
 /// Writes a file, in place of any that has its name.
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
-    replace(path, fill).map_err(|reason| WriteError { path: path.to_owned(), reason })
+pub fn write(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
+    replace(path, produce).map_err(|reason| WriteError { path: path.to_owned(), reason })
 }
 
 /// Writes a file, unless one has its name.
-pub fn create(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
+pub fn create(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
     let created = draft_beside(path).and_then(|mut draft| {
-        fill_and_flush(draft.as_file_mut(), fill)?;
+        fill_and_flush(draft.as_file_mut(), produce)?;
         draft.as_file().sync_all()?;
         Ok(draft.persist_noclobber(path).map(drop)?)
     });
     created.map_err(|reason| WriteError { path: path.to_owned(), reason })
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     // A pipe or a device, such as /dev/stdout, must stay what it is.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill_and_flush(&mut File::create(path)?, fill);
+        return fill_and_flush(&mut File::create(path)?, produce);
     }
     // Moving a file into place would get round the old one's being read-only.
     let writable = old.as_ref().map(|_| File::options().write(true).open(path)).transpose()?;
     let target = link_target(path);
     let mut draft = match (draft_beside(&target), writable) {
-        (Err(error), Some(file)) if error.kind() == io::ErrorKind::PermissionDenied => return overwrite(file, fill),
+        (Err(error), Some(file)) if error.kind() == io::ErrorKind::PermissionDenied => return overwrite(file, produce),
         (draft, _) => draft?,
     };
     if let Some(old) = &old {
         keep_access(draft.as_file(), old);
     }
-    fill_and_flush(draft.as_file_mut(), fill)?;
+    fill_and_flush(draft.as_file_mut(), produce)?;
     draft.as_file().sync_all()?;
     Ok(draft.persist(target).map(drop)?)
 }
 
 /// For a file that we may write in a folder that we may not. It is touched only once its new content is complete.
-fn overwrite(mut file: File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn overwrite(mut file: File, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut draft = tempfile::tempfile()?;
-    fill_and_flush(&mut draft, fill)?;
+    fill_and_flush(&mut draft, produce)?;
     draft.rewind()?;
     let length = io::copy(&mut draft, &mut file)?;
     file.set_len(length)
 }
 
-fn fill_and_flush(file: &mut File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn fill_and_flush(file: &mut File, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut writer = BufWriter::new(file);
-    fill(&mut writer)?;
+    produce(&mut writer)?;
     writer.flush()
 }
 

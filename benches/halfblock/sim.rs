@@ -7,10 +7,10 @@ use divan::Bencher;
 use halfblock::block::Registry;
 use halfblock::debug::{History, Label};
 use halfblock::geom::{BlockPos, ChunkPos};
-use halfblock::light;
 use halfblock::sim::{Action, GameRules, Simulation};
 use halfblock::terrain::Generator;
-use halfblock::world::{ChunkSource, World};
+use halfblock::world::{BlockEntity, ChunkSource, World};
+use halfblock::{light, snbt};
 use rayon::prelude::*;
 
 /// One tick of generated land under the game's rules, with every chunk in the view ticking. A tick lasts 50 ms.
@@ -61,7 +61,8 @@ impl Doors {
             match line.split(' ').collect::<Vec<_>>()[..] {
                 ["setblock", x, y, z, block, "strict"] => {
                     let (block, nbt) = block.split_at(block.find('{').unwrap_or(block.len()));
-                    let (state, nbt) = (registry.parse(block).unwrap(), fastsnbt::from_str(nbt).ok().map(Arc::new));
+                    let state = registry.parse(block).unwrap();
+                    let nbt = snbt::parse(nbt).ok().map(|tags| Arc::new(BlockEntity::from_nbt(tags, &registry[state])));
                     for pos in copies(x, y, z) {
                         doors.sim.apply(Action::Set { pos, state, nbt: nbt.clone(), strict: true }).unwrap();
                     }

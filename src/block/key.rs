@@ -60,7 +60,18 @@ macro_rules! property_value {
     };
 }
 
-property_value!(bool, false, |code| code != 0);
+impl PropertyValue for bool {
+    const ABSENT: Self = false;
+
+    fn code(self) -> u8 {
+        self.into()
+    }
+
+    fn from_code(code: u8) -> Self {
+        code != 0
+    }
+}
+
 property_value!(u8, 0, |code| code);
 property_value!(Axis, Axis::Y, |code| Axis::ALL[usize::from(code)]);
 property_value!(Direction, Direction::Up, |code| Direction::ALL[usize::from(code)]);

@@ -276,17 +276,14 @@ impl Registry {
     fn first_use(&self, id: StateId) -> Box<BlockState> {
         let key = self.ids.key(id);
         let (name, values) = &*key;
-        Box::new(match self.catalog.find(name) {
-            Some(index) => {
-                let definition = &self.catalog.definitions[index];
-                // A reloaded pack may have given the block more properties.
-                let values = overlaid(definition.facts.default_values(), values);
-                self.make_state(id, self.block_at(index).clone(), definition, values.clone(), &values)
-            }
-            None => {
-                let (definition, completed) = self.guess(name, values);
-                self.make_state(id, self.unknown_block(name), &definition, values.clone(), &completed)
-            }
+        Box::new(if let Some(index) = self.catalog.find(name) {
+            let definition = &self.catalog.definitions[index];
+            // A reloaded pack may have given the block more properties.
+            let values = overlaid(definition.facts.default_values(), values);
+            self.make_state(id, self.block_at(index).clone(), definition, values.clone(), &values)
+        } else {
+            let (definition, completed) = self.guess(name, values);
+            self.make_state(id, self.unknown_block(name), &definition, values.clone(), &completed)
         })
     }
 }

@@ -172,12 +172,11 @@ impl Registry {
     /// The names of a state's textures by [`Direction`], before its model is turned.
     pub fn texture_names(&self, id: StateId) -> [String; 6] {
         let state = &self[id];
-        let traits = match self.catalog.find(state.name()) {
-            Some(index) => self.catalog.definitions[index].traits(&state.values),
-            None => {
-                let (definition, completed) = self.guess(state.name(), &state.values);
-                definition.traits(&completed)
-            }
+        let traits = if let Some(index) = self.catalog.find(state.name()) {
+            self.catalog.definitions[index].traits(&state.values)
+        } else {
+            let (definition, completed) = self.guess(state.name(), &state.values);
+            definition.traits(&completed)
         };
         Direction::ALL.map(|face| traits.texture(face).into())
     }

@@ -101,13 +101,11 @@ fn block_at(sim: &Simulation, pos: BlockPos) -> Option<StateId> {
 
 /// Whether the cell changed where it had not, or else ended as another block.
 fn is_mended(baseline: &Replay, start: &Simulation, replay: &Replay, asked: BlockPos) -> bool {
-    match baseline.first_at(asked) {
-        None => replay.first_at(asked).is_some(),
-        Some(_) => {
-            let end = |replay: &Replay| replay.end.world().block(asked);
-            end(replay) != end(baseline) && end(replay) != start.world().block(asked)
-        }
+    if baseline.first_at(asked).is_none() {
+        return replay.first_at(asked).is_some();
     }
+    let end = |replay: &Replay| replay.end.world().block(asked);
+    end(replay) != end(baseline) && end(replay) != start.world().block(asked)
 }
 
 fn words(Change { pos, state, .. }: Change, sim: &Simulation, asked: BlockPos) -> String {

@@ -276,7 +276,8 @@ fn breakpoints_stop_at_a_cell_a_block_and_a_rule() {
         let number = history.points_mut().add(breakpoint);
         history.apply(Action::Use(at(0, 1, 0)), label()).unwrap();
         run(&mut history, 10);
-        assert_eq!(history.take_stop().map(|stop| (stop.number, stop.event.pos)), Some((number, at(x, 1, 0))));
+        let Some(Stop::Breakpoint { number: hit, link }) = history.take_stop() else { panic!("it did not stop") };
+        assert_eq!((hit, link.pos), (number, at(x, 1, 0)));
     }
 }
 

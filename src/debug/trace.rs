@@ -115,7 +115,7 @@ impl Tracer<'_> {
         let path = std::iter::successors(ends.first().map(|(_, cell, _)| *cell), towards_cell);
         Trace {
             feeders: self.circuit.feeds(pos).into_iter().map(|feed| self.feeder(feed)).collect(),
-            never_fired: self.path(path.filter(|cell| *cell != pos).collect()),
+            never_fired: self.path(&path.filter(|cell| *cell != pos).collect::<Vec<_>>()),
             stopped: ends.into_iter().take(MOST_STOPS).map(|(_, cell, text)| self.finding(cell, text)).collect(),
             ..Trace::default()
         }
@@ -124,7 +124,8 @@ impl Tracer<'_> {
     /// Whether the cell holds dust that only other dust feeds, however far back.
     fn is_unfed_line(&self, pos: BlockPos) -> bool {
         let is_dust = |cell: &BlockPos| self.circuit.behaviour(*cell) == Behaviour::Dust;
-        let sources = |cell| self.circuit.feeds(cell).into_iter().filter(|_| is_dust(&cell)).map(|feed| feed.source).collect();
+        let sources =
+            |cell| self.circuit.feeds(cell).into_iter().filter(|_| is_dust(&cell)).map(|feed| feed.source).collect();
         is_dust(&pos) && reachable(pos, sources).keys().all(is_dust)
     }
 
@@ -150,7 +151,7 @@ impl Tracer<'_> {
     }
 
     /// Words a path that is given from its far end, with a line of dust as one link.
-    fn path(&self, cells: Vec<BlockPos>) -> Vec<Link> {
+    fn path(&self, cells: &[BlockPos]) -> Vec<Link> {
         let is_dust = |cell: &BlockPos| self.circuit.behaviour(*cell) == Behaviour::Dust;
         let runs = cells.chunk_by(|one, other| is_dust(one) && is_dust(other)).rev();
         let links = runs.map(|run| {

@@ -119,7 +119,7 @@ impl ChunkStream {
             let (epoch, loader, sender) = (self.epoch, session.loader(), self.sender.clone());
             let dimension = session.dimension().name.clone();
             background::spawn(move || {
-                drop(sender.send(Message::Chunk(dimension, Arrival { epoch, loaded: loader.load(pos) })))
+                drop(sender.send(Message::Chunk(dimension, Arrival { epoch, loaded: loader.load(pos) })));
             });
         }
     }

@@ -290,7 +290,9 @@ impl MainLoop<'_> {
         }
         queue.poses.insert(queue.link.dimension(), caller.pose);
         let snapshot = self.select(name).map(|active| Arc::clone(&active.snapshot));
-        snapshot.into_iter().for_each(|snapshot| queue.link.snapshot.store(snapshot));
+        if let Some(snapshot) = snapshot {
+            queue.link.snapshot.store(snapshot);
+        }
         Ok(queue.poses.get(name).copied().unwrap_or_else(|| self.session.start()))
     }
 }

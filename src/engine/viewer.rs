@@ -269,12 +269,12 @@ impl Viewer {
         self.send("", RequestKind::KeepEdits)
     }
 
-    fn send(&self, line: &str, kind: RequestKind) -> Result<(), Diagnostic> {
+    fn send(&self, text: &str, kind: RequestKind) -> Result<(), Diagnostic> {
         let Identity { name, permission, may_use_files, .. } = self.identity.clone();
         let Presence { pose, mode, .. } = self.presence;
         let caller = Caller { mode, permission, may_use_files, ..Caller::new(&name, pose) };
         let (link, ticket) = (Arc::clone(&self.link), Arc::clone(&self.ticket));
-        let request = Request { link, caller, line: line.into(), kind, _ticket: ticket };
+        let request = Request { link, caller, line: text.into(), kind, _ticket: ticket };
         let is_sent = Arc::strong_count(&self.ticket) <= REQUESTS_EACH
             && self.handle.0.messages.send(Message::Request(request)).is_ok();
         is_sent.then_some(()).ok_or_else(|| Diagnostic::new("the world is busy with earlier commands; try again"))

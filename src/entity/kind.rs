@@ -147,12 +147,12 @@ impl Default for EntityKind {
 impl EntityKind {
     /// The game's kinds, in order of name.
     pub fn all() -> impl Iterator<Item = &'static Arc<Self>> {
-        TABLE.kinds.values()
+        TABLE.by_name.values()
     }
 
     /// One of the game's kinds, by today's name with or without `minecraft:`.
     pub fn known(name: &str) -> Option<Arc<Self>> {
-        TABLE.kinds.get(short(name)).cloned()
+        TABLE.by_name.get(short(name)).cloned()
     }
 
     /// A name that the game does not have gives a kind that keeps the name and does nothing.
@@ -164,7 +164,7 @@ impl EntityKind {
     }
 
     pub fn numbered(number: u16) -> Option<&'static Arc<Self>> {
-        TABLE.kinds.get_index(number.into()).map(|(_, kind)| kind)
+        TABLE.by_name.get_index(number.into()).map(|(_, kind)| kind)
     }
 
     pub fn number(&self) -> Option<u16> {
@@ -198,7 +198,7 @@ pub(super) fn lists(patterns: &str, name: &str) -> bool {
 }
 
 struct Kinds {
-    kinds: IndexMap<String, Arc<EntityKind>>,
+    by_name: IndexMap<String, Arc<EntityKind>>,
     renamed: BTreeMap<String, String>,
     paintings: BTreeMap<String, [u8; 2]>,
 }
@@ -222,6 +222,6 @@ impl Kinds {
             let kind = EntityKind { name: format!("minecraft:{name}"), number: Some(number), ..kind };
             (name, Arc::new(kind))
         });
-        Self { kinds: kinds.collect(), renamed, paintings }
+        Self { by_name: kinds.collect(), renamed, paintings }
     }
 }

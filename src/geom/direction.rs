@@ -46,14 +46,25 @@ impl Direction {
     pub const HORIZONTAL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
     /// The step to the neighbour on this side.
+    #[inline]
     pub const fn offset(self) -> IVec3 {
-        [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z][self as usize]
+        const OFFSETS: &[IVec3; 6] = &[IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
+        OFFSETS[self as usize]
     }
 
+    #[inline]
     pub const fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
+        match self {
+            Self::East => Self::West,
+            Self::West => Self::East,
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::South => Self::North,
+            Self::North => Self::South,
+        }
     }
 
+    #[inline]
     pub const fn axis(self) -> Axis {
         Axis::ALL[self as usize / 2]
     }
@@ -67,6 +78,7 @@ impl Direction {
     }
 
     /// A quarter turn to the right, seen from above. Up and down stay.
+    #[inline]
     pub const fn clockwise(self) -> Self {
         match self {
             Self::North => Self::East,
@@ -77,6 +89,7 @@ impl Direction {
         }
     }
 
+    #[inline]
     pub const fn counter_clockwise(self) -> Self {
         self.clockwise().clockwise().clockwise()
     }
@@ -96,6 +109,7 @@ impl Direction {
 impl std::ops::Add<Direction> for IVec3 {
     type Output = Self;
 
+    #[inline]
     fn add(self, direction: Direction) -> Self {
         self + direction.offset()
     }
@@ -104,6 +118,7 @@ impl std::ops::Add<Direction> for IVec3 {
 impl std::ops::Sub<Direction> for IVec3 {
     type Output = Self;
 
+    #[inline]
     fn sub(self, direction: Direction) -> Self {
         self - direction.offset()
     }

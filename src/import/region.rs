@@ -273,6 +273,7 @@ impl Region<'_> {
     }
 
     /// A chunk's bytes as they are stored, or `None` if there is no such chunk.
+    #[allow(dead_code, reason = "its caller is still to come")]
     pub fn packed<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<&'b [u8]>, Fault> {
         Ok(self.fetch(pos, &mut buffers.packed)?.map(|(_, range)| &buffers.packed[range]))
     }

@@ -162,13 +162,13 @@ impl Recipes {
 impl Crafting {
     /// A shape may be mirrored from left to right.
     fn has_shape(&self, used: &[Option<&Item>], width: usize) -> bool {
-        let fits = |(wanted, item): (&Option<Ingredient>, &Option<&Item>)| match (wanted, item) {
+        let fits = |(wanted, item): (&Option<Ingredient>, Option<&Item>)| match (wanted, item) {
             (Some(wanted), Some(item)) => wanted.contains(item),
             (wanted, item) => wanted.is_none() && item.is_none(),
         };
-        let mirrored = used.chunks(width).flat_map(|row| row.iter().rev());
+        let mirrored = used.chunks(width).flat_map(|row| row.iter().rev().copied());
         self.cells.len() == used.len()
-            && (self.cells.iter().zip(used).all(fits) || self.cells.iter().zip(mirrored).all(fits))
+            && (self.cells.iter().zip(used.iter().copied()).all(fits) || self.cells.iter().zip(mirrored).all(fits))
     }
 }
 

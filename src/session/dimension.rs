@@ -200,7 +200,9 @@ impl OpenDimension {
                 batch.par_iter().map(load).collect()
             };
             // Not `insert`: in the void, the light of one chunk makes the world hold a blank one in the next one's place.
-            loaded.into_iter().for_each(|loaded| self.place(loaded));
+            for loaded in loaded {
+                self.place(loaded);
+            }
         }
     }
 

@@ -80,6 +80,9 @@ pub(super) type Hook<T = ()> = fn(&mut Context, BlockPos, StateId) -> T;
 pub(super) type HookWith<A, T = ()> = fn(&mut Context, BlockPos, StateId, A) -> T;
 pub(super) type ShapeHook = fn(&mut Context, BlockPos, StateId, Direction, StateId) -> Option<(StateId, Reason)>;
 pub(super) type StrengthHook = fn(&Context, BlockPos, StateId, Direction) -> u8;
+pub(super) type ClickHook = fn(&mut Context, BlockPos, StateId, &mut Click) -> bool;
+pub(super) type PlacingHook = fn(&mut Context, &Placement, StateId) -> Result<StateId, Reason>;
+pub(super) type StackingHook = fn(&Context, &Placement, StateId) -> Option<StateId>;
 pub(super) type Query<T> = fn(&Context, BlockPos, StateId) -> T;
 
 /// What one component does for one block state. Each hook is given the world, the cell and its state first.
@@ -119,7 +122,7 @@ pub(super) struct Hooks {
     /// A right click. The answer is whether the block takes it.
     pub used: Option<Hook<bool>>,
     /// The same with the hand that clicks, be it empty. It is tried before `used`.
-    pub used_with_item: Option<fn(&mut Context, BlockPos, StateId, &mut Click) -> bool>,
+    pub used_with_item: Option<ClickHook>,
     /// It is given bone meal. The answer is whether that is used up.
     pub fertilized: Option<Hook<bool>>,
     /// Shears are used on it. The answer is whether they cut anything.
@@ -128,9 +131,9 @@ pub(super) struct Hooks {
     /// What it would lack in this cell, beyond the `support` in its definition.
     pub lacks: Option<Hook<Option<Reason>>>,
     /// A player is placing it. The answer is the state to write, or why there is none.
-    pub placing: Option<fn(&mut Context, &Placement, StateId) -> Result<StateId, Reason>>,
+    pub placing: Option<PlacingHook>,
     /// A player places another of its kind into its cell. The answer is the state that holds both.
-    pub stacked: Option<fn(&Context, &Placement, StateId) -> Option<StateId>>,
+    pub stacked: Option<StackingHook>,
 
     /// The redstone power that it gives.
     pub output: Output,
@@ -158,6 +161,7 @@ pub(super) struct Hooks {
 
 /// Where and how a projectile met a block.
 #[derive(Clone, Copy, Debug)]
+#[allow(dead_code, reason = "its caller is still to come")]
 pub(super) struct Hit {
     pub point: DVec3,
     pub face: Direction,

@@ -161,7 +161,9 @@ impl Log {
 impl Simulation {
     /// The events since the last call, in order. They pile up until taken.
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.log.events)
+        // The next tick is likely to be as busy, and growing the list would copy it many times.
+        let next = Vec::with_capacity(self.log.events.len().min(1 << 16));
+        std::mem::replace(&mut self.log.events, next)
     }
 
     /// Recording is on at first, and has no effect on what happens.

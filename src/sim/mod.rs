@@ -1,6 +1,8 @@
 //! Ticks and rules. A [`Simulation`] changes only by [`apply`](Simulation::apply) and [`step`](Simulation::step), and
 //! reads no clock, file or hash-map order, so a clone and the actions since replay exactly.
 
+#![expect(clippy::inline_always, reason = "inlined, the reads of neighbouring cells share most of their arithmetic")]
+
 mod action;
 mod block_events;
 pub mod bodies;
@@ -18,7 +20,6 @@ mod inventory;
 mod loading;
 pub mod nature;
 mod nearby;
-mod part;
 mod piston;
 mod random;
 mod redstone;
@@ -53,7 +54,6 @@ pub use updates::Runaway;
 use self::chance::Chance;
 use self::change::UpdateFlags;
 use self::component::Component;
-use self::part::Flags;
 use self::rulebook::Rulebook;
 use self::ticks::TickPriority;
 use crate::block::{BlockState, Registry, StateId};
@@ -65,8 +65,6 @@ const NOON: u64 = 6000;
 /// Each folder's list of components. Where two have a hook for the same block, the earlier runs first.
 #[rustfmt::skip]
 const COMPONENTS: &[&[Component]] = &[
-    part::COMPONENTS,
-
     nature::COMPONENTS,
     hands::COMPONENTS,
     inventory::COMPONENTS,
@@ -212,17 +210,21 @@ impl Simulation {
     }
 
     /// The cell's state, or air where there is no cell. Nothing can be written there.
-    #[inline]
+    #[inline(always)]
     fn get(&self, pos: BlockPos) -> StateId {
-        self.nearby.get(pos).unwrap_or_else(|| self.get_distant(pos))
+        match self.nearby.get(pos) {
+            Some(state) => state,
+            None => self.get_distant(pos),
+        }
     }
 
-    #[inline(never)]
+    #[cold]
     fn get_distant(&self, pos: BlockPos) -> StateId {
         self.world.block(pos).unwrap_or(StateId::AIR)
     }
 
     /// `None` in an absent chunk, and above and below a chunk.
+    #[inline]
     fn try_get(&self, pos: BlockPos) -> Option<StateId> {
         self.nearby.get(pos).or_else(|| Some(self.world.section(SectionPos::of(pos))?.blocks.get(cell_index(pos))))
     }

@@ -1,27 +1,34 @@
 //! The sections where updates are running, kept at hand. Redstone reads a hundred cells for each that it writes, and
 //! finding their chunk would be most of the cost.
 
+use std::sync::{Arc, LazyLock};
+
 use super::redstone::Wiring;
 use crate::block::StateId;
 use crate::geom::{BlockPos, SectionPos};
-use crate::world::{Cells, World, cell_index};
+use crate::world::{CELL_COUNT, World, cell_index};
 
-/// No cell lies in this section.
-const NOWHERE: SectionPos = SectionPos(BlockPos::MAX);
+type Blocks = Arc<[StateId; CELL_COUNT]>;
 
 /// What has been looked up lately. It changes no result, so a clone starts empty.
 #[derive(Debug)]
 pub(super) struct Nearby {
     /// One slot for each section of a cube four sections wide, so that neighbours never displace each other.
-    sections: Box<[(SectionPos, Cells<StateId>); 64]>,
-    blank: Cells<StateId>,
+    slots: Box<[Slot; 64]>,
     pub wiring: Wiring,
+}
+
+#[derive(Debug, Default)]
+#[repr(align(32))]
+struct Slot {
+    /// The section's lowest corner.
+    origin: BlockPos,
+    blocks: Option<Blocks>,
 }
 
 impl Default for Nearby {
     fn default() -> Self {
-        let blank = Cells::filled(StateId::AIR);
-        Self { sections: Box::new(std::array::from_fn(|_| (NOWHERE, blank.clone()))), blank, wiring: Wiring::default() }
+        Self { slots: Box::new(std::array::from_fn(|_| Slot::default())), wiring: Wiring::default() }
     }
 }
 
@@ -31,34 +38,44 @@ impl Clone for Nearby {
     }
 }
 
-#[inline]
-fn place(pos: BlockPos) -> (usize, SectionPos) {
-    let section = pos >> 4_i32;
-    ((section.x & 3 | (section.y & 3) << 2 | (section.z & 3) << 4) as usize, SectionPos(section))
+#[inline(always)]
+fn slot_of(pos: BlockPos) -> usize {
+    ((pos.x & 0x30) >> 4 | (pos.y & 0x30) >> 2 | pos.z & 0x30) as usize
 }
 
 impl Nearby {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, pos: BlockPos) -> Option<StateId> {
-        let (slot, section) = place(pos);
-        let (held, cells) = &self.sections[slot];
-        (*held == section).then(|| cells.get(cell_index(pos)))
+        let Slot { origin, blocks } = &self.slots[slot_of(pos)];
+        let is_inside = ((pos.x ^ origin.x) | (pos.y ^ origin.y) | (pos.z ^ origin.z)) >> 4 == 0;
+        if is_inside { Some(blocks.as_ref()?[cell_index(pos)]) } else { None }
     }
 
     /// Reads a cell, and keeps its section at hand. Air where there is no cell.
-    #[inline]
+    #[inline(always)]
     pub fn fetch(&mut self, world: &World, pos: BlockPos) -> StateId {
-        self.get(pos).unwrap_or_else(|| self.load(world, pos))
+        match self.get(pos) {
+            Some(state) => state,
+            None => self.load(world, pos),
+        }
     }
 
-    #[inline(never)]
+    #[cold]
     fn load(&mut self, world: &World, pos: BlockPos) -> StateId {
-        let (slot, section) = place(pos);
+        static AIR: LazyLock<Blocks> = LazyLock::new(|| Arc::new([StateId::AIR; _]));
+        let section = SectionPos::of(pos);
         let Some(found) = world.section(section) else { return StateId::AIR };
-        self.sections[slot] = (section, found.blocks.clone());
+        let blocks = match found.blocks.uniform() {
+            Some(StateId::AIR) => Arc::clone(&AIR),
+            // Nothing happens in solid rock, so it is not worth an array.
+            Some(state) => return state,
+            None => found.blocks.shared_array(),
+        };
+        self.slots[slot_of(pos)] = Slot { origin: section.origin(), blocks: Some(blocks) };
         found.blocks.get(cell_index(pos))
     }
 
+    #[inline]
     pub fn write(&mut self, world: &mut World, pos: BlockPos, state: StateId) {
         self.wiring.forget();
         self.write_power(world, pos, state);
@@ -66,12 +83,12 @@ impl Nearby {
 
     /// Writes a state that differs from the one in the cell only in its power, which leaves all wiring as it is.
     pub fn write_power(&mut self, world: &mut World, pos: BlockPos, state: StateId) {
-        let (slot, section) = place(pos);
+        let (slot, section) = (&mut self.slots[slot_of(pos)], SectionPos::of(pos));
         // The cells are shared with the world, which would otherwise copy them to write.
-        self.sections[slot] = (NOWHERE, self.blank.clone());
+        slot.blocks = None;
         if let Some(found) = world.section_mut(section) {
-            found.blocks.set(cell_index(pos), state);
-            self.sections[slot] = (section, found.blocks.clone());
+            found.blocks.dense_mut()[cell_index(pos)] = state;
+            *slot = Slot { origin: section.origin(), blocks: Some(found.blocks.shared_array()) };
         }
     }
 }

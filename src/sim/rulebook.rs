@@ -185,6 +185,17 @@ impl StateInfo {
         (self.0 >> Self::STRENGTH) as u8 & 15
     }
 
+    /// Whether it has any power to give toward that side.
+    #[inline]
+    pub fn gives(self, side: Direction) -> bool {
+        self.powers(side) && self.strength() > 0
+    }
+
+    #[inline]
+    pub fn gives_strongly(self, side: Direction) -> bool {
+        self.powers_strongly(side) && self.strength() > 0
+    }
+
     #[inline]
     pub fn powers(self, side: Direction) -> bool {
         self.0 >> (Self::SIDES + side as u8) & 1 == 1
@@ -198,6 +209,11 @@ impl StateInfo {
     #[inline]
     pub fn attracts_dust(self, side: Direction) -> bool {
         self.0 >> (Self::DUST_SIDES + side as u8) & 1 == 1
+    }
+
+    #[inline]
+    pub fn hears_any_shape(self) -> bool {
+        self.0 >> Self::SHAPE_SIDES & 0b11_1111 != 0
     }
 
     /// Whether a shape update from that side can concern it.
@@ -214,7 +230,7 @@ impl StateInfo {
 }
 
 impl Simulation {
-    #[inline]
+    #[inline(always)]
     pub(super) fn info(&self, state: StateId) -> StateInfo {
         match self.rulebook.info[state.index()].load(Relaxed) {
             0 => self.first_info(state),
@@ -222,7 +238,7 @@ impl Simulation {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn info_at(&self, pos: BlockPos) -> StateInfo {
         self.info(self.get(pos))
     }

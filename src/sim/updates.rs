@@ -38,10 +38,28 @@ pub(super) struct WideUpdate {
 impl WideUpdate {
     const ALL: u64 = (1 << 42) - 1;
 
-    /// The step from the sender to the cell that one of the updates goes to.
+    /// For each centre and side: the step from the sender, and one bit that stands for that cell.
+    const TARGETS: &[[(BlockPos, u32); 6]; 7] = &{
+        let (mut targets, mut index) = ([[(BlockPos::ZERO, 0); 6]; 7], 0);
+        let (mut numbers, mut count) = ([0; 125], 0);
+        while index < 42 {
+            let centre = if index < 36 { Direction::ALL[index / 6].offset() } else { BlockPos::ZERO };
+            let step = centre.wrapping_add(NEIGHBOR_ORDER[index % 6].offset());
+            let number = &mut numbers[(62 + step.x + 5 * step.y + 25 * step.z) as usize];
+            if *number == 0 {
+                count += 1;
+                *number = count;
+            }
+            targets[index / 6][index % 6] = (step, 1 << *number);
+            index += 1;
+        }
+        targets
+    };
+
+    /// The step from the sender to the cell that one of the updates goes to, and the bit that stands for that cell.
     #[inline]
-    fn step(&self, index: usize) -> BlockPos {
-        self.centres[index / 6].map_or(BlockPos::ZERO, Direction::offset) + NEIGHBOR_ORDER[index % 6]
+    fn target(&self, index: usize) -> (BlockPos, u32) {
+        Self::TARGETS[self.centres[index / 6].map_or(6, |centre| centre as usize)][index % 6]
     }
 }
 
@@ -77,15 +95,8 @@ impl Update {
         match self.kind {
             Kind::Neighbor => self.from + NEIGHBOR_ORDER[index],
             Kind::Shape | Kind::IndirectShape(_) => self.from + SHAPE_ORDER[index],
-            Kind::Wide(wide, _) => self.from + wide.step(index),
+            Kind::Wide(wide, _) => self.from + wide.target(index).0,
         }
-    }
-
-    #[inline]
-    fn take_next(&mut self) -> Option<usize> {
-        let index = (self.pending != 0).then(|| self.pending.trailing_zeros() as usize)?;
-        self.pending &= self.pending - 1;
-        Some(index)
     }
 }
 
@@ -145,7 +156,8 @@ impl Simulation {
     pub(super) fn plan_wide_update(&self, pos: BlockPos, centres: [Option<Direction>; 7]) -> WideUpdate {
         let mut wide = WideUpdate { centres, listeners: 0 };
         for index in 0..42 {
-            wide.listeners |= u64::from(self.info_at(pos + wide.step(index)).is(StateFlags::HEARS_NEIGHBORS)) << index;
+            wide.listeners |=
+                u64::from(self.info_at(pos + wide.target(index).0).is(StateFlags::HEARS_NEIGHBORS)) << index;
         }
         wide
     }
@@ -156,6 +168,9 @@ impl Simulation {
 
     /// The state that `state` would settle into among the neighbours of `pos`: air, if it could not stay.
     pub(super) fn fit(&mut self, pos: BlockPos, mut state: StateId) -> StateId {
+        if !self.info(state).hears_any_shape() {
+            return state;
+        }
         for toward in SHAPE_ORDER {
             (self.fitting, self.updates.reshaped_by) = (Some((pos, state)), pos + toward);
             if let Some((fitted, _)) = self.reshaped(pos, state, toward, self.get(pos + toward)) {
@@ -168,22 +183,15 @@ impl Simulation {
 
     #[inline]
     fn send(&mut self, kind: Kind, from: BlockPos, source: StateId, pending: u64) {
-        self.updates.waiting.push(Update { kind, from, source, pending, cause: self.log.cause });
-        if !self.updates.running {
-            self.run_updates();
-        }
+        let update = Update { kind, from, source, pending, cause: self.log.cause };
+        if self.updates.running { self.updates.waiting.push(update) } else { self.run_updates(update) }
     }
 
-    fn run_updates(&mut self) {
+    fn run_updates(&mut self, mut update: Update) {
         self.updates.running = true;
         let outer = self.log.cause;
         let mut sent = 1;
-        while let Some(mut update) = self.updates.waiting.pop() {
-            if sent > BUDGET as usize {
-                self.updates.waiting.clear();
-                self.run_away(update.next_cell());
-                break;
-            }
+        loop {
             self.log.cause = update.cause;
             let depth = self.updates.waiting.len();
             match update.kind {
@@ -196,13 +204,25 @@ impl Simulation {
                     self.deliver_widely(&mut update, wide, version);
                 }
             }
-            if self.updates.waiting.len() > depth {
-                sent += self.updates.waiting.len() - depth;
-                if update.pending != 0 {
-                    self.updates.waiting.push(update);
+            let waiting = &mut self.updates.waiting;
+            if waiting.len() == depth {
+                if update.pending == 0 {
+                    let Some(next) = waiting.pop() else { break };
+                    update = next;
                 }
-                // The first one sent comes to the top, and what is left of this one goes under them all.
-                self.updates.waiting[depth..].reverse();
+            } else {
+                sent += waiting.len() - depth;
+                // The first one sent runs next, and what is left of this one goes under the others.
+                std::mem::swap(&mut update, &mut waiting[depth]);
+                waiting[depth + 1..].reverse();
+                if waiting[depth].pending == 0 {
+                    waiting.remove(depth);
+                }
+            }
+            if sent > BUDGET as usize {
+                waiting.clear();
+                self.run_away(update.next_cell());
+                break;
             }
         }
         self.log.cause = outer;
@@ -210,63 +230,66 @@ impl Simulation {
     }
 
     /// Like the two below, this stops as soon as a block that was told has sent an update of its own.
-    #[inline]
     fn deliver_neighbors(&mut self, update: &mut Update) {
-        let depth = self.updates.waiting.len();
-        while self.updates.waiting.len() == depth
-            && let Some(index) = update.take_next()
-        {
-            self.deliver_neighbor(update.from + NEIGHBOR_ORDER[index], update.source);
+        let (depth, from, pending) = (self.updates.waiting.len(), update.from, update.pending);
+        update.pending = 0;
+        for (index, side) in NEIGHBOR_ORDER.into_iter().enumerate().filter(|(index, _)| pending >> index & 1 == 1) {
+            let state = self.nearby.fetch(&self.world, from + side);
+            if self.info(state).is(StateFlags::HEARS_NEIGHBORS) {
+                self.deliver_neighbor(from + side, state, update.source);
+                if self.updates.waiting.len() > depth {
+                    update.pending = pending & !1 << index;
+                    return;
+                }
+            }
         }
     }
 
-    #[inline]
     fn deliver_shapes(&mut self, update: &mut Update, to_changed: BlockPos) {
-        let depth = self.updates.waiting.len();
-        self.updates.reshaped_by = update.from + to_changed;
-        while self.updates.waiting.len() == depth
-            && let Some(index) = update.take_next()
-        {
-            let side = SHAPE_ORDER[index];
-            self.deliver_shape(update.from + side, side.opposite(), update.source);
+        let (depth, from, pending) = (self.updates.waiting.len(), update.from, update.pending);
+        (update.pending, self.updates.reshaped_by) = (0, from + to_changed);
+        for (index, side) in SHAPE_ORDER.into_iter().enumerate().filter(|(index, _)| pending >> index & 1 == 1) {
+            let state = self.nearby.fetch(&self.world, from + side);
+            if self.info(state).hears_shape(side.opposite()) {
+                self.deliver_shape(from + side, state, side.opposite(), update.source);
+                if self.updates.waiting.len() > depth {
+                    update.pending = pending & !1 << index;
+                    return;
+                }
+            }
         }
     }
 
-    #[inline]
     fn deliver_widely(&mut self, update: &mut Update, wide: WideUpdate, version: u64) {
         let depth = self.updates.waiting.len();
+        let listeners = if version == self.nearby.wiring.version() { wide.listeners } else { WideUpdate::ALL };
         // Most cells are told twice, and a second update does nothing unless something has happened since the first.
-        let (mut told, mut events) = (0_u128, self.log.count());
-        while self.updates.waiting.len() == depth {
-            let listeners = if version == self.nearby.wiring.version() { wide.listeners } else { WideUpdate::ALL };
-            let index = (update.pending & listeners).trailing_zeros() as usize;
-            if index >= 42 {
-                update.pending = 0;
+        let (mut told, events) = (0_u32, self.log.count());
+        let mut left = update.pending & listeners;
+        while left != 0 {
+            let index = left.trailing_zeros() as usize;
+            left &= left - 1;
+            let (step, cell) = wide.target(index);
+            if told & cell != 0 {
+                continue;
+            }
+            told |= cell;
+            let state = self.nearby.fetch(&self.world, update.from + step);
+            self.deliver_neighbor(update.from + step, state, update.source);
+            if self.updates.waiting.len() > depth || self.log.count() != events {
+                update.pending &= !1 << index;
                 return;
             }
-            update.pending &= !1 << index;
-            let step = wide.step(index);
-            let cell = 1 << (62 + step.x + 5 * step.y + 25 * step.z);
-            if events != self.log.count() {
-                (told, events) = (0, self.log.count());
-            }
-            if told & cell == 0 {
-                told |= cell;
-                self.deliver_neighbor(update.from + step, update.source);
-            }
         }
+        update.pending = 0;
     }
 
     pub(super) fn run_away(&mut self, pos: BlockPos) {
         self.updates.runaway.get_or_insert(Runaway { pos, tick: self.tick });
     }
 
-    #[inline]
-    fn deliver_neighbor(&mut self, pos: BlockPos, source: StateId) {
-        let state = self.nearby.fetch(&self.world, pos);
-        if !self.info(state).is(StateFlags::HEARS_NEIGHBORS) {
-            return;
-        }
+    #[inline(never)]
+    fn deliver_neighbor(&mut self, pos: BlockPos, state: StateId, source: StateId) {
         match self.rules_of(state).neighbor[..] {
             [only] => only(self, pos, state, source),
             _ => self.deliver_to_each_layer(pos, state, source),
@@ -282,9 +305,8 @@ impl Simulation {
         }
     }
 
-    #[inline]
-    fn deliver_shape(&mut self, pos: BlockPos, toward: Direction, neighbor: StateId) {
-        let state = self.nearby.fetch(&self.world, pos);
+    #[inline(never)]
+    fn deliver_shape(&mut self, pos: BlockPos, state: StateId, toward: Direction, neighbor: StateId) {
         match self.reshaped(pos, state, toward, neighbor) {
             Some((StateId::AIR, reason)) => self.destroy(pos, reason),
             Some((state, reason)) => _ = self.set(pos, state, UpdateFlags::SHAPES, reason),

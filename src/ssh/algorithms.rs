@@ -57,7 +57,7 @@ pub fn check_signature(algorithm: &Algorithm) -> Result<(), &'static str> {
 
 /// The error says why no signature of this key could ever be accepted.
 pub fn check_key(key: &PublicKey) -> Result<(), String> {
-    match key.key_data().rsa().map(|rsa| rsa.key_size()) {
+    match key.key_data().rsa().map(russh::keys::ssh_key::public::RsaPublicKey::key_size) {
         Some(bits) if RSA_BITS.contains(&bits) => Ok(()),
         Some(bits) => {
             Err(format!("an RSA key needs {} to {} bits, and this has {bits}", RSA_BITS.start(), RSA_BITS.end()))

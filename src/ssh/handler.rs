@@ -274,7 +274,7 @@ impl Drop for Handler {
                 log(format_args!("{}: {user} was refused: no valid signature came from key {key}", self.address));
             }
             Some((user, None)) => {
-                log(format_args!("{}: {user} was refused: no admitted key was offered", self.address))
+                log(format_args!("{}: {user} was refused: no admitted key was offered", self.address));
             }
             None => {}
         }

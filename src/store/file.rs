@@ -270,13 +270,13 @@ pub(super) fn read(path: &Path, mut read_ahead: u64) -> Result<(i64, Saved), Fau
         let (dimension, x, z, length): (String, i32, i32, u32) = row?;
         let pos = ChunkPos::new(x, z);
         check_place(pos).map_err(Fault::Damaged)?;
-        let patch = if let Some(left) = read_ahead.checked_sub(length.into()) {
+        let changes = if let Some(left) = read_ahead.checked_sub(length.into()) {
             read_ahead = left;
             Patch::held(&read_patch(&transaction, &dimension, pos)?)
         } else {
             Patch::stored(StoredPatch { connection: Arc::clone(&shared), dimension: dimension.clone(), pos })
         };
-        Arc::make_mut(&mut dimensions.entry(dimension).or_default().patches).insert(pos, patch);
+        Arc::make_mut(&mut dimensions.entry(dimension).or_default().patches).insert(pos, changes);
     }
     Ok((revision, Saved { header, dimensions }))
 }

@@ -32,13 +32,16 @@ pub fn simplify(buffer: &mut Buffer) {
 
 fn stand_in(character: char) -> char {
     let listed = SYMBOLS.iter().find(|(_, symbols)| symbols.contains(character));
-    listed.map(|(stand_in, _)| *stand_in).unwrap_or_else(|| match character {
+    if let Some((stand_in, _)) = listed {
+        return *stand_in;
+    }
+    match character {
         '\u{2500}'..='\u{257f}' => '+',
         '\u{2580}'..='\u{259f}' => '#',
         _ => deunicode::deunicode_char(character)
             .and_then(|text| text.chars().find(char::is_ascii_graphic))
             .unwrap_or('?'),
-    })
+    }
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use crate::geom::BlockPos;
 pub const CELL_COUNT: usize = 16 * 16 * 16;
 
 /// Where its section keeps `pos`: x changes fastest, then z, then y, as in Anvil files.
+#[inline]
 pub const fn cell_index(pos: BlockPos) -> usize {
     ((pos.y & 15) << 8 | (pos.z & 15) << 4 | pos.x & 15) as usize
 }
@@ -176,6 +177,14 @@ impl<T: Copy + PartialEq> Cells<T> {
             Values::Uniform(_) => None,
             Values::Dense(values) => Some(Cow::Borrowed(values)),
             Values::Runs(_) => Some(Cow::Owned(self.to_array())),
+        }
+    }
+
+    /// All the values as one array, which is the cells' own if they are stored so.
+    pub fn shared_array(&self) -> Arc<[T; CELL_COUNT]> {
+        match &self.values {
+            Values::Dense(values) => Arc::clone(values),
+            Values::Uniform(_) | Values::Runs(_) => Arc::new(self.to_array()),
         }
     }
 

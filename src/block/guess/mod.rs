@@ -18,7 +18,7 @@ use super::look::InheritedModel;
 use super::state::{Values, overlaid};
 use super::{Property, Registry, Tag, Tint};
 use crate::geom::{Aabb, Direction};
-use crate::model::json::{RenderType, ResourceLocation};
+use crate::model::json::{BlockStateFile, RenderType, ResourceLocation};
 use crate::model::{Faces, Model, Properties};
 use crate::picture::Rgb;
 
@@ -87,7 +87,7 @@ impl Registry {
     /// Whether a mod's block state file names every value that its properties can have.
     pub(super) fn lists_every_value(&self, block: &str) -> bool {
         let asset = self.assets.block_states(&ResourceLocation::new(block), Purpose::Look);
-        asset.is_some_and(|asset| asset.contents.as_ref().is_some_and(|file| file.lists_every_value()))
+        asset.is_some_and(|asset| asset.contents.as_ref().is_some_and(BlockStateFile::lists_every_value))
     }
 
     /// The definition for one state, and its values with those that it leaves out filled in.
@@ -150,7 +150,9 @@ impl Registry {
             let material = definition.default_traits().material.filter(|material| !material.solid);
             definition.set(Trait::Material(self.material("stone")));
             definition.cut_from(substance);
-            material.into_iter().for_each(|material| definition.set(Trait::Material(material)));
+            if let Some(material) = material {
+                definition.set(Trait::Material(material));
+            }
             definition.facts.tool = substance.facts.tool;
             (definition.facts.flame_odds, definition.facts.burn_odds) = (0, 0);
         } else if let Some(color) = rest.color().or_else(|| family.color_for(&rest)) {

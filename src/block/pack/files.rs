@@ -168,7 +168,7 @@ pub fn files_in(root: &Path) -> Vec<(String, PathBuf)> {
         |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/").to_lowercase();
     let may_have_overlays = root.join("pack.mcmeta").exists();
     let leads_somewhere = |folder: &Path| match relative(folder).split('/').collect_vec()[..] {
-        ["" | "meta-inf"] | ["assets" | "textures", ..] | ["data"] | ["data", _] | ["data", _, "tags", ..] => true,
+        ["" | "meta-inf" | "data"] | ["assets" | "textures", ..] | ["data", _] | ["data", _, "tags", ..] => true,
         [_] | [_, "assets", ..] => may_have_overlays,
         _ => false,
     };

@@ -36,7 +36,9 @@ pub fn expect_in_box(
 ) -> Answer {
     let typed = call.args.word("PATTERN");
     let found = first_match(call, area, &wanted)?;
-    found.into_iter().for_each(|pos| call.session.touch(BlockBox::cell(pos)));
+    if let Some(pos) = found {
+        call.session.touch(BlockBox::cell(pos));
+    }
     Ok(match (found, is_expected) {
         (Some(_), true) | (None, false) => Reply::held(),
         (Some(pos), false) => check_cell(call, pos, &wanted, false),

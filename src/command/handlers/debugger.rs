@@ -82,9 +82,9 @@ fn waveform(session: &Session, pos: BlockPos) -> (Vec<String>, Value) {
     )
 }
 
-pub fn unwatch(call: &mut Call<'_>, cell: Option<Cell>) -> Answer {
+pub fn unwatch(call: &mut Call<'_>, only: Option<Cell>) -> Answer {
     let points = call.session.history_mut().points_mut();
-    let ended = points.watches().iter().copied().filter(|&pos| cell.is_none_or(|Cell(cell)| cell == pos)).collect_vec();
+    let ended = points.watches().iter().copied().filter(|&pos| only.is_none_or(|Cell(only)| only == pos)).collect_vec();
     for &pos in &ended {
         points.unwatch(pos);
     }
@@ -94,11 +94,11 @@ pub fn unwatch(call: &mut Call<'_>, cell: Option<Cell>) -> Answer {
 pub fn add_break(
     call: &mut Call<'_>,
     becomes: Option<Pattern>,
-    cell: Option<Cell>,
+    place: Option<Cell>,
     area: Option<Area>,
     rule: Option<Rule>,
 ) -> Answer {
-    let area = area.map(|Area(area)| area).or(cell.map(|Cell(pos)| BlockBox::cell(pos)));
+    let area = area.map(|Area(area)| area).or(place.map(|Cell(pos)| BlockBox::cell(pos)));
     let breakpoint = Breakpoint { area, becomes, rule };
     let points = call.session.history_mut().points_mut();
     if points.breakpoints().len() >= MAX_POINTS {

@@ -213,18 +213,15 @@ pub fn help(_: &mut Call<'_>, asked: Option<Forms>) -> Answer {
     let commands = asked.as_ref().map_or_else(|| COMMANDS.iter().collect(), |Forms(forms)| forms.clone());
     let json =
         commands.iter().map(|command| json!({ "usage": command.usage, "summary": command.summary })).collect_vec();
-    let lines = match asked {
-        Some(_) => {
-            commands.iter().flat_map(|command| [command.usage.to_owned(), format!("    {}", command.summary)]).collect()
-        }
-        None => {
-            let topic = |commands: &[Command]| {
-                let names = commands.iter().filter_map(|command| names(command).next()).unique().join(" ");
-                format!("{:<9} {names}", commands[0].topic)
-            };
-            let topics = COMMANDS.chunk_by(|a, b| a.topic == b.topic).map(topic);
-            topics.chain(["`help COMMAND` tells how to write one".to_owned()]).collect_vec()
-        }
+    let lines = if asked.is_some() {
+        commands.iter().flat_map(|command| [command.usage.to_owned(), format!("    {}", command.summary)]).collect()
+    } else {
+        let topic = |commands: &[Command]| {
+            let names = commands.iter().filter_map(|command| names(command).next()).unique().join(" ");
+            format!("{:<9} {names}", commands[0].topic)
+        };
+        let topics = COMMANDS.chunk_by(|a, b| a.topic == b.topic).map(topic);
+        topics.chain(["`help COMMAND` tells how to write one".to_owned()]).collect_vec()
     };
     Ok(Reply::lines(lines).answering(json!({ "commands": json })))
 }

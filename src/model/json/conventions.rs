@@ -79,10 +79,9 @@ pub fn turned_by_state(model: Placement, front: Direction, state: Properties) ->
         (Some(Direction::Down), _) if front == Direction::Up => (180.0, 0.0),
         (Some(side), _) if front == Direction::Up => (90.0, yaw(side)),
         (Some(Direction::Up), _) => (270.0, 0.0),
-        (Some(Direction::Down), _) => (90.0, 0.0),
+        (Some(Direction::Down), _) | (None, Some("z")) => (90.0, 0.0),
         (Some(side), _) => (0.0, yaw(side) - yaw(front)),
         (None, Some("x")) => (90.0, 90.0),
-        (None, Some("z")) => (90.0, 0.0),
         (None, _) => (0.0, 0.0),
     };
     Placement { x, y, ..model }

@@ -43,7 +43,7 @@ impl DerefMut for Simulation {
 /// Cells and their states.
 impl Context {
     /// The cell's state, or air where there is no cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, pos: BlockPos) -> StateId {
         self.0.get(pos)
     }
@@ -69,12 +69,12 @@ impl Context {
         &self.0.registry
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn info(&self, state: StateId) -> StateInfo {
         self.0.info(state)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn info_at(&self, pos: BlockPos) -> StateInfo {
         self.0.info_at(pos)
     }
@@ -101,7 +101,7 @@ impl Context {
     }
 
     /// Whether the cell passes redstone power on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conducts(&self, pos: BlockPos) -> bool {
         self.info_at(pos).conducts()
     }

@@ -15,6 +15,7 @@ use crate::sim::Context;
 const SCAFFOLD_REACH: usize = 7;
 
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "these are independent facts")]
 pub struct Placement {
     pub pos: BlockPos,
     pub state: StateId,

@@ -23,7 +23,7 @@ fn hooks(state: &BlockState) -> Hooks {
     Hooks {
         used: Some(turn_page),
         tick: Some(|world, pos, state| {
-            set(world, pos, world.with(state, POWERED, false), RULE.because("its pulse ended"))
+            set(world, pos, world.with(state, POWERED, false), RULE.because("its pulse ended"));
         }),
         removed: Some(|world, pos, state, _| {
             if world.value(state, POWERED) {

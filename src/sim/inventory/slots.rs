@@ -32,9 +32,9 @@ impl SlotRules {
         world.rules_of(world.get(pos)).layers.iter().rev().find_map(|hooks| hooks.slots).unwrap_or(&Self::ANY)
     }
 
-    pub(super) fn reachable_from(&self, side: Direction, size: usize) -> impl Iterator<Item = usize> + use<> {
+    pub(super) fn reachable_from(&self, side: Direction, count: usize) -> impl Iterator<Item = usize> + use<> {
         let listed = (self.reachable)(side);
-        (0..listed.map_or(size, <[usize]>::len)).map(move |index| listed.map_or(index, |slots| slots[index]))
+        (0..listed.map_or(count, <[usize]>::len)).map(move |index| listed.map_or(index, |slots| slots[index]))
     }
 }
 

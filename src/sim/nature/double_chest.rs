@@ -59,6 +59,7 @@ fn placed(world: &mut Context, pos: BlockPos, id: StateId, old: StateId) {
 }
 
 /// It pairs with a single chest beside it that faces the same way. A sneaking player pairs it only with one they click.
+#[expect(clippy::unnecessary_wraps, reason = "it has the form of the hook")]
 fn placing(world: &mut Context, placement: &Placement, id: StateId) -> Result<StateId, Reason> {
     let single_at = |side: Direction| {
         let other = world.state(placement.pos + side);

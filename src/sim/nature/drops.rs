@@ -58,6 +58,7 @@ fn roll(choice: &Choice, chance: &mut Chance) -> Option<u32> {
 }
 
 /// Lets a stack hop out of a cell, unless the game rules say that blocks drop nothing.
+#[allow(clippy::needless_pass_by_value, reason = "the stack is given away")]
 pub(in crate::sim) fn pop_item(world: &mut Context, pos: BlockPos, stack: Stack) {
     if !world.rules().do_tile_drops {
         return;

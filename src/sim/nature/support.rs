@@ -18,7 +18,16 @@ fn hooks(state: &BlockState) -> Option<Hooks> {
     let looks_for_itself = redstone::is_rail(behaviour)
         || matches!(behaviour, Behaviour::PistonHead | Behaviour::Cactus | Behaviour::Cane);
     let is_held = side(state).is_some() || other_half(state).is_some();
-    (is_held && !looks_for_itself && !state.material.liquid).then(|| Hooks { shape: Some(shape), ..Hooks::default() })
+    let shape_sides = (!minds_light(state)).then(|| side(state).into_iter().chain(other_half(state)).collect());
+    (is_held && !looks_for_itself && !state.material.liquid).then(|| Hooks {
+        shape: Some(shape),
+        shape_sides,
+        ..Hooks::default()
+    })
+}
+
+fn minds_light(state: &BlockState) -> bool {
+    matches!(state.block.support, Support::Farmland | Support::Mushroom)
 }
 
 fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
@@ -30,8 +39,7 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: 
             return Some((StateId::AIR, SUPPORT.because("lost its other half at {pos}").at(pos + toward)));
         }
     }
-    let minds_light = matches!(state.block.support, Support::Farmland | Support::Mushroom);
-    let reason = if minds_light || side(state) == Some(toward) { lacks(world, pos, id) } else { None };
+    let reason = if minds_light(state) || side(state) == Some(toward) { lacks(world, pos, id) } else { None };
     Some((StateId::AIR, reason?))
 }
 

@@ -41,12 +41,19 @@ fn hooks(state: &BlockState) -> Hooks {
 
 /// The power at any side but its face, or else at the cell above it, and whether it is the latter.
 pub fn power(world: &Context, pos: BlockPos, facing: Direction) -> Option<(Signal, bool)> {
-    let first = |pos, skipped| {
-        let sides = SIDES.into_iter().filter(|&side| side != skipped);
-        sides.map(|side| world.signal_from(pos, side)).find(|signal| signal.is_on())
-    };
-    let direct = first(pos, facing).map(|signal| (signal, false));
-    direct.or_else(|| first(pos + Direction::Up, Direction::Down).map(|signal| (signal, true)))
+    for side in SIDES {
+        if side != facing
+            && let Some(signal) = Some(world.signal_from(pos, side)).filter(|signal| signal.is_on())
+        {
+            return Some((signal, false));
+        }
+    }
+    for &side in &SIDES[1..] {
+        if let Some(signal) = Some(world.signal_from(pos + Direction::Up, side)).filter(|signal| signal.is_on()) {
+            return Some((signal, true));
+        }
+    }
+    None
 }
 
 fn power_reason(world: &Context, power: Option<(Signal, bool)>) -> Reason {

@@ -57,7 +57,7 @@ pub fn input(world: &Context, pos: BlockPos, facing: Direction) -> Signal {
 
 /// The stronger of its two side inputs, among the neighbours that `counts`.
 pub fn side_input(world: &Context, pos: BlockPos, facing: Direction, counts: impl Fn(StateInfo) -> bool) -> Signal {
-    let [right, left] = [facing.clockwise(), facing.counter_clockwise()].map(|side| {
+    let from = |side: Direction| {
         let info = world.info_at(pos + side);
         if info.strength() == 0 || !counts(info) {
             Signal::default()
@@ -66,8 +66,8 @@ pub fn side_input(world: &Context, pos: BlockPos, facing: Direction, counts: imp
         } else {
             world.strong_from(pos, side)
         }
-    });
-    right.max(left)
+    };
+    from(facing.clockwise()).max(from(facing.counter_clockwise()))
 }
 
 /// Whether it feeds the back or side of another diode, in which case it ticks early.

@@ -92,7 +92,8 @@ fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
     let mut change: Option<EventId> = None;
     if world.get(pos) == state {
         let reason = signal.worded(world, RULE, "given power {number} by the {block} at {pos}", "no longer powered");
-        change = world.set(pos, world.with(state, POWER, signal.strength), UpdateFlags::SHAPES, reason);
+        let flags = if wiring::has_settled_shapes(world, pos) { UpdateFlags::QUIET } else { UpdateFlags::SHAPES };
+        change = world.set(pos, world.with(state, POWER, signal.strength), flags, reason);
     }
     let updates = wiring::updates(world, pos);
     world.caused_by(change, |world| world.update_widely(pos, state, updates));

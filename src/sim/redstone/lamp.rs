@@ -21,7 +21,7 @@ fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
     match (world.value(state, LIT), signal.is_on()) {
         (true, false) => world.schedule(pos, AFTERGLOW),
         (false, true) => {
-            _ = world.set(pos, world.with(state, LIT, true), UpdateFlags::SHAPES, signal.reason(world, RULE))
+            _ = world.set(pos, world.with(state, LIT, true), UpdateFlags::SHAPES, signal.reason(world, RULE));
         }
         _ => {}
     }

@@ -2,16 +2,13 @@
 
 use super::signal::FULL;
 use crate::block::{Behaviour, BlockState};
-use crate::geom::BlockPos;
-use crate::sim::Simulation;
+use crate::sim::component::{Component, Hooks};
 
-pub(in crate::sim) fn is_measurable(state: &BlockState) -> bool {
-    of_state(state).is_some()
-}
+pub const COMPONENT: Component = Component::shared(&[], hooks);
 
-pub(in crate::sim) fn measure(sim: &Simulation, pos: BlockPos) -> u8 {
-    let state = sim.state(pos);
-    of_state(state).unwrap_or(0)
+fn hooks(state: &BlockState) -> Option<Hooks> {
+    of_state(state)?;
+    Some(Hooks { reading: Some(|world, pos, _| of_state(world.state(pos)).unwrap_or(0)), ..Hooks::default() })
 }
 
 fn of_state(state: &BlockState) -> Option<u8> {

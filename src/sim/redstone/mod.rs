@@ -2,7 +2,6 @@
 
 mod diode;
 mod feeds;
-mod measure;
 mod signal;
 #[cfg(test)]
 mod tests;
@@ -11,12 +10,11 @@ mod wire;
 mod wiring;
 
 pub use feeds::{Feed, FeedKind};
-pub(super) use measure::{is_measurable, measure};
 pub(super) use rail::is_rail;
 pub use signal::Signal;
 pub(super) use wiring::Wiring;
 
-use crate::block::{Behaviour, StateId};
+use crate::block::Behaviour;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::components;
 use crate::sim::rulebook::StateFlags;
@@ -34,6 +32,7 @@ components! {
     lamp,
     leaves,
     lever,
+    measure,
     note_block,
     observer,
     ornament,
@@ -61,7 +60,13 @@ fn is_floor(world: &Context, pos: BlockPos) -> bool {
 }
 
 /// Breaks the dust, diode or rail at `pos` unless the cell `floor` can bear it, and says whether it did.
+#[inline]
 fn falls_without(world: &mut Context, pos: BlockPos, floor: BlockPos) -> bool {
+    !world.info_at(floor).is(StateFlags::STURDY_TOP) && falls_through(world, pos, floor)
+}
+
+/// The same, for a floor whose own top is not sturdy.
+fn falls_through(world: &mut Context, pos: BlockPos, floor: BlockPos) -> bool {
     if is_floor(world, floor)
         || nature::support::rests_on_rim(world.state(pos), world.state(floor))
         || !world.is_loaded(floor)

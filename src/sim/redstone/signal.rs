@@ -23,6 +23,7 @@ impl Signal {
     }
 
     /// The stronger, or this one if they are equal.
+    #[inline]
     pub(in crate::sim) fn max(self, other: Self) -> Self {
         if other.strength > self.strength { other } else { self }
     }
@@ -44,7 +45,14 @@ impl Signal {
 impl Context {
     /// The strongest power that reaches the cell from any side.
     pub fn signal(&self, pos: BlockPos) -> Signal {
-        strongest(|side| self.signal_from(pos, side))
+        let mut best = Signal::default();
+        for side in SIDES {
+            best = best.max(self.signal_from(pos, side));
+            if best.strength == FULL {
+                break;
+            }
+        }
+        best
     }
 
     pub(in crate::sim) fn has_signal(&self, pos: BlockPos) -> bool {
@@ -52,36 +60,52 @@ impl Context {
     }
 
     /// The power that reaches the cell from one side.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn signal_from(&self, pos: BlockPos, side: Direction) -> Signal {
-        let (source, state) = (pos + side, self.get(pos + side));
-        let own = Signal { strength: self.emitted(source, state, side.opposite()), source };
-        if self.info(state).conducts() { own.max(self.signal_into(source)) } else { own }
+        let source = pos + side;
+        let (state, toward) = (self.get(source), side.opposite());
+        let info = self.info(state);
+        let own =
+            Signal { strength: if info.gives(toward) { self.strength_of(source, state, toward) } else { 0 }, source };
+        if info.conducts() { own.max(self.signal_into(source)) } else { own }
     }
 
     /// The power that the cell would pass on if it were a conductor.
     fn signal_into(&self, pos: BlockPos) -> Signal {
-        strongest(|side| self.strong_from(pos, side))
+        // Nearly always there is none, and this finds that out without a branch for each side.
+        let gives = |side: Direction| self.info_at(pos + side).gives_strongly(side.opposite());
+        let mut is_any = false;
+        for side in SIDES {
+            is_any |= gives(side);
+        }
+        if is_any { self.strongest_into(pos) } else { Signal::default() }
+    }
+
+    #[inline(never)]
+    fn strongest_into(&self, pos: BlockPos) -> Signal {
+        SIDES.into_iter().fold(Signal::default(), |best, side| best.max(self.strong_from(pos, side)))
     }
 
     /// The power from one side that is strong enough to pass through a conductor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn strong_from(&self, pos: BlockPos, side: Direction) -> Signal {
         let (source, state, toward) = (pos + side, self.get(pos + side), side.opposite());
-        let is_strong = self.info(state).powers_strongly(toward);
-        Signal { strength: if is_strong { self.emitted(source, state, toward) } else { 0 }, source }
+        let is_strong = self.info(state).gives_strongly(toward);
+        Signal { strength: if is_strong { self.strength_of(source, state, toward) } else { 0 }, source }
     }
 
     /// The strength that the block at `pos` gives toward one side.
     #[inline]
     pub(super) fn emitted(&self, pos: BlockPos, state: StateId, toward: Direction) -> u8 {
+        if self.info(state).gives(toward) { self.strength_of(pos, state, toward) } else { 0 }
+    }
+
+    /// The same, for a side that it is known to give power toward.
+    fn strength_of(&self, pos: BlockPos, state: StateId, toward: Direction) -> u8 {
         let info = self.info(state);
-        if info.strength() == 0 || !info.powers(toward) {
-            0
-        } else if info.is(StateFlags::VARIES) {
-            self.rules_of(state).strength.map_or(0, |strength| strength(self, pos, state, toward))
-        } else {
-            info.strength()
+        match info.is(StateFlags::VARIES).then(|| self.rules_of(state).strength).flatten() {
+            Some(strength) => strength(self, pos, state, toward),
+            None => info.strength(),
         }
     }
 
@@ -103,16 +127,4 @@ impl Context {
             own
         }
     }
-}
-
-#[inline]
-fn strongest(from: impl Fn(Direction) -> Signal) -> Signal {
-    let mut best = Signal::default();
-    for side in SIDES {
-        best = best.max(from(side));
-        if best.strength == FULL {
-            break;
-        }
-    }
-    best
 }

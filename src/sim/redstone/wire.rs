@@ -16,7 +16,8 @@ pub struct Wire([DustSide; 4]);
 impl Properties for Wire {
     #[inline]
     fn read(state: &BlockState) -> Self {
-        Self(KEYS.map(|key| state.value(key)))
+        let [north, east, south, west] = KEYS;
+        Self([state.value(north), state.value(east), state.value(south), state.value(west)])
     }
 
     fn write(self, state: StateId, registry: &Registry) -> StateId {
@@ -45,7 +46,11 @@ impl Wire {
     /// The sides on which the neighbours of `pos` draw dust, before any link is run straight through.
     pub(super) fn drawn(world: &Context, pos: BlockPos) -> Self {
         let can_climb = can_climb(world, pos);
-        Self(Direction::HORIZONTAL.map(|side| link(world, pos, side, can_climb)))
+        let mut drawn = Self::DOT;
+        for side in Direction::HORIZONTAL {
+            drawn.0[index(side)] = link(world, pos, side, can_climb);
+        }
+        drawn
     }
 
     #[inline]
@@ -53,12 +58,13 @@ impl Wire {
         if self == Self::DOT && found == Self::DOT {
             return found;
         }
-        Self(Direction::HORIZONTAL.map(|side| match found.0[index(side)] {
-            DustSide::None if !found.joins(side.clockwise()) && !found.joins(side.counter_clockwise()) => {
-                DustSide::Side
+        let mut settled = found;
+        for side in Direction::HORIZONTAL {
+            if !(found.joins(side) || found.joins(side.clockwise()) || found.joins(side.counter_clockwise())) {
+                settled.0[index(side)] = DustSide::Side;
             }
-            link => link,
-        }))
+        }
+        settled
     }
 }
 

@@ -28,6 +28,8 @@ struct Connections {
     drawn: Option<Wire>,
     /// The dust a step down and a step up from each side, as two bits for each.
     diagonals: Option<u8>,
+    /// Whether only other dust hears its shape updates. `None` until it has sent them once.
+    reshapes_only_dust: Option<bool>,
 }
 
 impl Wiring {
@@ -154,6 +156,22 @@ pub fn updates(world: &mut Context, pos: BlockPos) -> WideUpdate {
         world.plan_wide_update(pos, centres)
     };
     cached(world, pos, |connections| &mut connections.updates, find)
+}
+
+/// Whether the dust at `pos` can do without shape updates for a change of its power: it has sent them already, and only
+/// other dust hears them, whose shape follows from the wiring alone.
+#[inline]
+pub fn has_settled_shapes(world: &mut Context, pos: BlockPos) -> bool {
+    if let Some(known) = world.wiring().dust.get(&pos).and_then(|connections| connections.reshapes_only_dust) {
+        return known;
+    }
+    let is_calm = |side: Direction| {
+        let info = world.info_at(pos + side);
+        info.is_wire() || !info.hears_shape(side.opposite())
+    };
+    let only_dust = SIDES.into_iter().all(is_calm);
+    world.wiring_mut().dust.entry(pos).or_default().reshapes_only_dust = Some(only_dust);
+    false
 }
 
 /// The sides on which the neighbours of `pos` draw dust, if that is known.

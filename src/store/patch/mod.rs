@@ -112,7 +112,7 @@ impl Patch {
             match record {
                 Record::Blocks(blocks) => lay_blocks(&blocks, &mut chunk, source, registry)?,
                 Record::BlockEntity { cells, tags } => {
-                    lay_block_entity(&cells, tags.as_ref(), &mut chunk, source, registry)
+                    lay_block_entity(&cells, tags.as_ref(), &mut chunk, source, registry);
                 }
                 Record::NoEntities => entities = Some(Vec::new()),
                 Record::Entity(tags) => entities.get_or_insert_default().push(tags),

@@ -66,7 +66,7 @@ impl Writer {
         }
     }
 
-    pub fn refuse(&mut self, fault: impl ToString) {
+    pub fn refuse(&mut self, fault: impl std::fmt::Display) {
         self.fault.get_or_insert_with(|| fault.to_string());
     }
 

@@ -109,7 +109,7 @@ impl Decoder {
             b"\n" => tokens.push(key(KeyCode::Enter)),
             b"\x08" => tokens.push(key(KeyCode::Backspace)),
             [ESC, b'P', report @ ..] => {
-                tokens.extend(holds_probe_color(report).then_some(Token::Reply(Reply::Truecolor)))
+                tokens.extend(holds_probe_color(report).then_some(Token::Reply(Reply::Truecolor)));
             }
             [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).map(|key| Token::Input(Input::Key(key)))),
             _ => tokens.extend(parse(sequence)),

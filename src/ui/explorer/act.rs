@@ -306,7 +306,7 @@ impl Explorer {
         match self.site() {
             Some(Site::Against(hit)) => self.world_view.cut_away.peel(hit.pos, hit.face, self.latest.registry()),
             Some(Site::Cell(pos)) => {
-                self.world_view.cut_away.cut_beyond(pos, self.slice.toward(), self.latest.registry())
+                self.world_view.cut_away.cut_beyond(pos, self.slice.toward(), self.latest.registry());
             }
             None => self.messages.flash("point at a block first"),
         }

@@ -197,7 +197,7 @@ impl BlockData {
             }
             Self::Jukebox(jukebox) => tags.field(&["ticks_since_song_started"], &mut jukebox.played),
             Self::Lectern(lectern) => tags.field(&["Page"], &mut lectern.page),
-            Self::Bookshelf(shelf) => tags.field(&["last_interacted_slot"], &mut shelf.last_slot),
+            Self::Bookshelf(books) => tags.field(&["last_interacted_slot"], &mut books.last_slot),
         }
     }
 }
