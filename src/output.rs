@@ -101,7 +101,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("map.png");
         write(&path, |out| out.write_all(b"good")).unwrap();
-        let cut = write(&path, |out| out.write_all(&[0; 100_000]).and(Err(io::ErrorKind::StorageFull.into())));
+        let cut = write(&path, |out| out.write_all(&vec![0; 100_000]).and(Err(io::ErrorKind::StorageFull.into())));
         assert!(cut.unwrap_err().to_string().contains("map.png"));
         assert_eq!(create(&path, |_| Ok(())).unwrap_err().reason.kind(), io::ErrorKind::AlreadyExists);
         assert_eq!((fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"good".to_vec(), 1));

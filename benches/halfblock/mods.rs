@@ -76,7 +76,7 @@ fn turning_in_a_forest_of(bencher: Bencher, namespace: &str) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     bencher.bench_local(|| {
         pool.install(|| {
-            (0..FRAMES).for_each(|frame| _ = renderer.draw(&scene, &camera(frame), &look, &mut picture, 1.0))
+            (0..FRAMES).for_each(|frame| _ = renderer.draw(&scene, &camera(frame), &look, &mut picture, 1.0));
         });
     });
 }

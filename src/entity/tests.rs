@@ -50,6 +50,7 @@ fn an_old_rider_is_put_on_its_vehicle() {
 }
 
 #[test]
+#[expect(clippy::float_cmp, reason = "rounded to f32, the sizes are exact")]
 fn sizes_follow_the_data() {
     let size = |snbt| read(snbt).bounds().size().as_vec3().to_array();
     assert_eq!(size("{id:zombie,IsBaby:1b}"), [0.3, 0.975, 0.3]);

@@ -39,14 +39,14 @@ fn only_like_items_share_a_slot() {
     assert_eq!(inventory.signal(items), 10);
     assert_eq!(
         Stack::of("shulker_box", 1).with_contents(&inventory).contents(),
-        Vec::from_iter(inventory.into_stacks())
+        inventory.into_stacks().collect::<Vec<_>>()
     );
 }
 
 #[test]
 fn the_built_in_facts_name_only_the_games_items() {
     let items = Items::builtin();
-    assert_eq!(items.iter().filter(|item| item.row().is_none()).collect::<Vec<_>>(), [&Item::named(""); 0]);
+    assert_eq!(items.iter().find(|item| item.row().is_none()), None);
     let fuel = |name| items.facts(&Item::named(name)).fuel;
     assert_eq!(["coal", "oak_slab", "crimson_planks", "oak_hanging_sign"].map(fuel), [1600, 150, 0, 800]);
     assert_eq!(items.entity_of(&Item::named("pig_spawn_egg")), "pig");

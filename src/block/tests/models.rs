@@ -36,8 +36,11 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+/// A path and its bytes.
+type File<'a> = (&'a str, &'a [u8]);
+
 /// The folder must outlive the registry, which reads from it as it goes.
-fn open(packs: &[(&str, &[(&str, &[u8])])]) -> (TempDir, Registry) {
+fn open(packs: &[(&str, &[File])]) -> (TempDir, Registry) {
     let folder = TempDir::new().unwrap();
     for (name, files) in packs {
         if name.contains('.') {
@@ -65,7 +68,7 @@ fn stored<'a>(registry: &'a Registry, name: &str, values: &[(&str, &str)]) -> &'
 }
 
 fn late_warnings(registry: &Registry) -> Vec<String> {
-    registry.take_late_warnings().iter().map(|warning| warning.message().to_owned()).collect()
+    registry.take_late_warnings().iter().map(crate::text::Diagnostic::message.to_owned()).collect()
 }
 
 fn top(state: &BlockState) -> f32 {
@@ -232,7 +235,7 @@ fn jars_too_deep_and_packs_with_nothing_are_named() {
 
 #[test]
 fn a_file_that_cannot_be_used_costs_one_look_and_one_warning() {
-    let many = format!(r#"{{"elements": [{}]}}"#, [r#"{"from": [0, 0, 0], "to": [1, 1, 1]}"#; 1025].join(","));
+    let many = format!(r#"{{"elements": [{}]}}"#, vec![r#"{"from": [0, 0, 0], "to": [1, 1, 1]}"#; 1025].join(","));
     let (nested, huge) = ("[".repeat(100_000), " ".repeat(5 << 20));
     let nested = format!(r#"{{"loader": {nested}"#);
     let textured = |name: &str| format!(r#"{{"parent": "block/cube_all", "textures": {{"all": "m:block/{name}"}}}}"#);

@@ -7,7 +7,7 @@ fn ground(block: &str) -> Vec<u8> {
 }
 
 fn level(data: Value) -> Value {
-    nbt!({ "Data": data })
+    Value::Compound([("Data".to_owned(), data)].into_iter().collect())
 }
 
 fn pairs(rules: &[(&str, &str)]) -> Vec<(String, String)> {
