@@ -15,9 +15,12 @@ use crate::text::Diagnostic;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]
 pub struct Common {
-    /// Lay a pack over the built-in data: a folder, a definitions file, a resource pack or a game jar (repeatable)
+    /// Lay a pack over the built-in data: a folder, a definitions file, a resource pack or a jar (repeatable)
     #[arg(long = "pack", value_name = "PATH", global = true)]
     pub packs: Vec<PathBuf>,
+    /// Do not use the jars in a server's mods folder
+    #[arg(long, global = true)]
+    no_mods: bool,
     /// overworld, the_nether, the_end, DIM7 or mod:name
     #[arg(long, value_name = "NAME", global = true)]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
@@ -33,8 +36,8 @@ pub struct Common {
 impl Common {
     /// How to open `world` for reading, or else the generated one.
     pub fn opening(&self, world: Option<&Path>) -> Opening {
-        let (packs, dimension) = (self.packs.clone(), self.dimension.clone());
-        Opening { world: world.map(Path::to_owned), seed: self.seed, packs, dimension, ..Opening::default() }
+        let (packs, no_mods, dimension) = (self.packs.clone(), self.no_mods, self.dimension.clone());
+        Opening { world: world.map(Path::to_owned), seed: self.seed, packs, no_mods, dimension, ..Opening::default() }
     }
 
     /// For a command that needs a world, which `--seed` can stand in for: the world, and the word if it was none.

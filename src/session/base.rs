@@ -87,6 +87,10 @@ impl BaseWorld {
         }
     }
 
+    pub fn mods_folder(&self) -> Option<PathBuf> {
+        if let Self::Save(path, _) = self { crate::import::mods_folder(path) } else { None }
+    }
+
     /// The definitions that give a save's block numbers their meaning.
     pub fn definitions(&self) -> Option<PathBuf> {
         if let Self::Save(_, save) = self { save.definitions() } else { None }

@@ -27,6 +27,8 @@ pub struct Opening {
     pub packs: Vec<PathBuf>,
     /// Another session's definitions, to use in place of the packs, so that the two worlds can be compared.
     pub registry: Option<Arc<Registry>>,
+    /// Leaves out the jars in the `mods` folder that a save has beside it.
+    pub no_mods: bool,
     pub dimension: Option<String>,
     pub fallback: Fallback,
     /// For viewers: an engine runs the clock and chooses the chunks, and our own file is kept up to date. Otherwise
@@ -62,10 +64,11 @@ impl Session {
             found.notices.push(Diagnostic::warning("`--seed` has no effect when a world is named"));
         }
         let packs = found.base.definitions().into_iter().chain(opening.packs.iter().cloned()).collect_vec();
+        let mods = found.base.mods_folder().filter(|_| !opening.no_mods);
         let registry = match &opening.registry {
             Some(registry) => Arc::clone(registry),
-            None if packs.is_empty() => Registry::builtin(),
-            None => Arc::new(Registry::load(&packs)?),
+            None if packs.is_empty() && mods.is_none() => Registry::builtin(),
+            None => Arc::new(Registry::load_with_mods(mods.as_deref(), &packs)?),
         };
         found.notices.extend(registry.warnings().iter().cloned());
         let mut session = Self::assemble(found, &registry, opening)?;

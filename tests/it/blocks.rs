@@ -1,5 +1,7 @@
 //! `halfblock materials`, `halfblock blocks` and `--pack`.
 
+mod mods;
+
 use serde_json::{Value, json};
 
 use crate::support::{Home, shared};
