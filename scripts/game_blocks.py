@@ -87,9 +87,12 @@ def main() -> None:
     blocks: list[Json] = json.loads((folder / "blocks.json").read_text())
     items = {item["id"]: item["name"] for item in json.loads((folder / "items.json").read_text())}
     lights = [(block["name"], [f"light {block['emitLight']}"]) for block in blocks if block["emitLight"]]
-    sections = [
+    credit = (
         f"# The blocks of Minecraft Java {folder.name}. Facts from minecraft-data (MIT, by PrismarineJS).\n"
-        "# Written by scripts/game_blocks.py: corrections belong in families.mccpp.",
+        "# Written by scripts/game_blocks.py: corrections belong in families.mccpp."
+    )
+    sections = [
+        credit,
         section("Every block, by its properties.", [(b["name"], ["new", *properties(b)]) for b in blocks]),
         section("Breaking.", [(block["name"], breaking(block, items)) for block in blocks]),
         section("Drops other than the block itself.", [(block["name"], drops(block, items)) for block in blocks]),

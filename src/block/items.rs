@@ -29,8 +29,7 @@ impl Registry {
         let name = typed.to_lowercase();
         let of_block = || self.item_of(self.parse(&name).ok()?);
         self.items().find(&name).or_else(of_block).ok_or_else(|| {
-            Diagnostic::new(format!("unknown item `{typed}`"))
-                .suggest(short(&name), self.items().iter().map(Item::short))
+            self.advise(Diagnostic::new(format!("unknown item `{typed}`")), &name, self.items().iter().map(Item::short))
         })
     }
 

@@ -31,6 +31,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod words;
 
 use behaviour::Tags;
 pub use behaviour::{Behaviour, Support, Tag, Tier, Tint, Tool};

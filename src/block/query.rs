@@ -138,7 +138,8 @@ impl Registry {
         let help = if typed.parse::<i64>().is_ok() {
             Some("`halfblock blocks` lists the numbers".into())
         } else {
-            text::nearest(short(typed), self.names()).map(|nearest| format!("did you mean `{nearest}`?"))
+            let nearest = || text::nearest(short(typed), self.names()).map(|name| format!("did you mean `{name}`?"));
+            self.define(typed).or_else(nearest)
         };
         BlockError { help, is_unknown_block: true, ..BlockError::new(word, &format!("unknown block `{}`", word.text)) }
     }

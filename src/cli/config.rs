@@ -15,8 +15,8 @@ use crate::text::{self, Diagnostic};
 use crate::ui::keys::{self, Action, Keymap};
 
 /// The flags that the file can set. Those that pick a world or shape an answer are left to the call.
-const FLAGS: [&str; 8] =
-    ["view-distance", "color", "glyphs", "bandwidth", "pack", "listen", "authorized-keys", "host-key"];
+const FLAGS: [&str; 9] =
+    ["view-distance", "palette", "color", "glyphs", "bandwidth", "pack", "listen", "authorized-keys", "host-key"];
 const PATH_FLAGS: [&str; 3] = ["pack", "authorized-keys", "host-key"];
 
 /// Installs the file's keys, and returns `command` with the file's defaults.
@@ -148,6 +148,11 @@ mod tests {
         let matches = |words: &[&str]| command.clone().get_matches_from(words);
         assert_eq!(matches(&["halfblock"]).get_one("view_distance"), Some(&96u32));
         assert_eq!(matches(&["halfblock", "--view-distance", "40"]).get_one("view_distance"), Some(&40u32));
+        let (command_with_palette, _) = apply("palette = \"Natural\"").unwrap();
+        let chosen = command_with_palette.get_matches_from(["halfblock", "map"]);
+        for matches in [&chosen, chosen.subcommand_matches("map").unwrap()] {
+            assert_eq!(matches.get_one("palette"), Some(&crate::world::summary::Sight::Natural));
+        }
         let packs = Cli::from_arg_matches(&matches(&["halfblock", "blocks"])).unwrap().common.packs;
         assert_eq!(packs, [Path::new("/etc/hb/mine")]);
     }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 
 use super::Status;
-use super::options::{CameraArgs, Common};
+use super::options::{CameraArgs, Common, PaletteArg};
 use crate::engine::{Engine, Identity};
 use crate::session::{Opening, Session};
 use crate::term::{self, ScreenOptions};
@@ -18,6 +18,8 @@ pub struct Args {
     #[command(flatten)]
     camera: CameraArgs,
     #[command(flatten)]
+    colors: PaletteArg,
+    #[command(flatten)]
     screen: ScreenOptions,
 }
 
@@ -29,10 +31,15 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         return Err(no_terminal.into());
     }
     let session = Session::open(&opening(true))?;
-    let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
+    let options = ui::Options {
+        start: args.camera.pose(session.start()),
+        view_distance: args.camera.view_distance,
+        palette: args.colors.palette,
+    };
     let screen = term::local::open(args.screen)?;
     let engine = Engine::start(session, |_| {});
-    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.handle(), Identity::local(), options)));
+    let identity = Identity { permission: common.permission(), ..Identity::local() };
+    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.handle(), identity, options)));
     if let Some(recovery) = engine.stop(matches!(leaving, Ok(Leaving::Discarding)))? {
         super::output::note_recovery(&recovery);
     }

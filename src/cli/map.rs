@@ -5,14 +5,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{IVec2, UVec2, Vec3Swizzles};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 use ratatui::layout::Size;
 
 use super::load::warn;
-use super::options::{Common, numbers};
+use super::options::{Common, PaletteArg, numbers};
 use super::output::{is_reader_gone, progress_bar, stdout};
 use super::{Status, note, print_json};
 use crate::geom::{BlockBox, WORLD_LIMIT, cell_of};
@@ -47,9 +46,8 @@ pub struct Args {
     /// Two opposite corners, both included; by default, the whole world, or 1024 blocks square of an endless one
     #[arg(long, value_name = "X1,Z1,X2,Z2", allow_hyphen_values = true, value_parser = numbers::<4>)]
     area: Option<[f64; 4]>,
-    /// The materials' 14 colours, the 62 of the game's maps, or each block's own
-    #[arg(long, default_value = "material", ignore_case = true, value_parser = palettes())]
-    palette: Sight,
+    #[command(flatten)]
+    colors: PaletteArg,
     /// By default 1, or in the terminal whatever fits
     #[arg(long, value_name = "BLOCKS_PER_PIXEL", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(1..=1 << 22))]
     scale: Option<i32>,
@@ -63,16 +61,12 @@ pub struct Args {
     display: DisplayOptions,
 }
 
-fn palettes() -> impl TypedValueParser<Value = Sight> {
-    PossibleValuesParser::new(["material", "game", "natural"]).try_map(|name| name.parse::<Sight>())
-}
-
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     ensure!(args.output.is_some() || !common.json, "`--json` describes the picture's file, so it needs `-o FILE.png`");
     let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let survey = session.survey();
-    let lens = Lens { sight: args.palette, ceiling: args.below.map(i32::from) };
+    let lens = Lens { sight: args.colors.palette, ceiling: args.below.map(i32::from) };
     // An overlay has something to say of a chunk of air too.
     let clusters = if args.area.is_some() { Vec::new() } else { survey.clusters(lens, args.overlay != Layer::Terrain) };
     let (shown, left_out) =
@@ -112,7 +106,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         let UVec2 { x: width, y: height } = export.size();
         let report = serde_json::json!({
             "file": args.output.as_deref().map(Path::to_string_lossy), "width": width, "height": height,
-            "area": [min.x, min.y, max.x, max.y], "scale": scale, "palette": args.palette.to_string(),
+            "area": [min.x, min.y, max.x, max.y], "scale": scale, "palette": args.colors.palette.to_string(),
             "damaged_chunks": damage.len(),
         });
         print_json(report)?;

@@ -3,13 +3,15 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
+use crate::command::Permission;
 use crate::command::scene::demo_name;
 use crate::geom::{Pose, WORLD_LIMIT};
 use crate::session::Opening;
 use crate::text::Diagnostic;
+use crate::world::summary::Sight;
 
 /// What every command takes, before or after its name.
 #[derive(clap::Args)]
@@ -28,6 +30,9 @@ pub struct Common {
     /// The seed of the generated world: a number or, as in the game, any text
     #[arg(long, value_name = "N", global = true, allow_negative_numbers = true, value_parser = seed)]
     pub seed: Option<i64>,
+    /// Open the world so that nothing can be changed or saved, and time stands still
+    #[arg(long, global = true)]
+    read_only: bool,
     /// Print results as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -36,8 +41,20 @@ pub struct Common {
 impl Common {
     /// How to open `world` for reading, or else the generated one.
     pub fn opening(&self, world: Option<&Path>) -> Opening {
-        let (packs, no_mods, dimension) = (self.packs.clone(), self.no_mods, self.dimension.clone());
-        Opening { world: world.map(Path::to_owned), seed: self.seed, packs, no_mods, dimension, ..Opening::default() }
+        Opening {
+            world: world.map(Path::to_owned),
+            seed: self.seed,
+            packs: self.packs.clone(),
+            no_mods: self.no_mods,
+            dimension: self.dimension.clone(),
+            read_only: self.read_only,
+            ..Opening::default()
+        }
+    }
+
+    /// What the user, or the holder of an admitted key, may do.
+    pub fn permission(&self) -> Permission {
+        if self.read_only { Permission::ReadOnly } else { Permission::Edit }
     }
 
     /// For a command that needs a world, which `--seed` can stand in for: the world, and the word if it was none.
@@ -86,6 +103,18 @@ impl CameraArgs {
     pub fn is_placed(&self) -> bool {
         self.at.is_some()
     }
+}
+
+/// The colours that a map starts with.
+#[derive(clap::Args)]
+pub struct PaletteArg {
+    /// The map's colours: the materials' 14, the 62 of the game's maps, or each block's own
+    #[arg(long, default_value = "material", ignore_case = true, value_parser = palettes())]
+    pub palette: Sight,
+}
+
+fn palettes() -> impl TypedValueParser<Value = Sight> {
+    PossibleValuesParser::new(["material", "game", "natural"]).try_map(|name| name.parse::<Sight>())
 }
 
 /// Parses the name of a file to write. One slip of the Tab key must not cost anyone their `level.dat`.

@@ -44,7 +44,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
         open_beside(other, &mut session, common)?;
     }
     let mut has_parted = false;
-    let mut caller = Caller::new("script", session.start());
+    let mut caller = Caller { permission: common.permission(), ..Caller::new("script", session.start()) };
     let mut failed = session.scene_failed();
     script.for_each_line(|line, number| {
         let reply = session.execute(&mut caller, line);

@@ -11,7 +11,7 @@ use russh::keys::{HashAlg, PrivateKey};
 use serde_json::json;
 
 use super::Status;
-use super::options::{CameraArgs, Common};
+use super::options::{CameraArgs, Common, PaletteArg};
 use crate::command::Permission;
 use crate::engine::{Engine, Identity};
 use crate::session::{Opening, Session};
@@ -53,6 +53,8 @@ pub struct Args {
     idle_minutes: u32,
     #[command(flatten)]
     camera: CameraArgs,
+    #[command(flatten)]
+    colors: PaletteArg,
 }
 
 impl Args {
@@ -74,11 +76,15 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let guests = args.guest_permission();
     let greeting = greeting(listener.local_addr()?, &host_key, &access, keys, guests, common.json);
     let session = Session::open(&Opening { live: true, ..common.opening(args.world.as_deref()) })?;
-    let options = ui::Options { start: args.camera.pose(session.start()), view_distance: args.camera.view_distance };
+    let options = ui::Options {
+        start: args.camera.pose(session.start()),
+        view_distance: args.camera.view_distance,
+        palette: args.colors.palette,
+    };
     let engine = Engine::start(session, |warning| ssh::log(warning.summary()));
-    let handle = engine.handle();
+    let (handle, holders) = (engine.handle(), common.permission());
     let visit = Box::new(move |screen, login: &Login| {
-        let permission = if login.is_guest() { guests.unwrap_or(Permission::Look) } else { Permission::Edit };
+        let permission = if login.is_guest() { guests.unwrap_or(Permission::Look) } else { holders };
         ui::run(screen, &handle, Identity::remote(&login.name, permission), options);
     });
     let idle = (args.idle_minutes > 0).then(|| Duration::from_mins(args.idle_minutes.into()));

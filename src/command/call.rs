@@ -199,7 +199,7 @@ impl Call<'_> {
         check_chunks(area)?;
         let world = self.session.sim().world();
         let mut missing = area.grown(16).chunks().filter(|pos| world.chunk(*pos).is_none());
-        if !self.caller.may_edit() && missing.nth(GUEST_CHUNKS).is_some() {
+        if self.caller.permission.is_guests() && missing.nth(GUEST_CHUNKS).is_some() {
             return Err(Diagnostic::new(format!(
                 "this needs more than {GUEST_CHUNKS} chunks loaded, the limit for a guest"
             )));

@@ -10,6 +10,8 @@ pub enum Permission {
     Look,
     /// To learn anything about the world and go anywhere in it: search, maps, containers, players and teleporting.
     Inspect,
+    /// What an owner may do in a world that was opened with `--read-only`: all that changes and saves nothing.
+    ReadOnly,
     /// To change what all viewers share.
     Edit,
 }
@@ -20,7 +22,12 @@ impl Permission {
         match self {
             _ if self >= needed => Ok(()),
             Self::Look => Err(Diagnostic::new("guests can look, move and chat here, and nothing else")),
-            _ => Err(Diagnostic::new("guests can look and move, but change nothing")),
+            Self::Inspect => Err(Diagnostic::new("guests can look and move, but change nothing")),
+            _ => Err(Diagnostic::new("the world is open with --read-only, so nothing can be changed or saved")),
         }
+    }
+
+    pub fn is_guests(self) -> bool {
+        self <= Self::Inspect
     }
 }

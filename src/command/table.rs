@@ -39,8 +39,8 @@ impl Right {
     pub(super) fn needs(self) -> Permission {
         match self {
             Self::Anyone => Permission::Look,
-            Self::Look | Self::WriteFiles => Permission::Inspect,
-            Self::Edit | Self::ReadFiles | Self::Reload => Permission::Edit,
+            Self::Look => Permission::Inspect,
+            Self::Edit | Self::ReadFiles | Self::WriteFiles | Self::Reload => Permission::Edit,
         }
     }
 }

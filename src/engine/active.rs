@@ -31,8 +31,11 @@ pub struct ActiveDimension {
     stream: ChunkStream,
     last_step: Instant,
     published: Instant,
-    /// The viewers have yet to hear what here is not simulated.
+    /// Whether the first chunks round a viewer have come in.
+    is_loaded: bool,
+    /// The viewers have yet to hear what here is not simulated. It matters only once time runs.
     must_warn_of_unsimulated: bool,
+    has_ticked: bool,
     players: Vec<(Arc<str>, DVec3)>,
 }
 
@@ -46,7 +49,9 @@ impl ActiveDimension {
             tick: None,
             last_step: Instant::now(),
             published: Instant::now(),
+            is_loaded: false,
             must_warn_of_unsimulated: true,
+            has_ticked: false,
             players: Vec::new(),
         }
     }
@@ -75,10 +80,12 @@ impl ActiveDimension {
             let areas = present.iter().map(|at| Area { centre: at.focus, radius: at.radius });
             self.stream.follow(session, areas, self.is_forked());
         }
-        if let Some(first) = present.first().filter(|_| self.must_warn_of_unsimulated && self.stream.is_idle()) {
-            self.must_warn_of_unsimulated = false;
-            session.warn_of_unsimulated(first.pose);
+        let Some(first) = present.first().filter(|_| self.stream.is_idle()) else { return };
+        if !std::mem::replace(&mut self.is_loaded, true) {
             warn_if_empty(session);
+        }
+        if self.has_ticked && std::mem::take(&mut self.must_warn_of_unsimulated) {
+            session.warn_of_unsimulated(first.pose);
         }
     }
 
@@ -116,6 +123,7 @@ impl ActiveDimension {
         {
             let is_late = self.last_step.elapsed() > interval + MOST_LAG;
             self.last_step = if is_late || interval.is_zero() { Instant::now() } else { self.last_step + interval };
+            self.has_ticked = true;
             self.place_players(session, visitors);
             if session.expects_slow_ticks() {
                 self.tick = Some(Job::start(session.fork(), engine, |fork| {
@@ -166,7 +174,7 @@ impl ActiveDimension {
             }
         };
         self.is_changed |= (is_company && (shown().count() != visitors.len() || !visitors.iter().all(is_shown)))
-            || self.snapshot.has_unsaved_edits != session.has_unsaved_edits()
+            || self.snapshot.saving != session.saving()
             || self.snapshot.clock != session.clock();
         self.is_changed && self.published.elapsed() >= PUBLISH_INTERVAL
     }

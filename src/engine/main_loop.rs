@@ -223,10 +223,10 @@ impl<'a> MainLoop<'a> {
             return;
         }
         // Warnings name files, which are no business of guests.
-        let editors = || viewers.0.values().filter(|viewer| viewer.identity.may_edit());
-        if editors().next().is_some() {
+        let owners = || viewers.0.values().filter(|viewer| !viewer.identity.permission.is_guests());
+        if owners().next().is_some() {
             for warning in self.unread.drain(..) {
-                editors().for_each(|viewer| viewer.link.tell(Notice::Warning(warning.clone())));
+                owners().for_each(|viewer| viewer.link.tell(Notice::Warning(warning.clone())));
             }
         }
         for effect in self.session.take_effects() {

@@ -7,7 +7,7 @@ use crate::block::{BlockState, Registry};
 use crate::debug::{EventLog, Points};
 use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::render::Meshes;
-use crate::session::{ChunkPolicy, Clock, Loader, Session};
+use crate::session::{ChunkPolicy, Clock, Loader, Saving, Session};
 use crate::sim::Simulation;
 use crate::survey::Survey;
 use crate::world::{ChunkSource, World};
@@ -38,7 +38,7 @@ pub struct Snapshot {
     /// The ticks that the history holds.
     pub span: RangeInclusive<u64>,
     pub clock: Clock,
-    pub has_unsaved_edits: bool,
+    pub saving: Saving,
     /// The viewers in this dimension.
     pub visitors: Vec<Visitor>,
     /// Those in the others.
@@ -80,7 +80,7 @@ impl Snapshot {
             points: session.history().points().clone(),
             span: session.history().span(),
             clock: session.clock(),
-            has_unsaved_edits: session.has_unsaved_edits(),
+            saving: session.saving(),
             visitors,
             elsewhere,
         }

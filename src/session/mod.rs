@@ -29,7 +29,7 @@ pub use fork::Fork;
 pub use loader::{Loaded, Loader};
 pub use mark::{Change, Mark};
 pub use open::{Fallback, Opening, has_extension};
-pub use saving::NotKept;
+pub use saving::{NotKept, Saving};
 pub use script::Script;
 pub use travel::SavedPlayer;
 

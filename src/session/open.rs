@@ -34,6 +34,14 @@ pub struct Opening {
     /// For viewers: an engine runs the clock and chooses the chunks, and our own file is kept up to date. Otherwise
     /// nothing is written but by `save`.
     pub live: bool,
+    /// Our own file is left alone too, and the world opens frozen.
+    pub read_only: bool,
+}
+
+impl Opening {
+    fn saves_itself(&self) -> bool {
+        self.live && !self.read_only
+    }
 }
 
 /// What opens when neither a world nor a seed is named.
@@ -78,7 +86,8 @@ impl Session {
             session.script = Some((script, session.dimension().name.clone()));
         }
         if opening.live {
-            session.current.notices.extend(recovery_notice(&session.title, opening.world.as_deref()));
+            let recovered = store::recovery_files_to_name(&session.title, &session.base.origin());
+            session.current.notices.extend(recovery_notice(recovered, opening.world.as_deref()));
             session.watch(&packs, scene.as_deref(), opening.dimension.clone());
         }
         Ok(session)
@@ -98,8 +107,8 @@ impl Session {
         let source = base.source(wanted, &dimensions.keys().cloned().collect_vec())?;
         let kept = dimensions.remove(&source.dimension().name).unwrap_or_default();
         let clock = match &header {
-            Some(header) => Clock::new(header.frozen, header.tick_rate),
-            None => Clock::new(!matches!(base, BaseWorld::Generated(_)), Clock::NORMAL_RATE),
+            Some(header) => Clock::new(header.frozen || opening.read_only, header.tick_rate),
+            None => Clock::new(!matches!(base, BaseWorld::Generated(_)) || opening.read_only, Clock::NORMAL_RATE),
         };
         let mut current = OpenDimension::open(&base, source, registry, kept, clock, opening.live)?;
         if current.has_lost_base {
@@ -145,23 +154,23 @@ fn find(opening: &Opening) -> Result<FoundWorld> {
     let Some(path) = &opening.world else {
         return match (opening.seed, opening.fallback) {
             (None, Fallback::Void) => Ok(FoundWorld::new("the void", BaseWorld::Void)),
-            (seed, _) => generated(seed.unwrap_or(DEFAULT_SEED), opening.live),
+            (seed, _) => generated(seed.unwrap_or(DEFAULT_SEED), opening.saves_itself()),
         };
     };
     if store::is_world_file(path) || (has_extension(path, store::EXTENSION) && path.is_file()) {
-        own_file(path, opening.live)?.with_context(|| format!("{} does not exist", path.display()))
+        own_file(path, opening.saves_itself())?.with_context(|| format!("{} does not exist", path.display()))
     } else {
         Ok(FoundWorld::new(name_of(path), BaseWorld::import(path)?))
     }
 }
 
-fn generated(seed: i64, live: bool) -> Result<FoundWorld> {
+fn generated(seed: i64, saves_itself: bool) -> Result<FoundWorld> {
     let title = format!("seed {seed}");
     let mut fresh = FoundWorld::new(&title, BaseWorld::Generated(seed));
     let Some(path) = store::generated_world_path(seed) else {
         return Ok(fresh);
     };
-    let (file, saved) = read_own(WorldFile::at(&path).making_its_folder(), live, &mut fresh)
+    let (file, saved) = read_own(WorldFile::at(&path).making_its_folder(), saves_itself, &mut fresh)
         .map_err(|error| Diagnostic::new(error).help("move that file away to start this seed afresh"))?;
     if saved.as_ref().is_some_and(|saved| saved.header.origin != fresh.base.origin()) {
         bail!("{} is not this halfblock's world of seed {seed}; move it away to start the seed afresh", path.display());
@@ -169,9 +178,10 @@ fn generated(seed: i64, live: bool) -> Result<FoundWorld> {
     Ok(FoundWorld { saved, saving: file, ..fresh })
 }
 
-fn own_file(path: &Path, live: bool) -> Result<Option<FoundWorld>> {
+fn own_file(path: &Path, saves_itself: bool) -> Result<Option<FoundWorld>> {
     let mut found = FoundWorld::new(name_of(path), BaseWorld::Void);
-    let (saving, Some(saved)) = read_own(WorldFile::at(path), live && store::is_world_file(path), &mut found)? else {
+    let (saving, Some(saved)) = read_own(WorldFile::at(path), saves_itself && store::is_world_file(path), &mut found)?
+    else {
         return Ok(None);
     };
     let base = BaseWorld::beneath(&path.canonicalize()?, &saved.header.origin, &mut found.notices)?;
@@ -181,11 +191,11 @@ fn own_file(path: &Path, live: bool) -> Result<Option<FoundWorld>> {
 /// Reads one of our files, having first reserved it if it is to be kept up to date.
 fn read_own(
     mut file: WorldFile,
-    live: bool,
+    saves_itself: bool,
     found: &mut FoundWorld,
 ) -> Result<(SaveState, Option<Saved>), store::StoreError> {
-    let mut is_automatic = live;
-    if live && let Err(error) = file.reserve() {
+    let mut is_automatic = saves_itself;
+    if saves_itself && let Err(error) = file.reserve() {
         let advice = "this one shows the world as last saved, and keeps edits in memory until `save FILE.hbw`";
         found.notices.push(Diagnostic::warning(error).help(advice));
         is_automatic = false;
@@ -195,9 +205,9 @@ fn read_own(
 }
 
 /// Short, since it is drawn over the view. The name comes first, so that no line break splits it.
-fn recovery_notice(title: &str, opened: Option<&Path>) -> Option<Diagnostic> {
+fn recovery_notice(files: Vec<PathBuf>, opened: Option<&Path>) -> Option<Diagnostic> {
     let opened = opened.and_then(|path| path.canonicalize().ok());
-    let mut files = store::recovery_files_to_name(title).into_iter().filter(|file| file.canonicalize().ok() != opened);
+    let mut files = files.into_iter().filter(|file| file.canonicalize().ok() != opened);
     let newest = files.next()?;
     let (name, folder) = (newest.file_name()?.display(), newest.parent()?);
     let from_home = std::env::home_dir().and_then(|home| Some(Path::new("~").join(folder.strip_prefix(home).ok()?)));

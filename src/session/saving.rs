@@ -27,6 +27,18 @@ pub(super) struct SaveState {
     recovery: Option<PathBuf>,
 }
 
+/// What becomes of a world's edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saving {
+    NoEdits,
+    /// Closing now would lose an edit.
+    Unsaved,
+    /// The world saves itself.
+    Automatic {
+        has_edits: bool,
+    },
+}
+
 /// Edits that could not be written to a recovery file, and are still in memory.
 #[derive(Clone, Debug)]
 pub struct NotKept {
@@ -54,6 +66,16 @@ impl Session {
     /// Whether closing now would lose an edit.
     pub fn has_unsaved_edits(&self) -> bool {
         self.saving.has_edits && (!self.saves_itself() || self.saving.is_failing)
+    }
+
+    pub fn saving(&self) -> Saving {
+        if self.has_unsaved_edits() {
+            Saving::Unsaved
+        } else if self.saves_itself() {
+            Saving::Automatic { has_edits: self.saving.has_edits }
+        } else {
+            Saving::NoEdits
+        }
     }
 
     /// Starts a save on another thread if one is due. Call it often: it never waits for the disk.

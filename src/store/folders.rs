@@ -8,7 +8,7 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 
-use super::EXTENSION;
+use super::{EXTENSION, Origin, WorldFile};
 
 /// For how long opening a world reminds of the edits that were recovered from it.
 const REMINDING: Duration = Duration::from_hours(7 * 24);
@@ -54,29 +54,36 @@ fn plain(title: &str) -> String {
     title.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect()
 }
 
-/// The recovery files that the start of the world called `title` should name, newest first: those that no start has
-/// named, which count as named from now on, and its own recent ones.
-pub fn recovery_files_to_name(title: &str) -> Vec<PathBuf> {
-    data_folder("recovery").map(|folder| files_to_name(&folder, title)).unwrap_or_default()
+/// The recovery files that the start of a world should name, newest first. They are its own, and either recent or not
+/// named before. Nearly every server calls its save `world`, so the title alone does not tell.
+pub fn recovery_files_to_name(title: &str, origin: &Origin) -> Vec<PathBuf> {
+    // One that cannot be read may still be this world's.
+    let is_own =
+        |path: &Path| WorldFile::at(path).read().ok().flatten().is_none_or(|saved| saved.header.origin == *origin);
+    data_folder("recovery").map(|folder| files_to_name(&folder, title, is_own)).unwrap_or_default()
 }
 
-fn files_to_name(folder: &Path, title: &str) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    let names = names.filter(|name| name.ends_with(&format!(".{EXTENSION}"))).sorted().rev().collect_vec();
+fn files_to_name(folder: &Path, title: &str, is_own: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let list = folder.join(".named");
     let told = fs::read_to_string(&list).unwrap_or_default();
-    let is_new = |name: &String| !told.lines().contains(name.as_str());
-    if names.iter().any(is_new) {
-        // If this fails, they are only named again.
-        let _ = fs::write(list, names.join("\n"));
-    }
-    let is_own = |name: &str| {
-        let after_time = name.splitn(3, '_').nth(2).and_then(|rest| rest.rsplit_once('_'));
+    let is_new = |name: &str| !told.lines().contains(name);
+    let is_recent = |name: &str| {
         let age = || folder.join(name).metadata().ok()?.modified().ok()?.elapsed().ok();
-        after_time.is_some_and(|(world, _)| world == plain(title)) && age().is_some_and(|age| age < REMINDING)
+        age().is_some_and(|age| age < REMINDING)
     };
-    names.iter().filter(|name| is_new(name) || is_own(name)).map(|name| folder.join(name)).collect()
+    let has_title = |name: &str| {
+        let after_time = name.splitn(3, '_').nth(2).and_then(|rest| rest.rsplit_once('_'));
+        after_time.is_some_and(|(world, rest)| world == plain(title) && rest.ends_with(&format!(".{EXTENSION}")))
+    };
+    let names =
+        folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let names = names.filter(|name| has_title(name) && (is_new(name) || is_recent(name)) && is_own(&folder.join(name)));
+    let names = names.sorted().rev().collect_vec();
+    if names.iter().any(|name| is_new(name)) {
+        // If this fails, they are only named again.
+        let _ = fs::write(list, told.lines().chain(names.iter().map(String::as_str)).unique().join("\n"));
+    }
+    names.iter().map(|name| folder.join(name)).collect()
 }
 
 #[cfg(test)]
@@ -84,17 +91,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_recovery_file_is_named_once_and_then_only_to_its_own_world_for_a_week() {
+    fn a_recovery_file_is_named_only_to_its_own_world_for_a_week_and_at_least_once() {
         let folder = tempfile::tempdir().unwrap();
-        let [old, new] =
-            ["20260101_120000_my_srv_7.hbw", "20260102_120000_srv_8.hbw"].map(|name| folder.path().join(name));
-        let named = |title| files_to_name(folder.path(), title);
-        let file = fs::File::create(&old).unwrap();
-        assert_eq!(named("other"), [&*old]);
-        fs::write(&new, "").unwrap();
-        assert_eq!(named("my srv"), [&*new, &old]);
-        assert_eq!((named("other"), named("srv")), (vec![], vec![new]));
+        let [old, new, namesakes] = ["20260101_120000_my_srv_7", "20260102_120000_srv_8", "20260103_120000_srv_9"]
+            .map(|name| folder.path().join(name).with_extension(EXTENSION));
+        let named = |title| files_to_name(folder.path(), title, |path| path != namesakes);
+        let [file, ..] = [&old, &new, &namesakes].map(|path| fs::File::create(path).unwrap());
         file.set_modified(std::time::SystemTime::now() - 2 * REMINDING).unwrap();
+        assert!(named("other").is_empty());
+        assert_eq!([named("srv"), named("my srv"), named("srv")], [[&*new], [&old], [&new]]);
         assert!(named("my srv").is_empty());
     }
 }

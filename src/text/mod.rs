@@ -2,6 +2,7 @@
 
 mod component;
 mod diagnostic;
+mod suggestion;
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 pub use component::{plain_lines, plain_text};
 pub use diagnostic::Diagnostic;
+pub use suggestion::nearest;
 
 /// The largest text file or stream that is read.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -71,25 +73,6 @@ fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The candidate most like `word`, unless none is like it at all.
-pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        strsim::normalized_damerau_levenshtein(&word, &candidate).midpoint(strsim::jaro_winkler(&word, &candidate))
-    };
-    candidates
-        .into_iter()
-        .map(|candidate| (likeness(candidate.as_ref()), candidate))
-        // People seldom get the first letter wrong.
-        .filter(|(likeness, candidate)| {
-            let starts_alike = candidate.as_ref().to_lowercase().chars().next() == word.chars().next();
-            *likeness >= if starts_alike { 0.45 } else { 0.6 }
-        })
-        .min_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, candidate)| candidate)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,14 +97,5 @@ mod tests {
     #[test]
     fn control_codes_become_visible() {
         assert_eq!(printable("a\x1b[2J\u{9b}\n\u{202e}é"), "a␛[2J\u{fffd}␊\u{fffd}é");
-    }
-
-    #[test]
-    fn the_nearest_word_is_a_likely_one() {
-        let words = ["stone", "stairs", "glass", "tinted_glass"];
-        assert_eq!(nearest("Glas", words), Some("glass"));
-        assert_eq!(nearest("stiars", words), Some("stairs"));
-        assert_eq!(nearest("xyz", words), None);
-        assert_eq!(nearest("creeper", ["sheep"]), None);
     }
 }

@@ -168,7 +168,7 @@ pub const GROUPS: &[Group] = &[
         rows: &[
             row!(Console = ":" | "/" => "the console"),
             row!(Chat = "T" => "talk to the other viewers"),
-            row!(Help = "?" | "F1" => "this help"),
+            row!(Help = "?" | "F1" => "search the keys and commands"),
             row!(Close = "Esc" => "close, or go back to 3D"),
             row!(Quit = "q" | "Ctrl-C" => "quit"),
         ],
@@ -317,8 +317,13 @@ impl Action {
 }
 
 impl Row {
-    pub fn keys(&self) -> String {
-        self.bindings.iter().flat_map(|binding| binding.action.keys()).join(" ").replace("1 2 3 4 5 6 7 8 9", "1-9")
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.bindings.iter().map(|binding| binding.action)
+    }
+
+    /// All the keys of these actions, as the help and the manual list them.
+    pub fn keys_of(actions: impl Iterator<Item = Action>) -> String {
+        actions.flat_map(Action::keys).join(" ").replace("1 2 3 4 5 6 7 8 9", "1-9")
     }
 }
 

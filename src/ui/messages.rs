@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::keys::Action;
@@ -16,12 +16,14 @@ use crate::text::Diagnostic;
 const KEPT_LINES: usize = 1000;
 /// The rest of a longer answer is for `halfblock run`.
 const LONGEST_ANSWER: usize = 400;
-/// A busy builder's deeds would cover everyone else's view.
-const DEEDS_SHOWN: usize = 3;
 /// How many characters of a mistaken line are quoted before the mistake, and in all. More would wrap on 80 columns.
 const QUOTED: (usize, usize) = (44, 74);
 const WIDEST_LABEL: usize = 16;
 const SHOWN_FOR: Duration = Duration::from_secs(4);
+/// A message is dimmed for this long before it goes.
+const FADING: Duration = Duration::from_secs(1);
+/// What the viewer did not ask for never covers more of the view than this.
+const UNASKED_ROWS: usize = 2;
 
 #[derive(Default)]
 pub struct Messages {
@@ -33,6 +35,7 @@ struct Message {
     shown_until: Option<Instant>,
     kind: Kind,
     times: u64,
+    is_fading: bool,
 }
 
 impl Message {
@@ -51,8 +54,10 @@ impl Message {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    Plain,
-    Deed,
+    /// What the viewer's own command said, which is shown whole.
+    Answer,
+    /// A warning, or what somebody else said or did.
+    News,
     /// It tells what a key has just done. The next replaces it, and the console does not keep it.
     Passing,
 }
@@ -63,22 +68,20 @@ impl Messages {
             text.lines().take(LONGEST_ANSWER).map(|line| theme::text(line, Style::new()).into()).collect();
         let more = text.lines().count() - lines.len();
         lines.extend((more > 0).then(|| theme::text(format!("... and {more} more lines"), theme::DIM).into()));
-        self.push(lines);
+        self.push(lines, Kind::Answer);
     }
 
     pub fn said(&mut self, name: &str, text: &str) {
-        self.push(vec![spoken(&format!("<{name}>"), text, theme::TEXT)]);
+        self.push(vec![spoken(&format!("<{name}>"), text, theme::TEXT)], Kind::News);
     }
 
     pub fn deed(&mut self, name: &str, text: &str) {
-        let earlier = self.lines.iter_mut().rev().filter(|message| message.kind == Kind::Deed);
-        earlier.skip(DEEDS_SHOWN - 1).for_each(|message| message.shown_until = None);
-        self.add(spoken(name, text, theme::DIM), Some(SHOWN_FOR), Kind::Deed);
+        self.add(spoken(name, text, theme::DIM), Some(SHOWN_FOR), Kind::News);
     }
 
     /// A line that was entered, for the console alone.
     pub fn echo(&mut self, line: &str) {
-        self.add(theme::text(format!(":{line}"), theme::DIM).into(), None, Kind::Plain);
+        self.add(theme::text(format!(":{line}"), theme::DIM).into(), None, Kind::Answer);
     }
 
     pub fn error(&mut self, error: &Diagnostic) {
@@ -93,11 +96,11 @@ impl Messages {
             lines.push(theme::text(" ".repeat(indent) + &marks, theme::BAD).into());
         }
         lines.push(theme::text(error.summary(), theme::BAD).into());
-        self.push(lines);
+        self.push(lines, Kind::Answer);
     }
 
     pub fn warning(&mut self, warning: &Diagnostic) {
-        self.push(vec![theme::text(warning.summary(), theme::ACCENT).into()]);
+        self.push(vec![theme::text(warning.summary(), theme::ACCENT).into()], Kind::News);
     }
 
     /// Says what a key has just done, for a moment.
@@ -107,17 +110,17 @@ impl Messages {
         self.add(theme::text(text, theme::GOOD).into(), Some(time), Kind::Passing);
     }
 
-    fn push(&mut self, lines: Vec<Line<'static>>) {
+    fn push(&mut self, lines: Vec<Line<'static>>, kind: Kind) {
         let time = SHOWN_FOR + reading_time(lines.iter().map(Line::width).sum());
         // A held key that is refused takes one row.
         if let ([line], Some(last)) = (&lines[..], self.lines.back_mut())
             && (last.line == *line && last.shown_until.is_some())
         {
-            (last.shown_until, last.times) = (Some(Instant::now() + time), last.times + 1);
+            (last.shown_until, last.times, last.is_fading) = (Some(Instant::now() + time), last.times + 1, false);
             return;
         }
         for line in lines {
-            self.add(line, Some(time), Kind::Plain);
+            self.add(line, Some(time), kind);
         }
     }
 
@@ -127,13 +130,18 @@ impl Messages {
             shown_until: shown_for.map(|time| Instant::now() + time),
             kind,
             times: 1,
+            is_fading: false,
         });
         self.lines.drain(..self.lines.len().saturating_sub(KEPT_LINES));
     }
 
-    /// Takes the messages whose time is up off the view, and says whether there were any.
+    /// Dims the messages whose time is nearly up and takes away those whose time is. Says whether there were any.
     pub fn expire(&mut self, now: Instant) -> bool {
-        self.hide(|until| until <= now)
+        let ending =
+            self.lines.iter_mut().filter(|message| message.shown_until.is_some_and(|until| until <= now + FADING));
+        let dimmed =
+            ending.map(|message| !std::mem::replace(&mut message.is_fading, true)).filter(|is_new| *is_new).count();
+        self.hide(|until| until <= now) || dimmed > 0
     }
 
     /// Takes all messages off the view, and says whether there were any that were not passing anyway.
@@ -151,9 +159,8 @@ impl Messages {
 
     /// Draws the fresh messages at the bottom of `area`, leaving its top in view.
     pub fn draw_fresh(&self, area: Rect, buffer: &mut Buffer) {
-        let fresh = self.lines.iter().filter(|message| message.shown_until.is_some());
         let room = usize::from(area.height - area.height / 4);
-        let mut rows: Vec<_> = rows_upwards(fresh, area.width).take(room + 1).collect();
+        let mut rows: Vec<_> = self.fresh_rows(area.width).take(room + 1).collect();
         if rows.len() > room {
             rows.truncate(room.saturating_sub(1));
             rows.push(theme::hints(&[(&[Action::Console], "then PgUp shows the rest")], area.width));
@@ -162,6 +169,22 @@ impl Messages {
             let width = (line.width() as u16).min(row.width);
             theme::plate(vec![line], Rect { width, ..row }, buffer);
         }
+    }
+
+    /// From the bottom up. Of news, only the latest is shown, and the console has the rest.
+    fn fresh_rows(&self, width: u16) -> impl Iterator<Item = Line<'static>> {
+        let mut spare = UNASKED_ROWS;
+        self.lines.iter().rev().filter(|message| message.shown_until.is_some()).flat_map(move |message| {
+            let mut rows = message.rows(width.saturating_sub(2));
+            if message.kind != Kind::Answer {
+                // Half of an older message would only puzzle.
+                let kept = if rows.len() <= spare || spare == UNASKED_ROWS { spare } else { 0 };
+                spare = spare.saturating_sub(rows.len());
+                cut_short(&mut rows, kept, width.saturating_sub(2));
+            }
+            let faded = move |span: Span<'static>| if message.is_fading { span.style(theme::DIM) } else { span };
+            rows.into_iter().rev().map(move |row| padded(row.into_iter().map(faded).collect()))
+        })
     }
 
     /// Draws all messages but for the last `scroll` rows, and returns as much of `scroll` as there are rows for.
@@ -189,7 +212,22 @@ fn rows_upwards<'a>(
     width: u16,
 ) -> impl Iterator<Item = Line<'static>> {
     let rows = messages.rev().flat_map(move |message| message.rows(width.saturating_sub(2)).into_iter().rev());
-    rows.map(|row| [" ".into()].into_iter().chain(row).chain([" ".into()]).collect())
+    rows.map(padded)
+}
+
+fn padded(row: Line<'static>) -> Line<'static> {
+    [" ".into()].into_iter().chain(row).chain([" ".into()]).collect()
+}
+
+/// Keeps the first rows, and says in the last of them where the rest is.
+fn cut_short(rows: &mut Vec<Line<'static>>, kept: usize, width: u16) {
+    if rows.drain(kept.min(rows.len())..).count() > 0
+        && let Some(last) = rows.last_mut()
+    {
+        let more = theme::text(format!("... {} shows all", Action::Console.key()), theme::DIM);
+        *last = theme::wrap(last, width.saturating_sub(more.width() as u16)).into_iter().next().unwrap_or_default();
+        last.push_span(more);
+    }
 }
 
 #[cfg(test)]
@@ -211,7 +249,20 @@ mod tests {
         let mut messages = Messages::default();
         (0..50).for_each(|x| messages.deed("ann", &format!("mine {x}")));
         (0..9).for_each(|_| messages.answer("no"));
-        assert_eq!(shown(&messages, 40, 20), [" ann mine 47", " ann mine 48", " ann mine 49", " no (9 times)"]);
+        assert_eq!(shown(&messages, 40, 20), [" ann mine 48", " ann mine 49", " no (9 times)"]);
+    }
+
+    #[test]
+    fn warnings_take_two_rows_and_are_dimmed_before_they_go() {
+        let (mut messages, now) = (Messages::default(), Instant::now());
+        messages.warning(&Diagnostic::warning("an older one"));
+        messages.warning(&Diagnostic::warning("word ".repeat(30)));
+        let rows = shown(&messages, 40, 20);
+        assert!(rows.len() == 2 && rows[1].ends_with("... : shows all"), "{rows:?}");
+        let end = messages.lines[1].shown_until.unwrap();
+        assert!(!messages.expire(now) && messages.expire(end.checked_sub(FADING / 2).unwrap()));
+        assert!(messages.fresh_rows(40).flatten().all(|span| span.style == theme::DIM || span.content == " "));
+        assert!(messages.expire(end) && shown(&messages, 40, 20).is_empty());
     }
 
     #[test]

@@ -37,6 +37,7 @@ use self::explorer::Explorer;
 use crate::engine::{EngineHandle, Identity};
 use crate::geom::Pose;
 use crate::term::{Input, Screen};
+use crate::world::summary::Sight;
 
 /// The longest wait for input. Messages and hints expire no later than this.
 const IDLE: Duration = Duration::from_millis(250);
@@ -47,6 +48,7 @@ const GLANCE: Duration = Duration::from_millis(5);
 pub struct Options {
     pub start: Pose,
     pub view_distance: u32,
+    pub palette: Sight,
 }
 
 /// How a viewer left.

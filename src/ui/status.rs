@@ -1,4 +1,4 @@
-//! The bottom row. Its parts have ranks, and a narrow window shows the highest that fit.
+//! The bottom row. Its segments have ranks, and a narrow window shows the highest that fit.
 
 use std::cmp::Reverse;
 
@@ -12,7 +12,7 @@ use super::theme;
 use crate::block::{BlockState, Coverage, Registry};
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
-use crate::session::Clock;
+use crate::session::{Clock, Saving};
 
 /// From the first to go to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,18 +29,19 @@ pub enum Rank {
     Place,
 }
 
-struct Part {
+/// A few words of the row, which are shown whole or not at all.
+struct Segment {
     rank: Rank,
     is_right: bool,
     line: Line<'static>,
 }
 
 #[derive(Default)]
-pub struct Status(Vec<Part>);
+pub struct Status(Vec<Segment>);
 
 impl Status {
     fn add(&mut self, rank: Rank, is_right: bool, spans: impl IntoIterator<Item = Span<'static>>) {
-        self.0.push(Part { rank, is_right, line: spans.into_iter().collect() });
+        self.0.push(Segment { rank, is_right, line: spans.into_iter().collect() });
     }
 
     pub fn place(&mut self, line: Line<'static>) {
@@ -89,8 +90,10 @@ impl Status {
         if rate.total_cmp(&Clock::NORMAL_RATE).is_ne() {
             self.alert(&format!("{rate} ticks/s"));
         }
-        if snapshot.has_unsaved_edits {
-            self.mode("unsaved");
+        match snapshot.saving {
+            Saving::NoEdits => {}
+            Saving::Unsaved => self.mode("unsaved"),
+            Saving::Automatic { .. } => self.mode("autosave"),
         }
     }
 
@@ -113,17 +116,17 @@ impl Status {
         self.add(Rank::HelpKey, true, [" ".into(), key]);
         self.add(Rank::HelpWord, true, [word]);
         let (mut room, mut lacks_block) = (usize::from(width), false);
-        for part in self.0.iter_mut().sorted_by_key(|part| Reverse(part.rank)) {
-            let is_orphan = lacks_block && matches!(part.rank, Rank::State | Rank::Material);
-            if part.rank != Rank::Place && (is_orphan || part.line.width() > room) {
-                lacks_block |= part.rank == Rank::Block;
-                part.line = Line::default();
+        for segment in self.0.iter_mut().sorted_by_key(|segment| Reverse(segment.rank)) {
+            let is_orphan = lacks_block && matches!(segment.rank, Rank::State | Rank::Material);
+            if segment.rank != Rank::Place && (is_orphan || segment.line.width() > room) {
+                lacks_block |= segment.rank == Rank::Block;
+                segment.line = Line::default();
             }
-            room = room.saturating_sub(part.line.width());
+            room = room.saturating_sub(segment.line.width());
         }
         let gap = " ".repeat(room);
-        let (right, left): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|part| part.is_right);
-        let spans = |parts: Vec<Part>| parts.into_iter().flat_map(|part| part.line);
+        let (right, left): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|segment| segment.is_right);
+        let spans = |segments: Vec<Segment>| segments.into_iter().flat_map(|segment| segment.line);
         spans(left).chain([gap.into()]).chain(spans(right)).collect()
     }
 }

@@ -17,6 +17,7 @@ use crate::engine::{Engine, Identity};
 use crate::geom::Pose;
 use crate::session::{Opening, Session};
 use crate::term::{ColorMode, Display, Glyphs, Input, KeyCode, KeyEvent, Modifiers, Stats};
+use crate::world::summary::Sight;
 
 const PLAIN: Display = Display { color: ColorMode::None, glyphs: Glyphs::Ascii };
 
@@ -50,8 +51,10 @@ impl Rig {
 
     fn open(world: &Path, identity: Identity, width: u16, height: u16) -> Self {
         let live = crate::store::is_world_file(world);
-        let session = Session::open(&Opening { world: Some(world.to_owned()), live, ..Opening::default() }).unwrap();
-        let options = Options { start: session.start(), view_distance: 16 };
+        let read_only = identity.permission == Permission::ReadOnly;
+        let session =
+            Session::open(&Opening { world: Some(world.to_owned()), live, read_only, ..Opening::default() }).unwrap();
+        let options = Options { start: session.start(), view_distance: 16, palette: Sight::Material };
         let engine = Engine::start(session, |_| {});
         let explorer = Explorer::new(engine.handle().join(identity, || {}), PLAIN, options);
         let mut rig =
@@ -223,8 +226,11 @@ fn a_viewer_who_joins_in_another_dimension_starts_where_that_one_does() {
     let mut rig = Rig::gate(80, 24);
     let start = rig.press(":dimension the_nether⏎").status()[..8].to_owned();
     let viewer = rig.engine.as_ref().unwrap().handle().join(Identity::local(), || {});
-    rig.explorer =
-        Explorer::new(viewer, PLAIN, Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16 });
+    rig.explorer = Explorer::new(
+        viewer,
+        PLAIN,
+        Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16, palette: Sight::Material },
+    );
     assert!(rig.status().starts_with(&start), "{start}\n{}", rig.screen());
 }
 
@@ -254,6 +260,32 @@ fn a_guest_who_only_looks_opens_nothing_that_shows_more() {
     }
     rig.press("⎋Thello there⏎").wait_for("hello there");
     rig.press("?").wait_for("Keys and commands");
+}
+
+#[test]
+fn in_a_read_only_world_nothing_is_changed_or_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Rig::yard(folder.path()).status().contains("autosave"));
+    let (world, copy) = (folder.path().join("yard.hbw"), folder.path().join("copy.hbw"));
+    let before = std::fs::read(&world).unwrap();
+    let mut rig = Rig::open(&world, Identity { permission: Permission::ReadOnly, ..Identity::local() }, 100, 24);
+    assert!(rig.status().contains("read-only") && !rig.status().contains("autosave"), "{}", rig.screen());
+    for keys in ["x", "b", ".", ":setblock 0 0 2 air⏎", &format!(":save \"{}\"⏎", copy.display())] {
+        assert!(!rig.press("⎋").screen().contains("--read-only"));
+        rig.press(keys).wait_for("--read-only");
+    }
+    assert!(rig.press(":expect 0 0 2 dirt⏎").screen().contains("as expected"));
+    assert_eq!(rig.press(":tp 9 9 9⏎q").explorer.leaving(), Some(Leaving::Keeping));
+    drop(rig);
+    assert!(std::fs::read(&world).unwrap() == before && !copy.exists());
+}
+
+#[test]
+fn the_help_opens_on_the_keys_of_the_view_and_does_what_is_chosen() {
+    let mut rig = Rig::gate(80, 24);
+    insta::assert_snapshot!(rig.press("⎋⇥⇥?").screen());
+    assert!(rig.press("⎋⎋?the map").screen().contains("minimap"));
+    assert_eq!(rig.press("⎋?tick rate⏎").status(), ":tick rate");
 }
 
 #[test]
@@ -291,7 +323,9 @@ fn the_manual_lists_the_keys_that_the_program_has() {
     let rows = GROUPS.iter().flat_map(|group| group.rows);
     let quoted = |keys: String| keys.split(' ').map(|key| format!("`{}`", key.replace('|', "\\|"))).join(" ");
     let names = |row: &Row| row.bindings.iter().map(|binding| binding.action.name()).join(" ");
-    let wanted = rows.map(|row| format!("| {} | {} | {} |", quoted(row.keys()), row.does, names(row))).collect_vec();
+    let wanted = rows
+        .map(|row| format!("| {} | {} | {} |", quoted(Row::keys_of(row.actions())), row.does, names(row)))
+        .collect_vec();
     assert!(listed == wanted, "the table should be:\n{}", wanted.join("\n"));
 }
 

@@ -6,6 +6,7 @@ mod cli;
 mod command;
 mod debug;
 mod import;
+mod manual;
 mod map;
 mod nature;
 mod render;

@@ -69,8 +69,10 @@ impl Value for InHand {
         if word.names("water_bottle") {
             return Ok(Self(Stack::of("potion", 1).with_potion("water")));
         }
-        let unknown =
-            || word.mistake(format!("unknown item `{}`", word.text)).suggest(word.text, items.iter().map(Item::short));
+        let unknown = || {
+            let error = word.mistake(format!("unknown item `{}`", word.text));
+            call.session.registry().advise(error, word.text, items.iter().map(Item::short))
+        };
         items.find(&word.text.to_lowercase()).map(|item| Self(Stack::new(item, 1))).ok_or_else(unknown)
     }
 }

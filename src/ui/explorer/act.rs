@@ -11,7 +11,7 @@ use crate::term::Stats;
 use crate::text::Diagnostic;
 use crate::ui::debugger::Visit;
 use crate::ui::hands::{Site, wants_use};
-use crate::ui::help::Help;
+use crate::ui::help::{self, Help};
 use crate::ui::hotbar::Item;
 use crate::ui::keys::Action;
 use crate::ui::picker::Picker;
@@ -36,7 +36,11 @@ impl Explorer {
         match action {
             Action::Quit => self.quit(),
             Action::Close => self.close(),
-            Action::Help => self.open(Modal::Help(Help::default())),
+            Action::Help => self.open(Modal::Help(Help::new(match self.view {
+                View::World => help::IN_3D,
+                View::Map => help::ON_THE_MAP,
+                View::Slice => help::IN_THE_SLICE,
+            }))),
             Action::Console => self.open_console(""),
             Action::Chat => self.open_console("say "),
             Action::Map => self.switch(if self.view == View::Map { View::World } else { View::Map }),

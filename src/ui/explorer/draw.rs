@@ -10,7 +10,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
 use super::{Context, Drawn, Explorer, Modal, View, context};
-use crate::command::Surroundings;
+use crate::command::{Permission, Surroundings};
 use crate::geom::{BlockBox, cell_of};
 use crate::picture::Rgb;
 use crate::render::Outline;
@@ -173,7 +173,7 @@ impl Explorer {
                 self.console.draw(&self.messages, registry, around, frame.area(), frame);
             }
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
-            Some(Modal::Help(help)) => help.draw(frame.area(), frame.buffer_mut()),
+            Some(Modal::Help(help)) => help.draw(frame.area(), frame),
             Some(Modal::Quit(question)) => question.draw(frame.area(), frame.buffer_mut()),
         }
     }
@@ -206,8 +206,9 @@ impl Explorer {
             status.alert(&format!("{progress}, {} stops", Action::Close.key()));
         }
         self.stats.iter().for_each(|(stats, _)| status.alert(&stats.to_string()));
-        if !self.viewer.identity().may_edit() {
-            status.mode("guest");
+        let permission = self.viewer.identity().permission;
+        if permission != Permission::Edit {
+            status.alert(if permission.is_guests() { "guest" } else { "read-only" });
         } else if let Some(held) = self.hands.hotbar.held().filter(|_| self.view != View::Map) {
             status.held(held, self.hands.count_of(held, snapshot.registry()), snapshot.registry());
         }

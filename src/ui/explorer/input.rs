@@ -10,6 +10,7 @@ use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseE
 use crate::text::Diagnostic;
 use crate::ui::Leaving;
 use crate::ui::debugger::{Handled, Visit};
+use crate::ui::help::Choice;
 use crate::ui::keys::{self, Action};
 
 /// Degrees turned by a drag across the whole 3D view.
@@ -100,10 +101,11 @@ impl Explorer {
                 Some(item) => self.hold(item),
                 None => self.modal = Some(Modal::Picker(picker)),
             },
-            (Modal::Help(mut help), _) => match Action::of_key(name) {
-                _ if help.key(name) => self.modal = Some(Modal::Help(help)),
-                Some(action @ (Action::Quit | Action::Console | Action::Map)) => self.act(action),
-                _ => {}
+            (Modal::Help(mut help), _) => match help.key(name) {
+                None => self.modal = Some(Modal::Help(help)),
+                Some(Choice::Act(Action::Help)) => {}
+                Some(Choice::Act(action)) => self.act(action),
+                Some(Choice::Type(start)) => self.open_console(&start),
             },
         }
     }
@@ -147,6 +149,7 @@ impl Explorer {
                 let lines = self.console.paste(text);
                 self.enter(lines);
             }
+            Some(Modal::Help(help)) => help.paste(text),
             Some(Modal::Picker(picker)) => picker.paste(text, self.latest.registry()),
             _ => {}
         }

@@ -32,6 +32,7 @@ use crate::command::{Effect, Panel};
 use crate::debug::Connections;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
+use crate::session::Saving;
 use crate::sim::hands::Mode;
 use crate::task::Progress;
 use crate::term::{Display, Stats};
@@ -109,8 +110,8 @@ pub struct Explorer {
     /// Console lines that the engine has not yet had room for, as after a long paste.
     entered: VecDeque<String>,
     messages: Messages,
-    /// Whether the viewer has been told what becomes of edits that have no file.
-    knows_of_unsaved: bool,
+    /// Whether the viewer has been told what becomes of edits.
+    knows_of_saving: bool,
     hints_until: Option<Instant>,
     hotbar_until: Option<Instant>,
     stats: Option<(Stats, Instant)>,
@@ -173,7 +174,7 @@ impl Explorer {
             is_split: false,
             overlay: Overlay::None,
             world_view: WorldView::new(options.view_distance),
-            map: MapView::default(),
+            map: MapView::new(options.palette),
             slice: Slice::default(),
             debugger: Debugger::default(),
             circuit: None,
@@ -181,7 +182,7 @@ impl Explorer {
             console: Console::default(),
             entered: VecDeque::new(),
             messages: Messages::default(),
-            knows_of_unsaved: false,
+            knows_of_saving: false,
             hints_until: Some(now + HINTS_TIME),
             hotbar_until: None,
             stats: None,
@@ -214,7 +215,7 @@ impl Explorer {
         self.report(mined);
         self.report_presence();
         self.hands.keep(&self.viewer, self.latest.registry());
-        self.explain_unsaved();
+        self.explain_saving();
         let progress = self.viewer.progress();
         self.is_dirty |= std::mem::replace(&mut self.progress, progress) != progress;
         if let Some(news) = self.finds.poll() {
@@ -246,19 +247,22 @@ impl Explorer {
         }
     }
 
-    fn explain_unsaved(&mut self) {
+    /// After the first edit, says where edits go.
+    fn explain_saving(&mut self) {
         let identity = self.viewer.identity();
-        if self.latest.has_unsaved_edits && identity.may_edit() && !std::mem::replace(&mut self.knows_of_unsaved, true)
-        {
-            let until = if identity.may_use_files {
-                format!("memory until {}save FILE.hbw", Action::Console.key())
-            } else {
-                "the server's memory, and go to a recovery file when it stops".to_owned()
-            };
-            self.messages
-                .warning(&Diagnostic::warning(format!("the original is never written: edits stay in {until}")));
-            self.is_dirty = true;
+        if !identity.may_edit() || self.knows_of_saving {
+            return;
         }
+        let text = match self.latest.saving {
+            Saving::NoEdits | Saving::Automatic { has_edits: false } => return,
+            Saving::Automatic { has_edits: true } => format!("{} saves itself as you edit", self.latest.title),
+            Saving::Unsaved if identity.may_use_files => {
+                format!("the original is never written; {}save FILE.hbw keeps your edits", Action::Console.key())
+            }
+            Saving::Unsaved => "the original is never written; edits go to a recovery file at the end".to_owned(),
+        };
+        self.messages.warning(&Diagnostic::warning(text));
+        (self.knows_of_saving, self.is_dirty) = (true, true);
     }
 
     fn follow(&mut self, latest: Arc<Snapshot>) {
@@ -273,7 +277,8 @@ impl Explorer {
         }
         if old.source.dimension() != self.latest.source.dimension() {
             self.messages.flash(&self.latest.source.dimension().name);
-            (self.finds, self.selection, self.corner, self.map, self.debugger) = Default::default();
+            (self.finds, self.selection, self.corner, self.debugger) = Default::default();
+            self.map = MapView::new(self.map.palette());
             self.map.set_overlay(self.overlay);
             self.world_view.cut_away.show_all();
             self.teleport(self.latest.start);
@@ -283,7 +288,7 @@ impl Explorer {
         }
         self.is_dirty |= old.epoch != self.latest.epoch
             || old.clock != self.latest.clock
-            || old.has_unsaved_edits != self.latest.has_unsaved_edits
+            || old.saving != self.latest.saving
             || old.visitors != self.latest.visitors
             || (self.latest.clock.frozen && old.sim.tick() != self.latest.sim.tick());
     }
@@ -447,7 +452,7 @@ impl Explorer {
 
     fn quit(&mut self) {
         // A server keeps its edits when a viewer leaves.
-        if self.latest.has_unsaved_edits && self.viewer.identity().may_use_files {
+        if self.latest.saving == Saving::Unsaved && self.viewer.identity().may_use_files {
             self.modal = Some(Modal::Quit(QuitQuestion::default()));
         } else {
             self.leave(Leaving::Keeping);

@@ -78,8 +78,8 @@ pub struct MapView {
     drawn: Option<Drawn>,
 }
 
-impl Default for MapView {
-    fn default() -> Self {
+impl MapView {
+    pub fn new(palette: Sight) -> Self {
         Self {
             frame: Frame::default(),
             to_fit: None,
@@ -87,7 +87,7 @@ impl Default for MapView {
             is_steered: false,
             dragged_from: None,
             held: None,
-            palette: Sight::Material,
+            palette,
             film: Film::Own(Layer::Terrain),
             ceiling: None,
             shows_legend: true,
@@ -97,9 +97,11 @@ impl Default for MapView {
             drawn: None,
         }
     }
-}
 
-impl MapView {
+    pub fn palette(&self) -> Sight {
+        self.palette
+    }
+
     pub const HINTS: &[(&[Action], &str)] = &[
         (&[Action::Forward, Action::Left, Action::Back, Action::Right], "pan"),
         (&[Action::ZoomIn, Action::ZoomOut], "zoom"),

@@ -118,7 +118,7 @@ fn the_gallery_shows_every_material_and_every_model() {
     for material in registry.materials().iter() {
         assert!(shown.iter().any(|state| state.material.name == material.name), "{}", material.name);
     }
-    for model in Model::iter() {
+    for model in Model::iter().filter(|model| *model != Model::Custom) {
         assert!(shown.iter().any(|state| state.shape.model == model), "{model}");
     }
 }
