@@ -1,7 +1,7 @@
 //! How blocks and items stand for each other.
 
 use super::pack::Pack;
-use super::{Registry, StateId, short};
+use super::{Registry, StateId};
 use crate::item::{Item, Items};
 use crate::text::Diagnostic;
 

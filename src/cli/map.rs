@@ -22,7 +22,7 @@ use crate::survey::{Cluster, Survey};
 use crate::term::{self, DisplayOptions};
 use crate::text::{Diagnostic, printable};
 use crate::world::Sky;
-use crate::world::summary::{Lens, Sight};
+use crate::world::summary::Lens;
 
 /// How far round its start an endless world is drawn, unless an area is given.
 const ENDLESS_REACH: i32 = 512;

@@ -68,7 +68,7 @@ fn stored<'a>(registry: &'a Registry, name: &str, values: &[(&str, &str)]) -> &'
 }
 
 fn late_warnings(registry: &Registry) -> Vec<String> {
-    registry.take_late_warnings().iter().map(crate::text::Diagnostic::message.to_owned()).collect()
+    registry.take_late_warnings().iter().map(|warning| warning.message().to_owned()).collect()
 }
 
 fn top(state: &BlockState) -> f32 {
