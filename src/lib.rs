@@ -4,6 +4,7 @@
 //! `docs/architecture.md` maps the modules.
 #![doc(hidden)]
 
+pub mod audit;
 pub mod background;
 pub mod block;
 pub mod cli;
@@ -11,6 +12,7 @@ pub mod command;
 pub mod debug;
 pub mod engine;
 pub mod entity;
+pub mod export;
 pub mod geom;
 pub mod import;
 pub mod item;

@@ -1,10 +1,11 @@
 //! `halfblock [WORLD]`: the explorer, in this terminal.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::options::{CameraArgs, Common, PaletteArg};
+use crate::audit::diff::Worlds;
 use crate::engine::{Engine, Identity};
 use crate::session::{Opening, Session};
 use crate::term::{self, ScreenOptions};
@@ -15,6 +16,9 @@ use crate::ui::{self, Leaving};
 pub struct Args {
     /// A save, a server folder, a structure, a .scene, a .hbw file or demo:NAME; a generated world if left out
     world: Option<PathBuf>,
+    /// Mark what differs from this older copy of the world, such as a backup
+    #[arg(long, value_name = "OLD")]
+    compare: Option<PathBuf>,
     #[command(flatten)]
     camera: CameraArgs,
     #[command(flatten)]
@@ -30,7 +34,8 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         Session::open(&opening(false))?;
         return Err(no_terminal.into());
     }
-    let session = Session::open(&opening(true))?;
+    let mut session = Session::open(&opening(true))?;
+    let past = args.compare.as_deref().map(|old| open_past(old, &mut session, common)).transpose()?;
     let options = ui::Options {
         start: args.camera.pose(session.start()),
         view_distance: args.camera.view_distance,
@@ -39,10 +44,20 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let screen = term::local::open(args.screen)?;
     let engine = Engine::start(session, |_| {});
     let identity = Identity { permission: common.permission(), ..Identity::local() };
-    let leaving = catch_unwind(AssertUnwindSafe(|| ui::run(screen, &engine.handle(), identity, options)));
+    let leaving =
+        catch_unwind(AssertUnwindSafe(|| ui::run_comparing(screen, &engine.handle(), identity, options, past)));
     if let Some(recovery) = engine.stop(matches!(leaving, Ok(Leaving::Discarding)))? {
         super::output::note_recovery(&recovery);
     }
     leaving.unwrap_or_else(|panic| resume_unwind(panic));
     Ok(Status::Done)
+}
+
+/// The older world stands still, in an engine of its own, and is never written.
+fn open_past(path: &Path, present: &mut Session, common: &Common) -> anyhow::Result<ui::Past> {
+    let mut session = Session::open(&Opening { seed: None, ..common.opening(Some(path)) })?;
+    session.clock_mut().stop();
+    present.notify(session.take_notices());
+    let worlds = Worlds::new(&mut session, present, false)?.into();
+    Ok(ui::Past { worlds, engine: Engine::start(session, |_| {}).handle() })
 }

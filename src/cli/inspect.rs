@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use serde_json::json;
 
 use super::Status;
 use super::load::{open, warn};
 use super::options::Common;
 use super::output::{is_reader_gone, print};
 use super::script::Script;
-use crate::command::{describe, parse_cell};
+use crate::audit::raw::RawData;
+use crate::command::{Reply, describe, parse_cell};
 use crate::geom::Pose;
+use crate::snbt;
+use crate::text::printable;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -26,6 +30,9 @@ pub struct Args {
     /// The cell; without it, each line of standard input names one
     #[arg(value_names = ["X", "Y", "Z"], num_args = 0..=3, allow_negative_numbers = true)]
     cell: Vec<String>,
+    /// Also print the raw data of its block entity and of the entities in it, as SNBT
+    #[arg(long)]
+    nbt: bool,
 }
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
@@ -41,7 +48,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
             return Ok(());
         }
         session.look_at(pos);
-        let reply = describe(&mut session, pos);
+        let mut reply = describe(&mut session, pos);
+        if args.nbt {
+            add_raw_data(&mut reply, &RawData::of(&session.cells(), session.registry(), pos));
+        }
         warn(&mut session);
         Ok(print(&reply, common)?)
     };
@@ -50,4 +60,15 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         cell => answer(&cell.replace(',', " "))?,
     }
     Ok(Status::Done)
+}
+
+fn add_raw_data(reply: &mut Reply, raw: &RawData) {
+    if let Some(json) = &mut reply.json {
+        json["nbt"] = json!(raw.block_entity.as_ref().map(snbt::write));
+        json["entity_nbt"] = raw.entities.iter().map(|(_, data)| snbt::write(data)).collect();
+    }
+    let entities = raw.entities.iter().map(|(kind, data)| (&**kind, data));
+    for (owner, data) in raw.block_entity.iter().map(|data| ("block entity", data)).chain(entities) {
+        reply.text = [&reply.text, "\n", &printable(owner), " ", &snbt::pretty(data).join("\n")].concat();
+    }
 }

@@ -80,7 +80,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     if args.below.is_none() && survey.source().dimension().sky == Sky::Nether {
         note("this is the nether from above its roof; `--below 72` looks under it");
     }
-    let export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay)).map_err(|error| {
+    let mut export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay)).map_err(|error| {
         if clusters.len() < 2 {
             return anyhow!(error);
         }
@@ -88,6 +88,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
             format!("the terrain lies in {} places far apart, each of which can be drawn alone:", clusters.len());
         anyhow!(Diagnostic::new(error.without_advice()).help(format!("{places} {}", list_areas(&clusters))))
     })?;
+    if Layer::OF_RECORDS.contains(&args.overlay) {
+        let area = BlockBox::new(min.extend(0).xzy(), max.extend(0).xzy());
+        export.values = Some(super::chunks::values(&session, area, args.overlay)?);
+    }
     let bar = progress_bar("mapping", export.steps());
     match &args.output {
         Some(path) => crate::output::write(path, |out| export.write_png(out, move || bar.inc(1)))?,

@@ -1,18 +1,25 @@
 //! The command line: one file a command, each with its `Args` and its `run`.
 
 mod blocks;
+mod chunks;
 mod config;
+mod cut_out;
 mod demos;
+mod diff;
 mod explore;
+mod export;
 mod find;
+mod find_holders;
 mod info;
 mod inspect;
+mod listing;
 mod load;
 mod manual;
 mod map;
 mod materials;
 mod options;
 mod output;
+mod players;
 mod run;
 mod script;
 mod serve;
@@ -37,7 +44,8 @@ Examples:
   halfblock /srv/minecraft                   walk a server's world; nothing in it is written
   halfblock demo:pistons                     watch a built-in scene
   halfblock map /srv/minecraft -o map.png    export its map
-  halfblock inspect /srv/minecraft 10 64 -3  describe one block";
+  halfblock inspect /srv/minecraft 10 64 -3  describe one block
+  halfblock diff backup.zip /srv/minecraft   say what has changed since a backup";
 
 /// Walk, map and debug voxel worlds in the terminal.
 #[derive(Parser)]
@@ -64,8 +72,18 @@ enum Command {
     Info(info::Args),
     /// Describe one cell, or one for each line of standard input
     Inspect(inspect::Args),
-    /// List where a block is
+    /// List where a block, an entity or an item is
     Find(find::Args),
+    /// List a save's players, or show what one has
+    Players(players::Args),
+    /// List structures, portals, beds and bookmarks
+    Places(players::PlacesArgs),
+    /// List chunks with their size, age and load, or select them for MCA Selector
+    Chunks(chunks::Args),
+    /// Say what changed between two worlds or builds
+    Diff(diff::Args),
+    /// Write a box of a world as a .schem, .litematic or .nbt
+    Export(export::Args),
     /// List the materials in force
     Materials(materials::Args),
     /// List the blocks in force
@@ -85,8 +103,9 @@ enum Command {
 /// How a command that could do its work ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
-    Done = 0,
-    ExpectationFailed = 1,
+    Done,
+    ExpectationFailed,
+    Different,
 }
 
 /// The exit status when the call or its input is unusable. clap uses the same.
@@ -94,7 +113,7 @@ const UNUSABLE: u8 = 2;
 
 pub fn main() -> ExitCode {
     match dispatch() {
-        Ok(status) => ExitCode::from(status as u8),
+        Ok(status) => ExitCode::from(u8::from(status != Status::Done)),
         Err(error) => {
             report(&error);
             ExitCode::from(UNUSABLE)
@@ -129,6 +148,11 @@ fn dispatch() -> anyhow::Result<Status> {
         Some(Command::Info(args)) => info::run(&args, &common),
         Some(Command::Inspect(args)) => inspect::run(&args, &common),
         Some(Command::Find(args)) => find::run(&args, &common),
+        Some(Command::Players(args)) => players::run(&args, &common),
+        Some(Command::Places(args)) => players::run_places(&args, &common),
+        Some(Command::Chunks(args)) => chunks::run(&args, &common),
+        Some(Command::Diff(args)) => diff::run(&args, &common),
+        Some(Command::Export(args)) => export::run(&args, &common),
         Some(Command::Materials(args)) => materials::run(&args, &common),
         Some(Command::Blocks(args)) => blocks::run(&args, &common),
         Some(Command::Run(args)) => run::run(&args, &common),

@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use crate::command::Permission;
 use crate::command::scene::demo_name;
-use crate::geom::{Pose, WORLD_LIMIT};
+use crate::geom::{BlockBox, BlockPos, Pose, WORLD_LIMIT};
 use crate::session::Opening;
 use crate::text::Diagnostic;
 use crate::world::summary::Sight;
@@ -141,6 +141,12 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     };
     let numbers = list_words(text).into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("expected {N} numbers with commas between them"))
+}
+
+/// Two corners on the ground, as the box of all heights between them.
+pub fn ground_area(text: &str) -> Result<BlockBox, String> {
+    let [x1, z1, x2, z2] = numbers(text)?.map(|number| number.floor() as i32);
+    Ok(BlockBox::new(BlockPos::new(x1, -WORLD_LIMIT, z1), BlockPos::new(x2, WORLD_LIMIT, z2)))
 }
 
 fn list_words(text: &str) -> Vec<&str> {

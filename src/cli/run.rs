@@ -12,7 +12,7 @@ use super::output::{print, stdout};
 use super::script::Script;
 use super::{Status, note};
 use crate::command::{Caller, Effect, Outcome, Reply};
-use crate::text::printable;
+use crate::text::{Diagnostic, printable};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -76,6 +76,9 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
                 Effect::Quit => return Ok(false),
                 Effect::Say(text) if !common.json => writeln!(stdout(), "{text}")?,
                 Effect::Find(query) => print(&session.find(&query, caller.pose)?, common)?,
+                Effect::ListChanges | Effect::Bookmark(..) => {
+                    return Err(Diagnostic::new("this needs the explorer").at(line, 0..line.len()).into());
+                }
                 effect => session.follow(&mut caller, &effect)?,
             }
             warn(&mut session);

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::Status;
+use super::cut_out::CutOut;
 use super::load::warn;
-use super::options::{CameraArgs, Common, output};
+use super::options::{CameraArgs, Common, ground_area, output};
 use super::output::stdout;
-use crate::geom::{ChunkPos, cell_of};
+use crate::geom::{BlockBox, ChunkPos, cell_of};
 use crate::picture::Picture;
 use crate::render::{Camera, Hidden, Look, Meshes, Overlay, Renderer, Scene, full_chunk_radius};
 use crate::session::Session;
@@ -40,6 +41,9 @@ pub struct Args {
     /// Draw without perspective: a whole build, or the ground round `--at`
     #[arg(long)]
     isometric: bool,
+    /// With --isometric, cut out the ground between these corners and show all of it
+    #[arg(long, value_name = "X1,Z1,X2,Z2", allow_hyphen_values = true, value_parser = ground_area, requires = "isometric", conflicts_with = "at")]
+    area: Option<BlockBox>,
     /// Leave out everything above this height
     #[arg(long, value_name = "Y", allow_negative_numbers = true)]
     below: Option<i32>,
@@ -65,9 +69,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     anyhow::ensure!(!(is_piped && common.json), "`--json` and `-o -` would both write to standard output");
     let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
-    let camera = camera(args, &session);
+    let cut_out = args.area.map(|area| CutOut::of(&mut session, area, args.below)).transpose()?;
+    let camera = camera(args, &session, cut_out.as_ref());
     let mut png = Vec::new();
-    draw(args, &mut session, &camera).write_png(&mut png)?;
+    draw(args, &mut session, &camera, cut_out).write_png(&mut png)?;
     if is_piped {
         let mut out = stdout();
         out.write_all(&png)?;
@@ -85,19 +90,19 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
-fn camera(args: &Args, session: &Session) -> Camera {
+fn camera(args: &Args, session: &Session, cut_out: Option<&CutOut>) -> Camera {
     let pose = args.camera.pose(session.start());
     if !args.isometric {
         return Camera::new(pose);
     }
     let build = session.built().filter(|build| !args.camera.is_placed() && build.size().max_element() <= LARGEST_BUILD);
-    match build {
+    match cut_out.map(|cut_out| cut_out.bounds).or(build) {
         Some(build) => Camera::isometric_of(build.aabb(), pose.yaw, args.size, 1.0),
         None => Camera::isometric(pose.feet(), pose.yaw, ISOMETRIC_SPAN),
     }
 }
 
-fn draw(args: &Args, session: &mut Session, camera: &Camera) -> Picture {
+fn draw(args: &Args, session: &mut Session, camera: &Camera, cut_out: Option<CutOut>) -> Picture {
     let look = Look {
         view_distance: args.camera.view_distance,
         overlay: if args.map_colors { Overlay::MapColors } else { Overlay::None },
@@ -108,9 +113,10 @@ fn draw(args: &Args, session: &mut Session, camera: &Camera) -> Picture {
     let unloaded = Scene { survey: Some(&survey), ..Scene::new(&world, session.registry(), session.dimension()) };
     let radius = full_chunk_radius(&unloaded, camera, &look, args.size, 1.0);
     let centre = ChunkPos::of(cell_of(camera.focus));
-    session.load(centre.square(radius).filter(|pos| pos.is_within(radius, centre)));
+    session.load(centre.square(radius).filter(|pos| cut_out.is_none() && pos.is_within(radius, centre)));
 
-    let (world, actors) = (session.world(), Actors::of(session.sim(), camera.focus));
+    let (world, actors) =
+        (cut_out.map_or_else(|| session.world(), |cut_out| cut_out.world), Actors::of(session.sim(), camera.focus));
     let scene = Scene {
         survey: Some(&survey),
         time_of_day: args.time.map_or(session.sim().time() as i64, i64::from),

@@ -129,7 +129,7 @@ fn a_script_finds_its_own_edits_nearest_first() {
     console.run("setblock 900 0 0 gold_block\nsetblock 0 5 0 gold_block\nsetblock 0 1 0 stone");
     let found = console
         .session
-        .find(&crate::command::Query { block: "gold_*".into(), with: None }, console.caller.pose)
+        .find(&crate::command::Query::Blocks { block: "gold_*".into(), with: None }, console.caller.pose)
         .unwrap()
         .json
         .unwrap();

@@ -7,7 +7,7 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, checks, debugger, files, hands, items, time, viewer};
+use super::handlers::{blocks, checks, debugger, files, hands, items, questions, time, viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {
@@ -131,8 +131,18 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "goto|tp VIEWER" "Goes to another viewer, or to where a save left a player, in any dimension" => viewer::goto,
         Anyone "say TEXT" "Speaks to every viewer" => viewer::say,
         Edit "gamemode MODE [@s|@p]" "Chooses how you break and place: creative, survival, adventure or spectator" => viewer::gamemode,
+        Look "find entity|--entity KIND" "Finds the nearest of an entity" => questions::find_entity,
+        Look "find entity|--entity KIND with|--with TEXT" "The same, for those whose data mentions it" => questions::find_entity,
+        Look "find item|--item ITEM" "Finds who and what holds an item, at any depth" => questions::find_item,
+        Look "find item|--item ITEM with|--with TEXT" "The same, for such items as mention it" => questions::find_item,
         Look "find PATTERN" "Finds the nearest of a block" => viewer::find,
-        Look "find PATTERN with|--with TEXT" "The same, for those whose sign, name or items mention it" => viewer::find,
+        Look "find PATTERN with|--with TEXT" "The same, for those whose data or items mention it" => viewer::find,
+        Look "players [TEXT]" "Lists a save's players, or shows what one has" => questions::players,
+        Look "chunks [COLUMN]" "Lists the chunks that have the most entities, or of another column" => questions::chunks,
+        Look "changes" "Lists what differs from the world given to `--compare`" => questions::changes,
+        Look "places" "Lists bookmarks, players, beds, structures and portals" => questions::places,
+        Look "bookmark remove TEXT" "Forgets a bookmark" => questions::remove_bookmark,
+        Look "bookmark TEXT" "Names the place where you stand" => questions::bookmark,
         Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
         Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,
         Look "select none" "Selects nothing" => viewer::select,
@@ -176,7 +186,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
     }
     Files {
         WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines" => files::write_log,
-        WriteFiles "save [FILE]" "Writes a .hbw world; to a .scene, a reproduction" => files::save,
+        WriteFiles "save [FILE]" "Writes a .hbw world, a .scene reproduction, or a .schem, .litematic or .nbt" => files::save,
+        WriteFiles "save FILE replace" "The same, in place of a .schem, .litematic or .nbt that exists" => files::save,
         Reload "reload" "Reads the packs again" => files::reload,
     }
 };

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::audit::DimensionReader;
 use crate::block::{BlockState, Registry};
 use crate::debug::{EventLog, Points};
 use crate::geom::{BlockBox, BlockPos, Pose};
@@ -88,6 +89,16 @@ impl Snapshot {
 
     pub fn registry(&self) -> &Arc<Registry> {
         self.sim.registry()
+    }
+
+    /// For questions about the whole dimension.
+    pub fn reader(&self) -> DimensionReader {
+        DimensionReader::new(
+            Arc::clone(&self.source),
+            Arc::clone(self.registry()),
+            self.loader.clone(),
+            self.world.clone(),
+        )
     }
 
     /// `None` where no chunk is loaded.

@@ -19,6 +19,7 @@ use super::{Fault, Save, entities, legacy, start, warnings};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
+use crate::world::records::Records;
 use crate::world::summary::{Archive, RegionPos, Strata, region_of};
 use crate::world::{Biome, Chunk, ChunkSource, DAY, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
 
@@ -32,6 +33,8 @@ pub struct SaveSource {
     pub(super) level: Level,
     dimension: Dimension,
     pub(super) store: Store,
+    /// From 1.17, entities have region files of their own.
+    pub(super) entity_store: Store,
     default_biome: Biome,
     /// The dimension's sections, if `level.dat` spells them out.
     custom_sections: Option<Range<i32>>,
@@ -51,9 +54,11 @@ impl SaveSource {
         let usual = if own_name == dimensions::OVERWORLD && !is_old { -4..20 } else { 0..16 };
         let custom_sections = level.sections.get(&folder.name).cloned();
         let sections = custom_sections.clone().unwrap_or(usual);
+        let store = Store::new(files, folder.folders.clone());
         Self {
             dimension: Dimension { name: folder.name.clone(), sky, sections },
-            store: Store::new(files, folder.folders.clone()),
+            entity_store: store.of_entities(),
+            store,
             default_biome: Biome::named(match sky {
                 Sky::Overworld => "plains",
                 Sky::Nether => "nether_wastes",
@@ -296,6 +301,14 @@ impl ChunkSource for SaveSource {
             (*self.bounds.lock(), *self.markers.lock()) = (None, None);
         }
         changed
+    }
+
+    fn records(&self) -> Option<&dyn Records> {
+        Some(self)
+    }
+
+    fn data_version(&self, pos: ChunkPos) -> Option<i32> {
+        self.read(&self.store.open(region_of(pos)), pos, |stored| Ok(stored.data_version)).ok()??
     }
 
     fn archive(&self) -> Option<&dyn Archive> {

@@ -55,6 +55,22 @@ impl Item {
         })
     }
 
+    /// Today's name for the item that a version from 1.13 on called `name`.
+    pub fn renamed(name: &str) -> &str {
+        match short(name) {
+            "sign" => "oak_sign",
+            "rose_red" => "red_dye",
+            "cactus_green" => "green_dye",
+            "dandelion_yellow" => "yellow_dye",
+            "zombie_pigman_spawn_egg" => "zombified_piglin_spawn_egg",
+            "grass_path" => "dirt_path",
+            "grass" => "short_grass",
+            "scute" => "turtle_scute",
+            "chain" => "iron_chain",
+            _ => name,
+        }
+    }
+
     pub(super) fn of_the_game() -> impl Iterator<Item = Self> {
         (0..GAME.rows.len() as u16).map(|row| Self(Name::Game(row)))
     }

@@ -200,7 +200,7 @@ impl Stack {
 
 fn name_and_count(tags: &Compound) -> Option<(Item, u32)> {
     let item = match tags.get("id")? {
-        Value::String(name) => Item::named(name),
+        Value::String(name) => Item::named(Item::renamed(name)),
         number => Item::named(&format!("legacy:item_{}", number.as_i64()?)),
     };
     let count = ["count", "Count"].iter().find_map(|key| tags.get(*key)?.as_i64()).unwrap_or(1);

@@ -19,6 +19,10 @@ pub enum Effect {
     HoldBlock(StateId),
     HoldTool(Held),
     Find(Query),
+    /// List the sites of the comparison that the explorer was started with.
+    ListChanges,
+    /// Name a place or, without one, forget the name.
+    Bookmark(String, Option<BlockPos>),
     /// Point at the cell, and open that panel on it in place of the reply's text.
     Examine(BlockPos, Option<Panel>),
     /// Point at the cell, and show this answer to `why` in place of the reply's text.
@@ -31,19 +35,43 @@ pub enum Effect {
     Quit,
 }
 
-/// What `find` is after.
+/// A question about the whole world, as it was typed. `with` is text that what is found must mention.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Query {
-    /// As [`Wanted::parse`](crate::world::find::Wanted::parse) takes it.
-    pub block: String,
-    /// What its sign, name or items must mention.
-    pub with: Option<String>,
+pub enum Query {
+    Blocks {
+        block: String,
+        with: Option<String>,
+    },
+    Entities {
+        kind: String,
+        with: Option<String>,
+    },
+    Items {
+        item: String,
+        with: Option<String>,
+    },
+    /// All of them, or those with this name.
+    Players(Option<String>),
+    /// By the name of the column that they are ordered by.
+    Chunks(String),
+    Places,
 }
 
+/// What one of its finds is called.
 impl Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.block)?;
-        self.with.iter().try_for_each(|text| write!(f, " with {text}"))
+        match self {
+            Self::Blocks { block: name, with }
+            | Self::Entities { kind: name, with }
+            | Self::Items { item: name, with } => {
+                write!(f, "{name}")?;
+                with.iter().try_for_each(|text| write!(f, " with {text}"))
+            }
+            Self::Players(None) => write!(f, "players"),
+            Self::Players(Some(name)) => write!(f, "player {name}"),
+            Self::Chunks(column) => write!(f, "chunks by {column}"),
+            Self::Places => write!(f, "places"),
+        }
     }
 }
 

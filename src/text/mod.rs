@@ -58,6 +58,12 @@ pub fn printable_json(json: &str) -> Cow<'_, str> {
     if json.contains(is_raw) { json.chars().map(escaped).collect() } else { json.into() }
 }
 
+/// `text` for a cell of a CSV file. A spreadsheet would run one that begins as a formula does.
+pub fn csv_text(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
+}
+
 fn stand_in(character: char) -> char {
     match character {
         '\t' => ' ',

@@ -1,8 +1,10 @@
 //! What every view is given to draw from.
 
+use super::compare::Comparison;
+use crate::audit::answer::Entry;
 use crate::debug::Connections;
 use crate::engine::{Snapshot, Visitor};
-use crate::geom::{BlockPos, Pose};
+use crate::geom::Pose;
 use crate::term::Display;
 
 #[derive(Clone, Copy)]
@@ -13,7 +15,8 @@ pub struct Context<'a> {
     pub name: &'a str,
     pub pose: Pose,
     /// What the last `find` has turned up, nearest first.
-    pub found: &'a [BlockPos],
+    pub found: &'a [Entry],
+    pub comparison: Option<&'a Comparison>,
     /// The circuit that the viewer has lit.
     pub circuit: Option<&'a Connections>,
 }

@@ -3,18 +3,21 @@
 //! It reads snapshots and sends commands, and cannot tell a local terminal from an SSH client.
 
 pub mod actors;
+mod compare;
 mod console;
 mod context;
 mod cut_away;
 mod debugger;
 mod explorer;
 mod field;
+mod find_list;
 mod finds;
 mod hands;
 mod held;
 mod help;
 mod hotbar;
 mod inventory;
+mod job;
 pub mod keys;
 mod map;
 mod messages;
@@ -27,13 +30,17 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tree;
 mod vantage;
 mod walker;
 mod world_view;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::compare::Comparison;
 use self::explorer::Explorer;
+use crate::audit::diff::Worlds;
 use crate::engine::{EngineHandle, Identity};
 use crate::geom::Pose;
 use crate::term::{Input, Screen};
@@ -51,6 +58,12 @@ pub struct Options {
     pub palette: Sight,
 }
 
+/// An older copy of the world, to compare it with.
+pub struct Past {
+    pub worlds: Arc<Worlds>,
+    pub engine: EngineHandle,
+}
+
 /// How a viewer left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leaving {
@@ -60,9 +73,23 @@ pub enum Leaving {
 }
 
 /// Explores the engine's world until the viewer quits, their terminal closes or the engine stops.
-pub fn run(mut screen: Screen, engine: &EngineHandle, identity: Identity, options: Options) -> Leaving {
+pub fn run(screen: Screen, engine: &EngineHandle, identity: Identity, options: Options) -> Leaving {
+    run_comparing(screen, engine, identity, options, None)
+}
+
+pub fn run_comparing(
+    mut screen: Screen,
+    engine: &EngineHandle,
+    identity: Identity,
+    options: Options,
+    past: Option<Past>,
+) -> Leaving {
     let waker = screen.waker();
     let mut explorer = Explorer::new(engine.join(identity, move || waker.wake()), screen.display(), options);
+    if let Some(Past { worlds, engine }) = past {
+        let waker = screen.waker();
+        explorer.compare_with(Comparison::start(worlds, engine.join(Identity::local(), move || waker.wake())));
+    }
     loop {
         let mut wait = IDLE;
         if screen.ready() {

@@ -3,27 +3,32 @@
 use fastnbt::Value;
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use super::Compound;
+use super::holdings::{self, FoundStack, Words};
 use crate::block::short;
 use crate::item::tags::{at, compound, list};
+use crate::item::{Inventory, Stack};
 use crate::text::{plain_lines, plain_text, printable};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Contents {
     /// The name that a player gave it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sign: Option<Sign>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub items: Vec<Item>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_stacks")]
+    pub items: Vec<(usize, Stack)>,
     /// What the game will fill it from when it is first opened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loot_table: Option<String>,
     /// A spawner's creature.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spawns: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 /// The lines of each side, without their styles.
@@ -33,28 +38,20 @@ pub struct Sign {
     pub back: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Item {
-    pub slot: i64,
-    pub id: String,
-    pub count: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// What a shulker box or a bundle holds.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub items: Vec<Item>,
-}
-
 impl Contents {
     pub fn of(data: &Compound) -> Self {
+        let listed = data.get("Items").into_iter().flat_map(|items| Inventory::from_nbt(items, 0).into_stacks());
         // A jukebox, a lectern, a pot and suspicious sand each hold one stack.
-        let single = ["RecordItem", "Book", "item"].iter().filter_map(|key| Item::of(compound(data.get(*key)?)?, 0));
-        let creature: [&[&str]; 3] = [&["SpawnData", "entity", "id"], &["SpawnData", "id"], &["EntityId"]];
+        let single =
+            ["RecordItem", "Book", "item"].iter().filter_map(|key| Stack::from_nbt(compound(data.get(*key)?)?));
+        let creature: [&[&str]; 4] =
+            [&["SpawnData", "entity", "id"], &["SpawnData", "id"], &["EntityId"], &["spawn_data", "entity", "id"]];
         Self {
             spawns: creature.iter().find_map(|path| at(data, path)?.as_str()).map(str::to_owned),
             name: data.get("CustomName").map(plain_text).filter(|name| !name.is_empty()),
             sign: Sign::of(data),
-            items: stacks(data.get("Items")).into_iter().chain(single).collect(),
+            items: listed.chain(single.map(|stack| (0, stack))).collect(),
+            command: data.get("Command").and_then(Value::as_str).filter(|line| !line.is_empty()).map(str::to_owned),
             loot_table: data.get("LootTable").and_then(Value::as_str).map(str::to_owned),
         }
     }
@@ -69,47 +66,37 @@ impl Contents {
         }
         lines.extend(self.loot_table.iter().map(|table| format!("unopened loot: {table}")));
         lines.extend(self.spawning());
-        for item in &self.items {
-            item.describe(0, &mut lines);
+        lines.extend(self.command.iter().map(|command| format!("command: {command}")));
+        for (slot, stack) in &self.items {
+            stack_lines(&format!("slot {slot}"), stack, 0, &mut lines);
         }
         lines.iter().map(|line| printable(line).into_owned()).collect()
     }
 
-    /// The same on one short line, with each kind of item counted once.
-    pub fn summary(&self) -> String {
+    /// The stacks at any depth that mention `words`.
+    pub fn matching(&self, words: Option<&Words>) -> Vec<FoundStack> {
+        holdings::search(&self.items.iter().map(|(_, stack)| stack.clone()).collect_vec(), &|_| true, words)
+    }
+
+    /// The same on one short line, with the total of each kind of item. If some mention `words`, only those are named.
+    pub fn summary(&self, words: Option<&Words>) -> String {
         const KINDS_SHOWN: usize = 4;
-        let kinds = self
-            .items
-            .iter()
-            .map(|item| (item.short_id(), item.count))
-            .into_grouping_map()
-            .reduce(|sum, _, count| sum.saturating_add(count));
-        let commonest = kinds.iter().sorted_by_key(|(id, count)| (std::cmp::Reverse(**count), **id)).take(KINDS_SHOWN);
-        let more = (kinds.len() > KINDS_SHOWN).then(|| format!("and {} more", kinds.len() - KINDS_SHOWN));
+        let matching =
+            Some(self.matching(words)).filter(|found| !found.is_empty()).unwrap_or_else(|| self.matching(None));
+        let items = (!matching.is_empty()).then(|| holdings::describe(&matching, KINDS_SHOWN));
         let texts =
             self.name.clone().into_iter().chain(self.sign.as_ref().map(Sign::label)).filter(|text| !text.is_empty());
         let mut parts = texts
             .map(|text| format!("\"{text}\""))
             .chain(self.loot_table.iter().map(|_| "unopened loot".to_owned()))
             .chain(self.spawning())
-            .chain(commonest.map(|(id, count)| format!("{count} {id}")))
-            .chain(more);
+            .chain(self.command.clone())
+            .chain(items);
         printable(&parts.join(", ")).into_owned()
     }
 
     fn spawning(&self) -> Option<String> {
         self.spawns.as_deref().map(|creature| format!("spawns {}", short(creature)))
-    }
-
-    /// Whether its name, its text or the id or name of any item in it contains `text`, in any letter case. A space
-    /// matches an underscore.
-    pub fn mentions(&self, text: &str) -> bool {
-        let plain = |words: &str| words.to_lowercase().replace('_', " ");
-        let text = plain(text);
-        let has = |words: &str| plain(words).contains(&text);
-        let sides = self.sign.iter().flat_map(|sign| [sign.front.join(" "), sign.back.join(" ")]);
-        let mut own = sides.chain(self.name.clone()).chain(self.loot_table.clone()).chain(self.spawns.clone());
-        own.any(|words| has(&words)) || self.items.iter().any(|item| item.mentions(&has))
     }
 }
 
@@ -135,47 +122,30 @@ fn one_line<'a>(lines: impl Iterator<Item = &'a String>) -> String {
     lines.map(|line| line.trim()).filter(|line| !line.is_empty()).join(" / ")
 }
 
-impl Item {
-    fn of(entry: &Compound, place: usize) -> Option<Self> {
-        // Inside another item, a stack is wrapped with its slot.
-        let stack = entry.get("item").and_then(compound).unwrap_or(entry);
-        let number = |data: &Compound, keys: [&str; 2]| keys.iter().find_map(|key| data.get(*key)?.as_i64());
-        let first = |paths: &[&[&str]]| paths.iter().find_map(|path| at(stack, path));
-        let id = stack.get("id")?;
-        let item = Self {
-            slot: number(entry, ["Slot", "slot"]).unwrap_or(place as i64),
-            id: id.as_str().map(str::to_owned).or_else(|| Some(id.as_i64()?.to_string()))?,
-            count: number(stack, ["count", "Count"]).unwrap_or(1),
-            name: first(&[&["components", "minecraft:custom_name"], &["tag", "display", "Name"]]).map(plain_text),
-            items: stacks(first(&[
-                &["components", "minecraft:container"],
-                &["components", "minecraft:bundle_contents"],
-                &["tag", "BlockEntityTag", "Items"],
-                &["tag", "Items"],
-            ])),
-        };
-        (item.count != 0 && item.id != "minecraft:air").then_some(item)
-    }
-
-    fn short_id(&self) -> &str {
-        short(&self.id)
-    }
-
-    fn mentions(&self, has: &impl Fn(&str) -> bool) -> bool {
-        has(&self.id) || self.name.as_deref().is_some_and(has) || self.items.iter().any(|item| item.mentions(has))
-    }
-
-    fn describe(&self, depth: usize, lines: &mut Vec<String>) {
-        let name = self.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
-        let id = self.short_id();
-        lines.push(format!("{}slot {}: {} {id}{name}", "  ".repeat(depth), self.slot, self.count));
-        for item in &self.items {
-            item.describe(depth + 1, lines);
-        }
+/// A line for a stack, and an indented one for each that is inside it.
+pub fn stack_lines(slot: &str, stack: &Stack, depth: usize, lines: &mut Vec<String>) {
+    lines.push(format!("{}{slot}: {stack}", "  ".repeat(depth)));
+    for (slot, inner) in stack.contents() {
+        stack_lines(&format!("slot {slot}"), &inner, depth + 1, lines);
     }
 }
 
-fn stacks(value: Option<&Value>) -> Vec<Item> {
-    let entries = value.and_then(list).unwrap_or_default().iter().enumerate();
-    entries.filter_map(|(place, entry)| Item::of(compound(entry)?, place)).sorted_by_key(|item| item.slot).collect()
+/// Stacks by slot, each with its name and what is inside it.
+pub fn stacks_json<'a>(stacks: impl Iterator<Item = (usize, &'a Stack)>) -> Json {
+    stacks.map(|(slot, stack)| stack_json(slot, stack)).collect()
+}
+
+fn stack_json(slot: usize, stack: &Stack) -> Json {
+    let (mut json, inside) = (json!({ "slot": slot, "id": stack.item, "count": stack.count }), stack.contents());
+    if let Some(name) = stack.custom_name() {
+        json["name"] = name.into();
+    }
+    if !inside.is_empty() {
+        json["items"] = inside.iter().map(|(slot, stack)| stack_json(*slot, stack)).collect();
+    }
+    json
+}
+
+fn serialize_stacks<S: serde::Serializer>(stacks: &[(usize, Stack)], serializer: S) -> Result<S::Ok, S::Error> {
+    stacks_json(stacks.iter().map(|(slot, stack)| (*slot, stack))).serialize(serializer)
 }

@@ -9,8 +9,10 @@ use glam::{I64Vec2, IVec2, Vec3Swizzles};
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::contents::Contents;
+use super::holdings::{self, Totals, Words};
 use super::summary::{RegionPos, region_of, slots};
 use super::{BlockEntity, Chunk, ChunkSource, DamagedChunk, World, cell_offset};
 use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId, short};
@@ -99,20 +101,47 @@ impl Match {
         self.block_entity.as_deref().map(|entity| Contents::of(&entity.to_nbt())).unwrap_or_default()
     }
 
-    /// Whether its contents mention `text`, if there is any to look for.
-    pub fn is_with(&self, text: Option<&str>) -> bool {
-        text.is_none_or(|text| self.block_entity.is_some() && self.contents().mentions(text))
+    /// Whether its data mentions `words`, if there are any to look for.
+    pub fn is_with(&self, words: Option<&Words>) -> bool {
+        words.is_none_or(|words| self.block_entity.as_ref().is_some_and(|data| words.are_in_data(&data.to_nbt())))
+    }
+
+    /// Its JSON, with the totals of the items that mention `words`.
+    pub fn line(&self, words: Option<&Words>, registry: &Registry) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line {
+            pos: BlockPos,
+            block: String,
+            #[serde(flatten)]
+            contents: Contents,
+            #[serde(skip_serializing_if = "Totals::is_empty")]
+            matched: Totals,
+        }
+        let contents = self.contents();
+        let matched = words.map(|words| holdings::totals_of(&contents.matching(Some(words)))).unwrap_or_default();
+        Line { pos: self.pos, block: registry[self.state].to_string(), contents, matched }
     }
 }
 
-pub enum Report {
-    Found(Match),
-    Damaged(DamagedChunk),
-    /// In the places of chunks, whether or not one is there.
+/// What a search of a whole world tells as it goes.
+pub enum Report<T = Match> {
+    Found(T),
+    /// A chunk or a file could not be read, and is left out.
+    Damaged(String),
     Progress {
         done: u64,
         total: u64,
     },
+}
+
+impl<T> Report<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Report<U> {
+        match self {
+            Self::Found(found) => Report::Found(change(found)),
+            Self::Damaged(damage) => Report::Damaged(damage),
+            Self::Progress { done, total } => Report::Progress { done, total },
+        }
+    }
 }
 
 pub struct Search<'a> {
@@ -198,7 +227,7 @@ impl Search<'_> {
             let scanned = scanned.update(|run| run.iter_mut().for_each(&prepare));
             let (runs, damaged): (Vec<Run>, Vec<DamagedChunk>) =
                 scanned.partition_map(|run| run.map_or_else(Either::Right, Either::Left));
-            damaged.into_iter().map(Report::Damaged).try_for_each(&mut *report)?;
+            damaged.iter().map(|damage| Report::Damaged(damage.to_string())).try_for_each(&mut *report)?;
             take(runs, chunks.peek().map_or(i64::MAX, |(distance, _)| *distance), report)?;
             done += batch.len() as u64;
             report(Report::Progress { done, total })?;

@@ -9,6 +9,8 @@ pub mod contents;
 mod entities;
 pub mod find;
 pub mod framing;
+pub mod holdings;
+pub mod records;
 mod source;
 pub mod summary;
 #[cfg(test)]

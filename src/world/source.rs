@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::records::Records;
 use super::summary::{Archive, Surveyor, Tile, TileKey};
 use super::{Chunk, World};
 use crate::block::{Registry, StateId};
@@ -127,6 +128,16 @@ pub trait ChunkSource: Send + Sync {
     /// The chunks that another program has written since the last call. The engine polls it.
     fn take_changes(&self) -> Vec<ChunkPos> {
         Vec::new()
+    }
+
+    /// A save's figures, holders and players.
+    fn records(&self) -> Option<&dyn Records> {
+        None
+    }
+
+    /// The version of the game that wrote a chunk, if the file says.
+    fn data_version(&self, _pos: ChunkPos) -> Option<i32> {
+        None
     }
 
     /// How a save is surveyed for the map and far terrain.

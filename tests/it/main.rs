@@ -1,6 +1,7 @@
 //! Tests of the program as users run it. They are one binary, so that it is linked once.
 
 mod architecture;
+mod audit;
 mod blocks;
 mod cli;
 mod command;

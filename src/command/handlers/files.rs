@@ -13,7 +13,7 @@ use crate::command::values;
 use crate::debug::Link;
 use crate::session::has_extension;
 use crate::text::{Diagnostic, printable_json};
-use crate::{output, store};
+use crate::{export, output, store};
 
 /// How each line of an event log begins.
 const LOG_START: &str = "{\"tick\":";
@@ -37,11 +37,30 @@ pub fn save(call: &mut Call<'_>) -> Answer {
         }
     } else if has_extension(&path, store::EXTENSION) {
         call.session.save(Some(&path)).map_err(at_file)?;
+    } else if let Some(format) = export::Format::of(&path) {
+        return save_export(call, &path, format).map_err(at_file);
     } else {
-        let help = "end it in .hbw for the world, or in .scene for a reproduction";
+        let help =
+            "end it in .hbw for the world, .scene for a reproduction, or .schem, .litematic or .nbt for an export";
         return Err(word.mistake("the name does not say what to save").help(help));
     }
     Ok(Reply::done(format!("saved {}", path.display())))
+}
+
+/// Exports the selection, or all of a build.
+fn save_export(call: &mut Call<'_>, path: &Path, format: export::Format) -> Answer {
+    let may_replace = call.args.has("replace");
+    if call.session.source_path().is_some_and(|source| path.canonicalize().is_ok_and(|path| path == source)) {
+        return Err(Diagnostic::new("this is the file that is open, which is never written"));
+    }
+    if !may_replace && path.symlink_metadata().is_ok() {
+        return Err(Diagnostic::new(format!("{} exists", path.display())).help("add `replace` to write over it"));
+    }
+    let area = call.caller.workspace.selection.or_else(|| export::whole_build(call.session));
+    let area = area.ok_or_else(|| Diagnostic::new("nothing is selected").help("`select` the box to export first"))?;
+    let exported = export::write(call.session, area, (path, format), may_replace)?;
+    call.session.notify(exported.warnings.clone());
+    Ok(Reply::done(format!("saved {}: {exported}", path.display())))
 }
 
 pub fn write_log(

@@ -12,6 +12,7 @@ pub mod debugger;
 pub mod files;
 pub mod hands;
 pub mod items;
+pub mod questions;
 pub mod time;
 pub mod viewer;
 

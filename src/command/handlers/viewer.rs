@@ -147,7 +147,7 @@ impl Value for Sought {
 }
 
 pub fn find(_: &mut Call<'_>, Sought(block): Sought, with: Option<Text>) -> Answer {
-    Ok(Reply::effect(Effect::Find(Query { block, with: with.map(|Text(text)| text) })))
+    Ok(Reply::effect(Effect::Find(Query::Blocks { block, with: with.map(|Text(text)| text) })))
 }
 
 impl Value for Vec<Pattern> {

@@ -146,6 +146,10 @@ impl ChunkSource for StructureSource {
         }
     }
 
+    fn data_version(&self, _pos: ChunkPos) -> Option<i32> {
+        self.structure.data_version.filter(|_| !self.structure.is_old)
+    }
+
     fn bounds(&self) -> Option<BlockBox> {
         Some(BlockBox::new(BlockPos::ZERO, (self.structure.size - 1).max(IVec3::ZERO)))
     }

@@ -1,6 +1,7 @@
 //! Signs and containers of every age.
 
 use crate::world::contents::Contents;
+use crate::world::holdings::Words;
 
 fn read(snbt: &str) -> Contents {
     Contents::of(&fastsnbt::from_str(&snbt.lines().map(str::trim).collect::<String>()).unwrap())
@@ -39,8 +40,8 @@ fn containers_list_what_is_inside_what_they_hold() {
             contents.lines(),
             ["named \"Loot\"", "slot 0: 64 dirt", "slot 3: 1 shulker_box \"Kit\"", "  slot 5: 1 elytra"]
         );
-        assert_eq!(contents.summary(), "\"Loot\", 64 dirt, 1 shulker_box");
-        assert!(contents.mentions("ELYTRA") && !contents.mentions("diamond"));
+        assert_eq!(contents.summary(None), "\"Loot\", 64 dirt, 1 elytra (1 in shulker_box), 1 shulker_box (\"Kit\")");
+        assert_eq!(contents.summary(Some(&Words::new("ELYTRA"))), "\"Loot\", 1 elytra (1 in shulker_box)");
     }
 }
 

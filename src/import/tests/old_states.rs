@@ -170,7 +170,7 @@ fn items_get_todays_names() {
     let folder =
         Folder::of(&[numbered_chunk(&[([0, 0, 0], 54, 2)], &[nbt!({ "x": 0, "y": 0, "z": 0, "Items": stacks })])]);
     let contents = Contents::of(&load(&*folder.source(), 0, 0).block_entity(BlockPos::ZERO).unwrap().to_nbt());
-    let ids = contents.items.iter().map(|item| item.id.trim_start_matches("minecraft:")).join(" ");
+    let ids = contents.items.iter().map(|(_, stack)| stack.item.short()).join(" ");
     assert_eq!(ids, "diamond red_wool diamond_sword torch lapis_lazuli birch_log thaum:wand legacy:item_9000");
 }
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::ink::{DAMAGE, Pen, Shading, Style};
 use super::layer::Layer;
 use super::sheet::{Grid, Sheet, Spot};
+use super::values::ChunkValues;
 use crate::block::Registry;
 use crate::picture::{Picture, Rgb};
 use crate::survey::Survey;
@@ -76,6 +77,11 @@ impl Chart {
             }
         }
         Self { style, sheet, is_complete }
+    }
+
+    pub fn add_values(&mut self, values: &ChunkValues) {
+        let scale = self.sheet.grid.scale;
+        self.sheet.values_mut().for_each(|spot| spot.value = values.at(spot.block, scale));
     }
 
     /// What stands for this block.

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::ink::{Dot, Pen, Shading, Style};
-use super::sheet::{Grid, Sheet};
+use super::sheet::{Grid, Sheet, Spot};
+use super::values::ChunkValues;
 use crate::survey::Survey;
 use crate::world::summary::TileKey;
 
@@ -37,6 +38,8 @@ pub struct Export<'a> {
     survey: &'a Survey,
     grid: Grid,
     style: Style,
+    /// For an overlay that needs them.
+    pub values: Option<ChunkValues>,
 }
 
 impl<'a> Export<'a> {
@@ -49,7 +52,7 @@ impl<'a> Export<'a> {
         let grid = Grid::covering(min, max, scale);
         match (scale..i32::MAX).find(fits) {
             Some(fitting_scale) if fitting_scale > scale => Err(TooLarge { size: grid.size, fitting_scale }),
-            _ => Ok(Self { survey, grid, style }),
+            _ => Ok(Self { survey, grid, style, values: None }),
         }
     }
 
@@ -111,7 +114,12 @@ impl<'a> Export<'a> {
         let mut pen = Pen::new(self.style, self.grid.scale, self.survey.registry());
         let sheets = tiles.iter().filter(|tile| !tile.is_blank()).map(|tile| {
             let mut sheet = Sheet::new(self.grid.with_margin().part_in(tile.key()));
-            sheet.lay(tile, tile.key(), |spot| pen.dot(spot));
+            match &self.values {
+                Some(values) => sheet.lay(tile, tile.key(), |spot| {
+                    pen.dot(Spot { value: values.at(spot.block, self.grid.scale), ..spot })
+                }),
+                None => sheet.lay(tile, tile.key(), |spot| pen.dot(spot)),
+            }
             sheet
         });
         sheets.collect()

@@ -6,6 +6,7 @@ use super::sheet::Spot;
 use crate::block::short;
 use crate::picture::Rgb;
 use crate::world::Biome;
+use crate::world::records::ChunkRecord;
 
 const MINUTE: u32 = 60;
 const HOUR: u32 = 60 * MINUTE;
@@ -43,6 +44,36 @@ const SAVED: &Scale = &[
     (365 * DAY, 0x41_44_87, "1 to 5 years ago"),
     (5 * 365 * DAY, 0x50_24_66, "over 5 years ago"),
     (u32::MAX, 0x55_55_55, "not recorded"),
+];
+
+/// For what is counted in each chunk.
+const COUNTS: &Scale = &[
+    (0, 0x2a_2f_4a, "none"),
+    (1, 0x45_3c_91, "1 to 9"),
+    (10, 0x8b_3a_9e, "10 to 24"),
+    (25, 0xd4_4a_70, "25 to 49"),
+    (50, 0xf7_84_3b, "50 to 99"),
+    (100, 0xfc_c9_3a, "100 to 299"),
+    (300, 0xff_fb_c2, "300 or more"),
+];
+
+const BYTES: &Scale = &[
+    (0, 0x2a_2f_4a, "under 4 KiB"),
+    (4 << 10, 0x45_3c_91, "4 to 8 KiB"),
+    (8 << 10, 0x8b_3a_9e, "8 to 16 KiB"),
+    (16 << 10, 0xd4_4a_70, "16 to 32 KiB"),
+    (32 << 10, 0xf7_84_3b, "32 to 128 KiB"),
+    (128 << 10, 0xfc_c9_3a, "128 KiB to 1 MiB"),
+    (1 << 20, 0xff_fb_c2, "over 1 MiB"),
+];
+
+/// Even one change must stand out, so this scale starts bright.
+const CHANGES: &Scale = &[
+    (0, 0x2a_2f_4a, "none"),
+    (1, 0xd4_4a_70, "1 to 9"),
+    (10, 0xf7_84_3b, "10 to 99"),
+    (100, 0xfc_c9_3a, "100 to 999"),
+    (1000, 0xff_fb_c2, "1000 or more"),
 ];
 
 /// The colours at these heights, and blends between them.
@@ -106,6 +137,17 @@ pub enum Layer {
     /// When each chunk was last saved
     #[strum(to_string = "last saved")]
     Saved,
+    /// How many entities each chunk has
+    Entities,
+    /// How many hoppers, chests, signs and such each chunk has
+    #[strum(to_string = "block entities")]
+    #[value(alias = "block_entities")]
+    BlockEntities,
+    /// How much of the disk each chunk takes
+    Bytes,
+    /// Only the explorer has an older world to compare with.
+    #[value(skip)]
+    Changes,
 }
 
 /// One line of an overlay's legend.
@@ -117,6 +159,18 @@ pub enum Class {
 }
 
 impl Layer {
+    /// Those that show a figure of each chunk's record, which the survey does not keep.
+    pub const OF_RECORDS: [Self; 3] = [Self::Entities, Self::BlockEntities, Self::Bytes];
+
+    pub fn of_record(self, record: &ChunkRecord) -> Option<u32> {
+        match self {
+            Self::Entities => Some(record.entities.total),
+            Self::BlockEntities => Some(record.block_entities.total),
+            Self::Bytes => Some(record.bytes.try_into().unwrap_or(u32::MAX)),
+            _ => None,
+        }
+    }
+
     /// The terrain's colour with this overlay on it. A trace of the terrain stays, to find one's way by.
     pub(super) fn over(self, terrain: Rgb, spot: Spot, now: u32) -> Rgb {
         let grey = || Rgb::new(terrain.luma(), terrain.luma(), terrain.luma());
@@ -136,6 +190,9 @@ impl Layer {
             Self::Biome => Some(Class::Biome(spot.column.biome)),
             Self::Light => step(LIGHT, spot.column.light.into()),
             Self::Inhabited => step(INHABITED, spot.facts.inhabited / 20),
+            Self::Entities | Self::BlockEntities => step(COUNTS, spot.value),
+            Self::Bytes => step(BYTES, spot.value),
+            Self::Changes => step(CHANGES, spot.value),
             Self::Saved if spot.facts.saved == 0 => step(SAVED, u32::MAX),
             Self::Saved => step(SAVED, now.saturating_sub(spot.facts.saved)),
         }

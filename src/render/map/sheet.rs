@@ -67,12 +67,14 @@ pub struct Spot {
     pub block: IVec2,
     pub column: Column,
     pub facts: ChunkFacts,
+    /// Its chunk's number, for an overlay that has [`ChunkValues`](super::ChunkValues).
+    pub value: u32,
 }
 
 impl Spot {
     #[inline]
     pub fn of(tile: &Tile, block: IVec2) -> Self {
-        Self { block, column: tile.column_at(block), facts: tile.facts_at(block) }
+        Self { block, column: tile.column_at(block), facts: tile.facts_at(block), value: 0 }
     }
 
     pub fn is_damaged(&self) -> bool {
@@ -93,6 +95,10 @@ pub struct Sheet<T> {
 impl<T: Clone> Sheet<T> {
     pub fn new(grid: Grid) -> Self {
         Self { grid, cells: vec![None; grid.size.element_product() as usize] }
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.cells.iter_mut().flatten()
     }
 
     pub fn row(&self, z: u32) -> &[Option<T>] {

@@ -5,6 +5,7 @@ use std::time::Instant;
 use glam::DVec3;
 
 use super::{Context, Explorer, HOTBAR_TIME, Modal, View, context};
+use crate::command::Query;
 use crate::geom::{BlockBox, BlockPos, Direction, Pose, cell_of, spaced};
 use crate::session::Clock;
 use crate::term::Stats;
@@ -53,8 +54,12 @@ impl Explorer {
             Action::Split if self.view == View::Map => (self.view, self.is_split) = (View::World, true),
             Action::Split => self.is_split = !self.is_split,
             Action::Screenshot => self.take_screenshot(),
-            Action::NextFound => self.visit_find(1),
-            Action::PreviousFound => self.visit_find(-1),
+            Action::NextFound => self.visit_next_find(1),
+            Action::PreviousFound => self.visit_next_find(-1),
+            Action::ListFinds => self.list_finds(),
+            Action::Places => self.ask(&Query::Places),
+            Action::RawData => self.show_raw_data(),
+            Action::Flip => self.flip(),
             Action::NextDimension => self.next_dimension(),
             Action::Stats => self.stats = self.stats.xor(Some((Stats::default(), Instant::now()))),
             Action::Undo => self.command("undo"),
@@ -100,6 +105,9 @@ impl Explorer {
     }
 
     fn close(&mut self) {
+        if self.finds.stop() {
+            return self.messages.flash(format!("stopped the search, having found {}", self.finds.entries().len()));
+        }
         // Where a hint says that the key leads to 3D, a message does not use it up.
         let closed = (self.messages.dismiss() && self.view == View::World) | self.debugger.close();
         if !closed && !self.unlight_circuit() && !self.world_view.cut_away.show_all() && self.corner.take().is_none() {
@@ -142,10 +150,19 @@ impl Explorer {
         }
     }
 
-    fn visit_find(&mut self, step: isize) {
-        let Some((pos, mut caption)) = self.finds.visit(step) else {
-            return self.messages.flash(format!("nothing is found yet: try {}find chest", Action::Console.key()));
-        };
+    fn visit_next_find(&mut self, step: isize) {
+        match self.finds.after(step) {
+            Some(index) => self.visit_find(index),
+            None => self.list_finds(),
+        }
+    }
+
+    pub(super) fn visit_find(&mut self, index: usize) {
+        let (entry, mut caption) = self.finds.visit(index);
+        let pos = entry.pos;
+        if !self.finds.is_here(&entry) {
+            return self.command(&format!("execute in \"{}\" run tp @s {}", entry.dimension, spaced(pos)));
+        }
         let centre = pos.as_dvec3() + 0.5;
         // With the rest of a structure behind it, so that what a lever does can be seen.
         let heading = match self.latest.structure() {
@@ -259,6 +276,9 @@ impl Explorer {
     }
 
     fn act_with_hands(&mut self, action: Action) {
+        if self.shows_past() {
+            return self.messages.flash(format!("this is the older world: {} returns to now", Action::Flip.key()));
+        }
         // Keys that come in one burst act on what the keys before them left.
         self.follow(self.viewer.snapshot());
         self.take_aim();

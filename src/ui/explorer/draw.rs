@@ -85,6 +85,7 @@ impl Explorer {
             breaking: self.hands.progress().unwrap_or(0.0),
             outlines: watched
                 .chain(stops.map(|area| outline(area, 0xff7d73)))
+                .chain(self.comparison.iter().flat_map(|comparison| comparison.outlines().iter().copied()))
                 .chain(marks.into_iter().flatten())
                 .collect(),
         }
@@ -173,6 +174,8 @@ impl Explorer {
                 self.console.draw(&self.messages, registry, around, frame.area(), frame);
             }
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
+            Some(Modal::Finds(list)) => list.draw(&self.finds, cell_of(self.walker.pose().feet()), main, frame),
+            Some(Modal::Tree(tree)) => tree.draw(main, frame.buffer_mut()),
             Some(Modal::Help(help)) => help.draw(frame.area(), frame),
             Some(Modal::Quit(question)) => question.draw(frame.area(), frame.buffer_mut()),
         }
@@ -189,6 +192,14 @@ impl Explorer {
                     status.cell(pos, snapshot, false);
                 }
             }
+        }
+        if let Some(comparison) = &self.comparison {
+            status.alert(if comparison.shows_past { "THEN" } else { "now" });
+            let mark = self.subject().and_then(|pos| comparison.mark(pos)).filter(|_| !comparison.shows_past);
+            mark.map(|(_, what)| what.clone())
+                .into_iter()
+                .chain(comparison.progress())
+                .for_each(|text| status.alert(&text));
         }
         status.clock(&self.latest);
         let body = self.walker.body();

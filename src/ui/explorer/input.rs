@@ -10,6 +10,7 @@ use crate::term::{Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseE
 use crate::text::Diagnostic;
 use crate::ui::Leaving;
 use crate::ui::debugger::{Handled, Visit};
+use crate::ui::find_list;
 use crate::ui::help::Choice;
 use crate::ui::keys::{self, Action};
 
@@ -86,6 +87,11 @@ impl Explorer {
             (Modal::Quit(_), "q" | "Ctrl-C") => self.report(self.viewer.keep_edits()),
             (Modal::Quit(question), "s" | "S") => self.open_console(&question.save_line(&self.latest.title)),
             (_, "Ctrl-C") => self.quit(),
+            (Modal::Finds(mut list), _) => match list.key(name, &self.finds) {
+                find_list::Choice::Stay => self.modal = Some(Modal::Finds(list)),
+                find_list::Choice::Close => {}
+                find_list::Choice::Visit(index) => self.visit_find(index),
+            },
             (_, "Esc") | (Modal::Quit(_), "n" | "N") => {}
             (question @ Modal::Quit(_), _) => self.modal = Some(question),
             (Modal::Console, _) => {
@@ -101,6 +107,11 @@ impl Explorer {
                 Some(item) => self.hold(item),
                 None => self.modal = Some(Modal::Picker(picker)),
             },
+            (Modal::Tree(_), _) if matches!(Action::of_key(name), Some(Action::RawData | Action::Quit)) => {}
+            (Modal::Tree(mut tree), _) => {
+                tree.key(name);
+                self.modal = Some(Modal::Tree(tree));
+            }
             (Modal::Help(mut help), _) => match help.key(name) {
                 None => self.modal = Some(Modal::Help(help)),
                 Some(Choice::Act(Action::Help)) => {}

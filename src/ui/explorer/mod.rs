@@ -1,19 +1,22 @@
 //! All that one viewer has open, and how it follows the world.
 
 mod act;
+mod ask;
 mod draw;
 mod input;
 mod tracing;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Rect};
 
+use super::compare::Comparison;
 use super::console::Console;
 use super::context::Context;
 use super::debugger::Debugger;
+use super::find_list::FindList;
 use super::finds::Finds;
 use super::hands::{Hands, Site};
 use super::help::Help;
@@ -25,9 +28,11 @@ use super::overlay::Overlay;
 use super::picker::Picker;
 use super::quit::QuitQuestion;
 use super::slice::Slice;
+use super::tree::Tree;
 use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
 use super::{Leaving, Options, vantage};
+use crate::audit::places::Bookmarks;
 use crate::command::{Effect, Panel};
 use crate::debug::Connections;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
@@ -58,6 +63,8 @@ enum Modal {
     Console,
     Picker(Picker),
     Help(Help),
+    Finds(FindList),
+    Tree(Tree),
     Quit(QuitQuestion),
 }
 
@@ -95,6 +102,9 @@ pub struct Explorer {
     /// The cell that the debugger or a find last went to, until the viewer looks elsewhere.
     visited: Option<BlockPos>,
     finds: Finds,
+    comparison: Option<Comparison>,
+    /// By dimension.
+    guest_bookmarks: HashMap<String, Bookmarks>,
 
     view: View,
     is_split: bool,
@@ -132,7 +142,8 @@ macro_rules! context {
             display: $explorer.display,
             name: &$explorer.viewer.identity().name,
             pose: $explorer.walker.pose(),
-            found: $explorer.finds.places(),
+            found: $explorer.finds.entries(),
+            comparison: $explorer.comparison.as_ref(),
             circuit: $explorer.circuit.as_deref(),
         }
     };
@@ -170,6 +181,8 @@ impl Explorer {
             corner: None,
             visited: None,
             finds,
+            comparison: None,
+            guest_bookmarks: HashMap::new(),
             view: View::World,
             is_split: false,
             overlay: Overlay::None,
@@ -218,7 +231,9 @@ impl Explorer {
         self.explain_saving();
         let progress = self.viewer.progress();
         self.is_dirty |= std::mem::replace(&mut self.progress, progress) != progress;
-        if let Some(news) = self.finds.poll() {
+        self.follow_comparison();
+        // An open list says the same.
+        if let Some(news) = self.finds.poll().filter(|_| !matches!(self.modal, Some(Modal::Finds(_)))) {
             self.messages.answer(&news);
         }
         if let Some(shown) = self.stats.as_mut().filter(|(_, at)| now - *at >= STATS_INTERVAL) {
@@ -280,6 +295,10 @@ impl Explorer {
             (self.finds, self.selection, self.corner, self.debugger) = Default::default();
             self.map = MapView::new(self.map.palette());
             self.map.set_overlay(self.overlay);
+            if self.comparison.is_some() {
+                self.map.show_changes();
+                self.find_changes();
+            }
             self.world_view.cut_away.show_all();
             self.teleport(self.latest.start);
         }
@@ -295,7 +314,9 @@ impl Explorer {
 
     fn apply_event_cursor(&mut self) {
         let cursor = self.debugger.cursor;
-        self.snapshot = cursor.rewind(&self.latest).map_or_else(|| Arc::clone(&self.latest), Arc::new);
+        let past = self.comparison.as_ref().and_then(|comparison| comparison.past(&self.latest));
+        self.snapshot =
+            past.unwrap_or_else(|| cursor.rewind(&self.latest).map_or_else(|| Arc::clone(&self.latest), Arc::new));
         if let Some((_, event)) = cursor.locate(&self.latest).filter(|(_, event)| self.visited != Some(event.pos)) {
             self.show_cell(event.pos);
         }
@@ -329,9 +350,9 @@ impl Explorer {
             }
             Effect::Explain(explanation) => self.show_explanation(&explanation),
             Effect::Parted(parting) => self.show_parting(&parting),
-            Effect::Find(query) => {
-                self.finds = Finds::start(query, &self.latest, cell_of(self.walker.pose().feet()));
-            }
+            Effect::Find(query) => self.ask(&query),
+            Effect::ListChanges => self.list_changes(),
+            Effect::Bookmark(name, pos) => self.set_bookmark(&name, pos),
             Effect::Only(patterns) => self.world_view.cut_away.show_only(patterns, self.latest.registry()),
             Effect::HoldBlock(state) => self.hold(Item::Block(state)),
             Effect::HoldTool(tool) => self.hold(Item::Tool(tool)),
@@ -429,14 +450,13 @@ impl Explorer {
             }
             _ => cell_of(self.walker.camera().focus),
         };
-        let (focus, radius) = (ChunkPos::of(focus), self.world_view.radius());
-        self.viewer.report(Presence {
-            mode: self.hands.mode(),
-            epoch: self.latest.epoch,
-            pose: self.walker.pose(),
-            focus,
-            radius,
-        });
+        let (centre, focus, radius) = (focus, ChunkPos::of(focus), self.world_view.radius());
+        let presence =
+            Presence { mode: self.hands.mode(), epoch: self.latest.epoch, pose: self.walker.pose(), focus, radius };
+        self.viewer.report(presence);
+        if let Some(comparison) = &mut self.comparison {
+            comparison.follow(presence, centre, &self.latest);
+        }
     }
 
     fn command(&mut self, line: &str) {
@@ -479,7 +499,8 @@ impl Explorer {
         } else if self.shows_world() {
             self.world_view.next_frame(context!(self), &drawn.framing.camera, is_stale || is_resurveyed)
         } else {
-            let is_filling = self.view == View::Map && (is_resurveyed || !self.snapshot.survey.is_idle());
+            let is_filling =
+                self.view == View::Map && (is_resurveyed || self.map.is_measuring() || !self.snapshot.survey.is_idle());
             is_filling.then(|| MAP_INTERVAL.saturating_sub(drawn.at.elapsed()))
         }
     }

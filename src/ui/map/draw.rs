@@ -9,7 +9,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::markers::{Page, pins};
-use super::{Film, MapView};
+use super::{Film, MapView, Measures};
 use crate::block::Registry;
 use crate::geom::BlockPos;
 use crate::picture::{Picture, Rgb};
@@ -43,6 +43,8 @@ pub struct Drawn {
 struct Basis {
     epoch: u64,
     revision: u64,
+    values_revision: Option<u64>,
+    is_past: bool,
     viewport: Viewport,
     style: Style,
     film: Film,
@@ -58,6 +60,11 @@ impl MapView {
         if let Some(build) = self.to_fit.take() {
             self.frame.fit(build);
         }
+        if matches!(self.film, Film::Own(layer) if Measures::serve(layer)) && self.measures.is_none() {
+            let middle = self.cursor_block();
+            self.measures = Some(Measures::start(cx.snapshot.reader(), BlockPos::new(middle.x, 0, middle.y)));
+        }
+        self.measures.iter_mut().for_each(Measures::poll);
         let basis = self.basis(cx);
         // The debugger's overlays read the simulation, which has no revision.
         let kept = self.drawn.take().filter(|drawn| {
@@ -99,6 +106,8 @@ impl MapView {
         Basis {
             epoch: cx.snapshot.epoch,
             revision: cx.snapshot.survey.revision(),
+            values_revision: self.values(cx).map(|(_, revision)| revision),
+            is_past: cx.comparison.is_some_and(|comparison| comparison.shows_past),
             viewport: self.frame.viewport(cx.display),
             style: Style { dims_cut: true, ..Style::with_layer(self.lens(), layer) },
             film: self.film,
@@ -108,7 +117,10 @@ impl MapView {
 
     fn paint(&self, basis: Basis, cx: &Context) -> Drawn {
         let (viewport, registry) = (&basis.viewport, Arc::clone(cx.snapshot.registry()));
-        let chart = Chart::gather(&cx.snapshot.survey, viewport.grid(self.frame.scale()), basis.style);
+        let mut chart = Chart::gather(&cx.snapshot.survey, viewport.grid(self.frame.scale()), basis.style);
+        if let Some((values, _)) = self.values(cx) {
+            chart.add_values(values);
+        }
         let (mut picture, legend) = if let Film::Debugger(overlay) = self.film {
             debugger_picture(&chart, viewport, overlay, cx)
         } else {

@@ -7,6 +7,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::Frame;
+use crate::audit::answer::Entry;
 use crate::geom::{BlockPos, Pose};
 use crate::term::{Display, Glyphs};
 use crate::ui::context::Context;
@@ -55,9 +56,11 @@ pub fn pins(frame: Frame, landmarks: &[Marker], cx: &Context) -> Vec<Pin> {
     let others = cx
         .others()
         .map(|other| pin(other.pose.eye.xz(), arrow(cx.display, other.pose), theme::GOOD, &other.name, true));
-    let finds = cx.found.iter().filter(|pos| frame.position_of(middle(**pos)).is_some());
-    let finds = finds
-        .map(|pos| pin(middle(*pos), glyph(cx.display, "◆", "*"), theme::BAD, &format!("found at y {}", pos.y), false));
+    let is_here = |entry: &&Entry| *entry.dimension == cx.snapshot.source.dimension().name;
+    let finds = cx.found.iter().filter(is_here).filter(|entry| frame.position_of(middle(entry.pos)).is_some());
+    let finds = finds.map(|Entry { pos, label, .. }| {
+        pin(middle(*pos), glyph(cx.display, "◆", "*"), theme::BAD, &format!("found at y {}: {label}", pos.y), false)
+    });
     let corner = frame.corner().floor().as_ivec2();
     let extent = (frame.cell() * DVec2::new(frame.area.width.into(), frame.area.height.into())).as_ivec2();
     let signs = if frame.zoom <= SIGN_ZOOM { cx.snapshot.survey.signs(corner, corner + extent) } else { Vec::new() };

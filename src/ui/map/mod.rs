@@ -3,6 +3,7 @@
 mod draw;
 mod frame;
 mod markers;
+mod measures;
 mod minimap;
 mod status;
 #[cfg(test)]
@@ -17,12 +18,13 @@ use strum::IntoEnumIterator;
 
 use self::draw::Drawn;
 use self::frame::{CLOSEST_ZOOM, Frame};
+use self::measures::Measures;
 pub use self::minimap::Minimap;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::Overlay;
 use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of};
-use crate::render::map::{Layer, Spot};
+use crate::render::map::{ChunkValues, Layer, Spot};
 use crate::term::{MouseEvent, MouseEventKind};
 use crate::world::summary::{Lens, Sight, TILE_SIDE, TileKey};
 use crate::world::{Marker, Sky};
@@ -76,6 +78,8 @@ pub struct MapView {
     /// The spawn and the players, as they were when the picture was last painted.
     landmarks: Vec<Marker>,
     drawn: Option<Drawn>,
+    /// From when an overlay first needs them.
+    measures: Option<Measures>,
 }
 
 impl MapView {
@@ -95,6 +99,7 @@ impl MapView {
             epoch: None,
             landmarks: Vec::new(),
             drawn: None,
+            measures: None,
         }
     }
 
@@ -145,8 +150,8 @@ impl MapView {
             Action::Rise => self.move_ceiling(1, cx),
             Action::Sink => self.move_ceiling(-1, cx),
             Action::Variant => self.palette = after(self.palette, Sight::iter()),
-            Action::NextOverlay => self.film = after(self.film, films()),
-            Action::PreviousOverlay => self.film = after(self.film, films().rev()),
+            Action::NextOverlay => self.film = after(self.film, films(cx.comparison.is_some())),
+            Action::PreviousOverlay => self.film = after(self.film, films(cx.comparison.is_some()).rev()),
             Action::Inset => self.shows_legend ^= true,
             Action::Grid => self.shows_grid ^= true,
             Action::Confirm => return Some(self.landing(cx)),
@@ -192,6 +197,28 @@ impl MapView {
             self.film = Film::Debugger(overlay);
         } else if self.overlay() != Overlay::None {
             self.film = Film::Own(Layer::Terrain);
+        }
+    }
+
+    pub fn show_changes(&mut self) {
+        self.film = Film::Own(Layer::Changes);
+    }
+
+    /// Whether an overlay's numbers are still being read.
+    pub fn is_measuring(&self) -> bool {
+        self.measures.as_ref().is_some_and(|measures| measures.percent().is_some())
+    }
+
+    /// The numbers of the overlay on show, if it has any, and how often they have grown.
+    fn values<'a>(&'a self, cx: &Context<'a>) -> Option<(&'a ChunkValues, u64)> {
+        match self.film {
+            Film::Own(Layer::Changes) => {
+                Some((cx.comparison?.heat(&cx.snapshot.source.dimension().name)?, cx.comparison?.revision))
+            }
+            Film::Own(layer) => {
+                self.measures.as_ref().and_then(|measures| Some((measures.of(layer)?, measures.revision)))
+            }
+            Film::Debugger(_) => None,
         }
     }
 
@@ -278,8 +305,11 @@ impl MapView {
     }
 }
 
-fn films() -> impl DoubleEndedIterator<Item = Film> + Clone {
-    Layer::iter().map(Film::Own).chain(Overlay::ON_MAP.iter().copied().map(Film::Debugger))
+fn films(is_comparing: bool) -> impl DoubleEndedIterator<Item = Film> + Clone {
+    Layer::iter()
+        .filter(move |layer| *layer != Layer::Changes || is_comparing)
+        .map(Film::Own)
+        .chain(Overlay::ON_MAP.iter().copied().map(Film::Debugger))
 }
 
 /// The next of `all`, going round.

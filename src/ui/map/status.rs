@@ -41,9 +41,12 @@ impl MapView {
         if self.drawn.as_ref().is_some_and(|drawn| !drawn.chart.is_complete) {
             status.mode("surveying");
         }
+        if let Some(percent) = self.measures.as_ref().and_then(super::Measures::percent) {
+            status.alert(&format!("counting {percent}%"));
+        }
     }
 
-    fn describe(&self, Spot { column, facts, .. }: Spot, status: &mut Status, cx: &Context) {
+    fn describe(&self, Spot { block, column, facts, .. }: Spot, status: &mut Status, cx: &Context) {
         status.block(&cx.snapshot.registry()[column.top]);
         status.fact(Rank::Mode, short(column.biome.name()), TEXT);
         let reading = match self.film {
@@ -56,6 +59,9 @@ impl MapView {
                 let saved = Timestamp::from_second(facts.saved.into()).ok().filter(|_| facts.saved > 0);
                 saved.map(|saved| saved.strftime("saved %F %R UTC").to_string())
             }
+            Film::Own(layer @ (Layer::Entities | Layer::BlockEntities | Layer::Bytes | Layer::Changes)) => Some(
+                format!("{} {layer}", self.values(cx).map_or(0, |(values, _)| values.at(block, self.frame.scale()))),
+            ),
             _ => (column.cover == Cover::Water).then(|| format!("{} deep", column.depth)),
         };
         if let Some(reading) = reading {

@@ -6,6 +6,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::*;
+use crate::audit::answer::Entry;
+use crate::audit::places::{Place, PlaceKind};
 use crate::block::Registry;
 use crate::engine::{Snapshot, Visitor};
 use crate::geom::{ChunkPos, Pose};
@@ -22,11 +24,22 @@ struct Bench {
 }
 
 const FEET: DVec3 = DVec3::new(8.5, 1.0, 8.5);
-const FOUND: [BlockPos; 1] = [IVec3::new(20, 2, 2)];
+static FOUND: std::sync::LazyLock<[Entry; 1]> = std::sync::LazyLock::new(|| {
+    let place = Place { kind: PlaceKind::Portal, name: "portal".into(), pos: IVec3::new(20, 2, 2) };
+    [Entry::of_place(&place, &"minecraft:overworld".into())]
+});
 
 fn context(snapshot: &Snapshot) -> Context<'_> {
     let display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::Half };
-    Context { snapshot, display, name: "me", pose: Pose::standing(FEET, -90.0, 0.0), found: &FOUND, circuit: None }
+    Context {
+        snapshot,
+        display,
+        name: "me",
+        pose: Pose::standing(FEET, -90.0, 0.0),
+        found: &*FOUND,
+        comparison: None,
+        circuit: None,
+    }
 }
 
 impl Bench {
@@ -121,7 +134,7 @@ fn every_palette_overlay_and_zoom_draws_in_any_window() {
     let mut bench = Bench::new();
     bench.act(&[Action::Grid]);
     let mut titles = Vec::new();
-    for (film, size) in films().zip([(64, 20), (20, 4), (1, 1), (0, 0), (57, 17)].into_iter().cycle()) {
+    for (film, size) in films(false).zip([(64, 20), (20, 4), (1, 1), (0, 0), (57, 17)].into_iter().cycle()) {
         bench.area = Rect::new(3, 2, size.0, size.1);
         assert_eq!(bench.view.film, film);
         bench.screen();

@@ -9,8 +9,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use strum::VariantArray;
 
 use self::glyph::Glyph;
+use super::compare::Mark;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::{Overlay, Painter};
@@ -244,6 +246,10 @@ impl<'a> Look<'a> {
             let grey = theme::DIM.fg(theme::color(GROUND.mix(Rgb::WHITE, if glyph.is_solid { 0.2 } else { 0.45 })));
             style = color.map_or(grey, |color| self.paint(color, &mut glyph));
         }
+        if let Some((mark, _)) = self.cx.comparison.and_then(|comparison| comparison.mark(pos)) {
+            glyph.text = [mark.sign(), if glyph.is_solid { '▒' } else { glyph.text[1] }, mark.sign()];
+            style = Self::marked(*mark);
+        }
         if self.selection.is_some_and(|selection| selection.contains(pos)) {
             style = style.underlined();
         }
@@ -269,6 +275,10 @@ impl<'a> Look<'a> {
             }
             _ => style.fg(theme::color(own.mix(Rgb::WHITE, 0.55))),
         }
+    }
+
+    fn marked(mark: Mark) -> Style {
+        Style::new().fg(theme::color(Rgb::BLACK)).bg(theme::color(mark.color()))
     }
 
     /// Without colour, a letter stands for each class.
@@ -299,7 +309,9 @@ impl<'a> Look<'a> {
             coded_first.map(|(name, (glyph, style))| (sign(glyph, *style), (*name).to_owned())).collect()
         };
         let mut lines = vec![Line::default()];
-        for (sign, label) in entries {
+        let marks = Mark::VARIANTS.iter().filter(|_| self.cx.comparison.is_some());
+        let marks = marks.map(|mark| (Span::styled(mark.sign().to_string(), Self::marked(*mark)), mark.to_string()));
+        for (sign, label) in marks.chain(entries) {
             let entry = Line::from_iter([" ".into(), sign, theme::text(format!(" {label} "), theme::DIM)]);
             match lines.last_mut().filter(|line| line.width() + entry.width() <= usize::from(width)) {
                 Some(line) => line.extend(entry),

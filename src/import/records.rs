@@ -1,0 +1,216 @@
+//! A save's figures, holders and players, read from its chunks' tags without unpacking their blocks.
+
+use std::cell::RefCell;
+
+use fastnbt::Value;
+use heck::ToSnakeCase;
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::chunk::{Era, Reader, Stored, block_entity, within};
+use super::region::{Buffers, Region, Store};
+use super::source::SaveSource;
+use super::{Fault, entities, inventories};
+use crate::block::Registry;
+use crate::entity::upgraded;
+use crate::geom::{BlockPos, ChunkPos, WORLD_LIMIT};
+use crate::nbt::{Compound, Tag};
+use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
+use crate::world::summary::{RegionPos, Strata, region_of};
+use crate::world::{DamagedChunk, cell_index};
+
+thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
+
+impl Records for SaveSource {
+    fn regions(&self) -> Vec<RegionPos> {
+        self.store.regions()
+    }
+
+    fn open(&self, region: RegionPos) -> Box<dyn RegionRecords + '_> {
+        let [blocks, entities] =
+            [&self.store, &self.entity_store].map(|store| Part { store, region: store.open(region) });
+        Box::new(OpenRegion { source: self, blocks, entities })
+    }
+
+    fn players(&self, registry: &Registry) -> (Vec<PlayerRecord>, Vec<String>) {
+        let ids = self.translator(registry).forge_ids();
+        let (players, damage) = self.save().read_players(|player, data| inventories::read(player, data, ids, registry));
+        (players, damage.iter().map(ToString::to_string).collect())
+    }
+
+    fn seed(&self) -> Option<i64> {
+        self.level.seed
+    }
+}
+
+struct OpenRegion<'a> {
+    source: &'a SaveSource,
+    blocks: Part<'a>,
+    entities: Part<'a>,
+}
+
+struct Part<'a> {
+    store: &'a Store,
+    region: Region<'a>,
+}
+
+impl Part<'_> {
+    /// Gives `read` a chunk's root tag and its stored size, if it exists.
+    fn read<T>(
+        &self,
+        pos: ChunkPos,
+        mut read: impl FnMut(Tag, usize) -> Result<T, Fault>,
+    ) -> Result<Option<T>, DamagedChunk> {
+        let mut attempt = |region: &Region| {
+            BUFFERS.with_borrow_mut(|buffers| {
+                region.read_sized(pos, buffers)?.map(|(root, bytes)| read(root, bytes)).transpose()
+            })
+        };
+        // A server may have moved the chunk since the header was read, and put another in its place.
+        let first = attempt(&self.region);
+        let result =
+            if first.is_err() && self.region.is_stale() { attempt(&self.store.open(region_of(pos))) } else { first };
+        result.map_err(|fault| DamagedChunk {
+            file: self.region.path_of(pos).display().to_string(),
+            pos,
+            reason: fault.to_string(),
+        })
+    }
+
+    fn parse<'t>(&self, root: Tag<'t>, pos: ChunkPos) -> Result<Stored<'t>, Fault> {
+        let stored = Stored::parse(root)?;
+        if !stored.fits_slot(pos) && self.region.is_stale() {
+            return Err(Fault::Io("it was moved while it was being read".to_owned()));
+        }
+        Ok(stored)
+    }
+}
+
+impl RegionRecords for OpenRegion<'_> {
+    fn chunks(&self) -> Vec<ChunkPos> {
+        let (mut chunks, more) = (self.blocks.region.chunks(), self.entities.region.chunks());
+        let known: rustc_hash::FxHashSet<_> = chunks.iter().copied().filter(|_| !more.is_empty()).collect();
+        chunks.extend(more.into_iter().filter(|pos| !known.contains(pos)));
+        chunks
+    }
+
+    fn fingerprint(&self, pos: ChunkPos) -> Option<u64> {
+        BUFFERS.with_borrow_mut(|buffers| {
+            [&self.blocks, &self.entities].iter().try_fold(0, |hash, part| {
+                Some(xxh3_64_with_seed(part.region.packed(pos, buffers).ok()?.unwrap_or_default(), hash))
+            })
+        })
+    }
+
+    fn record(&self, pos: ChunkPos) -> Result<Option<ChunkRecord>, DamagedChunk> {
+        let separate = self.entities.read(pos, |root, bytes| Ok((entity_ids(root)?, bytes)))?;
+        let (ids, entity_bytes) = separate.unwrap_or_default();
+        self.blocks.read(pos, |root, bytes| {
+            let (stored, level) = (self.blocks.parse(root, pos)?, level(root));
+            let blocks = stored.block_entities().map(|(_, data)| id_of(data)).collect();
+            let inside = entity_ids(level).unwrap_or_default();
+            Ok(ChunkRecord {
+                bytes: (bytes + entity_bytes) as u64,
+                inhabited: level.get("InhabitedTime").map(|_| stored.inhabited_ticks()),
+                saved: self.blocks.region.saved_at(pos),
+                entities: Tally::of(ids.iter().chain(&inside).collect(), |id| entity_name(id)),
+                block_entities: Tally::of(blocks, |id| block_entity_name(&String::from_utf8_lossy(id))),
+                structures: structures(level, pos),
+            })
+        })
+    }
+
+    fn holdings(&self, pos: ChunkPos, wanted: Holders, registry: &Registry) -> Holdings {
+        let is_named = |data: Tag| match wanted {
+            Holders::Entities => true,
+            Holders::Naming(is_wanted) => names(data, is_wanted),
+        };
+        let entities_of = |holder: Tag, old_ids: Option<_>| {
+            let is_wanted =
+                holder.any(&["Entities", "entities"]).is_some_and(|list| old_ids.is_some() || is_named(list));
+            if is_wanted { entities::of_chunk(holder, pos, old_ids, registry) } else { Vec::new() }
+        };
+        let inside = self.blocks.read(pos, |root, _| {
+            let (stored, mut translator) = (self.blocks.parse(root, pos)?, self.source.translator(registry));
+            // Old items have numbers and other names, so all of them are read.
+            let old_ids = (stored.era != Era::Palettes).then(|| translator.forge_ids());
+            let holders = stored.block_entities().filter(|_| !matches!(wanted, Holders::Entities));
+            let holders = holders.filter(|(_, data)| old_ids.is_some() || is_named(*data));
+            let holders = holders.sorted_by_key(|(at, _)| at.y).collect_vec();
+            let (mut reader, mut blocks) = (Reader::new(&stored, &mut translator), Vec::new());
+            for section in holders.chunk_by(|a, b| a.0.y >> 4 == b.0.y >> 4) {
+                let cells = reader.blocks(section[0].0.y >> 4);
+                let holder = |&(at, data)| (within(pos, at), cells.get(cell_index(at)), block_entity(data, old_ids));
+                blocks.extend(section.iter().map(holder));
+            }
+            reader.check()?;
+            Ok(Holdings { blocks, entities: entities_of(level(root), old_ids), damage: Vec::new() })
+        });
+        let mut holdings = inside.map_or_else(
+            |damage| Holdings { damage: vec![damage.to_string()], ..Holdings::default() },
+            Option::unwrap_or_default,
+        );
+        match self.entities.read(pos, |root, _| entity_list(root).map(|_| entities_of(root, None))) {
+            Ok(entities) => holdings.entities.extend(entities.into_iter().flatten()),
+            Err(damage) => holdings.damage.push(damage.to_string()),
+        }
+        holdings
+    }
+}
+
+/// The compound that holds a chunk's fields.
+fn level(root: Tag) -> Tag {
+    root.get("Level").filter(|level| level.is_compound()).unwrap_or(root)
+}
+
+/// Whether any `id` in `data` is wanted.
+fn names(data: Tag, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+    data.children().any(|field| match field.raw_name() {
+        b"id" => field.text().is_none_or(|id| is_wanted(&id)),
+        _ => names(field, is_wanted),
+    })
+}
+
+fn id_of(data: Tag<'_>) -> &[u8] {
+    data.get("id").and_then(Tag::raw_text).unwrap_or_default()
+}
+
+fn entity_list(holder: Tag) -> Result<Tag, Fault> {
+    holder.any(&["Entities", "entities"]).filter(|list| list.is_list()).ok_or(Fault::Missing("Entities"))
+}
+
+/// Those of riders too.
+fn entity_ids(holder: Tag) -> Result<Vec<Box<[u8]>>, Fault> {
+    let (mut waiting, mut ids) = (entity_list(holder)?.children().collect_vec(), Vec::new());
+    while let Some(entity) = waiting.pop() {
+        ids.push(id_of(entity).into());
+        waiting.extend(entity.each(&["Passengers"]).chain(entity.get("Riding")));
+    }
+    Ok(ids)
+}
+
+fn entity_name(id: &[u8]) -> String {
+    let tags = upgraded(Compound::from([("id".to_owned(), String::from_utf8_lossy(id).into_owned().into())]));
+    tags.get("id").and_then(Value::as_str).unwrap_or_default().to_owned()
+}
+
+fn block_entity_name(id: &str) -> String {
+    if id.contains(':') { id.to_owned() } else { format!("minecraft:{}", id.to_snake_case()) }
+}
+
+/// Each structure that starts in a chunk, with the middle of its first piece.
+fn structures(level: Tag, pos: ChunkPos) -> Vec<(String, BlockPos)> {
+    let starts = level.any(&["structures", "Structures"]).into_iter().flat_map(|all| all.each(&["starts", "Starts"]));
+    let place = |start: Tag| {
+        let name = start.text_at("id").filter(|id| id != "INVALID")?;
+        let corners = start.each(&["Children"]).next().unwrap_or(start).get("BB")?.ints()?.first_chunk::<6>()?;
+        let [x1, y1, z1, x2, y2, z2] =
+            corners.map(|number| i32::from_be_bytes(number).clamp(-WORLD_LIMIT, WORLD_LIMIT));
+        // A region file that was copied to another place still has the old positions.
+        let own = |name, at: i32| start.int_at(name).unwrap_or(at).clamp(-WORLD_LIMIT >> 4, WORLD_LIMIT >> 4);
+        let moved = pos.origin() - ChunkPos::new(own("ChunkX", pos.x), own("ChunkZ", pos.z)).origin();
+        let middle = BlockPos::new(x1.midpoint(x2), y1.midpoint(y2), z1.midpoint(z2));
+        Some((block_entity_name(&name), middle + moved))
+    };
+    starts.filter_map(place).collect()
+}
