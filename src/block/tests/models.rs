@@ -229,7 +229,7 @@ fn a_jar_within_a_jar_and_a_texture_alone_are_enough() {
 fn jars_too_deep_and_packs_with_nothing_are_named() {
     let deep = (0..6).fold(zipped(&[MCMETA]), |inner, _| zipped(&[("a.jar", &inner)]));
     let (_folder, registry) = open(&[("deep.jar", &[("a.jar", &deep)])]);
-    let said = registry.warnings().iter().map(|warning| warning.message()).collect_vec();
+    let said = registry.warnings().iter().map(crate::text::Diagnostic::message).collect_vec();
     assert!(said.len() == 2 && said[0].contains("4 deep") && said[1].contains("deep.jar supplies nothing"), "{said:?}");
 }
 
