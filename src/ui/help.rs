@@ -87,13 +87,14 @@ impl Entry {
     }
 
     fn of_command(command: &Command) -> Self {
-        let is_fixed = |word: &&str| word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+        let is_keyword = |word: &&str| word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+        let start = command.usage.split(' ').filter_map(|choices| choices.split('|').next()).take_while(is_keyword);
         Self {
             heading: "Console commands",
             term: format!("{}{}", Action::Console.key(), command.usage),
             meaning: command.summary,
             words: format!("{} {}", command.usage, command.summary).to_lowercase(),
-            choice: Choice::Type(command.usage.split(' ').take_while(is_fixed).map(|word| format!("{word} ")).join("")),
+            choice: Choice::Type(start.map(|word| format!("{word} ")).join("")),
             is_essential: false,
         }
     }
@@ -178,7 +179,7 @@ impl Help {
             Choice::Act(action) => action.name() == typed || self.entries[index].term.split(' ').contains(&typed),
             Choice::Type(start) => start.trim() == typed,
         };
-        self.selected = self.matches.iter().position(is_named).unwrap_or(0);
+        self.selected = self.matches.iter().position(is_named).filter(|_| !typed.is_empty()).unwrap_or(0);
     }
 
     pub fn draw(&self, area: Rect, frame: &mut Frame) {
@@ -219,7 +220,7 @@ mod tests {
         assert_eq!(chosen("SCREENSHOT"), Some(Choice::Act(Action::Screenshot)));
         assert_eq!(chosen("map"), Some(Choice::Act(Action::Map)));
         assert_eq!(chosen("tick step"), Some(Choice::Type("tick step ".into())));
-        assert_eq!(chosen("xyzzy"), None);
+        assert_eq!([chosen(""), chosen("xyzzy")], [Some(Choice::Act(Action::Fly)), None]);
     }
 
     #[test]

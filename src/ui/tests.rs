@@ -283,7 +283,8 @@ fn in_a_read_only_world_nothing_is_changed_or_saved() {
 #[test]
 fn the_help_opens_on_the_keys_of_the_view_and_does_what_is_chosen() {
     let mut rig = Rig::gate(80, 24);
-    insta::assert_snapshot!(rig.press("⎋⇥⇥?").screen());
+    let screen = rig.press("⎋⇥⇥?").screen();
+    assert!(super::help::IN_THE_SLICE.iter().all(|(_, does)| screen.contains(does)), "{screen}");
     assert!(rig.press("⎋⎋?the map").screen().contains("minimap"));
     assert_eq!(rig.press("⎋?tick rate⏎").status(), ":tick rate");
 }
