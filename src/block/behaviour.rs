@@ -183,6 +183,14 @@ pub enum Tag {
     Wooden,
     /// Dust points at it, though its signal is not simulated.
     SignalSource,
+    /// In the game, power sets it off. This tag and the next three tell an inert block when to say that it did not act.
+    RunsOnPower,
+    /// In the game, it acts on an entity that enters its cell.
+    ActsOnEntities,
+    /// In the game, it acts while a player is within 16 blocks.
+    ActsNearPlayers,
+    /// In the game, it acts as time passes.
+    ActsByItself,
     /// A weighted plate that takes ten bodies for each level of power.
     Heavy,
     /// A door or trapdoor that no hand opens.

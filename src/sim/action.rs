@@ -27,7 +27,7 @@ impl Rule {
         [COMMAND, UNDO, super::hands::PLACING, super::hands::BREAKING].contains(&self)
     }
 }
-pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO, Rule::NOT_SIMULATED];
+pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO];
 
 /// How the history tells of a written cell.
 #[derive(Clone, Copy)]
@@ -184,13 +184,16 @@ impl Simulation {
             Action::Counter(edit) => return edit.apply(self),
             Action::Time(time) => self.time = time,
             Action::Weather(weather) => self.weather = weather,
-            Action::Rules(rules) => self.rules = rules,
+            Action::Rules(rules) => {
+ self.rules = rules;
+ self.settled.layout_changed();
+ }
             Action::Insert(pos, chunk) => self.insert_chunk(pos, chunk),
             Action::Drop(pos) => self.drop_chunk(pos),
             Action::Ticking(ticking) => self.set_ticking(ticking),
             Action::Definitions(registry) => {
                 (self.registry, self.rulebook) = (registry, Arc::default());
-                self.nearby = super::nearby::Nearby::default();
+                self.settled.layout_changed();
                 self.random = random::Candidates::default();
                 self.random.is_stale = true;
             }

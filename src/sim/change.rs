@@ -36,10 +36,11 @@ impl Simulation {
     pub(super) fn set(&mut self, pos: BlockPos, state: StateId, flags: UpdateFlags, reason: Reason) -> Option<EventId> {
         let old = self.try_get(pos).filter(|&old| old != state)?;
         if self.differ_only_in_power(old, state) {
-            self.nearby.write_power(&mut self.world, pos, state);
-        } else {
-            self.nearby.write(&mut self.world, pos, state);
-        }
+            self.settled.power_changed(pos);
+ } else {
+ self.settled.layout_changed();
+ }
+ self.nearby.write(&mut self.world, pos, state);
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
         self.follow_write(event, pos, old, state, flags);
         Some(event)
@@ -54,6 +55,7 @@ impl Simulation {
         edit: EventId,
     ) -> Option<EventId> {
         let old = self.try_get(pos).filter(|&old| old != state)?;
+        self.settled.layout_changed();
         self.nearby.write(&mut self.world, pos, state);
         self.follow_write(edit, pos, old, state, flags);
         Some(edit)
@@ -73,8 +75,8 @@ impl Simulation {
     fn keep_books(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: UpdateFlags) {
         let (was, is) = (self.info(old), self.info(new));
         self.chunks.touch(ChunkPos::of(pos));
-        let (before, after) = (&self.registry[old], &self.registry[new]);
-        if (before.opacity, before.emission) != (after.opacity, after.emission) {
+        let light = |state| (self.registry[state].opacity, self.registry[state].emission);
+        if light(old) != light(new) {
             self.unlit.push(pos);
             if self.unlit.len() >= UNLIT_LIMIT {
                 self.flush_light();
@@ -104,8 +106,9 @@ impl Simulation {
         }
         if let Some(data) = self.set_block_entity(pos, None)
             && !flags.contains(UpdateFlags::STRICT)
+            && let Some(spill) = self.next_hook(old, &mut 0, |hooks| hooks.spill)
         {
-            super::inventory::spill(self, pos, old, &data);
+            spill(self, pos, old, &data);
         }
     }
 
@@ -185,6 +188,7 @@ impl Simulation {
             return None;
         }
         self.chunks.touch(ChunkPos::of(pos));
+        self.data_changed(pos);
         self.world.chunk_mut(ChunkPos::of(pos))?.set_block_entity(pos, data)
     }
 

@@ -6,8 +6,9 @@ use super::hands::{Click, Placement};
 use super::saved_state::{SavedState, StateCodec};
 use super::{Context, Reason, Rule};
 use crate::block::{Behaviour, BlockState, StateId};
-use crate::geom::{BlockPos, Direction};
+use crate::geom::{BlockPos, ChunkPos, Direction};
 use crate::model::Faces;
+use crate::world::BlockEntity;
 
 /// Declares each module and lists its `COMPONENT`, so that registering a component takes one line.
 macro_rules! components {
@@ -25,6 +26,7 @@ pub(super) struct Component {
     /// The names under which its events are recorded.
     pub rules: &'static [Rule],
     pub saved_state: Option<StateCodec>,
+    pub chunk_joined: Option<fn(&mut Context, ChunkPos)>,
     pub phases: [Option<fn(&mut Context)>; Phase::COUNT],
 }
 
@@ -42,17 +44,23 @@ impl Component {
         rules: &'static [Rule],
         hooks: fn(&BlockState) -> Hooks,
     ) -> Self {
-        Self { blocks: Blocks::With(behaviours, hooks), rules, saved_state: None, phases: [None; Phase::COUNT] }
+        Self { blocks: Blocks::With(behaviours, hooks), rules, saved_state: None, chunk_joined: None, phases: [None; Phase::COUNT] }
     }
 
     /// A rule that blocks of many behaviours share, such as being waterlogged. Its hooks run before their own.
     pub const fn shared(rules: &'static [Rule], hooks: fn(&BlockState) -> Option<Hooks>) -> Self {
-        Self { blocks: Blocks::Shared(hooks), rules, saved_state: None, phases: [None; Phase::COUNT] }
+        Self { blocks: Blocks::Shared(hooks), rules, saved_state: None, chunk_joined: None, phases: [None; Phase::COUNT] }
     }
 
     /// Gives it one `T` for the whole world, which is saved and rewound with it. See [`Context::saved`].
     pub const fn saving<T: SavedState>(mut self) -> Self {
         self.saved_state = Some(StateCodec::of::<T>());
+        self
+    }
+
+    /// Has `run` called for each chunk that joins the world.
+    pub const fn for_each_chunk(mut self, run: fn(&mut Context, ChunkPos)) -> Self {
+        self.chunk_joined = Some(run);
         self
     }
 
@@ -83,6 +91,7 @@ pub(super) type StrengthHook = fn(&Context, BlockPos, StateId, Direction) -> u8;
 pub(super) type ClickHook = fn(&mut Context, BlockPos, StateId, &mut Click) -> bool;
 pub(super) type PlacingHook = fn(&mut Context, &Placement, StateId) -> Result<StateId, Reason>;
 pub(super) type StackingHook = fn(&Context, &Placement, StateId) -> Option<StateId>;
+pub(super) type SpillHook = fn(&mut Context, BlockPos, StateId, &BlockEntity);
 pub(super) type Query<T> = fn(&Context, BlockPos, StateId) -> T;
 
 /// What one component does for one block state. Each hook is given the world, the cell and its state first.
@@ -95,6 +104,8 @@ pub(super) struct Hooks {
     pub removed: Option<HookWith<bool>>,
     /// The block left the cell, even by a write of which no rule hears. This is for dropping saved state only.
     pub forget: Option<fn(&mut Context, BlockPos)>,
+    /// The block left the cell, and this was its block entity.
+    pub spill: Option<SpillHook>,
     /// The block came with data from a save or a command. The answer is whether it took over something under way.
     pub loaded: Option<Hook<bool>>,
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{GameRules, Scheduled, Simulation, block_events, bodies, inventory, nature, saved_state, tickers, ticks};
+use super::{GameRules, Scheduled, Simulation, block_events, bodies, nature, saved_state, tickers, ticks};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, Compound};
@@ -23,11 +23,6 @@ pub struct InFlight {
     rules: GameRules,
     ticks: Vec<SavedTick>,
     block_events: Vec<block_events::Saved>,
-    /// Only version 1 has this: the tick at which each hopper may next move an item.
-    #[serde(skip_serializing)]
-    hoppers: Option<Vec<(BlockPos, u64)>>,
-    #[serde(skip_serializing_if = "inventory::OldWaits::is_empty")]
-    old_waits: inventory::OldWaits,
     /// The ticking block entities that were placed here, in that order.
     machines: Vec<BlockPos>,
     bodies: bodies::SavedBodies,
@@ -79,8 +74,6 @@ impl Simulation {
             rules: self.rules,
             ticks: ticks.collect(),
             block_events: self.block_events.save(&self.registry),
-            hoppers: None,
-            old_waits: (*self.old_waits).clone(),
             machines: self.tickers.save(),
             bodies: self.bodies.save(&self.registry),
             adopted_chunks: self.chunks.adopted.iter().copied().collect(),
@@ -101,12 +94,11 @@ impl Simulation {
         self.weather = saved.weather;
         self.rules = saved.rules;
         self.block_events = block_events::Queue::load(saved.block_events, &self.registry);
-        self.load_components(&saved.components);
-        let migrated = saved.hoppers.map(|ready| inventory::OldWaits::new(&ready, self.tick, &saved.adopted_chunks));
-        self.old_waits = Arc::new(migrated.unwrap_or(saved.old_waits));
         self.tickers = tickers::Tickers::load(saved.machines);
         self.bodies = bodies::Bodies::load(saved.bodies, &self.registry);
         self.chunks.adopted = Arc::new(saved.adopted_chunks.into_iter().collect());
+        self.load_components(&saved.components);
+        self.settled.layout_changed();
         (self.block_ticks, self.fluid_ticks) = (ticks::Queue::default(), ticks::Queue::default());
         for SavedTick { pos, target, fluid, delay, priority } in saved.ticks {
             let target = target.state(&self.registry);

@@ -96,6 +96,7 @@ impl Simulation {
         self.flush_light();
         self.world.insert(pos, chunk);
         self.nearby = Nearby::default();
+        self.settled.layout_changed();
         crate::light::join(&mut self.world, &self.registry, pos);
         self.adopt(pos);
     }
@@ -104,6 +105,7 @@ impl Simulation {
         self.flush_light();
         self.world.remove(pos);
         self.nearby = Nearby::default();
+        self.settled.layout_changed();
         self.chunks.is_stale = true;
         self.random.forget(pos);
     }
@@ -112,7 +114,9 @@ impl Simulation {
     pub(super) fn adopt(&mut self, pos: ChunkPos) {
         self.chunks.is_stale = true;
         self.random.forget(pos);
-        self.migrate_waits(pos);
+        for joined in super::all_components().filter_map(|component| component.chunk_joined) {
+ joined(self, pos);
+ }
         let Some(chunk) = self.world.chunk(pos).filter(|_| !self.chunks.adopted.contains(&pos)).cloned() else {
             return;
         };

@@ -20,6 +20,7 @@ mod inventory;
 mod loading;
 pub mod nature;
 mod nearby;
+mod not_simulated;
 mod piston;
 mod random;
 mod redstone;
@@ -27,6 +28,7 @@ mod redstone;
 mod rig;
 mod rulebook;
 mod saved_state;
+mod settled;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -65,6 +67,8 @@ const NOON: u64 = 6000;
 /// Each folder's list of components. Where two have a hook for the same block, the earlier runs first.
 #[rustfmt::skip]
 const COMPONENTS: &[&[Component]] = &[
+    &[not_simulated::COMPONENT],
+
     nature::COMPONENTS,
     hands::COMPONENTS,
     inventory::COMPONENTS,
@@ -94,6 +98,7 @@ pub struct Simulation {
     /// Its blocks are written by [`set`](Self::set) alone.
     world: World,
     nearby: nearby::Nearby,
+    settled: settled::Settled,
     registry: Arc<Registry>,
     rulebook: Arc<Rulebook>,
     seed: u64,
@@ -110,7 +115,6 @@ pub struct Simulation {
     fluid_ticks: ticks::Queue,
     block_events: block_events::Queue,
     saved: saved_state::SavedStates,
-    old_waits: Arc<inventory::OldWaits>,
 
     chunks: loading::Chunks,
     random: random::Candidates,
@@ -143,6 +147,7 @@ impl Simulation {
         let mut sim = Self {
             world,
             nearby: nearby::Nearby::default(),
+            settled: settled::Settled::default(),
             registry,
             rulebook: Arc::default(),
             seed,
@@ -157,7 +162,6 @@ impl Simulation {
             fluid_ticks: ticks::Queue::default(),
             block_events: block_events::Queue::default(),
             saved: saved_state::SavedStates::default(),
-            old_waits: Arc::default(),
             chunks: loading::Chunks::default(),
             random: random::Candidates::default(),
             tickers: tickers::Tickers::default(),

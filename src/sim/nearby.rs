@@ -3,7 +3,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::redstone::Wiring;
 use crate::block::StateId;
 use crate::geom::{BlockPos, SectionPos};
 use crate::world::{CELL_COUNT, World, cell_index};
@@ -15,7 +14,6 @@ type Blocks = Arc<[StateId; CELL_COUNT]>;
 pub(super) struct Nearby {
     /// One slot for each section of a cube four sections wide, so that neighbours never displace each other.
     slots: Box<[Slot; 64]>,
-    pub wiring: Wiring,
 }
 
 #[derive(Debug, Default)]
@@ -28,7 +26,7 @@ struct Slot {
 
 impl Default for Nearby {
     fn default() -> Self {
-        Self { slots: Box::new(std::array::from_fn(|_| Slot::default())), wiring: Wiring::default() }
+        Self { slots: Box::new(std::array::from_fn(|_| Slot::default())) }
     }
 }
 
@@ -75,14 +73,7 @@ impl Nearby {
         found.blocks.get(cell_index(pos))
     }
 
-    #[inline]
     pub fn write(&mut self, world: &mut World, pos: BlockPos, state: StateId) {
-        self.wiring.forget();
-        self.write_power(world, pos, state);
-    }
-
-    /// Writes a state that differs from the one in the cell only in its power, which leaves all wiring as it is.
-    pub fn write_power(&mut self, world: &mut World, pos: BlockPos, state: StateId) {
         let (slot, section) = (&mut self.slots[slot_of(pos)], SectionPos::of(pos));
         // The cells are shared with the world, which would otherwise copy them to write.
         slot.blocks = None;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::component::{Blocks, Hook, HookWith, Hooks, Input, Output, OutputKind, Query, ShapeHook, StrengthHook};
 use super::{Simulation, all_components};
 use crate::block::prop::{ENABLED, LEVEL, LIT, LOCKED, POWER, POWERED, TRIGGERED};
-use crate::block::{BlockState, Registry, StateCache, StateId};
+use crate::block::{BlockState, Coverage, Registry, StateCache, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
 
@@ -107,6 +107,8 @@ bitflags::bitflags! {
         const VARIES = 1 << 13;
         const WIRE = 1 << 14;
         const DIODE = 1 << 15;
+        /// It is inert or unknown.
+        const NOT_SIMULATED = 1 << 16;
     }
 }
 
@@ -143,6 +145,7 @@ impl StateInfo {
             (StateFlags::VARIES, any(|hooks| hooks.strength.is_some())),
             (StateFlags::WIRE, kind == OutputKind::Wire),
             (StateFlags::DIODE, kind == OutputKind::Diode),
+            (StateFlags::NOT_SIMULATED, state.block.coverage() != Coverage::Simulated),
         ];
         let flags: StateFlags = facts.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag).collect();
         let shape_sides = rules.shape.iter().fold(0, |all, (sides, _)| all | sides.bits());

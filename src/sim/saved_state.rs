@@ -1,6 +1,6 @@
 //! What components keep for the whole world, beside the cells.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
@@ -34,7 +34,7 @@ impl<T: SavedState> AnyState for T {
 #[derive(Clone, Copy)]
 pub(super) struct StateCodec {
     key: &'static str,
-    new: fn() -> Box<dyn AnyState>,
+    new: fn() -> (TypeId, Box<dyn AnyState>),
     check: fn(&Value) -> serde_json::Result<()>,
     save: fn(&Context) -> Value,
     load: fn(&mut Context, Option<&Value>),
@@ -44,7 +44,7 @@ impl StateCodec {
     pub const fn of<T: SavedState>() -> Self {
         Self {
             key: T::KEY,
-            new: || Box::new(T::default()),
+            new: || (TypeId::of::<T>(), Box::new(T::default())),
             check: |value| T::Saved::deserialize(value).map(drop),
             save: |world| serde_json::to_value(world.saved::<T>().save(world)).expect("its keys are strings"),
             load: |world, value| {
@@ -60,18 +60,19 @@ fn codecs() -> impl Iterator<Item = StateCodec> {
 }
 
 /// One value of each registered [`SavedState`].
-pub(super) struct SavedStates(Vec<Box<dyn AnyState>>);
+pub(super) struct SavedStates(Vec<(TypeId, Box<dyn AnyState>)>);
 
 impl SavedStates {
     #[inline]
     pub fn get<T: SavedState>(&self) -> &T {
-        self.0.iter().find_map(|state| (&**state as &dyn Any).downcast_ref()).expect("its component is `saving` it")
+        let found = self.0.iter().find(|(kind, _)| *kind == TypeId::of::<T>());
+ found.and_then(|(_, state)| (&**state as &dyn Any).downcast_ref()).expect("its component is `saving` it")
     }
 
     #[inline]
     pub fn get_mut<T: SavedState>(&mut self) -> &mut T {
-        let found = self.0.iter_mut().find_map(|state| (&mut **state as &mut dyn Any).downcast_mut());
-        found.expect("its component is `saving` it")
+        let found = self.0.iter_mut().find(|(kind, _)| *kind == TypeId::of::<T>());
+ found.and_then(|(_, state)| (&mut **state as &mut dyn Any).downcast_mut()).expect("its component is `saving` it")
     }
 }
 
@@ -83,7 +84,7 @@ impl Default for SavedStates {
 
 impl Clone for SavedStates {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|state| state.boxed_clone()).collect())
+        Self(self.0.iter().map(|(kind, state)| (*kind, state.boxed_clone())).collect())
     }
 }
 
@@ -103,7 +104,7 @@ impl TryFrom<BTreeMap<String, Value>> for Entries {
 
 impl Simulation {
     pub(super) fn save_components(&self) -> Entries {
-        Entries(codecs().map(|codec| (codec.key.to_owned(), (codec.save)(self))).collect())
+        Entries(codecs().map(|codec| (codec.key.to_owned(), (codec.save)(self))).filter(|(_, value)| !value.is_null()).collect())
     }
 
     pub(super) fn load_components(&mut self, entries: &Entries) {

@@ -69,7 +69,7 @@ enum Kind {
     Shape,
     /// A shape update about the cell that lies one step further from `from`, in this direction.
     IndirectShape(Direction),
-    /// With the version of the wiring for which its listeners were found.
+    /// With the layout for which its listeners were found.
     Wide(WideUpdate, u64),
 }
 
@@ -152,7 +152,7 @@ impl Simulation {
         self.send(Kind::IndirectShape(step), pos + toward, self.get(pos + toward), bit(SHAPE_ORDER, toward.opposite()));
     }
 
-    /// Finds who listens to the neighbour updates around each of `centres`. That holds as long as the wiring does.
+    /// Finds who listens to the neighbour updates around each of `centres`. That holds as long as the layout does.
     pub(super) fn plan_wide_update(&self, pos: BlockPos, centres: [Option<Direction>; 7]) -> WideUpdate {
         let mut wide = WideUpdate { centres, listeners: 0 };
         for index in 0..42 {
@@ -163,7 +163,7 @@ impl Simulation {
     }
 
     pub(super) fn update_widely(&mut self, pos: BlockPos, source: StateId, wide: WideUpdate) {
-        self.send(Kind::Wide(wide, self.nearby.wiring.version()), pos, source, WideUpdate::ALL);
+        self.send(Kind::Wide(wide, self.settled.layout()), pos, source, WideUpdate::ALL);
     }
 
     /// The state that `state` would settle into among the neighbours of `pos`: air, if it could not stay.
@@ -198,10 +198,10 @@ impl Simulation {
                 Kind::Neighbor => self.deliver_neighbors(&mut update),
                 Kind::Shape => self.deliver_shapes(&mut update, BlockPos::ZERO),
                 Kind::IndirectShape(step) => self.deliver_shapes(&mut update, step.offset()),
-                Kind::Wide(wide, version) => {
+                Kind::Wide(wide, layout) => {
                     // The game counts one update for each centre.
                     sent += if update.pending == WideUpdate::ALL { wide.centres.len() - 1 } else { 0 };
-                    self.deliver_widely(&mut update, wide, version);
+                    self.deliver_widely(&mut update, wide, layout);
                 }
             }
             let waiting = &mut self.updates.waiting;
@@ -235,7 +235,7 @@ impl Simulation {
         update.pending = 0;
         for (index, side) in NEIGHBOR_ORDER.into_iter().enumerate().filter(|(index, _)| pending >> index & 1 == 1) {
             let state = self.nearby.fetch(&self.world, from + side);
-            if self.info(state).is(StateFlags::HEARS_NEIGHBORS) {
+            if self.info(state).is(StateFlags::HEARS_NEIGHBORS) && !self.is_settled(from + side) {
                 self.deliver_neighbor(from + side, state, update.source);
                 if self.updates.waiting.len() > depth {
                     update.pending = pending & !1 << index;
@@ -260,9 +260,9 @@ impl Simulation {
         }
     }
 
-    fn deliver_widely(&mut self, update: &mut Update, wide: WideUpdate, version: u64) {
+    fn deliver_widely(&mut self, update: &mut Update, wide: WideUpdate, layout: u64) {
         let depth = self.updates.waiting.len();
-        let listeners = if version == self.nearby.wiring.version() { wide.listeners } else { WideUpdate::ALL };
+        let listeners = if layout == self.settled.layout() { wide.listeners } else { WideUpdate::ALL };
         // Most cells are told twice, and a second update does nothing unless something has happened since the first.
         let (mut told, events) = (0_u32, self.log.count());
         let mut left = update.pending & listeners;
@@ -274,6 +274,9 @@ impl Simulation {
                 continue;
             }
             told |= cell;
+            if self.is_settled(update.from + step) {
+ continue;
+ }
             let state = self.nearby.fetch(&self.world, update.from + step);
             self.deliver_neighbor(update.from + step, state, update.source);
             if self.updates.waiting.len() > depth || self.log.count() != events {

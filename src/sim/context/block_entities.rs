@@ -24,6 +24,21 @@ impl Context {
         BlockEntity::of(self.0.world.block_entity(pos).map(|entity| &**entity), self.state(pos))
     }
 
+    /// Whether the cell has a block entity of its own, and not only a blank one.
+    pub(in crate::sim) fn has_block_entity(&self, pos: BlockPos) -> bool {
+        self.0.world.block_entity(pos).is_some()
+    }
+
+    /// The cells of a chunk that have one.
+    pub(in crate::sim) fn block_entities_in(&self, chunk: ChunkPos) -> Vec<BlockPos> {
+        self.0.world.chunk(chunk).into_iter().flat_map(|held| held.block_entities(chunk)).map(|(pos, _)| pos).collect()
+    }
+
+    /// The chunks whose saved ticks and moving blocks have been taken over.
+    pub(in crate::sim) fn adopted_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.0.chunks.adopted.iter().copied()
+    }
+
     /// The typed part of the cell's block entity, such as a `Hopper`. It has its defaults if there is none.
     #[inline]
     pub(in crate::sim) fn data<T: DataKind>(&self, pos: BlockPos) -> T {
@@ -59,6 +74,7 @@ impl Context {
     fn block_entity_mut(&mut self, pos: BlockPos) -> Option<(&mut BlockEntity, &Registry)> {
         let state = self.try_get(pos)?;
         let sim = &mut self.0;
+        sim.data_changed(pos);
         sim.chunks.touch(ChunkPos::of(pos));
         Some((sim.world.chunk_mut(ChunkPos::of(pos))?.block_entity_mut(pos, &sim.registry[state]), &sim.registry))
     }

@@ -5,6 +5,7 @@ use crate::block::StateId;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::block_events::BlockEvent;
 use crate::sim::component::Hit;
+use crate::sim::settled::Reads;
 use crate::sim::updates::WideUpdate;
 use crate::sim::{EventId, Reason, Rule, TickPriority, UpdateFlags, nature};
 
@@ -76,7 +77,7 @@ impl Context {
         self.0.plan_wide_update(pos, centres)
     }
 
-    /// Sends updates that were planned for the present [wiring](Self::wiring).
+    /// Sends updates that were planned for the present [layout](Self::layout).
     #[inline]
     pub(in crate::sim) fn update_widely(&mut self, pos: BlockPos, source: StateId, wide: WideUpdate) {
         self.0.update_widely(pos, source, wide);
@@ -96,6 +97,12 @@ impl Context {
     /// Tells a block that was taken from its cell in silence that it is gone.
     pub(in crate::sim) fn announce_removal(&mut self, pos: BlockPos, old: StateId) {
         self.0.announce_removal(pos, old, false);
+    }
+
+    /// Says that the block's `neighbor` hook will do nothing until the block or one of its `inputs` changes.
+    #[inline]
+    pub(in crate::sim) fn settle(&mut self, pos: BlockPos, reads: Reads, inputs: fn(&Self, BlockPos) -> Vec<BlockPos>) {
+        self.0.settle(pos, reads, inputs);
     }
 
     /// True only if this was asked of the same cell earlier in this action or step, with no event since.

@@ -9,7 +9,6 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::TransparentWrapper;
 
 use super::component::Input;
-use super::redstone::Wiring;
 use super::rulebook::{StateFlags, StateInfo, StateRules};
 use super::saved_state::SavedState;
 use super::{Chance, GameRules, Simulation, nature};
@@ -111,15 +110,16 @@ impl Context {
         self.rules_of(state).input
     }
 
-    /// What has been found out about the paths of power since a block last moved or changed its shape.
+    /// A number that changes whenever any cell changes in more than its power. What follows from the layout of the
+    /// blocks can be kept for as long as it stays the same.
     #[inline]
-    pub(super) fn wiring(&self) -> &Wiring {
-        &self.0.nearby.wiring
+    pub(super) fn layout(&self) -> u64 {
+        self.0.settled.layout()
     }
 
-    #[inline]
-    pub(super) fn wiring_mut(&mut self) -> &mut Wiring {
-        &mut self.0.nearby.wiring
+    /// Says that a block has changed its shape with no change of state, as one in motion does.
+    pub(super) fn layout_changed(&mut self) {
+        self.0.settled.layout_changed();
     }
 
     /// What a comparator reads from the cell, if it reads anything.

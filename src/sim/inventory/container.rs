@@ -18,13 +18,18 @@ const SLOTS: SlotRules = SlotRules {
 };
 
 fn hooks(state: &BlockState) -> Option<Hooks> {
-    (state.block.slots > 0).then(|| Hooks {
+    let spills = Hooks { spill: Some(spill), ..Hooks::default() };
+    if state.block.slots == 0 {
+        // Its data may still list items, as a mod's chest does.
+        return (state.block.has_block_entity || !state.block.known).then_some(spills);
+    }
+    Some(Hooks {
         holds_items: true,
         slots: Some(&SLOTS),
         reading: Some(|world, pos, _| slots::fullness(world, pos)),
         forget: Some(causes::forget),
         loaded: Some(loaded),
-        ..Hooks::default()
+        ..spills
     })
 }
 

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::old_waits::OldWaits;
 use super::{causes, loose, transfer};
 use crate::block::prop::{ENABLED, FACING};
 use crate::block::{Behaviour, BlockState, StateId};
@@ -17,7 +18,7 @@ const WAIT: i32 = 8;
 /// Its bowl and the cell above.
 const MOUTH: Aabb = Aabb { min: DVec3::new(0.0, 0.6875, 0.0), max: DVec3::new(1.0, 2.0, 1.0) };
 
-pub const COMPONENT: Component = Component::new(&[Behaviour::Hopper], &[RULE], hooks);
+pub const COMPONENT: Component = Component::new(&[Behaviour::Hopper], &[RULE], hooks).saving::<OldWaits>().for_each_chunk(OldWaits::migrate);
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {

@@ -8,9 +8,7 @@ mod slots;
 mod tests;
 mod transfer;
 
-pub(super) use self::container::spill;
 pub use self::counter::{Counter, CounterEdit};
-pub(super) use self::old_waits::OldWaits;
 pub(super) use self::slots::SlotRules;
 pub use self::slots::{SlotEdit, cells_of_container};
 use super::component::components;

@@ -1,43 +1,67 @@
 //! Version 1 of the world file listed hoppers' waits apart from the hoppers. Each chunk is brought up to date as it joins.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::geom::{BlockPos, ChunkPos};
-use crate::sim::Simulation;
-use crate::world::{BlockData, Hopper};
+use crate::sim::Context;
+use crate::sim::saved_state::SavedState;
+use crate::world::Hopper;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OldWaits {
+/// What is still to be migrated, if anything is.
+#[derive(Clone, Default)]
+pub struct OldWaits(Option<Arc<Left>>);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Left {
     /// The chunks in which a hopper's own data may hold a wait that was over long ago.
     stale: BTreeSet<ChunkPos>,
     /// The ticks that each hopper has left to wait.
     waits: Vec<(BlockPos, i32)>,
 }
 
-impl OldWaits {
-    /// `ready` has the tick at which each waiting hopper may next move an item.
-    pub fn new(ready: &[(BlockPos, u64)], now: u64, adopted: &[ChunkPos]) -> Self {
-        let left = |&(pos, tick): &(BlockPos, u64)| (pos, tick.saturating_sub(now).try_into().unwrap_or(i32::MAX));
-        Self { stale: adopted.iter().copied().collect(), waits: ready.iter().map(left).collect() }
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Saved {
+    /// The tick at which each waiting hopper may next move an item.
+    Version1(Vec<(BlockPos, u64)>),
+    Left(Option<Left>),
+}
+
+impl SavedState for OldWaits {
+    const KEY: &'static str = "hoppers";
+    type Saved = Saved;
+
+    fn save(&self, _: &Context) -> Saved {
+        Saved::Left(self.0.as_deref().filter(|left| !(left.stale.is_empty() && left.waits.is_empty())).cloned())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.stale.is_empty() && self.waits.is_empty()
+    fn load(saved: Saved, world: &mut Context) -> Self {
+        let wait = |(pos, tick): (BlockPos, u64)| (pos, tick.saturating_sub(world.tick()).try_into().unwrap_or(i32::MAX));
+        let left = match saved {
+            Saved::Version1(ready) => {
+                Some(Left { stale: world.adopted_chunks().collect(), waits: ready.into_iter().map(wait).collect() })
+            }
+            Saved::Left(left) => left,
+        };
+        Self(left.map(Arc::new))
     }
 }
 
-impl Simulation {
-    pub(in crate::sim) fn migrate_waits(&mut self, chunk: ChunkPos) {
-        let Some(held) = self.world.chunk(chunk).filter(|_| !self.old_waits.is_empty()).cloned() else { return };
-        let old = std::sync::Arc::make_mut(&mut self.old_waits);
-        let is_stale = old.stale.remove(&chunk);
-        let is_waiting = |data: &BlockData| is_stale && matches!(data, BlockData::Hopper(hopper) if hopper.wait > 0);
-        let over = held.block_entities(chunk).filter(|(_, entity)| is_waiting(&entity.data)).map(|(pos, _)| (pos, 0));
-        let waits: Vec<_> = over.chain(old.waits.extract_if(.., |(pos, _)| ChunkPos::of(*pos) == chunk)).collect();
+impl OldWaits {
+    pub fn migrate(world: &mut Context, chunk: ChunkPos) {
+        let Some(left) = world.saved_mut::<Self>().0.as_mut().map(Arc::make_mut) else { return };
+        let waits: Vec<_> = left.waits.extract_if(.., |(pos, _)| ChunkPos::of(*pos) == chunk).collect();
+        if left.stale.remove(&chunk) {
+            for pos in world.block_entities_in(chunk) {
+                let wait = world.data::<Hopper>(pos).wait.min(0);
+                world.set_data(pos, Hopper { wait });
+            }
+        }
         for (pos, wait) in waits {
-            self.set_data(pos, Hopper { wait });
+            world.set_data(pos, Hopper { wait });
         }
     }
 }

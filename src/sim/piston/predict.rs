@@ -6,11 +6,6 @@ use crate::geom::{BlockPos, Direction};
 use crate::sim::{Context, Reason};
 
 impl Context {
-    /// Whether the cell stands for a block that is on its way there.
-    pub(in crate::sim) fn is_moving(&self, pos: BlockPos) -> bool {
-        self.behaviour_at(pos) == crate::block::Behaviour::MovingPiston
-    }
-
     /// What a piston behind `pos` would move and break by pushing it `toward` a side, or why it could not.
     pub fn would_push(&self, pos: BlockPos, toward: Direction) -> Result<Push, Reason> {
         push::plan(self, pos - toward, toward, true)

@@ -7,6 +7,8 @@ use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks};
+use crate::sim::rulebook::StateFlags;
+use crate::sim::settled::Reads;
 use crate::sim::{Context, Reason, Rule, TickPriority, UpdateFlags};
 use crate::world::Comparator;
 
@@ -63,10 +65,26 @@ fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
     if diode::falls(world, pos, state) || world.is_due(pos, state) {
         return;
     }
+    let rear = pos + world.value(state, FACING);
+    let may_read = world.info_at(rear).is(StateFlags::READABLE | StateFlags::CONDUCTOR | StateFlags::NOT_SIMULATED);
+    if may_read {
+        tell_of_unread(world, rear, rear + rear - pos);
+    }
     let (strength, _) = wanted(world, pos, state);
     if strength != output(world, pos) || world.value(state, POWERED) != (strength > 0) {
         let is_early = diode::feeds_diode(world, pos, world.value(state, FACING));
         world.schedule_with_priority(pos, TICKS, if is_early { TickPriority::High } else { TickPriority::Normal });
+    } else {
+        world.settle_on_input(pos, if may_read { Reads::Contents } else { Reads::Power });
+    }
+}
+
+fn tell_of_unread(world: &mut Context, rear: BlockPos, beyond: BlockPos) {
+    for cell in [rear].into_iter().chain(world.conducts(rear).then_some(beyond)) {
+        if world.info_at(cell).is(StateFlags::READABLE) {
+            break;
+        }
+        world.tell_if_not_simulated(cell, "the {block} at {pos} might have given a comparator a reading");
     }
 }
 

@@ -9,12 +9,13 @@ use crate::geom::Direction::{self, Down, Up};
 use crate::model::Faces;
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Input, Output, OutputKind};
+use crate::sim::settled::Reads;
 use crate::sim::updates::SIDES;
 use crate::sim::{Context, EventId, Rule, UpdateFlags};
 
 pub(super) const RULE: Rule = Rule("dust");
 
-pub const COMPONENT: Component = Component::new(&[Behaviour::Dust], &[RULE], hooks);
+pub const COMPONENT: Component = Component::new(&[Behaviour::Dust], &[RULE], hooks).saving::<wiring::Wiring>();
 
 fn hooks(state: &BlockState) -> Hooks {
     let sides = Faces::ALL.without(Up);
@@ -62,8 +63,8 @@ fn removed(world: &mut Context, pos: BlockPos, state: StateId, moved: bool) {
 
 /// Dust is sent the same update many times over, and while nothing happens the answer stays the same.
 fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
-    if !world.is_repeat(pos) && !falls_without(world, pos, pos + Down) {
-        refresh(world, pos, state);
+    if !world.is_repeat(pos) && !falls_without(world, pos, pos + Down) && !refresh(world, pos, state) {
+        world.settle(pos, Reads::Power, |world, pos| wiring::feeders(world, pos).map(|(source, _)| source).collect());
     }
 }
 
@@ -84,10 +85,11 @@ fn used(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     change.is_some()
 }
 
-fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
+/// Brings its power up to date, and says whether that changed it.
+fn refresh(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     let signal = wiring::feed(world, pos);
     if signal.strength == world.info(state).strength() {
-        return;
+        return false;
     }
     let mut change: Option<EventId> = None;
     if world.get(pos) == state {
@@ -97,6 +99,7 @@ fn refresh(world: &mut Context, pos: BlockPos, state: StateId) {
     }
     let updates = wiring::updates(world, pos);
     world.caused_by(change, |world| world.update_widely(pos, state, updates));
+    true
 }
 
 /// Dust that comes or goes turns the dust around it, and so changes what that powers.

@@ -4,6 +4,7 @@ use crate::block::prop::LIT;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
 use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::settled::Reads;
 use crate::sim::{Context, Rule, UpdateFlags};
 
 pub(super) const RULE: Rule = Rule("lamp");
@@ -23,7 +24,7 @@ fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
         (false, true) => {
             _ = world.set(pos, world.with(state, LIT, true), UpdateFlags::SHAPES, signal.reason(world, RULE));
         }
-        _ => {}
+        _ => world.settle_on_input(pos, Reads::Power),
     }
 }
 

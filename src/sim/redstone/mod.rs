@@ -12,7 +12,6 @@ mod wiring;
 pub use feeds::{Feed, FeedKind};
 pub(super) use rail::is_rail;
 pub use signal::Signal;
-pub(super) use wiring::Wiring;
 
 use crate::block::Behaviour;
 use crate::geom::{BlockPos, Direction};

@@ -7,6 +7,7 @@ use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::settled::Reads;
 use crate::sim::{Context, Reason, Rule, TickPriority, UpdateFlags};
 
 const RULE: Rule = Rule("repeater");
@@ -52,8 +53,11 @@ fn locked_by(world: &Context, lock: Signal) -> Reason {
 
 fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
     let repeater: Repeater = world.read(state);
-    if diode::falls(world, pos, state) || repeater.powered == diode::input(world, pos, repeater.facing).is_on() {
+    if diode::falls(world, pos, state) {
         return;
+    }
+    if repeater.powered == diode::input(world, pos, repeater.facing).is_on() {
+        return world.settle_on_input(pos, Reads::Power);
     }
     let lock = repeater.lock(world, pos);
     if lock.is_on() {

@@ -4,6 +4,7 @@ use crate::block::StateId;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::Input;
 use crate::sim::rulebook::StateFlags;
+use crate::sim::settled::Reads;
 use crate::sim::updates::SIDES;
 use crate::sim::{Context, Reason, Rule};
 
@@ -107,6 +108,18 @@ impl Context {
             Some(strength) => strength(self, pos, state, toward),
             None => info.strength(),
         }
+    }
+
+    /// Says that the block will do nothing until the power at its [`Input`] changes.
+    #[inline]
+    pub(super) fn settle_on_input(&mut self, pos: BlockPos, reads: Reads) {
+        self.settle(pos, reads, |world, pos| {
+            let input = world.input(world.get(pos));
+            let places = input.places(pos).map(|(cell, side)| cell + side);
+            let beyond = |cell: BlockPos| SIDES.map(|side| cell + side).into_iter().filter(move |_| world.conducts(cell));
+            let cells = places.flat_map(|cell| beyond(cell).chain([cell]));
+            cells.chain(input.control_sides.iter().map(|side| pos + side)).collect()
+        });
     }
 
     /// Whether the state gives, carries or answers to power.

@@ -8,14 +8,16 @@ use super::wire::Wire;
 use super::{Signal, in_hash_order};
 use crate::geom::BlockPos;
 use crate::geom::Direction::{self, Down, Up};
-use crate::sim::Context;
+use crate::sim::saved_state::SavedState;
+use crate::sim::{Context, settled};
 use crate::sim::updates::{SIDES, WideUpdate};
 
 /// The connections of the dust that has lately been updated.
 #[derive(Debug, Default)]
-pub(in crate::sim) struct Wiring {
+pub struct Wiring {
     dust: FxHashMap<BlockPos, Connections>,
-    version: u64,
+    /// The [layout](Context::layout) in which they were found.
+    layout: u64,
 }
 
 /// Each part is found when it is first needed.
@@ -32,22 +34,32 @@ struct Connections {
     reshapes_only_dust: Option<bool>,
 }
 
-impl Wiring {
-    /// Changes whenever what was found may no longer hold.
-    #[inline]
-    pub fn version(&self) -> u64 {
-        self.version
+/// It changes no result, so a copy starts empty and nothing is saved.
+impl Clone for Wiring {
+    fn clone(&self) -> Self {
+        Self::default()
     }
+}
 
-    #[inline]
-    pub fn forget(&mut self) {
-        self.version += 1;
-        if !self.dust.is_empty() {
-            // Clearing takes as long as the table is large, however little it holds.
-            let is_oversized = self.dust.capacity() > 256 + 8 * self.dust.len();
-            if is_oversized { self.dust = FxHashMap::default() } else { self.dust.clear() }
-        }
+impl SavedState for Wiring {
+    const KEY: &'static str = "wiring";
+    type Saved = ();
+
+    fn save(&self, _: &Context) {}
+
+    fn load((): (), _: &mut Context) -> Self {
+        Self::default()
     }
+}
+
+#[inline]
+fn connections(world: &mut Context, pos: BlockPos) -> &mut Connections {
+    let layout = world.layout();
+    let wiring = world.saved_mut::<Wiring>();
+    if std::mem::replace(&mut wiring.layout, layout) != layout {
+        settled::empty(&mut wiring.dust);
+    }
+    wiring.dust.entry(pos).or_default()
 }
 
 #[inline]
@@ -57,11 +69,11 @@ fn cached<T: Copy>(
     part: impl Fn(&mut Connections) -> &mut Option<T>,
     find: impl FnOnce(&Context, BlockPos) -> T,
 ) -> T {
-    if let Some(known) = world.wiring_mut().dust.get_mut(&pos).and_then(|connections| *part(connections)) {
+    if let Some(known) = *part(connections(world, pos)) {
         return known;
     }
     let found = find(world, pos);
-    *part(world.wiring_mut().dust.entry(pos).or_default()) = Some(found);
+    *part(connections(world, pos)) = Some(found);
     found
 }
 
@@ -162,7 +174,7 @@ pub fn updates(world: &mut Context, pos: BlockPos) -> WideUpdate {
 /// other dust hears them, whose shape follows from the wiring alone.
 #[inline]
 pub fn has_settled_shapes(world: &mut Context, pos: BlockPos) -> bool {
-    if let Some(known) = world.wiring().dust.get(&pos).and_then(|connections| connections.reshapes_only_dust) {
+    if let Some(known) = connections(world, pos).reshapes_only_dust {
         return known;
     }
     let is_calm = |side: Direction| {
@@ -170,27 +182,20 @@ pub fn has_settled_shapes(world: &mut Context, pos: BlockPos) -> bool {
         info.is_wire() || !info.hears_shape(side.opposite())
     };
     let only_dust = SIDES.into_iter().all(is_calm);
-    world.wiring_mut().dust.entry(pos).or_default().reshapes_only_dust = Some(only_dust);
+    connections(world, pos).reshapes_only_dust = Some(only_dust);
     false
 }
 
 /// The sides on which the neighbours of `pos` draw dust, if that is known.
 #[inline]
 pub fn known_drawn(world: &Context, pos: BlockPos) -> Option<Wire> {
-    world.wiring().dust.get(&pos)?.drawn
+    Some(world.saved::<Wiring>()).filter(|wiring| wiring.layout == world.layout())?.dust.get(&pos)?.drawn
 }
 
 /// The same, found and kept if it is not known.
 #[inline]
 pub fn drawn(world: &mut Context, pos: BlockPos) -> Wire {
-    known_drawn(world, pos).unwrap_or_else(|| {
-        let drawn = Wire::drawn(world, pos);
-        // A block in motion changes its faces with no change of state.
-        if Direction::HORIZONTAL.into_iter().all(|side| !world.is_moving(pos + side)) {
-            world.wiring_mut().dust.entry(pos).or_default().drawn = Some(drawn);
-        }
-        drawn
-    })
+    cached(world, pos, |connections| &mut connections.drawn, Wire::drawn)
 }
 
 /// The dust that lies a step down or up from each side of `pos` that has none itself, as that side and that step.
