@@ -4,11 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use super::Status;
+use super::load::open_beside;
 use super::options::{CameraArgs, Common, PaletteArg};
 use crate::audit::diff::Worlds;
 use crate::engine::{Engine, Identity};
 use crate::session::{Opening, Session};
 use crate::term::{self, ScreenOptions};
+use crate::text::Diagnostic;
 use crate::ui::{self, Leaving};
 
 #[derive(clap::Args)]
@@ -16,7 +18,8 @@ use crate::ui::{self, Leaving};
 pub struct Args {
     /// A save, a server folder, a structure, a .scene, a .hbw file or demo:NAME; a generated world if left out
     world: Option<PathBuf>,
-    /// Mark what differs from this older copy of the world, such as a backup
+    /// Mark what differs from this older copy of the world, such as a backup. As time runs, that copy gets every
+    /// edit too, and time stops in the first tick in which the two part
     #[arg(long, value_name = "OLD")]
     compare: Option<PathBuf>,
     #[command(flatten)]
@@ -58,6 +61,10 @@ fn open_past(path: &Path, present: &mut Session, common: &Common) -> anyhow::Res
     let mut session = Session::open(&Opening { seed: None, ..common.opening(Some(path)) })?;
     session.clock_mut().stop();
     present.notify(session.take_notices());
+    // Two worlds that cannot run side by side can still be compared as they stand.
+    if let Err(error) = open_beside(path, present, common) {
+        present.notify([Diagnostic::warning(format!("only the marks of --compare are shown: {error}"))]);
+    }
     let worlds = Worlds::new(&mut session, present, false)?.into();
     Ok(ui::Past { worlds, engine: Engine::start(session, |_| {}).handle() })
 }

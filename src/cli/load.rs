@@ -20,7 +20,9 @@ pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
 /// Opens another copy of a world, in the same dimension, and has it run beside `session`.
 pub fn open_beside(world: &Path, session: &mut Session, common: &Common) -> Result<()> {
     let (registry, dimension) = (Some(Arc::clone(session.registry())), Some(session.dimension().name.clone()));
-    let other = Session::open(&Opening { registry, dimension, live: false, ..common.opening(Some(world)) })?;
+    // A scene must have got as far in both, and a live one plays as time passes.
+    let (live, read_only) = (session.is_live(), session.is_live() || common.read_only);
+    let other = Session::open(&Opening { registry, dimension, live, read_only, ..common.opening(Some(world)) })?;
     Ok(session.run_beside(&other)?)
 }
 

@@ -11,6 +11,7 @@ use super::tape::Position;
 use crate::block::prop::EXTENDED;
 use crate::block::{Behaviour, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
+use crate::sim::hands::Act;
 use crate::sim::{Action, Event, Outcome, Rule, Simulation, Ticking};
 
 /// A replay ends after this many ticks, or once nothing has happened for [`QUIET_TICKS`], or after [`MOST_EVENTS`].
@@ -39,14 +40,19 @@ pub struct Replay {
 }
 
 impl Attempt {
-    /// Where on the tape the last attempt begins. Levers that were flipped in one tick count together.
+    /// Where on the tape the last attempt begins.
     pub fn position(history: &History) -> Position {
-        let is_use = |action: &Action| matches!(action, Action::Use(_));
-        let Some(last) = history.edits().rfind(|edit| is_use(edit.action)) else {
-            return history.edits().next_back().map_or(history.first_position(), |edit| edit.position);
-        };
-        let earlier = history.edits().rev().skip_while(|edit| edit.position > last.position);
-        earlier.take_while(|edit| edit.tick == last.tick && is_use(edit.action)).last().unwrap_or(last).position
+        let last_edit = || history.edits().next_back().map_or(history.first_position(), |edit| edit.position);
+        Self::use_before(history, Position::MAX).unwrap_or_else(last_edit)
+    }
+
+    /// Where the last use before `position` begins. Levers that were flipped in one tick count together.
+    pub fn use_before(history: &History, position: Position) -> Option<Position> {
+        let is_use = |action: &Action| clicked(action).is_some();
+        let mut earlier = history.edits().rev().skip_while(|edit| edit.position >= position || !is_use(edit.action));
+        let last = earlier.next()?;
+        let tick = last.tick;
+        Some(earlier.take_while(|edit| edit.tick == tick && is_use(edit.action)).last().unwrap_or(last).position)
     }
 
     /// Only the chunks around `cells` tick in it.
@@ -83,18 +89,32 @@ impl Attempt {
     pub fn reverse(&self, end: Simulation) -> Option<Replay> {
         let is_lever =
             |pos| end.world().block(pos).is_some_and(|state| end.registry()[state].block.behaviour == Behaviour::Lever);
-        let is_flip = |(_, action): &(u64, Action)| matches!(action, Action::Use(pos) if is_lever(*pos));
+        let is_flip = |(_, action): &(u64, Action)| clicked(action).is_some_and(is_lever);
         (!self.edits.is_empty() && self.edits.iter().all(is_flip)).then(|| play(end, &self.edits))
+    }
+}
+
+/// The cell that an action right-clicks, with an empty hand or not.
+fn clicked(action: &Action) -> Option<BlockPos> {
+    match action {
+        Action::Use(pos) => Some(*pos),
+        Action::Hands(Act::Use(click)) => Some(click.pos),
+        _ => None,
     }
 }
 
 fn play(mut sim: Simulation, edits: &[(u64, Action)]) -> Replay {
     let (mut edits, mut events) = (edits.iter().peekable(), Vec::new());
-    let (mut tick, mut last_busy) = (0, 0);
+    let (mut tick, mut last_busy, mut skipped) = (0, 0, 0);
     while tick < MOST_TICKS && events.len() < MOST_EVENTS && (tick < last_busy + QUIET_TICKS || edits.peek().is_some())
     {
+        // A person may wait for minutes between two flips of a lever.
+        if let Some((due, _)) = edits.peek().filter(|_| tick >= last_busy + QUIET_TICKS) {
+            skipped = due.saturating_sub(tick);
+        }
         // Whatever went wrong was reported the first time.
-        while let Some((_, action)) = edits.next_if(|(due, _)| *due <= tick) {
+        while let Some((_, action)) = edits.next_if(|(due, _)| *due <= tick + skipped) {
+            last_busy = tick;
             let _ = sim.apply(action.clone());
         }
         let _ = sim.step();

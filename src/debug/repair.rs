@@ -26,6 +26,7 @@ const MOST_WORK: usize = 2_000_000;
 const WORK_OF_A_COPY: usize = 200;
 /// No more cells than this are looked at for a missing part.
 const MOST_GAPS: usize = 1500;
+const FEW_SUBSTITUTES: usize = 24;
 const MOST_FOUND: usize = 3;
 
 pub struct Repairs {
@@ -33,6 +34,17 @@ pub struct Repairs {
     pub found: Vec<(BlockPos, String)>,
     /// Some changes were not tried.
     pub is_cut: bool,
+    /// With the first of them, flipping the levers back leaves every block where it was.
+    pub is_reversible: bool,
+}
+
+/// What a change must bring about in the cell that was asked about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// It changes where it had not, or else ends as a block that it neither began nor ended as.
+    Change,
+    /// The machine is used twice, and the cell changes and ends otherwise than it did. That may be as it began.
+    RoundTrip,
 }
 
 /// A block to try in a cell, and how much speaks for it before it is tried.
@@ -59,10 +71,11 @@ pub fn search(
     circuit: &Circuit,
     baseline: &Replay,
     asked: BlockPos,
+    goal: Goal,
 ) -> Result<Repairs, Interrupted> {
     let fired = baseline.fired();
     if fired.is_empty() {
-        return Ok(Repairs { found: Vec::new(), is_cut: false });
+        return Ok(Repairs { found: Vec::new(), is_cut: false, is_reversible: false });
     }
     let mut changes = Clues::new(circuit, baseline, &fired, asked).changes()?;
     changes.sort_by_key(|change| (Reverse(change.evidence), steps(change.pos - asked)));
@@ -73,7 +86,7 @@ pub fn search(
         let start = attempt.start_with(change.pos, change.state);
         let replay = attempt.play(start.clone());
         work += replay.work + WORK_OF_A_COPY;
-        if is_mended(baseline, &start, &replay, asked) {
+        if goal.is_met(baseline, &start, &replay, asked) {
             let fired = replay.fired();
             let busy =
                 circuit.components.iter().filter(|cell| **cell != change.pos && fired.contains_key(cell)).count();
@@ -91,24 +104,27 @@ pub fn search(
     let best = working.first().map(|(merit, _)| (merit.has_settled, merit.is_reversible));
     let rivals = working.into_iter().take_while(|(merit, _)| Some((merit.has_settled, merit.is_reversible)) == best);
     let found = rivals.map(|(_, change)| change).unique_by(|change| change.pos).take(MOST_FOUND);
-    let found = found.map(|change| (change.pos, words(change, &attempt.start, asked))).collect();
-    Ok(Repairs { found, is_cut: untried.peek().is_some() })
+    let found = found.map(|change| (change.pos, words(change, &attempt.start, asked, goal))).collect();
+    Ok(Repairs { found, is_cut: untried.peek().is_some(), is_reversible: best.is_some_and(|best| best.1) })
 }
 
 fn block_at(sim: &Simulation, pos: BlockPos) -> Option<StateId> {
     Some(sim.registry()[sim.world().block(pos)?].block.default_state)
 }
 
-/// Whether the cell changed where it had not, or else ended as another block.
-fn is_mended(baseline: &Replay, start: &Simulation, replay: &Replay, asked: BlockPos) -> bool {
-    if baseline.first_at(asked).is_none() {
-        return replay.first_at(asked).is_some();
+impl Goal {
+    fn is_met(self, baseline: &Replay, start: &Simulation, replay: &Replay, asked: BlockPos) -> bool {
+        let end = |replay: &Replay| replay.end.world().block(asked);
+        let (has_changed, ends_otherwise) = (replay.first_at(asked).is_some(), end(replay) != end(baseline));
+        match self {
+            Self::Change if baseline.first_at(asked).is_none() => has_changed,
+            Self::Change => ends_otherwise && end(replay) != start.world().block(asked),
+            Self::RoundTrip => has_changed && ends_otherwise,
+        }
     }
-    let end = |replay: &Replay| replay.end.world().block(asked);
-    end(replay) != end(baseline) && end(replay) != start.world().block(asked)
 }
 
-fn words(Change { pos, state, .. }: Change, sim: &Simulation, asked: BlockPos) -> String {
+fn words(Change { pos, state, .. }: Change, sim: &Simulation, asked: BlockPos, goal: Goal) -> String {
     let registry = sim.registry();
     let (old, new) = (&registry[sim.world().block(pos).unwrap_or_default()], &registry[state]);
     let (was, facing) = (title(old), new.try_value(FACING).map(|side| format!(" facing {side}")).unwrap_or_default());
@@ -127,7 +143,8 @@ fn words(Change { pos, state, .. }: Change, sim: &Simulation, asked: BlockPos) -
     } else {
         format!("the {was} is set to {}: with it set to {}", old.value(MODE), new.value(MODE))
     };
-    format!("{change}, {} does change", if pos == asked { "it".to_owned() } else { spaced(asked).to_string() })
+    let result = if goal == Goal::Change { "does change" } else { "ends otherwise after the last two uses" };
+    format!("{change}, {} {result}", if pos == asked { "it".to_owned() } else { spaced(asked).to_string() })
 }
 
 /// What is known of the machine before anything is tried.
@@ -178,7 +195,7 @@ impl<'a> Clues<'a> {
     fn changes(&self) -> Result<Vec<Change>, Interrupted> {
         let mut scratch = self.circuit.sim.clone();
         scratch.set_recording(false);
-        let mut changes = self.unblockings();
+        let mut changes = [self.unblockings(), self.substitutes()].concat();
         for &pos in &self.circuit.components {
             task::check()?;
             changes.extend(self.adjustments(pos));
@@ -199,7 +216,7 @@ impl<'a> Clues<'a> {
         let blockers = refusals.filter_map(|event| event.reason.fact.pos).unique();
         let blockers = blockers.filter(|cell| self.state(*cell).push_reaction == PushReaction::Block);
         let blockers = blockers.filter(|cell| !self.changed.contains(cell) || !self.circuit.is_component(*cell));
-        let states = ["stone", "air", "slime_block", "redstone_block"].map(|name| self.registry.named(name));
+        let states = ["stone", "air", "slime_block", "redstone_block", "honey_block"].map(|name| self.registry.named(name));
         let unblocked =
             iproduct!(blockers.collect_vec(), states).map(|(pos, state)| Change { pos, state, evidence: 12 });
         let loads = self.circuit.components.iter().filter(|piston| !self.is_idle(**piston)).filter_map(|&piston| {
@@ -210,6 +227,22 @@ impl<'a> Clues<'a> {
         });
         let loaded = iproduct!(loads.collect_vec(), [states[3], states[0], states[2]]);
         unblocked.chain(loaded.map(|(pos, state)| Change { pos, state, evidence: 7 })).collect()
+    }
+
+    /// Puts a conductor or a sticky block in place of each block like glass that lies where something happened.
+    fn substitutes(&self) -> Vec<Change> {
+        let is_like_glass = |pos: &BlockPos| {
+            let state = self.state(*pos);
+            let is_sticky = matches!(state.block.behaviour, Behaviour::Slime | Behaviour::Honey);
+            state.shape.is_full() && !state.conducts && !is_sticky && !self.circuit.is_component(*pos)
+        };
+        let near = self.baseline.events.iter().map(|event| event.pos).unique();
+        let cells = near.flat_map(|cell| steps_within(2).map(move |step| cell + step)).filter(is_like_glass);
+        let cells = cells.unique().take(MOST_GAPS).collect_vec();
+        // Where there are many, the builder meant them.
+        let evidence = if cells.len() <= FEW_SUBSTITUTES { 9 } else { 0 };
+        let states = ["stone", "slime_block", "honey_block"].map(|name| self.registry.named(name));
+        iproduct!(cells, states).map(|(pos, state)| Change { pos, state, evidence }).collect()
     }
 
     /// The other settings of a component that fired.
@@ -223,7 +256,7 @@ impl<'a> Clues<'a> {
                 (modes.map(|mode| registry.with_value(state.id, MODE, mode)).to_vec(), 6)
             }
             Behaviour::Piston if !state.value(EXTENDED) => {
-                (vec![registry.with_value(registry.named("sticky_piston"), FACING, state.value(FACING))], 5)
+                (vec![registry.with_value(registry.named("sticky_piston"), FACING, state.value(FACING))], 8)
             }
             _ => return Vec::new(),
         };

@@ -8,7 +8,9 @@ use serde::Serialize;
 use super::attempt::{Attempt, Replay, is_happening};
 use super::chain::{dust_power, title_at};
 use super::circuit::{Circuit, reachable};
-use super::{History, Link, repair};
+use super::repair::{self, Goal};
+use super::unsimulated::not_simulated_at;
+use super::{History, Link};
 use crate::block::Behaviour;
 use crate::geom::{BlockPos, spaced};
 use crate::sim::{Event, Feed, FeedKind, Outcome, Rule};
@@ -56,7 +58,18 @@ pub fn trace(history: &History, pos: BlockPos, is_forced: bool) -> Result<Option
         return Ok(Some(Trace { stopped: vec![tracer.finding(pos, text)], ..Trace::default() }));
     }
     let mut trace = tracer.trace(pos);
-    let repairs = repair::search(&attempt, &circuit, &replay, pos)?;
+    let mut repairs = repair::search(&attempt, &circuit, &replay, pos, Goal::Change)?;
+    // A door that does not open again may have gone wrong while it shut.
+    if !repairs.is_reversible
+        && let Some(earlier) = Attempt::use_before(history, position)
+    {
+        let attempt = Attempt::at(history, earlier, &cells);
+        let (circuit, replay) = (Circuit::around(&attempt.start, pos), attempt.play(attempt.start.clone()));
+        let longer = repair::search(&attempt, &circuit, &replay, pos, Goal::RoundTrip)?;
+        if longer.is_reversible || repairs.found.is_empty() {
+            repairs = longer;
+        }
+    }
     trace.suspects = repairs.found.into_iter().map(|(cell, text)| tracer.finding(cell, text)).collect();
     trace.is_partial = circuit.is_cut || repairs.is_cut && trace.suspects.is_empty();
     Ok(Some(trace).filter(|trace| !(trace.feeders.is_empty() && trace.stopped.is_empty() && trace.suspects.is_empty())))
@@ -73,6 +86,7 @@ struct Tracer<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum End {
     Refused,
+    NotSimulated,
     Ignored,
     Unconnected,
     Unused,
@@ -173,6 +187,11 @@ impl Tracer<'_> {
         }
         if let Some((feed, event)) = feeds.iter().find_map(|feed| Some((*feed, self.firing(*feed)?))) {
             return Some((End::Ignored, self.ignored(pos, feed, event, feeds)));
+        }
+        // With nothing else to feed it, a mod's block beside it may be what does.
+        let beside = self.circuit.sim.input_cells(pos).filter(|_| feeds.is_empty());
+        if let Some(reason) = [pos].into_iter().chain(beside).find_map(|cell| not_simulated_at(self.circuit.sim, cell)) {
+            return Some((End::NotSimulated, reason.text(end.registry())));
         }
         let is_control = matches!(
             self.circuit.behaviour(pos),

@@ -3,11 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::Link;
-use crate::block::Registry;
-use crate::sim::{Event, Outcome, Rule};
+use crate::block::{Coverage, Registry};
+use crate::geom::BlockPos;
+use crate::sim::{Event, Outcome, Reason, Rule, Simulation};
 
 /// No more different warnings than this are given.
 const MOST_WARNINGS: usize = 200;
+
+/// Why the block at `pos` does nothing here, if it may do something in the game.
+pub(super) fn not_simulated_at(sim: &Simulation, pos: BlockPos) -> Option<Reason> {
+    let state = sim.world().block(pos)?;
+    let words = match sim.registry()[state].block.coverage() {
+        Coverage::Simulated => return None,
+        Coverage::Inert => "what the {block} at {pos} does in the game is not simulated",
+        Coverage::Unknown => "no definition names the {block} at {pos}, so whatever it does is not simulated",
+    };
+    Some(Rule::NOT_SIMULATED.because(words).at(pos).block(state))
+}
 
 /// Each thing that a kind of block would have done is told once, for the first cell. `log not_simulated` has them all.
 #[derive(Clone, Debug, Default)]

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::chain::Chain;
 use super::circuit::Circuit;
+use super::unsimulated::not_simulated_at;
 use super::{EventLog, Link, Trace};
 use crate::block::StateId;
 use crate::geom::{BlockPos, spaced};
@@ -137,7 +138,8 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
         }
     }
     let causes = Chain::of(notes.first().copied().or(change), log, registry);
-    let why_not = match sim.stuck(pos).or_else(|| sim.ignored_power(pos).filter(|_| refusal.is_none())) {
+    let standing = || sim.ignored_power(pos).or_else(|| not_simulated_at(sim, pos));
+    let why_not = match sim.stuck(pos).or_else(|| standing().filter(|_| refusal.is_none())) {
         Some(reason) if refusal.is_none_or(|refusal| refusal.reason != reason) => {
             let finding = Link::finding(sim.tick(), pos, reason.rule, reason.text(registry));
             Chain { links: vec![Link { refused: true, ..finding }], left_out: 0 }
