@@ -2,6 +2,7 @@
 
 mod command;
 mod debug;
+mod entities;
 mod import;
 mod map;
 mod mods;

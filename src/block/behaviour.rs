@@ -205,6 +205,8 @@ pub enum Tag {
     WashedAway,
     /// The game keeps data beside it, which also stops pistons.
     BlockEntity,
+    /// It slows the mobs that push through it.
+    Thorny,
     /// Always full of water, with no `waterlogged` property.
     Submerged,
     /// Takes two cells, one above the other, though it is neither a door nor a plain tall plant.

@@ -132,7 +132,7 @@ impl Block {
     pub fn coverage(&self) -> Coverage {
         match self.behaviour {
             _ if !self.known => Coverage::Unknown,
-            Behaviour::Inert | Behaviour::DetectorRail => Coverage::Inert,
+            Behaviour::Inert => Coverage::Inert,
             _ => Coverage::Simulated,
         }
     }

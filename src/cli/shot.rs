@@ -115,8 +115,8 @@ fn draw(args: &Args, session: &mut Session, camera: &Camera, cut_out: Option<Cut
     let centre = ChunkPos::of(cell_of(camera.focus));
     session.load(centre.square(radius).filter(|pos| cut_out.is_none() && pos.is_within(radius, centre)));
 
-    let (world, actors) =
-        (cut_out.map_or_else(|| session.world(), |cut_out| cut_out.world), Actors::of(session.sim(), camera.focus));
+    let world = cut_out.map_or_else(|| session.world(), |cut_out| cut_out.world);
+    let actors = Actors::of(&world, session.sim(), camera.focus);
     let scene = Scene {
         survey: Some(&survey),
         time_of_day: args.time.map_or(session.sim().time() as i64, i64::from),

@@ -16,6 +16,7 @@ mod reply;
 pub mod scene;
 #[cfg(test)]
 mod session_tests;
+mod selector;
 mod syntax;
 mod table;
 #[cfg(test)]

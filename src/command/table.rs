@@ -7,7 +7,7 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, checks, debugger, files, hands, items, questions, time, viewer};
+use super::handlers::{blocks, checks, debugger, entities, files, hands, items, questions, time, viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {
@@ -103,7 +103,8 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Edit "use X Y Z" "Right-clicks a block" => hands::use_block,
         Edit "use X Y Z ITEM [up|down|north|south|east|west] [sneak]"
             "Right-clicks that face of a block while holding an item" => hands::use_item,
-        Edit "summon CREATURE [X Y Z]" "Adds a creature" => hands::summon,
+        Edit "summon KIND [X Y Z] [DATA]" "Adds an entity, with the game's data" => entities::summon,
+        Edit "kill TARGETS" "Removes the entities that a selector picks, such as `@e[type=item]`" => entities::kill,
         Edit "give [@s|@p] ITEM [N]" "Puts a block or a tool into your hand" => hands::give,
     }
     Time {
@@ -158,13 +159,16 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "expect some|no [X1 Y1 Z1 X2 Y2 Z2] PATTERN" "Checks that some cell of the box holds it, or none" => checks::expect_in_box,
         Edit "mark" "Remembers every cell, for `expect changed`" => checks::mark,
         Look "expect changed N" "Checks that exactly N cells differ from the last `mark`" => checks::expect_changed,
+        Look "expect entity KIND X Y Z within D" "Checks that one is within D of that exact point on every axis" => entities::expect_near,
+        Look "expect entities KIND N" "Checks that there are exactly N" => entities::expect_count,
         Edit "hash" "Tells a digest of the loaded cells and everything in flight" => checks::hash,
     }
     Debugger {
         Look "inspect X Y Z" "Describes a cell, and what the rules would do to it" => debugger::inspect,
         Look "why X Y Z" "Traces a cell's last change back to its root, or finds where the signal to it stopped" => debugger::why,
         Look "why not X Y Z" "Looks for what kept a cell from ending otherwise, even if it did change" => debugger::why_not,
-        Look "bodies" "Lists the creatures, dropped items and falling blocks" => debugger::bodies,
+        Look "bodies" "Lists the creatures, dropped items and falling blocks" => entities::bodies,
+        Look "entities [TARGETS]" "Lists the loaded entities, or describes one" => entities::list,
         Edit "watch X Y Z" "Follows a cell, and tells its states so far" => debugger::watch,
         Look "watch [list]" "Tells the states of every watched cell" => debugger::list_watches,
         Edit "unwatch [X Y Z]" "Stops following one cell, or all" => debugger::unwatch,

@@ -174,7 +174,7 @@ fn give_fills_the_hand_and_the_inventory() {
     let mut console = Console::void();
     let dust = console.session.registry().named("redstone_wire");
     assert_eq!(console.run("give @s minecraft:redstone 5").effects, [Effect::HoldBlock(dust)]);
-    assert_eq!(console.session.sim().bodies().inventory("ada").collect_vec(), [("minecraft:redstone_wire", 5)]);
+    assert_eq!(console.session.sim().players().carried("ada"), [crate::item::Stack::of("redstone_wire", 5)]);
     assert_eq!(console.run("give shears").effects, [Effect::HoldTool("shears".parse().unwrap())]);
 }
 

@@ -187,6 +187,9 @@ pub struct Progress {
     pub in_water: bool,
     /// A boat that had neither water nor land under it.
     pub in_air: bool,
+    /// The tick in which it was last thrown out of a cart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dismounted_at: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wander: Option<Wander>,
     /// The number of the event that made it or last set it moving.
@@ -205,7 +208,6 @@ pub struct Progress {
 pub enum Snag {
     Web,
     Bush,
-    PowderSnow,
 }
 
 /// Where a creature of a generated world is going.

@@ -183,6 +183,12 @@ impl Entities {
         Some(entity)
     }
 
+    /// Takes them all out, in the order of [`iter`](Self::iter).
+    pub fn take(&mut self) -> Vec<Entity> {
+        let sections = std::mem::take(&mut self.sections).into_iter().map(Arc::unwrap_or_clone);
+        sections.flat_map(|section| section.entities).map(Arc::unwrap_or_clone).collect()
+    }
+
     /// Roughly, the memory that these hold and `other` does not share.
     pub fn bytes_beyond(&self, other: &Self) -> usize {
         let own = self.sections.iter().filter(|own| !other.sections.iter().any(|theirs| Arc::ptr_eq(own, theirs)));

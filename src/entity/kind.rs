@@ -57,6 +57,8 @@ pub enum Impact {
     Fire,
     Blast,
     Gust,
+    /// It leaves a chick, a cloud or the like, which is not simulated.
+    Unsimulated,
 }
 
 /// Which of the two limits on spawning a wandering creature counts against.

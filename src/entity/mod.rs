@@ -3,6 +3,7 @@
 mod data;
 mod index;
 mod kind;
+mod look;
 mod nbt;
 mod old;
 #[cfg(test)]
@@ -19,6 +20,7 @@ pub use data::{
 };
 pub use index::{Entities, Groups};
 pub use kind::{Behaviour, EntityKind, Impact, Population};
+pub use look::{Look, ShapeBox};
 pub use old::upgraded;
 
 use crate::geom::{Aabb, BlockPos, SectionPos, cell_of};
@@ -163,6 +165,11 @@ impl Entity {
         let [width, height] = self.size();
         let half = DVec3::new(f64::from(width / 2.0), 0.0, f64::from(width / 2.0));
         Aabb { min: self.pos - half, max: self.pos + half.with_y(height.into()) }
+    }
+
+    /// Above its feet.
+    pub fn eye_height(&self) -> f32 {
+        self.size()[1] * 0.85
     }
 
     /// Nothing moves it and no block feels it.

@@ -25,6 +25,8 @@ pub struct ItemFacts {
     pub brewing_fuel: u32,
     /// The chance in a hundred that it adds a layer to a composter.
     pub compost: u32,
+    /// Fire and lava do not destroy it.
+    pub fireproof: bool,
     /// What is left when it is burnt, crafted with or brewed.
     pub remainder: Option<Item>,
     pub song: Option<Song>,
@@ -42,6 +44,7 @@ impl ItemFacts {
         fuel: 0,
         brewing_fuel: 0,
         compost: 0,
+        fireproof: false,
         remainder: None,
         song: None,
     };

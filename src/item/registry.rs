@@ -54,6 +54,7 @@ struct Entry {
     fuel: Option<u16>,
     brewing_fuel: Option<u8>,
     compost: Option<Spanned<u32>>,
+    fireproof: Option<bool>,
     remainder: Option<Item>,
     song: Option<Spanned<Song>>,
 }
@@ -247,6 +248,7 @@ impl Entry {
         if let Some(size) = &self.stack_size {
             facts.stack_size = source.within(size.span(), "a stack's size", *size.get_ref(), 1, MAX_STACK_SIZE)?;
         }
+        facts.fireproof = self.fireproof.unwrap_or(facts.fireproof);
         if let Some(chance) = &self.compost {
             facts.compost = source.within(chance.span(), "a chance", *chance.get_ref(), 0, 100)?;
         }

@@ -1,14 +1,14 @@
 //! Meshes for what is not part of a chunk: figures, loose blocks, outlines, cracks, rain and snow.
 
-use glam::{DVec3, IVec3, Quat, Vec2, Vec3, vec3};
+use glam::{DVec3, IVec3, Vec2, Vec3};
 use itertools::iproduct;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::appearance::{Appearances, Surface, face_shade};
+use super::appearance::{Appearances, Surface};
 use super::atlas::{CRACK_STAGES, Slot};
 use super::camera::View;
 use super::mesh::{Builder, Corners, Face, FaceFlags, Mesh, Pass, Patch, Sides, tint_of};
-use super::{Figure, Form, LooseBlock, Outline, Scene, Weather};
+use super::{LooseBlock, Outline, Scene, Weather, figures};
 use crate::block::{StateId, Tint};
 use crate::geom::{Aabb, BlockPos, Direction, cell_of};
 use crate::picture::Rgb;
@@ -21,31 +21,6 @@ const WEATHER_REACH: i32 = 8;
 /// They move every so many ticks: each move costs a frame.
 const WEATHER_STEP: u64 = 2;
 
-#[derive(Clone, Copy)]
-enum Part {
-    Coat,
-    Head,
-    Limb,
-    Eye,
-}
-
-/// Boxes as shares of a figure's width and height, facing +z. One that starts east of the middle has a twin to the west.
-const BIPED: &[(Part, Vec3, Vec3)] = &[
-    (Part::Head, vec3(-0.38, 0.75, -0.38), vec3(0.38, 1.0, 0.38)),
-    (Part::Eye, vec3(0.1, 0.85, 0.3), vec3(0.28, 0.9, 0.4)),
-    (Part::Coat, vec3(-0.42, 0.38, -0.22), vec3(0.42, 0.75, 0.22)),
-    (Part::Head, vec3(0.42, 0.38, -0.18), vec3(0.76, 0.74, 0.18)),
-    (Part::Limb, vec3(0.03, 0.0, -0.2), vec3(0.4, 0.38, 0.2)),
-];
-const QUADRUPED: &[(Part, Vec3, Vec3)] = &[
-    (Part::Coat, vec3(-0.36, 0.36, -0.62), vec3(0.36, 0.86, 0.48)),
-    (Part::Head, vec3(-0.25, 0.58, 0.42), vec3(0.25, 1.0, 0.86)),
-    (Part::Eye, vec3(0.1, 0.8, 0.8), vec3(0.22, 0.88, 0.875)),
-    (Part::Limb, vec3(0.1, 0.0, 0.2), vec3(0.33, 0.36, 0.44)),
-    (Part::Limb, vec3(0.1, 0.0, -0.58), vec3(0.33, 0.36, -0.34)),
-];
-const LUMP: &[(Part, Vec3, Vec3)] = &[(Part::Coat, vec3(-0.5, 0.0, -0.5), vec3(0.5, 1.0, 0.5))];
-
 /// Each mesh comes with the cell at its origin.
 pub fn build(scene: &Scene, appearances: &Appearances, view: &View, reach: f64) -> Vec<(BlockPos, Mesh)> {
     let is_seen = |point: DVec3, radius: f32| {
@@ -57,14 +32,13 @@ pub fn build(scene: &Scene, appearances: &Appearances, view: &View, reach: f64) 
     let blocks = scene.loose_blocks.iter().filter(|block| is_seen(block.at, 2.0 * block.size));
     let outlines =
         scene.outlines.iter().filter(|outline| is_seen(outline.bounds.center(), outline.bounds.size().length() as f32));
-    let mut props: Vec<Prop> = figures.map(|figure| Prop::at(figure.feet).figure(figure, scene, view)).collect();
-    props.extend(blocks.map(|block| Prop::at(block.at).block(block, scene, appearances)));
+    let mut props: Vec<Prop> = Vec::from_iter(blocks.map(|block| Prop::at(block.at).block(block, scene, appearances)));
     props.extend(outlines.map(|outline| Prop::at(outline.bounds.min).outline(outline, view)));
     props.extend(scene.aimed.and_then(|aimed| Prop::at(aimed.as_dvec3()).aim(scene, view)));
     if scene.weather != Weather::Clear && scene.dimension.sky == Sky::Overworld && !view.is_isometric() {
         props.push(Prop::at(view.eye).weather(scene, view));
     }
-    props.into_iter().map(|prop| (prop.origin, prop.out.finish())).collect()
+    props.into_iter().map(|prop| (prop.origin, prop.out.finish())).chain(figures::build(figures, scene, view)).collect()
 }
 
 struct Prop {
@@ -79,52 +53,6 @@ impl Prop {
 
     fn local(&self, point: DVec3) -> Vec3 {
         (point - self.origin.as_dvec3()).as_vec3()
-    }
-
-    fn figure(mut self, figure: &Figure, scene: &Scene, view: &View) -> Self {
-        let parts = match figure.form {
-            Form::Biped => BIPED,
-            Form::Quadruped => QUADRUPED,
-            Form::Lump => LUMP,
-        };
-        // A move of less than a sample is not worth a frame.
-        let grain = (view.relative(figure.feet).length().max(1.0) / view.focal / 2.0).log2().floor().exp2();
-        let feet = (self.local(figure.feet) / grain).round() * grain;
-        let (turn, scale) = (
-            Quat::from_rotation_y(-figure.yaw.to_radians() as f32),
-            Vec3::new(figure.size.x, figure.size.y, figure.size.x),
-        );
-        let light = light_near(scene, figure.feet + DVec3::Y * f64::from(figure.size.y) / 2.0);
-        let eye = self.local(view.eye);
-        for &(part, low, high) in parts {
-            let color = match part {
-                Part::Coat => figure.color,
-                Part::Head => figure.skin,
-                Part::Limb => figure.color.mix(Rgb::BLACK, 0.4),
-                Part::Eye => Rgb::hex(0x20_2028),
-            };
-            let size = high - low;
-            for low in std::iter::once(low).chain((low.x > 0.0).then_some(low.with_x(-high.x))) {
-                for side in Direction::ALL {
-                    let unit = Patch::side(Vec3::ZERO, side, Pass::Solid);
-                    let origin = feet + turn * ((low + unit.origin * size) * scale);
-                    let outwards = turn * side.offset().as_vec3();
-                    if outwards.dot(eye - origin) <= 0.0 {
-                        continue;
-                    }
-                    let patch = Patch {
-                        origin,
-                        edges: unit.edges.map(|edge| turn * (edge * size * scale)),
-                        facing: None,
-                        ..unit
-                    };
-                    let turned = Direction::nearest(outwards.as_dvec3());
-                    self.out
-                        .add(patch, [plain(Slot::WHITE, color, FaceFlags::turned(turned), face_shade(turned), light)]);
-                }
-            }
-        }
-        self
     }
 
     fn block(mut self, block: &LooseBlock, scene: &Scene, appearances: &Appearances) -> Self {
@@ -227,13 +155,13 @@ impl Prop {
     }
 }
 
-fn plain(texture: Slot, color: Rgb, flags: FaceFlags, shade: f32, light: Corners) -> Face {
+pub(super) fn plain(texture: Slot, color: Rgb, flags: FaceFlags, shade: f32, light: Corners) -> Face {
     let surface = Surface { texture, uv: [0, 0, 128, 128], flags, tint: Tint::None, shade, pass: Pass::Solid };
     Face::new(&surface, color, light, 0, StateId::AIR)
 }
 
 /// A moving block may be inside a cell that holds no light, so this takes the brightest round about.
-fn light_near(scene: &Scene, point: DVec3) -> Corners {
+pub(super) fn light_near(scene: &Scene, point: DVec3) -> Corners {
     let cell = cell_of(point);
     let lights = Direction::ALL
         .map(|side| cell + side)

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec3};
 
 use crate::block::{Registry, StateId};
+use crate::entity;
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::picture::Rgb;
 use crate::survey::Survey;
@@ -65,27 +66,16 @@ pub enum Weather {
     Snow,
 }
 
-/// A creature, a player or an item, drawn as a few boxes.
+/// An entity or a player, drawn as a few boxes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
-    pub form: Form,
+    pub look: entity::Look,
     pub feet: DVec3,
-    /// In degrees, as a pose has it.
-    pub yaw: f64,
-    /// Width and height, in blocks.
-    pub size: Vec2,
-    /// Of the coat or the shirt.
-    pub color: Rgb,
-    /// Of the head.
-    pub skin: Rgb,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Biped,
-    Quadruped,
-    /// A single box.
-    Lump,
+    /// In degrees, as a pose has them.
+    pub yaw: f32,
+    pub pitch: f32,
+    /// Width, height and length, in blocks.
+    pub size: Vec3,
 }
 
 /// A block off the grid: moving, falling, lit or dropped.

@@ -43,12 +43,11 @@ fn assert_looks_like(picture: &Picture, name: &str) {
 fn the_garden_looks_as_its_reference_pictures_do() {
     let world = garden(BlockPos::ZERO);
     let figure = Figure {
-        form: Form::Biped,
+        look: crate::entity::Look::of(&crate::entity::EntityKind::named("player")),
         feet: DVec3::new(0.5, 0.0, 2.5),
         yaw: 0.0,
-        size: Vec2::new(0.6, 1.8),
-        color: Rgb::hex(0x20_80c0),
-        skin: Rgb::hex(0xe0_b090),
+        pitch: 0.0,
+        size: glam::Vec3::new(0.6, 1.8, 0.6),
     };
     let block =
         LooseBlock { state: registry().named("checker"), at: DVec3::new(4.0, 2.4, 0.0), size: 1.0, flashing: false };

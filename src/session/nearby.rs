@@ -4,6 +4,8 @@ use itertools::Itertools;
 
 use super::{ChunkPolicy, Session};
 use crate::block::short;
+use crate::debug::entity_limit;
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, Pose, cell_of};
 use crate::sim::unsimulated_near;
 use crate::text::Diagnostic;
@@ -32,11 +34,17 @@ impl Session {
         let chunks =
             world.chunks().map(|(pos, _)| pos).filter(|pos| area.grown(15).contains(pos.origin().with_y(centre.y)));
         let entities = chunks.filter_map(|pos| world.chunk(pos)).flat_map(|chunk| chunk.entities.iter());
-        let entities = entities.filter(|entity| area.contains(entity.cell()));
-        let entities = entities.counts_by(|entity| entity.kind.name().to_owned()).into_iter().sorted();
+        let entities = entities.flat_map(Entity::with_riders).filter(|entity| area.contains(entity.cell()));
+        let (mobs, others): (Vec<_>, Vec<_>) =
+            entities.filter(|entity| entity_limit(entity).is_some()).partition(|entity| entity.living().is_some());
+        let kinds = |entities: Vec<&Entity>| {
+            let counts = entities.into_iter().counts_by(|entity| entity.kind.name().to_owned());
+            counts.into_iter().sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0))).collect()
+        };
         let lists = [
             tally("blocks", blocks.into_iter().map(|kind| (kind.name, kind.count)).collect()),
-            tally("entities", entities.collect()),
+            tally("entities", kinds(others)),
+            tally("the minds of mobs, which fall and are pushed but do not think", kinds(mobs)),
         ];
         let found = lists.into_iter().flatten().join("; ");
         self.notify((!found.is_empty()).then(|| Diagnostic::warning(format!("not simulated nearby: {found}"))));

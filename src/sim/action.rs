@@ -7,6 +7,7 @@ use super::{
     nature, random,
 };
 use crate::block::{Registry, StateId};
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Direction, spaced};
 use crate::task;
 use crate::world::{BlockEntity, Chunk, PendingTick};
@@ -89,6 +90,9 @@ pub enum Action {
 pub struct Paste {
     pub cells: CellList,
     pub ticks: Vec<PendingTick>,
+    /// The entities that stand in this box are taken out, and then copies of `entities` are added.
+    pub clears: Option<BlockBox>,
+    pub entities: Vec<Entity>,
     /// Whether they are fitted and announced as by a fill, or left exactly as they stood.
     pub updates: bool,
     /// Whether what the cells held is first broken, with its drops.
@@ -282,6 +286,7 @@ impl Simulation {
             self.write_all(cells("writing"), !paste.updates, record);
         }
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
+        super::entities::commands::paste(self, paste.clears, &paste.entities);
     }
 
     fn record_bulk(&mut self, area: BlockBox, reason: Reason) -> Record {
@@ -327,6 +332,7 @@ impl Simulation {
         let cells = task::tracked("writing", paste.cells.len(), paste.cells.iter());
         let written = self.write_each(cells, UpdateFlags::STRICT, record);
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
+        super::entities::commands::paste(self, paste.clears, &paste.entities);
         self.follow_up(&written, |sim, pos, old| sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL));
     }
 

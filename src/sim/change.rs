@@ -75,6 +75,7 @@ impl Simulation {
     fn keep_books(&mut self, pos: BlockPos, old: StateId, new: StateId, flags: UpdateFlags) {
         let (was, is) = (self.info(old), self.info(new));
         self.chunks.touch(ChunkPos::of(pos));
+        self.wake_entities_near(pos);
         let light = |state| (self.registry[state].opacity, self.registry[state].emission);
         if light(old) != light(new) {
             self.unlit.push(pos);

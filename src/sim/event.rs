@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Simulation};
 use crate::block::{Registry, StateId};
+use crate::entity::EntityKind;
 use crate::geom::{BlockPos, Direction, spaced};
 use crate::item::{Items, Stack};
 use crate::text::printable;
@@ -23,7 +24,8 @@ impl Rule {
     /// Something would have happened in the game, and did not happen here.
     pub const NOT_SIMULATED: Self = Self("not_simulated");
 
-    /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}`, `{stack}` and `{direction}`.
+    /// The template may hold `{pos}`, `{block}`, `{material}` (that block's), `{number}`, `{stack}`,
+    /// `{entity}` and `{direction}`.
     pub const fn because(self, template: &'static str) -> Reason {
         Reason { rule: self, fact: Fact { template, pos: None, block: StateId::AIR, number: 0, toward: Direction::Up } }
     }
@@ -83,6 +85,11 @@ impl Reason {
         self
     }
 
+    /// Names a kind of entity for `{entity}`, in place of a number.
+    pub fn entity(self, kind: &EntityKind) -> Self {
+        self.number(kind.number().map_or(-1, i32::from))
+    }
+
     pub const fn toward(mut self, direction: Direction) -> Self {
         self.fact.toward = direction;
         self
@@ -99,6 +106,10 @@ impl Reason {
                 Some("pos") => write!(text, "{}", spaced(pos.unwrap_or_default())),
                 Some("block") => write!(text, "{}", printable(&registry[block].block.short_name().replace('_', " "))),
                 Some("material") => write!(text, "{}", printable(&registry[block].material.name)),
+                Some("entity") => {
+                    let kind = u16::try_from(number).ok().and_then(EntityKind::numbered);
+                    write!(text, "{}", kind.map_or("entity", |kind| kind.short_name()).replace('_', " "))
+                }
                 Some("number") => write!(text, "{number}"),
                 Some("stack") => match registry.items().at_index(number as usize & 0xffff) {
                     Some(item) => write!(text, "{} {}", number >> 16, item.to_string().replace('_', " ")),

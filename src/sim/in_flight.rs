@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{GameRules, Scheduled, Simulation, block_events, bodies, nature, saved_state, tickers, ticks};
+use super::{GameRules, Scheduled, Simulation, block_events, entities, nature, saved_state, tickers, ticks};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::{CELL_COUNT, Compound};
@@ -25,7 +25,8 @@ pub struct InFlight {
     block_events: Vec<block_events::Saved>,
     /// The ticking block entities that were placed here, in that order.
     machines: Vec<BlockPos>,
-    bodies: bodies::SavedBodies,
+    #[serde(alias = "bodies")]
+    entities: entities::SavedEntities,
     /// The chunks whose ticks in the source world are already among `ticks`, or have run.
     adopted_chunks: Vec<ChunkPos>,
     #[serde(flatten)]
@@ -75,7 +76,7 @@ impl Simulation {
             ticks: ticks.collect(),
             block_events: self.block_events.save(&self.registry),
             machines: self.tickers.save(),
-            bodies: self.bodies.save(&self.registry),
+            entities: self.save_entities(),
             adopted_chunks: self.chunks.adopted.iter().copied().collect(),
             components: self.save_components(),
         }
@@ -83,7 +84,7 @@ impl Simulation {
 
     /// Roughly, what a clone copies rather than shares.
     pub fn bytes_in_flight(&self) -> usize {
-        self.block_ticks.bytes() + self.fluid_ticks.bytes() + self.bodies.bytes() + size_of_val(&self.unlit[..])
+        self.block_ticks.bytes() + self.fluid_ticks.bytes() + self.entities.bytes() + size_of_val(&self.unlit[..])
     }
 
     /// Replaces everything but the cells. Chunks may be inserted before or after.
@@ -95,7 +96,7 @@ impl Simulation {
         self.rules = saved.rules;
         self.block_events = block_events::Queue::load(saved.block_events, &self.registry);
         self.tickers = tickers::Tickers::load(saved.machines);
-        self.bodies = bodies::Bodies::load(saved.bodies, &self.registry);
+        self.load_entities(saved.entities);
         self.chunks.adopted = Arc::new(saved.adopted_chunks.into_iter().collect());
         self.load_components(&saved.components);
         self.settled.layout_changed();
@@ -135,8 +136,12 @@ impl Simulation {
                 hash_pos(&mut hasher, cell);
                 hash_compound(&mut hasher, &data.to_full_nbt());
             }
+            for entity in chunk.entities.iter() {
+                hash_compound(&mut hasher, &self.up_to_date(entity).to_nbt(&self.registry));
+            }
         }
-        let in_flight = InFlight { adopted_chunks: Vec::new(), ..self.in_flight() };
+        let mut in_flight = InFlight { adopted_chunks: Vec::new(), ..self.in_flight() };
+        in_flight.entities.last_id = 0;
         hasher.update(&serde_json::to_vec(&in_flight).unwrap_or_default());
         hasher.digest()
     }

@@ -115,8 +115,9 @@ impl Simulation {
         self.chunks.is_stale = true;
         self.random.forget(pos);
         for joined in super::all_components().filter_map(|component| component.chunk_joined) {
- joined(self, pos);
- }
+            joined(self, pos);
+        }
+        self.adopt_entities(pos);
         let Some(chunk) = self.world.chunk(pos).filter(|_| !self.chunks.adopted.contains(&pos)).cloned() else {
             return;
         };
@@ -145,6 +146,7 @@ impl Simulation {
             let is_ticking = |pos| self.chunks.ticking.covers(&self.world, ChunkPos::of(pos));
             self.block_ticks.regroup(self.tick, is_ticking);
             self.fluid_ticks.regroup(self.tick, is_ticking);
+            self.regroup_entities();
         }
     }
 }

@@ -5,12 +5,12 @@
 
 mod action;
 mod block_events;
-pub mod bodies;
 mod cell_list;
 mod chance;
 mod change;
 mod component;
 mod context;
+pub mod entities;
 mod event;
 mod game_rules;
 pub mod hands;
@@ -76,6 +76,8 @@ const COMPONENTS: &[&[Component]] = &[
     piston::COMPONENTS,
 
     redstone::COMPONENTS,
+
+    entities::COMPONENTS,
 ];
 
 fn all_components() -> impl Iterator<Item = &'static Component> + Clone {
@@ -110,7 +112,8 @@ pub struct Simulation {
     time: u64,
     weather: nature::Weather,
     rules: GameRules,
-    bodies: bodies::Bodies,
+    entities: entities::Roster,
+    players: entities::Players,
     block_ticks: ticks::Queue,
     fluid_ticks: ticks::Queue,
     block_events: block_events::Queue,
@@ -157,7 +160,8 @@ impl Simulation {
             time: NOON,
             weather: nature::Weather::default(),
             rules: GameRules::still(),
-            bodies: bodies::Bodies::default(),
+            entities: entities::Roster::default(),
+            players: entities::Players::default(),
             block_ticks: ticks::Queue::default(),
             fluid_ticks: ticks::Queue::default(),
             block_events: block_events::Queue::default(),
@@ -207,10 +211,6 @@ impl Simulation {
 
     pub fn rules(&self) -> &GameRules {
         &self.rules
-    }
-
-    pub fn bodies(&self) -> &bodies::Bodies {
-        &self.bodies
     }
 
     /// The cell's state, or air where there is no cell. Nothing can be written there.

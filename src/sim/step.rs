@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::component::Phase;
-use super::{Context, Runaway, Simulation, all_components, bodies};
+use super::{Context, Runaway, Simulation, all_components, entities};
 
 impl Simulation {
     /// Runs one tick. After a runaway the tick has still been counted, and the world can go on from there.
@@ -21,7 +21,7 @@ impl Simulation {
         self.run_block_events();
         self.block_events.is_open = false;
 
-        bodies::tick(self);
+        entities::tick(self);
         self.tick_block_entities();
         self.run_phase(Phase::AfterBlockEntities);
         self.updates.finish()

@@ -9,7 +9,7 @@ use crate::block::{Behaviour, BlockState, Registry};
 use crate::engine::{Snapshot, Viewer};
 use crate::geom::{BlockPos, Pose, cell_of, spaced};
 use crate::sim::Action;
-use crate::sim::bodies::Player;
+use crate::sim::entities::Player;
 use crate::sim::hands::{self, Act, Click, Held, Mode, Placement};
 use crate::text::Diagnostic;
 use crate::world::{Hit, TICK};

@@ -11,7 +11,7 @@ use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Direction};
 use crate::material::PushReaction;
 use crate::picture::Rgb;
-use crate::sim::bodies::Space;
+use crate::sim::entities::Space;
 use crate::sim::{Outcome, nature};
 
 /// How many ticks back an update counts as recent.
@@ -211,7 +211,7 @@ impl<'a> Painter<'a> {
 
     fn flow_class(&self, pos: BlockPos, state: &BlockState) -> Option<usize> {
         const SOURCE: usize = 6;
-        let current = Space { world: &self.snapshot.world, registry: self.snapshot.registry() }.current(pos);
+        let current = Space { world: &self.snapshot.world, registry: self.snapshot.registry(), moving: &[] }.current(pos);
         Some(match state.fluid?.level {
             0 => SOURCE,
             8.. => Direction::Down as usize,

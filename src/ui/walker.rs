@@ -9,7 +9,7 @@ use super::keys::Action;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, Pose, WORLD_LIMIT, cell_of};
 use crate::render::Camera;
-use crate::sim::bodies::{Intent, Player};
+use crate::sim::entities::{Intent, Player, Shoves, Space};
 use crate::world::TICK;
 
 /// After a stall, the body makes up no more time than this.
@@ -49,6 +49,8 @@ pub struct Walker {
     detached: Option<Detached>,
     /// The body was put somewhere, and flies if that turns out to be in the air.
     is_landing: bool,
+    /// What pistons and blasts had done to the body when it last looked.
+    shoves: Option<Shoves>,
     pub keys: HeldKeys,
     pub auto_walk: bool,
     pub sprint: bool,
@@ -64,6 +66,7 @@ impl Walker {
             pose,
             detached: None,
             is_landing: true,
+            shoves: None,
             keys: HeldKeys::default(),
             auto_walk: false,
             sprint: false,
@@ -191,6 +194,14 @@ impl Walker {
         self.step(snapshot, intent, now);
     }
 
+    /// Moves the body as the simulation's pistons and blasts have moved the player called `name`.
+    pub fn take_shoves(&mut self, snapshot: &Snapshot, name: &str) {
+        let now = snapshot.sim.players().shoves(name);
+        if let (Some(before), Some(now)) = (std::mem::replace(&mut self.shoves, now), now) {
+            self.body.take_shoves(before, now);
+        }
+    }
+
     fn intent(&self, now: Instant) -> Intent {
         Intent {
             forward: if self.auto_walk { 1.0 } else { self.keys.axis(Action::Forward, Action::Back, now) },
@@ -217,7 +228,8 @@ impl Walker {
         while now - self.stepped_at >= TICK {
             self.stepped_at += TICK;
             self.stepped_from = self.body.feet;
-            self.body.step(&snapshot.world, snapshot.registry(), intent);
+            let moving = snapshot.sim.moving_boxes(Player::bounds_at(self.body.feet).grown(2.0));
+            self.body.step_in(Space { world: &snapshot.world, registry: snapshot.registry(), moving: &moving }, intent);
         }
         let share = (now - self.stepped_at).div_duration_f64(TICK);
         let feet = self.stepped_from + (self.body.feet - self.stepped_from) * share;

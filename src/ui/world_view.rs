@@ -101,7 +101,7 @@ impl WorldView {
             (Some(new), Some(old)) => !Arc::ptr_eq(new, old),
             (new, old) => new.is_some() != old.is_some(),
         };
-        let actors = Actors::of(sim, camera.focus).with_visitors(cx, camera.pose.eye);
+        let actors = Actors::of(world, sim, camera.focus).with_visitors(cx, camera.pose.eye);
         ChunkPos::of(cell_of(camera.focus)).square(LIVELY_CHUNKS).any(is_written)
             || actors::weather(sim) != render::Weather::Clear
             || lively_places(&actors, camera) != *places
@@ -134,7 +134,7 @@ impl WorldView {
     fn render(&mut self, cx: &Context, framing: &Framing, painter: &Painter) {
         let Snapshot { world, sim, source, survey, meshes, .. } = cx.snapshot;
         let (camera, aspect) = (&framing.camera, cx.display.pixel_aspect());
-        let actors = Actors::of(sim, camera.focus).with_visitors(cx, camera.pose.eye);
+        let actors = Actors::of(world, sim, camera.focus).with_visitors(cx, camera.pose.eye);
         let mut outlines = framing.outlines.clone();
         if framing.overlay == Overlay::Colliders {
             outlines.extend(collider_outlines(cx.snapshot, framing.aimed.unwrap_or(cell_of(camera.focus))));

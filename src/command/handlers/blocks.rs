@@ -154,6 +154,8 @@ pub fn paste(call: &mut Call<'_>, File(path): File, corner: Option<Cell>, Masked
     let (world, registry) = (&call.session.cells(), call.session.registry());
     let mut paste = Paste { ticks: structure.pending_ticks().cloned().collect(), ..Paste::default() };
     paste.ticks.iter_mut().for_each(|tick| tick.pos += corner);
+    paste.entities = structure.entities(registry);
+    paste.entities.iter_mut().for_each(|entity| entity.translate(corner.as_dvec3()));
     for (within, state, data) in task::tracked("reading", area.volume() as usize, structure.blocks(registry)) {
         let pos = corner + within;
         match cells::existing(world, pos) {

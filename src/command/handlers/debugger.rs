@@ -1,4 +1,4 @@
-//! The debugger's commands: `inspect`, `why`, `bodies`, `watch`, `break`, `log` and `undo`.
+//! The debugger's commands: `inspect`, `why`, `watch`, `break`, `log` and `undo`.
 
 use std::sync::Arc;
 
@@ -45,14 +45,6 @@ fn explain(session: &Session, pos: BlockPos, always_traces: bool) -> Answer {
     let explanation = Explanation { trace, ..debug::why(session.history().log(), session.sim(), pos) };
     let reply = Reply::lines(explanation.to_string().lines()).answering(json!(explanation));
     Ok(Reply { effects: vec![Effect::Explain(Arc::new(explanation))], ..reply })
-}
-
-pub fn bodies(call: &mut Call<'_>) -> Answer {
-    let bodies = call.session.sim().bodies().list(call.session.registry());
-    let lines = bodies.iter().map(|body| {
-        format!("{:.1} {:.1} {:.1}  {}: {} {}", body.pos.x, body.pos.y, body.pos.z, body.kind, body.count, body.name)
-    });
-    Ok(listing(lines.collect(), "there are no bodies").answering(json!({ "bodies": bodies })))
 }
 
 pub fn watch(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {

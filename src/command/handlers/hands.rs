@@ -1,8 +1,6 @@
-//! What a player does: `place`, `mine`, `use`, `summon` and `give`.
+//! What a player does: `place`, `mine`, `use` and `give`.
 
 use std::sync::Arc;
-
-use strum::VariantNames;
 
 use super::choice;
 use crate::block::StateId;
@@ -10,13 +8,12 @@ use crate::command::argument::{Placeholder, Value, flag};
 use crate::command::call::{Answer, Call};
 use crate::command::complete;
 use crate::command::syntax::{Block, Word};
-use crate::command::values::{Count, ExistingCell, Point};
+use crate::command::values::{Count, ExistingCell};
 use crate::command::{Effect, Reply};
-use crate::geom::{BlockBox, BlockPos, Direction, cell_of, spaced};
+use crate::geom::{BlockPos, Direction, spaced};
 use crate::item::{Item, Stack};
 use crate::session::Session;
 use crate::sim::Action;
-use crate::sim::bodies::Species;
 use crate::sim::hands::{Act, Click, Held, Mode, Placement};
 use crate::text::Diagnostic;
 
@@ -98,21 +95,6 @@ pub fn use_item(
     let (look, mode) = (call.caller.pose, call.caller.mode);
     let click = Click { look, mode, is_sneaking, held: Some(stack), ..Click::on(pos, face.unwrap_or(Direction::Up)) };
     call.attempt(Action::Hands(Act::Use(Box::new(click))), |_| done)
-}
-
-impl Value for Species {
-    const PLACEHOLDER: Placeholder = Placeholder::new("CREATURE").completed(|_| complete::all(Self::VARIANTS));
-
-    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
-        choice(word, "creature", Self::VARIANTS)
-    }
-}
-
-pub fn summon(call: &mut Call<'_>, species: Species, feet: Option<Point>) -> Answer {
-    let feet = feet.map_or(call.feet(), |Point(feet)| feet);
-    call.session.touch(BlockBox::cell(cell_of(feet)));
-    let done = format!("summoned {species} at {}", spaced(cell_of(feet)));
-    call.attempt(Action::Hands(Act::Summon { species, feet }), |_| done)
 }
 
 pub enum Gift {

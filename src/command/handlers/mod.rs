@@ -9,6 +9,7 @@
 pub mod blocks;
 pub mod checks;
 pub mod debugger;
+pub mod entities;
 pub mod files;
 pub mod hands;
 pub mod items;

@@ -103,8 +103,12 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
             vec![format!("setblock {} air", spaced(*pos))]
         }
         Action::Hands(Act::Give { .. }) => Vec::new(),
-        Action::Hands(Act::Summon { species, feet }) => {
-            vec![format!("summon {species} {:.6} {:.6} {:.6}", feet.x, feet.y, feet.z)]
+        Action::Hands(Act::Summon { entity, wanders }) => {
+            let mut tags = entity.tags().clone();
+            tags.retain(|key, _| !matches!(key.as_str(), "id" | "Pos"));
+            let (data, [x, y, z]) = (if *wanders { String::new() } else { snbt::write(&tags) }, entity.pos.to_array());
+            let exact = |number: f64| if number.fract() == 0.0 { format!("{number:.1}") } else { number.to_string() };
+            vec![format!("summon {} {} {} {} {data}", entity.kind.short_name(), exact(x), exact(y), exact(z)).trim_end().into()]
         }
         _ => vec![own],
     }

@@ -70,6 +70,11 @@ impl<'a> Args<'a> {
         self.point_named(["X", "Y", "Z"], viewer)
     }
 
+    /// The point `X Y Z`, just as it was typed.
+    pub fn exact_point(&self, viewer: Pose) -> Result<DVec3, Diagnostic> {
+        point(["X", "Y", "Z"].map(|name| self.word(name)), viewer)
+    }
+
     pub fn point_named(&self, names: [&str; 3], viewer: Pose) -> Result<DVec3, Diagnostic> {
         let words = names.map(|name| self.word(name));
         let to_middle = |axis: usize| if words[axis].text.contains(['.', '~', '^']) { 0.0 } else { 0.5 };

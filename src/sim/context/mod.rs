@@ -2,6 +2,7 @@
 
 mod block_entities;
 mod effects;
+mod entities;
 mod land;
 
 use std::ops::{Deref, DerefMut};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Mode, Placement, bone_meal, bottle, bucket, flint_and_steel, place, tools};
+use super::{Mode, Placement, bone_meal, bottle, bucket, entity_items, flint_and_steel, place, tools};
 use crate::block::{Coverage, Registry, StateId, Support, Tag};
 use crate::geom::{Aabb, BlockPos, Direction, Pose};
 use crate::item::{ItemBehaviour, Stack};
@@ -118,6 +118,9 @@ pub(super) fn right_click(world: &mut Context, click: &mut Click) -> Result<(), 
     if click.mode == Mode::Spectator {
         return why_not("a spectator cannot use blocks");
     }
+    if entity_items::use_frame(world, click) {
+        return Ok(());
+    }
     let block = Arc::clone(&world.registry()[id].block);
     if click.mode == Mode::Adventure && block.has(Tag::Adjustable) {
         return why_not("the {block} at {pos} cannot be changed in adventure mode");
@@ -154,12 +157,8 @@ fn use_item(world: &mut Context, click: &mut Click) -> Result<(), Reason> {
         ItemBehaviour::FilledBucket => bucket::use_filled(world, click),
         ItemBehaviour::GlassBottle => bottle::use_empty(world, click),
         ItemBehaviour::Potion => bottle::use_filled(world, click),
-        ItemBehaviour::Projectile
-        | ItemBehaviour::Minecart
-        | ItemBehaviour::Boat
-        | ItemBehaviour::ArmorStand
-        | ItemBehaviour::SpawnEgg
-        | ItemBehaviour::Brush => {
+        _ if click.block(world).is_none() && entity_items::use_on(world, click) => true,
+        ItemBehaviour::Projectile | ItemBehaviour::Brush => {
             world.not_simulated(click.pos, "the item would have been used on the {block} at {pos}");
             true
         }

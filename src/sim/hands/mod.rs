@@ -4,6 +4,7 @@ mod bone_meal;
 mod bottle;
 mod bucket;
 mod click;
+mod entity_items;
 mod flint_and_steel;
 mod held;
 mod mine;
@@ -29,10 +30,11 @@ pub use place::{foundation, replaceable};
 pub use placement::Placement;
 pub(super) use tools::wax;
 
-use super::bodies::{self, Species};
 use super::component::components;
-use super::{Reason, Refusal, Rule, Simulation, nature};
-use crate::geom::{BlockPos, cell_of};
+use super::{Reason, Refusal, Rule, Simulation, entities};
+use crate::entity::{Entity, EntityId};
+use crate::geom::BlockPos;
+use crate::item::Stack;
 
 // The blocks that do little but answer a hand.
 components! {
@@ -56,9 +58,11 @@ pub enum Act {
     /// The name and feet of every player.
     Players(Vec<(Arc<str>, DVec3)>),
     Summon {
-        species: Species,
-        feet: DVec3,
+        entity: Arc<Entity>,
+        /// As the creatures of a generated world do.
+        wanders: bool,
     },
+    Kill(Arc<[EntityId]>),
     /// An item is named as a block is: `minecraft:stone`.
     Give {
         player: Arc<str>,
@@ -78,13 +82,10 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
             sim.existing(*pos)?;
             mine::mine(sim, *pos, *held, *mode).map_err(|reason| refused(sim, *pos, reason))?;
         }
-        Act::Players(players) => sim.bodies.set_players(players.clone()),
-        Act::Summon { species, feet } => {
-            sim.existing(cell_of(*feet))?;
-            let call = sim.note(cell_of(*feet), nature::SPAWNING.because("a creature was summoned"));
-            sim.caused_by(Some(call), |sim| bodies::add_creature(sim, *species, *feet));
-        }
-        Act::Give { player, item, count } => sim.bodies.give(player, item, *count),
+        Act::Players(players) => sim.players.place(players),
+        Act::Summon { entity, wanders } => entities::commands::summon(sim, entity, *wanders)?,
+        Act::Kill(doomed) => entities::commands::kill(sim, doomed),
+        Act::Give { player, item, count } => sim.players.give(player, Stack::of(item, *count)),
     }
     Ok(())
 }

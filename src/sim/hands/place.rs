@@ -3,10 +3,11 @@
 use super::{PLACING, Placement, orient};
 use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, LAYERS, PART};
 use crate::block::{Behaviour, BlockState, PlacedFacing, Question, RuleSet, StateId, Support, Tag};
+use crate::entity::Groups;
 use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
 use crate::sim::nature::{Verdict, liquid, support, waterlogged};
-use crate::sim::{Context, Reason, UpdateFlags, bodies};
+use crate::sim::{Context, Reason, UpdateFlags, entities};
 
 /// Whether a placed or falling block may take the cell from this one.
 pub fn replaceable(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
@@ -165,8 +166,8 @@ fn check_water(world: &Context, pos: BlockPos, id: StateId) -> Result<(), Reason
 
 fn check_clear(world: &Context, cells: &[(BlockPos, StateId)]) -> Result<(), Reason> {
     for &(pos, id) in cells {
-        let mut boxes = bodies::colliders(&world.registry()[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
-        if boxes.any(|collider| world.legacy_ref().bodies.touching(collider.grown(-1e-4)).0 > 0) {
+        let mut boxes = entities::colliders(&world.registry()[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
+        if boxes.any(|collider| world.count_entities(collider.grown(-1e-4), Groups::LIVING) > 0) {
             return Err(PLACING.because("somebody stands at {pos}").at(pos));
         }
     }
@@ -179,7 +180,7 @@ fn pay(world: &mut Context, placement: &Placement) -> Result<(), Reason> {
     let block = world.registry()[placement.state].block.name.clone();
     let items = world.registry().items().made_of(&block);
     let mut names = [&*block].into_iter().chain(items.first().map(crate::item::Item::name));
-    if names.any(|name| world.legacy().bodies.spend(payer, name)) {
+    if names.any(|name| world.players_mut().spend(payer, &crate::item::Item::named(name)).is_some()) {
         Ok(())
     } else {
         Err(PLACING.because("you carry no {block}").block(placement.state))

@@ -221,9 +221,9 @@ fn a_survivor_places_only_what_they_picked_up() {
         assert!(lab.act(paid.clone()).unwrap_err().to_string().starts_with("you carry no "));
         lab.act(Act::Players(vec![("ann".into(), DVec3::new(1.3, 0.0, 0.5))])).unwrap();
         lab.set([0, 0, 0], block).mine([0, 0, 0], "hand", Mode::Survival).unwrap();
-        assert_eq!(lab.run(15).sim.bodies.inventory("ann").collect::<Vec<_>>(), [(item, 1)]);
+        assert_eq!(lab.run(15).sim.players().carried("ann"), [crate::item::Stack::of(item, 1)]);
         lab.act(paid).unwrap();
-        assert_eq!(lab.expect([5, 0, 0], block).sim.bodies.inventory("ann").count(), 0);
+        assert_eq!(lab.expect([5, 0, 0], block).sim.players().carried("ann").len(), 0);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{hopper, loose, transfer};
+use super::{carts, hopper, loose, transfer};
 use crate::block::prop::{FACING, TRIGGERED};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
@@ -72,7 +72,13 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
     let Some((slot, stack)) = pick(world, pos, RULE) else { return };
     let (facing, item) = (world.value(state, FACING), stack.with_count(1));
     let target = pos + facing;
-    if !transfer::is_container(world, target) {
+    if let Some(carrier) = carts::carrier_in(world, target) {
+        if carts::load(world, carrier, &item) > 0 {
+            use_up(world, pos, slot, RULE.because("passed {stack} to a cart or boat").stack(&item, world.items()));
+        } else {
+            world.refuse(pos, RULE.because("the cart or boat has no room for {stack}").stack(&item, world.items()));
+        }
+    } else if !transfer::is_container(world, target) {
         throw(world, pos, slot, &item, RULE);
     } else if hopper::pass_on(world, pos, facing, &item, RULE) > 0 {
         use_up(world, pos, slot, hopper::passed(world, target, &item, RULE));

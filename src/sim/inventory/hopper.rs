@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::old_waits::OldWaits;
-use super::{causes, loose, transfer};
+use super::{carts, causes, loose, transfer};
 use crate::block::prop::{ENABLED, FACING};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{Aabb, BlockPos, Direction};
@@ -84,6 +84,9 @@ pub fn passed(world: &Context, target: BlockPos, stack: &Stack, rule: Rule) -> R
 fn give(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     let facing = world.value(state, FACING);
     let target = pos + facing;
+    if let Some(carrier) = carts::carrier_in(world, target) {
+        return carts::give(world, pos, carrier, RULE);
+    }
     if !transfer::is_container(world, target) || world.block_entity(pos).items.is_empty() {
         return false;
     }
@@ -101,6 +104,9 @@ fn give(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
 
 fn take(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     let above = pos + Direction::Up;
+    if let Some(carrier) = carts::carrier_in(world, above) {
+        return carts::take(world, pos, carrier, RULE);
+    }
     if !transfer::is_container(world, above) {
         return !world.state(above).shape.is_full() && pick_up(world, pos);
     }

@@ -2,12 +2,13 @@
 
 use glam::DVec3;
 
+use crate::entity::Groups;
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::item::Stack;
-use crate::sim::{Context, bodies};
+use crate::sim::Context;
 
 pub fn drop(world: &mut Context, at: DVec3, motion: DVec3, stack: &Stack) {
-    bodies::drop_item(world.legacy(), at, motion, stack.item.name(), stack.count);
+    world.drop_item(at, motion, stack.clone());
 }
 
 /// Throws a stack out of a block's front, as a dropper does.
@@ -42,10 +43,10 @@ pub fn pop(world: &mut Context, pos: BlockPos, stack: &Stack) {
 }
 
 pub fn any_in(world: &Context, area: Aabb) -> bool {
-    world.legacy_ref().bodies.touching(area).1 > 0
+    world.count_entities(area, Groups::ITEM) > 0
 }
 
 /// Offers `take` each dropped stack in `area`. It answers with how many items it took.
-pub fn take(world: &mut Context, area: Aabb, mut take: impl FnMut(&Stack) -> u32) {
-    bodies::take_items(world.legacy(), area, &mut |name, count| take(&Stack::of(name, count)));
+pub fn take(world: &mut Context, area: Aabb, take: impl FnMut(&Stack) -> u32) {
+    world.take_items(area, take);
 }

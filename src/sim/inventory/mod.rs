@@ -1,5 +1,6 @@
 //! Blocks that hold items, and the machines that move, cook and craft them.
 
+mod carts;
 mod causes;
 mod loose;
 mod old_waits;
@@ -8,6 +9,8 @@ mod slots;
 mod tests;
 mod transfer;
 
+pub(super) use self::carts::pull_into;
+pub(super) use self::container::spill;
 pub use self::counter::{Counter, CounterEdit};
 pub(super) use self::slots::SlotRules;
 pub use self::slots::{SlotEdit, cells_of_container};

@@ -9,36 +9,35 @@ use super::{drop_block, tnt};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockBox, BlockPos, cell_of};
 use crate::sim::component::Component;
-use crate::sim::{Context, Rule, UpdateFlags, bodies};
+use crate::sim::{UpdateFlags, Rule, Context, entities};
 
 const BLAST: Rule = Rule("blast");
 
 pub const COMPONENT: Component = Component::shared(&[BLAST], |_| None);
 
-const POWER: f64 = 4.0;
 const RAY_STEP: f64 = 0.3;
 const LOSS_PER_STEP: f64 = 0.225;
 
-pub(in crate::sim) fn explode(world: &mut Context, centre: DVec3) {
+pub(in crate::sim) fn explode(world: &mut Context, centre: DVec3, power: f64) {
     let origin = cell_of(centre);
     let blast = world.note(origin, BLAST.because("the fuse ran out"));
     world.caused_by(Some(blast), |world| {
-        let reached = reach(world, centre);
-        bodies::feel_blast(world.legacy(), centre, 2.0 * POWER);
+        let reached = reach(world, centre, power);
+        entities::feel_blast(world, centre, power);
         for pos in reached {
-            shatter(world, pos, origin);
+            shatter(world, pos, origin, power);
         }
     });
 }
 
 /// The blocks that some ray reaches with strength left.
-fn reach(world: &Context, centre: DVec3) -> IndexSet<BlockPos, FxBuildHasher> {
+fn reach(world: &Context, centre: DVec3, power: f64) -> IndexSet<BlockPos, FxBuildHasher> {
     let mut chance = world.chance(cell_of(centre), "blast");
     let mut reached = IndexSet::default();
     let lattice = BlockBox::new(BlockPos::ZERO, BlockPos::splat(15)).cells();
     for point in lattice.filter(|point| point.min_element() == 0 || point.max_element() == 15) {
         let step = (point.as_dvec3() - 7.5).normalize() * RAY_STEP;
-        let mut strength = POWER * (0.7 + 0.6 * chance.unit());
+        let mut strength = power * (0.7 + 0.6 * chance.unit());
         let cells = std::iter::successors(Some(centre), |at| Some(at + step)).map(cell_of);
         for (steps, pos) in cells.dedup_with_count() {
             let Some(state) = world.try_get(pos).filter(|_| strength > 0.0).map(|id| &world.registry()[id]) else {
@@ -59,13 +58,13 @@ fn resistance(world: &Context, state: &BlockState) -> f64 {
     f64::from(state.block.resistance.max(soaked))
 }
 
-fn shatter(world: &mut Context, pos: BlockPos, origin: BlockPos) {
+fn shatter(world: &mut Context, pos: BlockPos, origin: BlockPos, power: f64) {
     let id = world.get(pos);
     if world.registry()[id].block.behaviour == Behaviour::Tnt {
         let fuse = 10 + world.chance(pos, "short fuse").below(20);
         tnt::light_with_fuse(world, pos, fuse, tnt::TNT.because("lit by the blast at {pos}").at(origin));
     } else {
-        if !world.rules().tnt_explosion_drop_decay || world.chance(pos, "drop decay").unit() < 1.0 / POWER {
+        if !world.rules().tnt_explosion_drop_decay || world.chance(pos, "drop decay").unit() < 1.0 / power {
             drop_block(world, pos, id);
         }
         let reason = BLAST.because("blown up from {pos}: the {block} did not resist enough").at(origin).block(id);

@@ -7,7 +7,7 @@ use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, PART};
 use crate::block::{BlockState, Breaker, Choice, StateId, Tool};
 use crate::geom::BlockPos;
 use crate::item::{Item, Stack};
-use crate::sim::{Chance, Context, Reason, UpdateFlags, bodies};
+use crate::sim::{Chance, Context, Reason, UpdateFlags};
 
 /// Breaks the block at `pos`, with its drops.
 pub(in crate::sim) fn destroy(world: &mut Context, pos: BlockPos, reason: Reason) {
@@ -67,7 +67,7 @@ pub(in crate::sim) fn pop_item(world: &mut Context, pos: BlockPos, stack: Stack)
     let mut spread = |reach: f64| (2.0 * chance.unit() - 1.0) * reach;
     let at = pos.as_dvec3() + DVec3::new(0.5 + spread(0.25), 0.375 + spread(0.25), 0.5 + spread(0.25));
     let motion = DVec3::new(spread(0.1), 0.2, spread(0.1));
-    bodies::drop_item(world.legacy(), at, motion, stack.item.name(), stack.count);
+    world.drop_item(at, motion, stack);
 }
 
 /// Whether it is the half of a door, bed or tall plant that leaves the dropping to the other.

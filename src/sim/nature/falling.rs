@@ -2,9 +2,11 @@
 
 use super::{drop_block, emptied, liquid, support, waterlogged};
 use crate::block::{Behaviour, BlockState, StateId};
+use crate::entity::{Entity, EntityData, FallingBlock};
+use crate::sim::entities::floor_of;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
-use crate::sim::{Context, Reason, Rule, UpdateFlags, bodies, hands};
+use crate::sim::{UpdateFlags, Reason, Rule, Context, hands};
 
 const FALLING: Rule = Rule("falling");
 
@@ -36,13 +38,13 @@ pub(super) fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
     let below = pos + Direction::Down;
     if world.try_get(below).is_some() && hands::replaceable(below, world.state(below), world.rule_set()).holds {
         let reason = FALLING.because("fell: the {block} at {pos} is of {material}, which is replaceable");
-        let change =
-            world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
-        world.caused_by(change, |world| bodies::add_falling(world.legacy(), pos, id));
+        let change = world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
+        let falling = Entity::of("falling_block", floor_of(pos)).with_data(EntityData::FallingBlock(FallingBlock::of(id)));
+        world.caused_by(change, |world| world.spawn(falling));
     }
 }
 
-/// Settles a falling block that has reached `pos`, if it stops there. True once it is no longer a body.
+/// Settles a falling block that has reached `pos`, if it stops there. True once it is no longer falling.
 pub(in crate::sim) fn land(world: &mut Context, pos: BlockPos, id: StateId, on_ground: bool) -> bool {
     let there = world.state(pos);
     if let Some(concrete) = concrete(world, id).filter(|_| there.material.liquid && liquid::is_cool(world, pos)) {

@@ -48,7 +48,7 @@ pub fn lava_ignites(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdic
 
 /// Whether the game rules let fire spread and die here. A script has no players, so only the switch counts for it.
 fn is_lively(world: &Context, pos: BlockPos) -> bool {
-    let nearest = || world.legacy_ref().bodies.players().map(|feet| feet.distance(pos.as_dvec3())).reduce(f64::min);
+    let nearest = || world.players().feet().map(|feet| feet.distance(pos.as_dvec3())).reduce(f64::min);
     world.rules().do_fire_tick
         && world.rules().fire_radius.is_none_or(|radius| nearest().is_none_or(|distance| distance < radius.into()))
 }

@@ -6,7 +6,8 @@ use super::Verdict;
 use super::light::brightness;
 use crate::block::{Behaviour, Registry, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
-use crate::sim::bodies::{self, Species, floor_of};
+use crate::entity::{Entity, EntityKind, Population};
+use crate::sim::entities::{fits, floor_of, start_wandering};
 use crate::sim::component::{Component, Phase};
 use crate::sim::{Chance, Context, Rule};
 use crate::world::World;
@@ -47,9 +48,9 @@ pub fn spawn_ok(world: &World, registry: &Registry, pos: BlockPos) -> Verdict {
 }
 
 fn spawn(world: &mut Context) {
-    let cap = (CAP * world.legacy_ref().bodies.players().count().max(1)).min(CAP_FOR_ALL);
-    let has_room = |world: &Context, monsters| world.legacy_ref().bodies.creatures(monsters) < cap;
-    if !world.rules().do_mob_spawning || !(has_room(world, true) || has_room(world, false)) {
+    let cap = (CAP * world.players().feet().count().max(1)).min(CAP_FOR_ALL);
+    let has_room = |world: &Context, population| world.count_wanderers(population) < cap;
+    if !world.rules().do_mob_spawning || !(has_room(world, Population::Monster) || has_room(world, Population::Animal)) {
         return;
     }
     let chunks = world.ticking_chunks();
@@ -58,10 +59,10 @@ fn spawn(world: &mut Context) {
         let chunk = chunks[chance.below(chunks.len() as u32) as usize];
         let column = chunk.origin() + BlockPos::new(chance.below(16) as i32, 0, chance.below(16) as i32);
         let Some((pos, verdict)) = site(world, column, &mut chance) else { continue };
-        let Some(species) = species_for(world, pos, &mut chance) else { continue };
-        if has_room(world, species.is_monster()) && bodies::fits(world.legacy_ref(), species, floor_of(pos)) {
+        let Some(creature) = creature_for(world, pos, &mut chance) else { continue };
+        if creature.kind.wanders.is_some_and(|population| has_room(world, population)) && fits(world, &creature) {
             let birth = world.note(pos, verdict.reason);
-            world.caused_by(Some(birth), |world| bodies::add_creature(world.legacy(), species, floor_of(pos)));
+            world.caused_by(Some(birth), |world| start_wandering(world, creature));
         }
     }
 }
@@ -69,7 +70,7 @@ fn spawn(world: &mut Context) {
 /// A cell to stand in: on the surface, or as often a little way down from a random depth.
 fn site(world: &Context, column: BlockPos, chance: &mut Chance) -> Option<(BlockPos, Verdict)> {
     let nearest = |point: DVec3, scale: DVec3| {
-        world.legacy_ref().bodies.players().map(|feet| ((feet - point) * scale).length()).reduce(f64::min)
+        world.players().feet().map(|feet| ((feet - point) * scale).length()).reduce(f64::min)
     };
     if nearest(column.as_dvec3(), DVec3::new(1.0, 0.0, 1.0)).is_some_and(|distance| distance > FROM_PLAYERS.end) {
         return None;
@@ -81,12 +82,13 @@ fn site(world: &Context, column: BlockPos, chance: &mut Chance) -> Option<(Block
     nearest(floor_of(pos), DVec3::ONE).is_none_or(|distance| FROM_PLAYERS.contains(&distance)).then_some((pos, verdict))
 }
 
-fn species_for(world: &mut Context, pos: BlockPos, chance: &mut Chance) -> Option<Species> {
+fn creature_for(world: &mut Context, pos: BlockPos, chance: &mut Chance) -> Option<Entity> {
     let on_grass = world.state(pos + Direction::Down).block.behaviour == Behaviour::Grass;
-    let kinds = match brightness(world, pos) {
-        ..=7 if world.rules().spawn_monsters => Species::MONSTERS,
-        9.. if on_grass => Species::ANIMALS,
+    let population = match brightness(world, pos) {
+        ..=7 if world.rules().spawn_monsters => Population::Monster,
+        9.. if on_grass => Population::Animal,
         _ => return None,
     };
-    Some(kinds[chance.below(kinds.len() as u32) as usize])
+    let kinds: Vec<_> = EntityKind::all().filter(|kind| kind.wanders == Some(population)).collect();
+    Some(Entity::new(kinds[chance.below(kinds.len() as u32) as usize].clone(), floor_of(pos)))
 }

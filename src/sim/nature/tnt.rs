@@ -1,14 +1,16 @@
-//! TNT is lit by power, fire, a hand or a blast, and becomes a body with a fuse.
+//! TNT is lit by power, fire, a hand or a blast, and becomes an entity with a fuse.
 
 use glam::DVec3;
 
 use super::emptied;
 use crate::block::{Behaviour, BlockState, StateId};
+use crate::entity::{Entity, EntityData, Tnt};
+use crate::sim::entities::{any_heading, floor_of};
 use crate::geom::BlockPos;
 use crate::item::ItemBehaviour;
 use crate::sim::component::{Component, Hooks, Input};
 use crate::sim::hands::Click;
-use crate::sim::{Context, Reason, Rule, UpdateFlags, bodies};
+use crate::sim::{Context, Reason, Rule, UpdateFlags};
 
 pub(super) const TNT: Rule = Rule("tnt");
 
@@ -65,6 +67,7 @@ pub(in crate::sim) fn prime_tnt(world: &mut Context, pos: BlockPos) {
 }
 
 fn launch(world: &mut Context, pos: BlockPos, block: StateId, fuse: u32) {
-    let hop = bodies::any_heading(&mut world.chance(pos, "tnt")) * 0.02 + DVec3::Y * 0.2;
-    bodies::add_lit(world.legacy(), pos, hop, block, fuse);
+    let hop = any_heading(&mut world.chance(pos, "tnt")) * 0.02 + DVec3::Y * f64::from(0.2_f32);
+    let data = EntityData::Tnt(Tnt { block: Some(block), fuse: fuse as i16, power: Tnt::POWER });
+    world.spawn(Entity::of("tnt", floor_of(pos)).with_motion(hop).with_data(data));
 }

@@ -2,6 +2,7 @@
 
 mod predict;
 mod push;
+mod shove;
 mod stroke;
 #[cfg(test)]
 mod tests;

@@ -6,21 +6,20 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::base::Stroke;
+use super::shove::shove_entities;
 use super::{Piston, RULE};
 use crate::block::prop::{EXTENDED, SHORT, WATERLOGGED};
 use crate::block::{Behaviour, BlockState, StateId};
-use crate::geom::{Aabb, BlockBox, BlockPos, Direction};
+use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks, Phase};
 use crate::sim::in_flight::Named;
 use crate::sim::saved_state::SavedState;
 use crate::sim::updates::SIDES;
-use crate::sim::{Context, EventId, Reason, UpdateFlags, bodies};
+use crate::sim::{Context, EventId, Reason, UpdateFlags};
 use crate::world::BlockData;
 
 /// The ticks in which a block covers its cell's width. It lands in the one after.
 const TRAVEL: u8 = 2;
-/// The speed that moving slime gives a body, in blocks a tick.
-const FLING: f64 = 1.0;
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::MovingPiston], &[], hooks)
     .saving::<MovingBlocks>()
@@ -60,8 +59,13 @@ impl MovingBlock {
         if self.extending { self.facing } else { self.facing.opposite() }
     }
 
+    /// It is where it will land, and does so in the next tick.
+    pub(super) fn has_arrived(&self) -> bool {
+        self.age >= TRAVEL
+    }
+
     /// From where it will land to where it is.
-    fn lag(&self) -> DVec3 {
+    pub(super) fn lag(&self) -> DVec3 {
         self.heading().offset().as_dvec3() * (f64::from(self.age) / f64::from(TRAVEL) - 1.0)
     }
 }
@@ -144,6 +148,11 @@ impl Context {
         self.saved::<MovingBlocks>().get(pos).copied()
     }
 
+    #[inline]
+    pub(super) fn has_moving_blocks(&self) -> bool {
+        !self.saved::<MovingBlocks>().cells.is_empty()
+    }
+
     /// The state that shapes one side of a cell. That of a `moving_piston` is whatever is passing through it, which is
     /// why dust survives on a piston that retracts downward.
     #[inline]
@@ -206,16 +215,12 @@ pub fn has_only_set_out(world: &Context, pos: BlockPos, facing: Direction) -> bo
 
 fn advance(world: &mut Context) {
     for pos in world.saved::<MovingBlocks>().in_order().map(|(pos, _)| pos).collect_vec() {
-        let (is_ticking, now) = (world.is_ticking(pos), world.tick());
-        let Some((_, block)) = world.saved_mut::<MovingBlocks>().cells.get_mut(&pos).filter(|_| is_ticking) else {
-            continue;
-        };
-        let before = *block;
-        if block.age < TRAVEL {
-            (block.age, block.moved_at) = (block.age + 1, now);
-            let space = BlockBox::cell(pos).aabb().moved(block.lag());
-            if before.extending || !before.is_piston {
-                shove(world, space, before);
+        let Some(before) = world.moving_block(pos).filter(|_| world.is_ticking(pos)) else { continue };
+        if before.age < TRAVEL {
+            shove_entities(world, pos, before);
+            let now = world.tick();
+            if let Some((_, block)) = world.saved_mut::<MovingBlocks>().cells.get_mut(&pos) {
+                (block.age, block.moved_at) = (block.age + 1, now);
             }
         } else if world.saved_mut::<MovingBlocks>().remove(pos).is_some()
             && world.behaviour_at(pos) == Behaviour::MovingPiston
@@ -225,18 +230,7 @@ fn advance(world: &mut Context) {
     }
 }
 
-fn shove(world: &mut Context, space: Aabb, block: MovingBlock) {
-    if !world.registry()[block.state].shape.colliders.is_empty() {
-        let speed = if world.behaviour(block.state) == Behaviour::Slime { FLING } else { 0.0 };
-        bodies::shove(world.legacy(), space, block.heading(), speed);
-    }
-}
-
 fn land(world: &mut Context, pos: BlockPos, block: MovingBlock) {
-    // A moving block stops no body, so one that it lifted has sunk into it since.
-    if block.heading() == Direction::Up && (block.extending || !block.is_piston) {
-        shove(world, BlockBox::cell(pos).aabb(), block);
-    }
     let text =
         if block.is_piston && !block.extending { "the {block} finished retracting" } else { "{block} moved here" };
     let reason = RULE.because(text).block(block.state);

@@ -43,7 +43,9 @@ fn rear_input(world: &Context, pos: BlockPos, facing: Direction) -> Signal {
     read(pos + facing).unwrap_or_else(|| {
         let power = diode::input(world, pos, facing);
         let sees_through = power.strength < FULL && world.conducts(pos + facing);
-        sees_through.then(|| read(pos + facing + facing)).flatten().unwrap_or(power)
+        let source = pos + facing + facing;
+        let beyond = || world.reading(source).max(world.frame_reading(source, facing));
+        sees_through.then(beyond).flatten().map_or(power, |strength| Signal { strength: strength.min(FULL), source })
     })
 }
 

@@ -12,6 +12,7 @@ mod wiring;
 pub use feeds::{Feed, FeedKind};
 pub(super) use rail::is_rail;
 pub use signal::Signal;
+pub(super) use track::Shape as RailShape;
 
 use crate::block::Behaviour;
 use crate::geom::{BlockPos, Direction};

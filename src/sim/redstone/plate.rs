@@ -1,12 +1,14 @@
-//! A pressure plate gives power while bodies are on it.
+//! A pressure plate gives power while entities are on it.
 
 use glam::DVec3;
 
 use super::signal::FULL;
 use crate::block::prop::{POWER, POWERED};
 use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::entity::Groups;
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::sim::component::{Component, Hooks, Output};
+use crate::sim::entities::phrases;
 use crate::sim::{Context, Rule, UpdateFlags};
 
 pub(super) const RULE: Rule = Rule("plate");
@@ -41,22 +43,19 @@ fn update(world: &mut Context, pos: BlockPos, state: StateId) {
 }
 
 fn weigh(world: &mut Context, pos: BlockPos, state: StateId) {
-    let (living, all) = world.legacy_ref().bodies.touching(FEELS.moved(pos.as_dvec3()));
     let block = &world.registry()[state].block;
     let is_weighted = block.behaviour == Behaviour::WeightedPlate;
-    let load = if is_weighted || block.has(Tag::Wooden) { all } else { living };
+    let (area, groups) =
+        (FEELS.moved(pos.as_dvec3()), if is_weighted || block.has(Tag::Wooden) { Groups::TANGIBLE } else { Groups::LIVING });
+    let load = world.count_entities(area, groups);
     let (new, delay) = if is_weighted {
         let strength = load.div_ceil(if block.has(Tag::Heavy) { 10 } else { 1 }).min(FULL.into());
         (world.with(state, POWER, strength as u8), 10)
     } else {
         (world.with(state, POWERED, load > 0), 20)
     };
-    let text = match load {
-        0 => "nothing is on it any more",
-        1 => "pressed by a body on it",
-        _ => "pressed by {number} bodies on it",
-    };
-    let change = world.set(pos, new, UpdateFlags::SHAPES, RULE.because(text).number(load));
+    let pressed = (new != state).then(|| world.blame(area, groups, RULE, &phrases!("pressed"))).flatten();
+    let change = world.set(pos, new, UpdateFlags::SHAPES, pressed.unwrap_or(RULE.because("nothing is on it any more")));
     world.caused_by(change, |world| {
         if change.is_some() {
             update(world, pos, state);

@@ -51,7 +51,7 @@ impl Shape {
             .unwrap_or(STRAIGHTS[0])
     }
 
-    fn reaches(self, pos: BlockPos) -> [BlockPos; 2] {
+    pub fn reaches(self, pos: BlockPos) -> [BlockPos; 2] {
         self.ends.map(|end| if self.rise == Some(end) { pos + end + Up } else { pos + end })
     }
 

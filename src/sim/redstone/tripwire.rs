@@ -1,12 +1,14 @@
-//! Tripwire feels the bodies in it, and tells the hook at one of its ends.
+//! Tripwire feels the entities in it, and tells the hook at one of its ends.
 
 use glam::DVec3;
 
 use super::tripwire_hook;
 use crate::block::prop::{ATTACHED, POWERED, joined};
 use crate::block::{Behaviour, BlockState, StateId};
+use crate::entity::Groups;
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
+use crate::sim::entities::phrases;
 use crate::sim::{Context, Reason, Rule, UpdateFlags};
 
 pub(super) const RULE: Rule = Rule("tripwire");
@@ -58,10 +60,10 @@ fn shape(
 fn feel(world: &mut Context, pos: BlockPos, state: StateId) {
     let (low, high) = if world.value(state, ATTACHED) { (1.0, 2.5) } else { (0.0, 8.0) };
     let reach = Aabb { min: DVec3::ZERO.with_y(low / 16.0), max: DVec3::ONE.with_y(high / 16.0) };
-    let is_tripped = world.legacy_ref().bodies.touching(reach.moved(pos.as_dvec3())).1 > 0;
+    let tripped = world.blame(reach.moved(pos.as_dvec3()), Groups::TANGIBLE, RULE, &phrases!("tripped"));
+    let is_tripped = tripped.is_some();
     let new = world.with(state, POWERED, is_tripped);
-    let text = if is_tripped { "tripped by a body in it" } else { "nothing is in it any more" };
-    let change = world.set(pos, new, UpdateFlags::ALL, RULE.because(text));
+    let change = world.set(pos, new, UpdateFlags::ALL, tripped.unwrap_or(RULE.because("nothing is in it any more")));
     world.caused_by(change, |world| {
         if change.is_some() {
             tell_hooks(world, pos, new);

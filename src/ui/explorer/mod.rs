@@ -222,6 +222,7 @@ impl Explorer {
     pub fn update(&mut self, display: Display, stats: Stats, now: Instant) {
         self.display = display;
         self.exchange();
+        self.walker.take_shoves(&self.snapshot, &self.viewer.identity().name);
         self.walker.advance(&self.snapshot, now);
         self.take_aim();
         let mined = self.hands.keep_mining(self.site().map(Site::pointed), &self.viewer);

@@ -68,7 +68,7 @@ fn blasts_past_the_limit_wait_for_the_next_tick() {
     for _ in 0..70 {
         prime_tnt(&mut lab.sim, BlockPos::ZERO);
     }
-    let lit = |lab: &Lab| lab.sim.bodies.list(&lab.sim.registry).len();
+    let lit = |lab: &Lab| lab.sim.entities().len();
     assert_eq!([lit(lab.run(80)), lit(lab.run(1))], [6, 0]);
 }
 

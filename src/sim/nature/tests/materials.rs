@@ -11,7 +11,7 @@ use crate::block::Registry;
 use crate::geom::BlockPos;
 use crate::material::{Material, PushReaction};
 use crate::model::Model;
-use crate::sim::bodies::{Intent, Player};
+use crate::sim::entities::{Intent, Player};
 use crate::sim::hands::Mode;
 use crate::sim::nature::spawn_ok;
 

@@ -110,8 +110,9 @@ impl Lab {
 
     /// Every dropped item, one name for each, in order.
     pub fn items(&self) -> Vec<String> {
-        let piles = self.sim.bodies.list(&self.sim.registry).into_iter().filter(|body| body.kind == "item");
-        piles.flat_map(|pile| vec![pile.name.replace("minecraft:", ""); pile.count as usize]).sorted().collect()
+        let dropped = self.sim.entities().into_iter().filter(|entity| entity.kind.short_name() == "item");
+        let stacks = dropped.filter_map(|entity| entity.stack());
+        stacks.flat_map(|stack| vec![stack.item.short().to_owned(); stack.count as usize]).sorted().collect()
     }
 
     /// The words of the cell's last change and of its causes, back to the root.

@@ -1,13 +1,14 @@
-//! The world as a moving box meets it: colliders, liquids and their currents.
+//! The world as a walker meets it: colliders, liquids and their currents.
 
 use glam::DVec3;
 
+use super::fluids::{self, own_height};
 use crate::block::{Behaviour, BlockState, Fluid, Registry, StateId, Tag};
-use crate::geom::{Aabb, Axis, BlockBox, BlockPos, ChunkPos, Direction, cell_of};
+use crate::geom::{Aabb, Axis, BlockBox, BlockPos, ChunkPos, Direction};
 use crate::world::World;
 
 /// Boxes closer than this touch. Far from the origin, positions are not much finer.
-pub(super) const TOUCHING: f64 = 1e-6;
+const TOUCHING: f64 = 1e-6;
 
 /// The boxes of a block that stop bodies.
 ///
@@ -15,11 +16,6 @@ pub(super) const TOUCHING: f64 = 1e-6;
 /// ladder can be stood on.
 pub fn colliders(state: &BlockState) -> &[Aabb] {
     if state.material.blocks_motion || !state.shape.is_full() { &state.shape.colliders } else { &[] }
-}
-
-/// How far up its cell a liquid stands when none is above it.
-fn own_height(fluid: Fluid) -> f64 {
-    f64::from(if fluid.level >= 8 { 8 } else { 8 - fluid.level }) / 9.0
 }
 
 /// The liquid that a box stands in.
@@ -36,6 +32,8 @@ pub(super) struct Immersion {
 pub struct Space<'a> {
     pub world: &'a World,
     pub registry: &'a Registry,
+    /// The boxes of the blocks nearby that pistons are moving.
+    pub moving: &'a [Aabb],
 }
 
 impl<'a> Space<'a> {
@@ -67,12 +65,6 @@ impl<'a> Space<'a> {
         self.overlapped(bounds).any(|(_, state)| state.block.behaviour == Behaviour::Fire || state.block.has(Tag::Hot))
     }
 
-    /// Whether no whole block lies on the line, as far as half-block steps show.
-    pub(super) fn is_clear_between(self, from: DVec3, to: DVec3) -> bool {
-        let steps = (from.distance(to) * 2.0) as u32;
-        (1..steps).all(|step| !self.state(cell_of(from.lerp(to, f64::from(step) / f64::from(steps)))).shape.is_full())
-    }
-
     /// How much of `distance` along `axis` the box can move. What it already overlaps does not hold it.
     pub(super) fn clip(self, bounds: Aabb, axis: Axis, distance: f64) -> f64 {
         if distance == 0.0 {
@@ -97,13 +89,14 @@ impl<'a> Space<'a> {
         BlockBox { min: cells.min - BlockPos::Y, ..cells }
             .cells()
             .flat_map(move |pos| colliders(self.state(pos)).iter().map(move |collider| collider.moved(pos.as_dvec3())))
+            .chain(self.moving.iter().copied())
     }
 
     pub(super) fn immersion(self, bounds: Aabb) -> Option<Immersion> {
         let (mut found, mut lift): (Option<Immersion>, f64) = (None, 0.0);
         for (pos, state) in self.overlapped(bounds) {
             let Some(fluid) = state.fluid else { continue };
-            let height = if self.fluid(pos + Direction::Up, fluid.kind).is_some() { 1.0 } else { own_height(fluid) };
+            let height = if self.fluid(pos + Direction::Up, fluid.kind).is_some() { 1.0 } else { own_height(fluid).into() };
             let depth = f64::from(pos.y) + height - bounds.min.y;
             if depth > 0.0 {
                 let sum = found.get_or_insert(Immersion { depth, hot: false, push: DVec3::ZERO });
@@ -123,20 +116,7 @@ impl<'a> Space<'a> {
 
     /// The way that the liquid in a cell runs, as a unit vector. Zero where it is still, or there is none.
     pub fn current(self, pos: BlockPos) -> DVec3 {
-        let Some(fluid) = self.state(pos).fluid else { return DVec3::ZERO };
-        let height_at = |pos| self.fluid(pos, fluid.kind).map(own_height);
-        let slope: DVec3 = Direction::HORIZONTAL
-            .into_iter()
-            .filter_map(|side| {
-                let next = pos + side;
-                let over_edge =
-                    || height_at(next + Direction::Down).filter(|_| !self.state(next).material.blocks_motion);
-                let there = height_at(next).or_else(|| Some(over_edge()? - 8.0 / 9.0))?;
-                Some(side.offset().as_dvec3() * (own_height(fluid) - there))
-            })
-            .sum();
-        let fall = if fluid.level >= 8 { DVec3::NEG_Y * 6.0 } else { DVec3::ZERO };
-        (slope.normalize_or_zero() + fall).normalize_or_zero()
+        fluids::current(|pos| self.state(pos), pos)
     }
 
     fn fluid(self, pos: BlockPos, kind: StateId) -> Option<Fluid> {

@@ -1,12 +1,10 @@
-//! One tick of a box's movement, in blocks per tick. Players and creatures walk; everything else tumbles.
+//! One tick of a walker's movement, in blocks per tick. Players and wandering creatures walk.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
-use super::saved;
 use super::space::{Immersion, Space};
 use crate::block::{Behaviour, Block, Tag};
-use crate::geom::{Aabb, Axis, WORLD_LIMIT, cell_of};
+use crate::geom::{Aabb, Axis, cell_of};
 
 const GRAVITY: f64 = 0.08;
 const JUMP: f64 = 0.42;
@@ -19,7 +17,7 @@ const FASTEST: f64 = 16.0;
 /// Slower than this is standing still.
 const CREEP: f64 = 0.003;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Size {
     pub width: f64,
     pub height: f64,
@@ -43,11 +41,9 @@ pub(super) struct Stride {
     pub sneak: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Motion {
-    #[serde(with = "saved::exact")]
     pub feet: DVec3,
-    #[serde(with = "saved::exact")]
     pub velocity: DVec3,
     pub size: Size,
     pub on_ground: bool,
@@ -58,29 +54,8 @@ impl Motion {
         self.size.at(self.feet)
     }
 
-    /// Whether a file that holds it can be believed.
-    pub fn is_plausible(&self) -> bool {
-        self.feet.abs().cmplt(DVec3::splat(WORLD_LIMIT.into())).all()
-            && self.velocity.is_finite()
-            && [self.size.width, self.size.height].iter().all(|side| (0.0..=2.0).contains(side))
-    }
-
     pub fn is_resting(&self) -> bool {
         self.on_ground && self.velocity.with_y(0.0) == DVec3::ZERO && self.velocity.y <= 0.0
-    }
-
-    /// Takes the push of the current that it is in, if any.
-    pub fn drift(&mut self, space: Space) -> Option<Immersion> {
-        space.immersion(self.bounds()).inspect(|liquid| self.velocity += liquid.push)
-    }
-
-    /// Falls and skids, as items, sand and lit TNT do.
-    pub fn tumble(&mut self, space: Space) {
-        self.velocity.y -= GRAVITY / 2.0;
-        self.limit_speed();
-        self.advance(space, 0.0);
-        let grip = self.ground(space).map_or(1.0, |ground| f64::from(ground.slipperiness));
-        self.velocity *= DVec3::new(grip, 1.0, grip) * 0.98;
     }
 
     pub fn walk(&mut self, space: Space, stride: Stride) {
@@ -191,7 +166,7 @@ impl Motion {
 }
 
 /// How far the box gets: up or down first, then along the faster level axis, then the other.
-pub(super) fn slide(space: Space, bounds: Aabb, wanted: DVec3) -> DVec3 {
+fn slide(space: Space, bounds: Aabb, wanted: DVec3) -> DVec3 {
     let order = if wanted.x.abs() < wanted.z.abs() { [Axis::Y, Axis::Z, Axis::X] } else { [Axis::Y, Axis::X, Axis::Z] };
     let mut moved = DVec3::ZERO;
     for axis in order {

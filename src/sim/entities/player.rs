@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
-use super::motion::{Motion, Size, Stride};
+use super::Shoves;
 use super::space::Space;
+use super::walking::{Motion, Size, Stride};
 use crate::block::Registry;
 use crate::geom::{Aabb, Pose, WORLD_LIMIT, cell_of};
 use crate::world::World;
@@ -64,7 +65,25 @@ impl Player {
 
     /// Moves for one twentieth of a second.
     pub fn step(&mut self, world: &World, registry: &Registry, intent: Intent) {
-        let space = Space { world, registry };
+        self.step_in(Space { world, registry, moving: &[] }, intent);
+    }
+
+    /// Takes what pistons and blasts have done since the simulation's account of them was `before`.
+    pub fn take_shoves(&mut self, before: Shoves, now: Shoves) {
+        // An account that has started again, or gone back with a rewind, moves nobody.
+        let moved = now.distance - before.distance;
+        if self.noclip || now == Shoves::default() || now.throw.0 < before.throw.0 || moved.length() > 16.0 {
+            return;
+        }
+        self.feet += moved;
+        if now.throw != before.throw {
+            self.velocity = DVec3::select(now.throw.1.cmpeq(DVec3::ZERO), self.velocity, now.throw.1);
+            self.on_ground = false;
+        }
+    }
+
+    /// As [`step`](Self::step), among moving blocks too.
+    pub fn step_in(&mut self, space: Space, intent: Intent) {
         let mut motion = Motion { feet: self.feet, velocity: self.velocity, size: SIZE, on_ground: self.on_ground };
         // There is nothing further down to land on.
         self.flying |= space.is_below_world(cell_of(self.feet));

@@ -1,0 +1,125 @@
+//! What the blocks that an entity passes through or stands on do to it.
+
+use glam::DVec3;
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::fluids::{is_hot, surface};
+use super::{Mover, RULE, colliders};
+use crate::block::prop::DRAG;
+use crate::block::{Behaviour, StateId, Tag};
+use crate::entity::{self, Snag};
+use crate::geom::{Aabb, BlockPos, Direction};
+
+/// A box must reach this far into a cell to be in it.
+const INSET: f64 = 1e-5_f32 as f64;
+
+impl Mover<'_> {
+    /// Meets each block along the way that it has come, once.
+    pub(super) fn meet_blocks(&mut self) {
+        let mut path = std::mem::take(&mut self.path);
+        if self.entity.is_marker() {
+            return;
+        }
+        self.step_on_ground();
+        let pos = self.entity.pos;
+        if path.last() != Some(&pos) {
+            path.push(pos);
+        }
+        if path.len() == 1 {
+            path.push(pos);
+        }
+        let own = self.entity.bounds().moved(-pos).grown(-INSET);
+        let mut met: SmallVec<[BlockPos; 8]> = SmallVec::new();
+        for (&from, &to) in path.iter().tuple_windows() {
+            let is_long = from.distance_squared(to) > 0.999_98;
+            for cell in own.moved(from).union(own.moved(to)).cells().cells() {
+                let state = self.world.get(cell);
+                // Only the cells of the last few steps can come up again.
+                if state == StateId::AIR || met.iter().rev().take(256).contains(&cell) {
+                    self.note_air(cell, state);
+                    continue;
+                }
+                met.push(cell);
+                self.meet(cell, state, is_long || own.moved(to).overlaps(Aabb::UNIT.moved(cell.as_dvec3())));
+            }
+        }
+        self.entered.extend(met);
+    }
+
+    /// An item in the air above a hopper is in its reach.
+    fn note_air(&mut self, cell: BlockPos, state: StateId) {
+        if state == StateId::AIR && self.entity.kind.behaviour == entity::Behaviour::Item {
+            self.world.wake(cell + Direction::Down);
+        }
+    }
+
+    fn step_on_ground(&mut self) {
+        if !self.entity.on_ground {
+            return;
+        }
+        let ground = *self.trodden.insert(self.below(0.2));
+        let bounce = self.entity.motion.y.abs();
+        if bounce < 0.1 && self.world.behaviour_at(ground) == Behaviour::Slime {
+            let grip = 0.4 + bounce * 0.2;
+            self.entity.motion *= DVec3::new(grip, 1.0, grip);
+        }
+    }
+
+    /// `is_inside` is false for a cell that it only started in.
+    fn meet(&mut self, cell: BlockPos, id: StateId, is_inside: bool) {
+        let state = &self.world.registry()[id];
+        let in_lava = state.fluid.is_some_and(|fluid| {
+            is_hot(self.world, fluid) && surface(self.world, cell, fluid) > self.entity.bounds().min.y
+        });
+        let is_living = self.entity.kind.behaviour.is_living();
+        match state.block.behaviour {
+            Behaviour::Web => self.entity.progress.snag = Some(Snag::Web),
+            Behaviour::BubbleColumn if is_inside => self.ride_bubbles(cell, state.value(DRAG)),
+            Behaviour::Honey => self.slide_down_honey(cell),
+            Behaviour::Cactus if !is_living => {
+                self.hurt(1.0, RULE.because("the {entity} broke on the {block} at {pos}").at(cell).block(id));
+            }
+            Behaviour::Fire => self.burn(1.0, cell, id),
+            _ if in_lava => self.burn(4.0, cell, id),
+            _ if is_living && state.block.has(Tag::Thorny) => self.entity.progress.snag = Some(Snag::Bush),
+            _ => {}
+        }
+    }
+
+    /// Mobs are spared, since they cannot step out of harm's way.
+    fn burn(&mut self, amount: f32, cell: BlockPos, block: StateId) {
+        let items = self.world.registry().items();
+        let is_fireproof = self.entity.stack().is_some_and(|stack| items.facts(&stack.item).fireproof);
+        if self.entity.kind.behaviour == entity::Behaviour::TntMinecart {
+            self.light_cart(true);
+        } else if !is_fireproof && self.entity.kind.behaviour != entity::Behaviour::Mob {
+            self.hurt(amount, RULE.because("the {entity} burnt in the {block} at {pos}").at(cell).block(block));
+        }
+    }
+
+    fn ride_bubbles(&mut self, cell: BlockPos, drags_down: bool) {
+        let above = self.world.state(cell + Direction::Up);
+        let is_top = above.fluid.is_none() && colliders(above).is_empty();
+        let rise = &mut self.entity.motion.y;
+        *rise = match (drags_down, is_top) {
+            (_, true) if self.entity.kind.behaviour == entity::Behaviour::Boat => *rise,
+            (true, true) => (*rise - 0.03).max(-0.9),
+            (true, false) => (*rise - 0.03).max(-0.3),
+            (false, true) => (*rise + 0.1).min(1.8),
+            (false, false) => (*rise + 0.06).min(0.7),
+        };
+    }
+
+    /// The side of a honey block slows whatever falls along it. The game undoes a mob's gravity and drag to judge this.
+    fn slide_down_honey(&mut self, cell: BlockPos) {
+        let entity = &mut self.entity;
+        let (drag, from_middle) = (f64::from(0.98_f32), (cell.as_dvec3() + 0.5 - entity.pos).with_y(0.0).abs());
+        let fall = entity.motion.y / drag + 0.08;
+        let is_beside = from_middle.max_element() + 1e-7 > 0.4375 + f64::from(entity.size()[0] / 2.0);
+        if !entity.on_ground && entity.pos.y <= f64::from(cell.y) + 0.9375 - 1e-7 && fall < -0.08 && is_beside {
+            let share = if fall < -0.13 { -0.05 / fall } else { 1.0 };
+            entity.motion = (entity.motion * share).with_y((-0.05 - 0.08) * drag);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Moving a box as far as blocks and other entities let it.
+
+use glam::DVec3;
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::{Mover, colliders};
+use crate::block::{self, BlockState};
+use crate::entity::{Behaviour, Groups, Snag};
+use crate::geom::{Aabb, BlockBox, BlockPos, Direction, cell_of};
+use crate::sim::Context;
+
+/// Boxes that overlap by less than this only touch.
+pub(super) const EPSILON: f64 = 1e-7;
+/// Many blasts at once move nothing further in a tick, which bounds the cells that a move must look at.
+pub(super) const FURTHEST_MOVE: f64 = 256.0;
+/// All pistons together move an entity no further than this along one axis in a tick.
+const FURTHEST_SHOVE: f64 = 0.51;
+
+const X: usize = 0;
+const Y: usize = 1;
+const Z: usize = 2;
+
+/// Gives `found` the box and the cell of each block that may reach into `area`. Blocks that pistons are moving toward
+/// `passing` are left out.
+#[inline]
+pub(super) fn for_each_block(
+    world: &Context,
+    area: Aabb,
+    passing: Option<Direction>,
+    mut found: impl FnMut(Aabb, BlockPos),
+) {
+    // A fence stands half a block taller than its cell.
+    let BlockBox { min, max } = Aabb { min: area.min - DVec3::Y * 0.5, ..area }.grown(EPSILON).cells();
+    for x in min.x..=max.x {
+        for z in min.z..=max.z {
+            for y in min.y..=max.y {
+                let pos = BlockPos::new(x, y, z);
+                for collider in colliders(world.state(pos)) {
+                    found(collider.moved(pos.as_dvec3()), pos);
+                }
+            }
+        }
+    }
+    world.for_each_moving_box(area, passing, &mut found);
+}
+
+/// Whether no block overlaps the box.
+pub(super) fn is_clear(world: &Context, area: Aabb) -> bool {
+    let mut is_clear = true;
+    for_each_block(world, area, None, |obstacle, _| is_clear &= !obstacle.overlaps(area));
+    is_clear
+}
+
+/// What stops one move.
+struct Obstacles<'a> {
+    world: &'a Context,
+    entities: SmallVec<[Aabb; 2]>,
+    passing: Option<Direction>,
+}
+
+impl Obstacles<'_> {
+    fn for_each(&self, area: Aabb, mut found: impl FnMut(Aabb)) {
+        self.entities.iter().copied().for_each(&mut found);
+        for_each_block(self.world, area, self.passing, |obstacle, _| found(obstacle));
+    }
+
+    /// How much of `distance` the box can go along one axis. What it already overlaps does not hold it.
+    fn clip(&self, bounds: Aabb, axis: usize, mut distance: f64) -> f64 {
+        let (inner, is_forward) = (bounds.grown(-EPSILON), distance > 0.0);
+        let mut ahead = inner;
+        let front = if is_forward { bounds.max[axis] } else { bounds.min[axis] };
+        (ahead.min[axis], ahead.max[axis]) = (front + distance.min(0.0), front + distance.max(0.0));
+        self.for_each(ahead, |obstacle| {
+            let is_in_line = |across: usize| inner.min[across] < obstacle.max[across] && obstacle.min[across] <= inner.max[across];
+            if is_in_line((axis + 1) % 3) && is_in_line((axis + 2) % 3) {
+                let gap = if is_forward { obstacle.min[axis] } else { obstacle.max[axis] } - front;
+                if is_forward && gap >= -EPSILON {
+                    distance = distance.min(gap);
+                } else if !is_forward && gap <= EPSILON {
+                    distance = distance.max(gap);
+                }
+            }
+        });
+        distance
+    }
+
+    fn slide(&self, bounds: Aabb, wanted: DVec3) -> DVec3 {
+        let mut moved = DVec3::ZERO;
+        for axis in axis_order(wanted).into_iter().filter(|&axis| wanted[axis] != 0.0) {
+            moved[axis] = self.clip(bounds.moved(moved), axis, wanted[axis]);
+        }
+        moved
+    }
+
+    /// The lowest way onto a ledge that gets further than `moved` did.
+    fn step_up(&self, bounds: Aabb, wanted: DVec3, moved: DVec3, height: f32) -> Option<DVec3> {
+        let fallen = DVec3::Y * if wanted.y < 0.0 { moved.y } else { 0.0 };
+        let bounds = bounds.moved(fallen);
+        let mut ledges = Vec::new();
+        self.for_each(bounds.union(bounds.moved(wanted.with_y(height.into()))), |obstacle| {
+            ledges.push((obstacle.max.y - bounds.min.y) as f32);
+        });
+        let ledges = ledges.into_iter().filter(|ledge| (0.0..=height).contains(ledge)).sorted_by(f32::total_cmp).dedup();
+        let mut ways = ledges.map(|ledge| self.slide(bounds, wanted.with_y(ledge.into())));
+        Some(ways.find(|way| level_squared(*way) > level_squared(moved))? + fallen)
+    }
+}
+
+/// Up or down first, then along the faster level axis, then the other.
+fn axis_order(motion: DVec3) -> [usize; 3] {
+    if motion.x.abs() < motion.z.abs() { [Y, Z, X] } else { [Y, X, Z] }
+}
+
+/// The square of a vector's length along the ground.
+pub(super) fn level_squared(vector: DVec3) -> f64 {
+    vector.x * vector.x + vector.z * vector.z
+}
+
+/// The unit vector, or zero for one too short to have a direction.
+pub(super) fn normalized(vector: DVec3) -> DVec3 {
+    let length = vector.length();
+    if length < f64::from(1e-5_f32) { DVec3::ZERO } else { vector / length }
+}
+
+impl Mover<'_> {
+    /// Moves by its own motion.
+    pub(super) fn travel(&mut self) {
+        self.advance(self.entity.motion, None);
+    }
+
+    /// Moves `distance` toward `direction` for a piston whose blocks go toward `passing`, and meets the blocks there.
+    pub fn shove(&mut self, direction: Direction, distance: f64, passing: Direction) {
+        let (axis, id) = (direction.axis() as usize, self.entity.id);
+        let so_far = &mut self.world.roster().shoved.entry(id).or_default()[axis];
+        let total = (*so_far + distance * f64::from(direction.offset()[axis])).clamp(-FURTHEST_SHOVE, FURTHEST_SHOVE);
+        let allowed = total - std::mem::replace(so_far, total);
+        if self.knock_off_wall() {
+            return;
+        }
+        if allowed.abs() > f64::from(1e-5_f32) {
+            self.advance(DVec3::AXES[axis] * allowed, Some(passing));
+        }
+        self.meet_blocks();
+    }
+
+    /// Moves by `wanted` as far as it can, and loses or reverses its motion where it is stopped.
+    #[expect(clippy::float_cmp, reason = "a move that nothing stops is exactly the one that was wanted")]
+    pub(super) fn advance(&mut self, mut wanted: DVec3, passing: Option<Direction>) {
+        if let Some(snag) = self.entity.progress.snag.take() {
+            wanted *= match snag {
+                _ if passing.is_some() => DVec3::ONE,
+                Snag::Web => DVec3::new(0.25, 0.05_f32.into(), 0.25),
+                Snag::Bush => DVec3::new(0.8_f32.into(), 0.75, 0.8_f32.into()),
+            };
+            self.entity.motion = DVec3::ZERO;
+        }
+        let wanted = wanted.clamp_length_max(FURTHEST_MOVE);
+        let moved = self.collide(wanted, passing);
+        if moved.length_squared() > EPSILON || wanted.length_squared() - moved.length_squared() < EPSILON {
+            let mut corner = self.entity.pos;
+            if self.path.is_empty() {
+                self.path.push(corner);
+            }
+            for axis in axis_order(wanted).into_iter().filter(|&axis| moved[axis] != 0.0) {
+                corner[axis] += moved[axis];
+                self.path.push(corner);
+            }
+            self.entity.pos = corner;
+        }
+        let stopped = (wanted - moved).abs().cmpge(DVec3::splat(1e-5_f32.into()));
+        self.hit_wall = stopped.x || stopped.z;
+        self.entity.on_ground = wanted.y != moved.y && wanted.y < 0.0;
+        self.find_support(moved);
+        let fall = self.entity.motion.y;
+        self.entity.motion = DVec3::select(stopped, DVec3::ZERO, self.entity.motion).with_y(fall);
+        if wanted.y != moved.y {
+            self.entity.motion.y = self.rebound(fall);
+        }
+        let grip = f64::from(self.speed_factor());
+        self.entity.motion *= DVec3::new(grip, 1.0, grip);
+    }
+
+    fn collide(&self, wanted: DVec3, passing: Option<Direction>) -> DVec3 {
+        if wanted == DVec3::ZERO {
+            return wanted;
+        }
+        let (bounds, behaviour) = (self.entity.bounds(), self.entity.kind.behaviour);
+        let is_vehicle = behaviour == Behaviour::Boat || behaviour.is_minecart();
+        let groups = if is_vehicle { Groups::SOLID | Groups::PUSHABLE } else { Groups::SOLID };
+        let others = self.world.entities_in(bounds.union(bounds.moved(wanted)).grown(EPSILON), groups);
+        let others = others.into_iter().filter(|(key, _)| key.root != self.key.root);
+        let obstacles = Obstacles { world: self.world, entities: others.map(|(_, it)| it.bounds()).collect(), passing };
+        let moved = obstacles.slide(bounds, wanted);
+        let step_height = if behaviour.is_living() { self.entity.kind.step_height } else { 0.0 };
+        let is_grounded = self.entity.on_ground || moved.y > wanted.y;
+        let may_step = step_height > 0.0 && is_grounded && moved.with_y(0.0) != wanted.with_y(0.0);
+        may_step.then(|| obstacles.step_up(bounds, wanted, moved, step_height)).flatten().unwrap_or(moved)
+    }
+
+    /// The nearest block under it, or under where it was before it moved by `moved`.
+    pub(super) fn find_support(&mut self, moved: DVec3) {
+        let (bounds, pos) = (self.entity.bounds(), self.entity.pos);
+        let sole = Aabb { min: bounds.min - DVec3::Y * 1e-6, max: bounds.max.with_y(bounds.min.y) };
+        let nearest = |sole: Aabb| {
+            let mut nearest: Option<(f64, [i32; 3], BlockPos)> = None;
+            for_each_block(self.world, sole, None, |obstacle, cell| {
+                let candidate = ((cell.as_dvec3() + 0.5).distance_squared(pos), [-cell.y, -cell.z, -cell.x], cell);
+                if obstacle.overlaps(sole) && nearest.is_none_or(|best| (candidate.0, candidate.1) < (best.0, best.1)) {
+                    nearest = Some(candidate);
+                }
+            });
+            nearest.map(|(.., cell)| cell)
+        };
+        let support = || nearest(sole).or_else(|| nearest(sole.moved(-moved.with_y(0.0))));
+        self.support = self.entity.on_ground.then(support).flatten();
+    }
+
+    pub fn stands_on(&mut self, pos: BlockPos) -> bool {
+        self.find_support(DVec3::ZERO);
+        self.support == Some(pos)
+    }
+
+    /// The cell `depth` below its feet, in the column of the block that bears it.
+    pub(super) fn below(&self, depth: f32) -> BlockPos {
+        let cell = cell_of(self.entity.pos - DVec3::Y * f64::from(depth));
+        let is_tall = |support| colliders(self.world.state(support)).iter().any(|collider| collider.max.y > 1.0);
+        self.support.map_or(cell, |support| if is_tall(support) { support } else { support.with_y(cell.y) })
+    }
+
+    /// The block whose slipperiness counts.
+    pub(super) fn ground(&self) -> &BlockState {
+        let is_small = matches!(self.entity.kind.behaviour, Behaviour::Item | Behaviour::Orb);
+        self.world.state(self.below(if is_small { 0.999_999 } else { 0.500_001 }))
+    }
+
+    /// Its upward speed after meeting a floor or a ceiling at the upward speed `fall`.
+    fn rebound(&self, fall: f64) -> f64 {
+        let spring = match self.world.behaviour_at(self.below(0.2)) {
+            block::Behaviour::Slime => 1.0,
+            block::Behaviour::Bed => 0.66_f32.into(),
+            _ => return 0.0,
+        };
+        let share = if self.entity.kind.behaviour.is_living() { 1.0 } else { 0.8 };
+        if fall < 0.0 { -fall * spring * share } else { fall }
+    }
+
+    /// Soul sand and honey slow what is in them or just above them.
+    fn speed_factor(&self) -> f32 {
+        let inside = self.world.state(self.entity.cell());
+        let is_liquid = matches!(inside.block.behaviour, block::Behaviour::Liquid | block::Behaviour::BubbleColumn);
+        if self.entity.kind.behaviour.is_minecart() && super::rails::is_rail(inside) {
+            1.0
+        } else if is_liquid || inside.block.speed < 1.0 {
+            inside.block.speed
+        } else {
+            self.ground().block.speed
+        }
+    }
+}

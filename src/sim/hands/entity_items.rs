@@ -1,0 +1,63 @@
+//! Items that become entities: carts, boats, stands, frames, spawn eggs and what is thrown.
+
+use glam::DVec3;
+
+use super::Click;
+use crate::entity::{Behaviour, Entity, EntityData, EntityKind, Groups};
+use crate::geom::Aabb;
+use crate::item::ItemBehaviour;
+use crate::sim::Context;
+use crate::sim::action::USE;
+use crate::sim::entities::floor_of;
+use crate::sim::redstone::{RailShape, is_rail};
+
+/// In blocks a tick.
+const THROWING_SPEED: f64 = 1.5;
+
+/// Puts down or throws the entity that the held item stands for. False if it stands for none, or there is no place.
+pub(super) fn use_on(world: &mut Context, click: &mut Click) -> bool {
+    let name = click.held.as_ref().map(|stack| world.registry().items().entity_of(&stack.item));
+    let Some(kind) = name.and_then(EntityKind::known) else { return false };
+    let mut entity = Entity::new(kind, floor_of(click.front(world)));
+    match (entity.kind.behaviour, &mut entity.data) {
+        (_, EntityData::Minecart(_)) if is_rail(world.behaviour_at(click.pos)) => {
+            let is_slope = RailShape::of(world.state(click.pos)).rise.is_some();
+            entity.pos = floor_of(click.pos) + DVec3::Y * if is_slope { 0.5625 } else { 0.0625 };
+        }
+        (Behaviour::ItemFrame, EntityData::Hanging(frame)) => frame.facing = click.face,
+        (Behaviour::Boat, _) => entity.yaw = click.look.yaw as f32,
+        // Meat and fish have the names of mobs too.
+        (Behaviour::Mob, _) if click.behaviour(world) != ItemBehaviour::SpawnEgg => return false,
+        (Behaviour::ArmorStand | Behaviour::Mob, _) => entity.yaw = click.look.yaw as f32 + 180.0,
+        (Behaviour::Thrown, _) => (entity.pos, entity.motion) = (click.look.eye, click.look.forward() * THROWING_SPEED),
+        _ => return false,
+    }
+    let words = USE.because("the {entity} came from a player's hand").entity(&entity.kind);
+    let event = world.note(entity.cell(), words);
+    world.caused_by(Some(event), |world| world.spawn(entity));
+    click.take_one();
+    true
+}
+
+/// Puts the held item into the frame in the clicked cell or on the clicked face, or turns the item that it has.
+pub(super) fn use_frame(world: &mut Context, click: &mut Click) -> bool {
+    let face = Aabb::new(click.point, click.point).grown(1.0 / 16.0);
+    let area = if click.is_aimed { face } else { Aabb::UNIT.moved(click.pos.as_dvec3()) };
+    let Some(&key) = world.entity_keys_in(area, Groups::ITEM_FRAME).first() else { return false };
+    let Some((EntityData::Hanging(mut frame), cell)) = world.entity(key).map(|it| (it.data.clone(), it.cell())) else { return false };
+    let words = match (&frame.item, &click.held) {
+        _ if frame.is_fixed => return false,
+        (None, None) => return false,
+        (None, Some(_)) => {
+            frame.item = click.take_one();
+            "an item was put into the frame"
+        }
+        (Some(_), _) => {
+            frame.rotation = (frame.rotation + 1) % 8;
+            "the item in the frame was turned"
+        }
+    };
+    let event = world.note(cell, USE.because(words));
+    world.caused_by(Some(event), |world| world.edit_entity(key, |entity| entity.data = EntityData::Hanging(frame)));
+    true
+}

@@ -1,0 +1,147 @@
+//! Entities, as scripts meet them.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::support::{Home, shared};
+
+/// Runs commands that `;` or lines divide in the void, over a stone floor. Every `expect` must hold.
+#[track_caller]
+fn run(script: &str) -> String {
+    run_in(&Home::new(), "void", &format!("fill -12 -1 -12 12 -1 12 stone strict\n{script}"))
+}
+
+#[track_caller]
+fn run_in(home: &Home, world: &str, script: &str) -> String {
+    let outcome = home.run(&["run", world], &script.replace("; ", "\n"));
+    assert_eq!(outcome.status, Some(0), "{}{}", outcome.out, outcome.err);
+    outcome.out
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_recording_of_the_game_holds() {
+    let paths = [shared("samples/recordings"), shared("faults/rules/item_stream_too_slow.scene")];
+    let outcome = Home::new().run(&["test".as_ref(), paths[0].as_os_str(), paths[1].as_os_str()], "");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.out);
+}
+
+#[test]
+fn why_names_the_cart_and_the_rail_that_launched_it() {
+    let out = run("setblock 0 0 0 stone; setblock 1 0 0 powered_rail[shape=east_west]; fill 2 0 0 8 0 0 rail
+        setblock 4 0 0 detector_rail[shape=east_west]; summon minecart 1.5 0.0625 0.5; tick step 10
+        setblock 1 0 1 redstone_block; tick step 30; why 4 0 0");
+    assert!(out.contains("pressed by the minecart that the powered rail at 1 0 0 launched"), "{out}");
+    assert!(out.contains("air became redstone_block"), "{out}");
+}
+
+#[test]
+fn a_cart_picks_up_a_mob_and_an_activator_rail_throws_it_out() {
+    run("fill -8 0 0 10 0 0 rail[shape=east_west]; setblock 5 0 0 activator_rail[shape=east_west]
+        setblock 5 -1 0 redstone_block; summon cow -3.5 0 0.5 {}
+        summon minecart -6.5 0.0625 0.5 {Motion:[0.4d,0d,0d]}; tick step 100
+        expect entities cow 1; expect entity cow 5.5 0 1.5 within 0.6");
+}
+
+#[test]
+fn hoppers_load_and_unload_carts_and_a_comparator_reads_them() {
+    run("setblock 0 0 0 detector_rail; setblock 1 0 0 comparator[facing=west]
+        setblock 0 1 0 barrel{Items:[{Slot:0b,id:coal,count:3}]}; summon hopper_minecart 0.5 0.0625 0.5; tick step 25
+        expect 1 0 0 comparator[powered=true]; expect 0 1 0 not barrel{Items:[{id:'minecraft:coal'}]}
+        kill @e[type=hopper_minecart]; expect entities item 1");
+    run("setblock 0 -1 0 hopper; setblock 0 0 0 rail; setblock 0 1 0 hopper{Items:[{Slot:0b,id:coal,count:3}]}
+        tick step 20; summon chest_minecart 0.5 0.0625 0.5; tick step 60
+        expect 0 -1 0 hopper{Items:[{id:'minecraft:coal',count:3}]}");
+}
+
+#[test]
+fn a_comparator_reads_an_item_frame_through_its_wall() {
+    run("setblock 1 0 0 stone; setblock 2 0 0 comparator[facing=west]; setblock 3 0 0 redstone_wire
+        summon item_frame 0.5 0.5 0.5 {Facing:4b,Item:{id:stick},ItemRotation:4b}; tick step 4
+        expect 3 0 0 redstone_wire[power=5]
+        use 0 0 0; tick step 4; expect 3 0 0 redstone_wire[power=6]
+        setblock 1 0 0 air; tick step 110; expect entities item_frame 0; expect entities item 2");
+}
+
+#[test]
+fn tnt_throws_other_tnt_as_the_game_does() {
+    // Two blocks away in the open, the push is three quarters of a block a tick.
+    run("summon tnt 0.5 20 0.5 {fuse:1,NoGravity:1b}; summon tnt 2.5 20.06125 0.5 {NoGravity:1b}; tick step 1
+        expect entities tnt 1; expect entity tnt 3.25 20.06125 0.5 within 0.000001");
+    run("summon tnt 0.5 20 0.5 {fuse:1,NoGravity:1b}; summon tnt 3.5 20 0.5 {NoGravity:1b}
+        fill 2 17 -3 2 23 3 bedrock; tick step 1; expect entity tnt 3.5 20 0.5 within 0");
+}
+
+#[test]
+fn slime_flings_honey_carries_and_a_piston_lifts() {
+    run("setblock 0 0 0 piston[facing=up]; setblock 0 1 0 slime_block; summon armor_stand 0.5 2 0.5; tick step 5
+        setblock 1 0 0 redstone_block; tick step 12; expect entity armor_stand 0.5 8.5 0.5 within 1");
+    run("setblock 0 3 0 piston[facing=east]; setblock 1 3 0 honey_block; summon armor_stand 1.5 4 0.5; tick step 5
+        setblock 0 3 1 redstone_block; tick step 12; expect entity armor_stand 2.5 3.9375 0.5 within 0.07");
+    run("setblock 0 0 0 piston[facing=up]; summon cow 0.5 1 0.5 {}; tick step 5
+        setblock 1 0 0 redstone_block; tick step 12; expect entity cow 0.5 2 0.5 within 0.000001");
+}
+
+#[test]
+fn a_boat_floats_and_an_item_breaks_on_a_cactus() {
+    run("fill -4 0 -4 4 1 4 stone; fill -3 0 -3 3 1 3 water; summon oak_boat 0.5 4 0.5; tick step 200
+        expect entity oak_boat 0.5 1.5233 0.5 within 0.001");
+    run("setblock 0 -1 0 sand; setblock 0 0 0 cactus; summon item 0.5 2 0.5 {Item:{id:coal}}; tick step 20
+        expect entities item 0");
+}
+
+#[test]
+fn projectiles_strike_blocks() {
+    run("setblock 6 1 0 target; summon arrow 0.5 1.55 0.5 {Motion:[3d,0d,0d]}; tick step 3
+        expect 6 1 0 target[power=15]; expect entity arrow 5.95 1.5 0.5 within 0.07
+        setblock 6 1 0 air; tick step 20; expect entity arrow 5.95 0.05 0.5 within 0.01
+        tick step 1200; expect entities arrow 0");
+    run("summon snowball 0.5 3 0.5; summon small_fireball 4.5 3 0.5 {Motion:[0d,-0.5d,0d]}; tick step 20
+        expect entities * 0; expect 4 0 0 fire");
+}
+
+#[test]
+fn entities_rewind_and_go_on_exactly_from_a_file() {
+    let (home, list) = (Home::new(), "tick step 60; entities; hash");
+    let start = "fill -12 -1 -12 40 -1 12 stone strict; fill 0 0 0 39 0 0 rail[shape=east_west]
+        summon minecart 12.5 0.0625 0.5 {Motion:[0.4d,0d,0d],Passengers:[{id:zombie,CustomName:Bob}]}
+        summon item 0 0 5 {Item:{id:coal}}; summon pig 0 0 -5; summon falling_block 3 30 3; tick step 9";
+    let last = |out: String| out.lines().rev().take(6).join("\n");
+    let straight = last(run_in(&home, "void", &format!("{start}; save w.hbw; {list}")));
+    assert!(straight.contains("zombie \"Bob\""), "{straight}");
+    assert_eq!(last(run_in(&home, "w.hbw", list)), straight);
+    assert_eq!(last(run_in(&home, "void", &format!("{start}; tick step 70; tick back 70; {list}"))), straight);
+}
+
+#[test]
+fn selectors_pick_by_kind_name_and_place() {
+    run("summon cow 0 0 0 {CustomName:'A, b'}; summon cow 5 0 0 {Tags:[x]}; summon cow 9 0 0 {}; summon minecart 9 0 5
+        kill @e[name='A, b']; kill @e[ tag = x, type=!minecart ]; expect entities cow 1
+        kill @e[x=9,y=0,z=4,distance=..2]; expect entities minecart 0
+        kill @e[x=8,y=0,z=0,dx=1]; expect entities * 0");
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (line, words) in [
+        ("summon minecrat 0 0 0", "did you mean `minecart`"),
+        ("summon item 0 0 0", "needs a stack"),
+        ("summon item 0 0 0 {Item:{id:diamnd}}", "did you mean `diamond`"),
+        ("summon pig 0 0 0 {Passengers:[{}]}", "needs an `id`"),
+        ("kill @e[typo=pig]", "did you mean `type`"),
+        ("kill @a", "players cannot be picked"),
+        ("summon cow 0 0 0 {}\nexpect entity cow 0 0 0 within 0.1", "found the nearest at 0.5 0 0.5"),
+    ] {
+        let outcome = Home::new().run(&["run", "void"], line);
+        assert!(outcome.status != Some(0) && (outcome.out + &outcome.err).contains(words), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_structure_brings_its_entities_and_says_that_mobs_do_not_think() {
+    let path = shared("samples/structures/STRUCTURE");
+    let outcome = Home::new().run(&["run".as_ref(), path.as_os_str(), "--json".as_ref()], "entities");
+    let answer: Value = serde_json::from_str(outcome.out.lines().last().unwrap()).unwrap();
+    assert_eq!(answer["entities"].as_array().unwrap().len(), 1);
+}
