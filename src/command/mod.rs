@@ -14,9 +14,9 @@ mod handlers;
 mod permission;
 mod reply;
 pub mod scene;
+mod selector;
 #[cfg(test)]
 mod session_tests;
-mod selector;
 mod syntax;
 mod table;
 #[cfg(test)]

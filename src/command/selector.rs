@@ -46,6 +46,7 @@ enum Order {
 impl Value for Selector {
     const PLACEHOLDER: Placeholder = Placeholder::new("TARGETS")
         .described("entities, such as `@e[type=item]`")
+        .fitting(|word| word.starts_with('@'))
         .completed(|_| vec!["@e".to_owned(), "@e[type=".to_owned(), "@n".to_owned()]);
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
@@ -156,6 +157,8 @@ impl Test {
 fn range(word: Word<'_>) -> Result<RangeInclusive<f64>, Diagnostic> {
     let whole = word.text.len();
     let (least, most) = word.text.find("..").map_or((0..whole, 0..whole), |dots| (0..dots, dots + 2..whole));
-    let end = |part: Word<'_>, open: f64| if part.text.is_empty() && whole > 2 { Ok(open) } else { part.number(0.0..=FURTHEST) };
+    let end = |part: Word<'_>, open: f64| {
+        if part.text.is_empty() && whole > 2 { Ok(open) } else { part.number(0.0..=FURTHEST) }
+    };
     Ok(end(word.part(least), 0.0)?..=end(word.part(most), f64::INFINITY)?)
 }

@@ -166,6 +166,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
     Debugger {
         Look "inspect X Y Z" "Describes a cell, and what the rules would do to it" => debugger::inspect,
         Look "why X Y Z" "Traces a cell's last change back to its root, or finds where the signal to it stopped" => debugger::why,
+        Look "why TARGETS" "Traces what last set an entity moving back to its root" => entities::why,
         Look "why not X Y Z" "Looks for what kept a cell from ending otherwise, even if it did change" => debugger::why_not,
         Look "bodies" "Lists the creatures, dropped items and falling blocks" => entities::bodies,
         Look "entities [TARGETS]" "Lists the loaded entities, or describes one" => entities::list,

@@ -56,8 +56,12 @@ pub fn entity_rows(entity: &Entity, registry: &Registry) -> Vec<(&'static str, S
     }));
     rows.extend(entity.riders.iter().map(|rider| ("rider", entity_title(rider, registry))));
     match &entity.inventory {
-        Some(inventory) => rows.extend(inventory.stacks().map(|(slot, stack)| ("holds", format!("slot {slot}: {stack}")))),
-        None if entity.stack().is_none() => rows.extend(entity.stacks().iter().map(|stack| ("holds", stack.to_string()))),
+        Some(inventory) => {
+            rows.extend(inventory.stacks().map(|(slot, stack)| ("holds", format!("slot {slot}: {stack}"))))
+        }
+        None if entity.stack().is_none() => {
+            rows.extend(entity.stacks().iter().map(|stack| ("holds", stack.to_string())))
+        }
         None => {}
     }
     rows.extend(entity_limit(entity).map(|limit| ("limit", limit.to_owned())));
@@ -66,7 +70,9 @@ pub fn entity_rows(entity: &Entity, registry: &Registry) -> Vec<(&'static str, S
 
 fn state_rows(entity: &Entity) -> Vec<(&'static str, String)> {
     let rows = match &entity.data {
-        EntityData::Item(item) if item.age == DroppedItem::AGELESS => vec![Some(("age", "it never vanishes".to_owned()))],
+        EntityData::Item(item) if item.age == DroppedItem::AGELESS => {
+            vec![Some(("age", "it never vanishes".to_owned()))]
+        }
         EntityData::Item(item) => vec![Some(("age", format!("{} of {} ticks", item.age, DroppedItem::LIFETIME)))],
         EntityData::Tnt(tnt) => vec![Some(("fuse", format!("{} ticks", tnt.fuse)))],
         EntityData::Minecart(cart) => vec![

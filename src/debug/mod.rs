@@ -29,4 +29,4 @@ pub use parting::Parting;
 pub use points::{Breakpoint, Points, Stop};
 pub use tape::Label;
 pub use trace::{Trace, trace};
-pub use why::{Explanation, Section, waveform, why};
+pub use why::{Explanation, Section, waveform, why, why_entity};

@@ -10,8 +10,9 @@ use super::circuit::Circuit;
 use super::unsimulated::not_simulated_at;
 use super::{EventLog, Link, Trace};
 use crate::block::StateId;
+use crate::entity::Entity;
 use crate::geom::{BlockPos, spaced};
-use crate::sim::{Event, Outcome, Simulation};
+use crate::sim::{Event, EventId, Outcome, Simulation};
 
 /// The answer to `why`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -157,6 +158,23 @@ pub fn why(log: &EventLog, sim: &Simulation, pos: BlockPos) -> Explanation {
         left_out: causes.left_out + why_not.left_out,
         causes: causes.links,
         why_not: why_not.links,
+    }
+}
+
+/// What last set an entity moving, or else what made it.
+pub fn why_entity(log: &EventLog, sim: &Simulation, entity: &Entity) -> Explanation {
+    let cause = entity.progress.cause.map(EventId);
+    let causes = Chain::of(cause.and_then(|cause| log.get(cause)), log, sim.registry());
+    Explanation {
+        pos: entity.cell(),
+        why_not: Vec::new(),
+        circuit_edits: Vec::new(),
+        earlier: Vec::new(),
+        events_since_change: 0,
+        trace: None,
+        cut_off: causes.is_cut() || (cause.is_some() && causes.links.is_empty()),
+        left_out: causes.left_out,
+        causes: causes.links,
     }
 }
 

@@ -187,6 +187,11 @@ pub struct Progress {
     pub in_water: bool,
     /// A boat that had neither water nor land under it.
     pub in_air: bool,
+    /// For how many ticks a boat has been over a bubble column, and under water.
+    pub rocking: u8,
+    pub submerged: u8,
+    /// For how many more ticks an item or an arrow is alight.
+    pub burning: u16,
     /// The tick in which it was last thrown out of a cart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dismounted_at: Option<u64>,

@@ -90,6 +90,8 @@ pub struct EntityKind {
     /// What it adds to its own speed in a tick.
     pub thrust: f64,
     pub impact: Option<Impact>,
+    /// It is always alight, and so sets off the TNT that it strikes.
+    pub fiery: bool,
     /// How much harm destroys it.
     pub health: f32,
     /// The highest ledge that a living thing slides up onto.
@@ -113,6 +115,8 @@ pub struct EntityKind {
     /// Whether a mob gives way to others.
     pub pushable: bool,
     pub swims: bool,
+    /// It falls slowly, as a chicken does.
+    pub flutters: bool,
     pub wanders: Option<Population>,
 }
 
@@ -129,6 +133,7 @@ impl Default for EntityKind {
             drag: 0.98,
             thrust: 0.0,
             impact: None,
+            fiery: false,
             health: 20.0,
             step_height: 0.6,
             seats: 0,
@@ -141,6 +146,7 @@ impl Default for EntityKind {
             solid: false,
             pushable: true,
             swims: false,
+            flutters: false,
             wanders: None,
         }
     }

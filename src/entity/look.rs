@@ -45,7 +45,8 @@ pub struct ShapeBox {
 impl Look {
     /// One box of one colour.
     pub fn cube(color: Rgb) -> Self {
-        const CUBE: &[ShapeBox] = &[ShapeBox { color: 0, min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.0, 0.5) }];
+        const CUBE: &[ShapeBox] =
+            &[ShapeBox { color: 0, min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.0, 0.5) }];
         Self { boxes: CUBE, colors: [color; _] }
     }
 

@@ -37,7 +37,10 @@ pub fn fire(model: &mut Builder, state: Properties) {
 }
 
 pub fn cactus(model: &mut Builder, _: Properties) {
-    model.solid(post(14, 0, 16));
+    model.draw(post(14, 0, 16));
+    model.outline(post(14, 0, 16));
+    // What lands on it sinks into its cell, and so touches it.
+    model.collide(post(14, 0, 15));
 }
 
 /// A sheet on each side that it clings to.

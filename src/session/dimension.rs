@@ -222,7 +222,12 @@ impl OpenDimension {
         let pos = loaded.pos;
         loaded.damage.into_iter().for_each(|damage| self.warn_once(damage.to_string()));
         let Some(content) = loaded.content else { return };
-        content.chunk.entities.damage.iter().for_each(|damage| self.warn_once(format!("entities are missing: {damage}")));
+        content
+            .chunk
+            .entities
+            .damage
+            .iter()
+            .for_each(|damage| self.warn_once(format!("entities are missing: {damage}")));
         if let Some(mark) = &mut self.mark {
             mark.note_arrival(pos, &content.chunk);
         }

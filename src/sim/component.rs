@@ -178,6 +178,8 @@ pub(super) struct Hit {
     pub face: Direction,
     /// An arrow or a trident, which stays in the block.
     pub is_arrow: bool,
+    /// A fireball, or anything that has come through fire.
+    pub is_burning: bool,
 }
 
 /// The redstone power that a state gives out.

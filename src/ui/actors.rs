@@ -78,7 +78,8 @@ impl Actors {
             _ => self.figures.push(figure),
         }
         if let Some(name) = &entity.kind.carries {
-            let is_lit = matches!(entity.data, EntityData::Minecart(cart) if cart.fuse.is_some_and(|fuse| fuse / 5 % 2 == 0));
+            let is_lit =
+                matches!(entity.data, EntityData::Minecart(cart) if cart.fuse.is_some_and(|fuse| fuse / 5 % 2 == 0));
             let (sin, cos) = f64::from(entity.yaw).to_radians().sin_cos();
             let astern = if entity.kind.behaviour == Behaviour::Boat { 0.45 } else { 0.0 };
             let feet = entity.pos + DVec3::new(sin * astern, 0.25, -cos * astern);
@@ -149,7 +150,10 @@ fn canvas(face: Aabb, along: DVec3) -> impl Iterator<Item = Figure> {
     let height = move |share: f64| face.min.y + face.size().y * share;
     let edges = [0.0, 0.3, 0.55, 1.0];
     BANDS[seed as usize % BANDS.len()].into_iter().enumerate().map(move |(band, color)| {
-        slab(Aabb { min: face.min.with_y(height(edges[band])), max: face.max.with_y(height(edges[band + 1])) }, Rgb::hex(color))
+        slab(
+            Aabb { min: face.min.with_y(height(edges[band])), max: face.max.with_y(height(edges[band + 1])) },
+            Rgb::hex(color),
+        )
     })
 }
 

@@ -22,7 +22,8 @@ impl Inventory {
         let stacks = snapshot.sim.players().carried(player);
         // Stacks that differ only in their components are counted together.
         let kinds = || stacks.chunk_by(|a, b| a.item == b.item);
-        let carried = || kinds().map(|kind| (kind[0].item.name(), kind.iter().map(|it| it.count).fold(0, u32::saturating_add)));
+        let carried =
+            || kinds().map(|kind| (kind[0].item.name(), kind.iter().map(|it| it.count).fold(0, u32::saturating_add)));
         if carried().eq(self.0.iter().map(|pile| (&*pile.name, pile.count))) {
             return None;
         }

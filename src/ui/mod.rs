@@ -8,6 +8,7 @@ mod console;
 mod context;
 mod cut_away;
 mod debugger;
+mod entities;
 mod explorer;
 mod field;
 mod find_list;

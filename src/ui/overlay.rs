@@ -211,7 +211,8 @@ impl<'a> Painter<'a> {
 
     fn flow_class(&self, pos: BlockPos, state: &BlockState) -> Option<usize> {
         const SOURCE: usize = 6;
-        let current = Space { world: &self.snapshot.world, registry: self.snapshot.registry(), moving: &[] }.current(pos);
+        let current =
+            Space { world: &self.snapshot.world, registry: self.snapshot.registry(), moving: &[] }.current(pos);
         Some(match state.fluid?.level {
             0 => SOURCE,
             8.. => Direction::Down as usize,

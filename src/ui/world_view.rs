@@ -15,7 +15,7 @@ use super::context::Context;
 use super::cut_away::CutAway;
 use super::map::Minimap;
 use super::overlay::{Overlay, Painter};
-use super::theme;
+use super::{entities, theme};
 use crate::engine::Snapshot;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Direction, cell_of};
 use crate::picture::{Picture, Rgb};
@@ -25,7 +25,7 @@ use crate::world::World;
 
 /// Changes this near the camera are drawn as they happen.
 const LIVELY_CHUNKS: i32 = 3;
-const LIVELY_BODIES: f64 = 24.0;
+const LIVELY_FIGURES: f64 = 24.0;
 /// Further ones, and the sky, are drawn this often while the camera is still.
 const QUIET_INTERVAL: Duration = Duration::from_millis(500);
 /// While terrain is still arriving, so that the cores go to fetching it.
@@ -174,12 +174,12 @@ impl WorldView {
     }
 }
 
-/// Where the bodies are that are near and ahead.
+/// Where the entities are that are near and ahead.
 fn lively_places(actors: &Actors, camera: &Camera) -> Vec<DVec3> {
     let is_ahead = |place: DVec3| (place - camera.pose.eye).normalize_or_zero().dot(camera.pose.forward()) > 0.4;
     let loose = actors.loose_blocks.iter().map(|block| block.at);
     let figures =
-        actors.figures.iter().map(|figure| figure.feet).filter(|feet| feet.distance(camera.focus) < LIVELY_BODIES);
+        actors.figures.iter().map(|figure| figure.feet).filter(|feet| feet.distance(camera.focus) < LIVELY_FIGURES);
     loose.chain(figures).filter(|place| is_ahead(*place)).collect()
 }
 
@@ -208,11 +208,13 @@ fn draw_crosshair(picture: &mut Picture, cell_size: UVec2) {
 
 fn draw_names(cx: &Context, camera: &Camera, area: Rect, buffer: &mut Buffer) {
     let size = cx.display.pixel_size(area);
-    for other in cx.others().filter(|other| other.pose.eye.distance(camera.pose.eye) > 1.0) {
-        let Some(pixel) = camera.project(other.pose.eye + DVec3::Y * 0.5, size, cx.display.pixel_aspect()) else {
-            continue;
-        };
-        let name = Line::from(theme::text(&other.name, theme::PLACE));
+    let named = entities::names(&cx.snapshot.world, cx.snapshot.registry(), camera.pose.eye);
+    let named = named.into_iter().map(|(top, name)| (top, theme::text(name, theme::TEXT)));
+    let others = cx.others().filter(|other| other.pose.eye.distance(camera.pose.eye) > 1.0);
+    let others = others.map(|other| (other.pose.eye + DVec3::Y * 0.5, theme::text(&other.name, theme::PLACE)));
+    for (top, name) in named.chain(others) {
+        let Some(pixel) = camera.project(top, size, cx.display.pixel_aspect()) else { continue };
+        let name = Line::from(name);
         let cell = (pixel / cx.display.cell_size().as_vec2()).as_ivec2() - IVec2::new(name.width() as i32 / 2, 1);
         if let (Ok(x), Ok(y)) = (u16::try_from(cell.x), u16::try_from(cell.y)) {
             let corner = Position::new(area.x.saturating_add(x), area.y.saturating_add(y));

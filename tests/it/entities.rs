@@ -8,12 +8,12 @@ use crate::support::{Home, shared};
 /// Runs commands that `;` or lines divide in the void, over a stone floor. Every `expect` must hold.
 #[track_caller]
 fn run(script: &str) -> String {
-    run_in(&Home::new(), "void", &format!("fill -12 -1 -12 12 -1 12 stone strict\n{script}"))
+    run_in(&Home::new(), &["run"], &format!("fill -12 -1 -12 12 -1 12 stone strict\n{script}"))
 }
 
 #[track_caller]
-fn run_in(home: &Home, world: &str, script: &str) -> String {
-    let outcome = home.run(&["run", world], &script.replace("; ", "\n"));
+fn run_in(home: &Home, args: &[&str], script: &str) -> String {
+    let outcome = home.run(args, &script.replace("; ", "\n"));
     assert_eq!(outcome.status, Some(0), "{}{}", outcome.out, outcome.err);
     outcome.out
 }
@@ -38,7 +38,7 @@ fn why_names_the_cart_and_the_rail_that_launched_it() {
 #[test]
 fn a_cart_picks_up_a_mob_and_an_activator_rail_throws_it_out() {
     run("fill -8 0 0 10 0 0 rail[shape=east_west]; setblock 5 0 0 activator_rail[shape=east_west]
-        setblock 5 -1 0 redstone_block; summon cow -3.5 0 0.5 {}
+        setblock 5 -1 0 redstone_block; summon cow -3.5 0 1.55 {}
         summon minecart -6.5 0.0625 0.5 {Motion:[0.4d,0d,0d]}; tick step 100
         expect entities cow 1; expect entity cow 5.5 0 1.5 within 0.6");
 }
@@ -86,7 +86,7 @@ fn slime_flings_honey_carries_and_a_piston_lifts() {
 fn a_boat_floats_and_an_item_breaks_on_a_cactus() {
     run("fill -4 0 -4 4 1 4 stone; fill -3 0 -3 3 1 3 water; summon oak_boat 0.5 4 0.5; tick step 200
         expect entity oak_boat 0.5 1.5233 0.5 within 0.001");
-    run("setblock 0 -1 0 sand; setblock 0 0 0 cactus; summon item 0.5 2 0.5 {Item:{id:coal}}; tick step 20
+    run("setblock 0 -2 0 stone; setblock 0 -1 0 sand; setblock 0 0 0 cactus; summon item 0.5 2 0.5 {Item:{id:coal}}; tick step 20
         expect entities item 0");
 }
 
@@ -101,16 +101,72 @@ fn projectiles_strike_blocks() {
 }
 
 #[test]
+fn an_arrow_holds_a_wooden_button_down_and_a_burning_one_lights_tnt() {
+    run("setblock 6 1 0 stone; setblock 5 1 0 oak_button[face=wall,facing=west]
+        summon arrow 3.5 1.4 0.5 {Motion:[3d,0d,0d],NoGravity:1b}; tick step 100; expect 5 1 0 oak_button[powered=true]
+        kill @e; tick step 30; expect 5 1 0 oak_button[powered=false]");
+    run("setblock 6 0 0 tnt; setblock 3 -1 0 netherrack; setblock 3 0 0 fire
+        summon arrow 0.5 0.5 0.5 {Motion:[1d,0d,0d],NoGravity:1b}; tick step 8; expect entities tnt 1");
+}
+
+#[test]
+fn a_bubble_column_sinks_a_boat_after_three_seconds() {
+    run("fill -2 0 -2 2 3 2 stone; fill -1 -1 -1 1 -1 1 magma_block; fill -1 0 -1 1 3 1 bubble_column[drag=true]
+        summon oak_boat 0.5 3.52 0.5 {Passengers:[{id:pig}]}; tick step 55; expect entity oak_boat 0.5 3.5 0.5 within 0.1
+        tick step 60; expect entity oak_boat 0.5 0 0.5 within 0.1");
+}
+
+#[test]
+fn a_resting_hopper_cart_notices_whatever_comes_within_reach() {
+    run("setblock 0 0 0 rail; setblock 0 1 0 stone; summon hopper_minecart 0.5 0.0625 0.5; tick step 20
+        summon item 0.5 2 0.5 {Item:{id:coal}}; tick step 2; expect entities item 0
+        setblock 0 1 0 barrel; tick step 20; item replace block 0 1 0 container.0 with stick 2; tick step 2
+        expect 0 1 0 not barrel{Items:[{id:'minecraft:stick'}]}");
+}
+
+#[test]
+fn a_cart_rolls_down_a_slope_alike_whichever_way_it_faces() {
+    let mut distances = Vec::new();
+    for (x, z, slope, level) in [
+        (1, 0, "west", "east_west"),
+        (-1, 0, "east", "east_west"),
+        (0, 1, "north", "north_south"),
+        (0, -1, "south", "north_south"),
+    ] {
+        let out = run(&format!(
+            "fill {x} 0 {z} {} 0 {} rail[shape={level}] strict; setblock 0 0 0 rail[shape=ascending_{slope}] strict
+            summon minecart 0.5 0.5625 0.5; tick step 200; entities",
+            x * 12,
+            z * 12
+        ));
+        let line = out.lines().find(|line| line.ends_with("  minecart")).unwrap();
+        let place: Vec<f64> = line.split(' ').take(3).map(|number| number.parse().unwrap()).collect();
+        distances.push((place[0] - 0.5) * f64::from(x) + (place[2] - 0.5) * f64::from(z));
+    }
+    assert!(
+        distances.iter().all(|distance| *distance > 1.0 && (distance - distances[0]).abs() < 0.002),
+        "{distances:?}"
+    );
+}
+
+#[test]
+fn why_tells_what_set_an_entity_moving() {
+    let out = run("setblock 0 0 0 piston[facing=east]; summon armor_stand 1.5 0 0.5; tick step 5
+        setblock 0 0 1 redstone_block; tick step 9; why @n[type=armor_stand]");
+    assert!(out.contains("pushed the armor stand") && out.contains("air became redstone_block"), "{out}");
+}
+
+#[test]
 fn entities_rewind_and_go_on_exactly_from_a_file() {
     let (home, list) = (Home::new(), "tick step 60; entities; hash");
     let start = "fill -12 -1 -12 40 -1 12 stone strict; fill 0 0 0 39 0 0 rail[shape=east_west]
         summon minecart 12.5 0.0625 0.5 {Motion:[0.4d,0d,0d],Passengers:[{id:zombie,CustomName:Bob}]}
         summon item 0 0 5 {Item:{id:coal}}; summon pig 0 0 -5; summon falling_block 3 30 3; tick step 9";
     let last = |out: String| out.lines().rev().take(6).join("\n");
-    let straight = last(run_in(&home, "void", &format!("{start}; save w.hbw; {list}")));
+    let straight = last(run_in(&home, &["run"], &format!("{start}; save w.hbw; {list}")));
     assert!(straight.contains("zombie \"Bob\""), "{straight}");
-    assert_eq!(last(run_in(&home, "w.hbw", list)), straight);
-    assert_eq!(last(run_in(&home, "void", &format!("{start}; tick step 70; tick back 70; {list}"))), straight);
+    assert_eq!(last(run_in(&home, &["run", "w.hbw"], list)), straight);
+    assert_eq!(last(run_in(&home, &["run"], &format!("{start}; tick step 70; tick back 70; {list}"))), straight);
 }
 
 #[test]
@@ -132,16 +188,16 @@ fn mistakes_are_named() {
         ("kill @a", "players cannot be picked"),
         ("summon cow 0 0 0 {}\nexpect entity cow 0 0 0 within 0.1", "found the nearest at 0.5 0 0.5"),
     ] {
-        let outcome = Home::new().run(&["run", "void"], line);
+        let outcome = Home::new().run(&["run"], line);
         assert!(outcome.status != Some(0) && (outcome.out + &outcome.err).contains(words), "{line}");
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
-fn a_structure_brings_its_entities_and_says_that_mobs_do_not_think() {
-    let path = shared("samples/structures/STRUCTURE");
-    let outcome = Home::new().run(&["run".as_ref(), path.as_os_str(), "--json".as_ref()], "entities");
+fn an_old_structure_brings_its_paintings_and_they_stay_up() {
+    let path = shared("samples/structures/house.schematic");
+    let outcome = Home::new().run(&["run".as_ref(), path.as_os_str(), "--json".as_ref()], "tick step 120\nentities");
     let answer: Value = serde_json::from_str(outcome.out.lines().last().unwrap()).unwrap();
-    assert_eq!(answer["entities"].as_array().unwrap().len(), 1);
+    assert_eq!(answer["entities"].as_array().unwrap().len(), 2);
 }

@@ -14,8 +14,8 @@ use crate::command::reply::counted;
 use crate::command::selector::Selector;
 use crate::command::syntax::{Word, snbt};
 use crate::command::values::{Count, NUMBER, Point};
-use crate::command::{Failure, Reply, complete};
-use crate::debug::{entity_limit, entity_rows, entity_title};
+use crate::command::{Effect, Failure, Reply, complete};
+use crate::debug::{entity_limit, entity_rows, entity_title, why_entity};
 use crate::entity::{Behaviour, Entity, EntityData, EntityKind, Groups, upgraded};
 use crate::geom::{Aabb, BlockBox, cell_of, spaced};
 use crate::item::Stack;
@@ -71,7 +71,8 @@ fn unknown_kind(word: Word<'_>, name: &str) -> Diagnostic {
 pub struct Data(Compound);
 
 impl Value for Data {
-    const PLACEHOLDER: Placeholder = Placeholder::new("DATA").described("data in braces").fitting(|word| word.starts_with('{'));
+    const PLACEHOLDER: Placeholder =
+        Placeholder::new("DATA").described("data in braces").fitting(|word| word.starts_with('{'));
 
     fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
         snbt::parse(word).map(Self)
@@ -150,6 +151,18 @@ pub fn list(call: &mut Call<'_>, selector: Option<Selector>) -> Answer {
     Ok(Reply::lines(lines).answering(json!({ "entities": found.iter().map(entity_json).collect_vec() })))
 }
 
+pub fn why(call: &mut Call<'_>, selector: Selector) -> Answer {
+    let (sim, targets) = (call.session.sim(), call.args.word("TARGETS"));
+    let entity = selector.select(sim.entities()).into_iter().exactly_one().map_err(|found| {
+        let mistake = targets.mistake(format!("this picks {}{}", entities_counted(found.count()), scope(call)));
+        mistake.help("`why` needs exactly one, such as the nearest: `@n[type=minecart]`")
+    })?;
+    let explanation = why_entity(call.session.history().log(), sim, entity);
+    let text = format!("{}\n{explanation}", line(entity, call.session.registry()));
+    let reply = Reply::lines(text.lines()).answering(json!(explanation));
+    Ok(Reply { effects: vec![Effect::Explain(Arc::new(explanation))], ..reply })
+}
+
 fn line(entity: &Entity, registry: &Registry) -> String {
     format!("{:.3} {:.3} {:.3}  {}", entity.pos.x, entity.pos.y, entity.pos.z, entity_title(entity, registry))
 }
@@ -174,7 +187,9 @@ pub fn bodies(call: &mut Call<'_>) -> Answer {
         let (kind, name, count) = match (&entity.data, entity.stack()) {
             (EntityData::Item(_), Some(stack)) => ("item", stack.item.name().to_owned(), stack.count),
             (EntityData::FallingBlock(falling), _) => ("falling", registry[falling.block].to_string(), 1),
-            (EntityData::Tnt(tnt), _) => ("tnt", tnt.block.map_or(entity.kind.name(), |it| registry[it].name()).to_owned(), 1),
+            (EntityData::Tnt(tnt), _) => {
+                ("tnt", tnt.block.map_or(entity.kind.name(), |it| registry[it].name()).to_owned(), 1)
+            }
             _ if entity.kind.behaviour == Behaviour::Mob => ("creature", entity.kind.short_name().to_owned(), 1),
             _ => ("entity", entity.kind.short_name().to_owned(), 1),
         };

@@ -108,7 +108,11 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
             tags.retain(|key, _| !matches!(key.as_str(), "id" | "Pos"));
             let (data, [x, y, z]) = (if *wanders { String::new() } else { snbt::write(&tags) }, entity.pos.to_array());
             let exact = |number: f64| if number.fract() == 0.0 { format!("{number:.1}") } else { number.to_string() };
-            vec![format!("summon {} {} {} {} {data}", entity.kind.short_name(), exact(x), exact(y), exact(z)).trim_end().into()]
+            vec![
+                format!("summon {} {} {} {} {data}", entity.kind.short_name(), exact(x), exact(y), exact(z))
+                    .trim_end()
+                    .into(),
+            ]
         }
         _ => vec![own],
     }

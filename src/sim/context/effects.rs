@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::block::StateId;
-use crate::geom::{BlockPos, Direction};
+use crate::geom::{Aabb, BlockPos, Direction};
 use crate::sim::block_events::BlockEvent;
 use crate::sim::component::Hit;
 use crate::sim::settled::Reads;
@@ -91,6 +91,7 @@ impl Context {
     /// Tells the comparators that read the cell, and the block entities around it, that what it holds has changed.
     pub(in crate::sim) fn update_comparators(&mut self, pos: BlockPos) {
         self.0.wake_around(pos);
+        self.0.wake_hopper_carts_under(Aabb::UNIT.moved(pos.as_dvec3()));
         self.0.update_readers(pos, self.0.get(pos));
     }
 

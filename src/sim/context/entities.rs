@@ -8,8 +8,8 @@ use super::Context;
 use crate::entity::{Entity, EntityData, Groups, Population};
 use crate::geom::{Aabb, ChunkPos, SectionPos, cell_of};
 use crate::item::Stack;
-use crate::sim::entities::{self, Players, Roster, Space};
 use crate::sim::Simulation;
+use crate::sim::entities::{self, Players, Roster, Space};
 use crate::world::EntityKey;
 
 /// An entity that moves, comes or goes wakes the sleepers this near to it, since they may merge with it, be pushed by
@@ -100,7 +100,11 @@ impl Context {
     }
 
     /// Changes an entity, and gives its key from now on. It must stay in chunks that are there.
-    pub(in crate::sim) fn edit_entity(&mut self, key: EntityKey, change: impl FnOnce(&mut Entity)) -> Option<EntityKey> {
+    pub(in crate::sim) fn edit_entity(
+        &mut self,
+        key: EntityKey,
+        change: impl FnOnce(&mut Entity),
+    ) -> Option<EntityKey> {
         self.0.wake_entity(key);
         let mut footprints = None;
         let moved = self.0.world.edit_entity(key, |entity| {
@@ -209,6 +213,8 @@ impl Simulation {
         self.wake_entities_in(footprint.bounds.grown(DISTURBANCE));
         if footprint.groups.contains(Groups::CONTAINER) {
             self.wake_hoppers(footprint.bounds);
+        } else if footprint.groups.contains(Groups::ITEM) {
+            self.wake_hopper_carts_under(footprint.bounds);
         }
         if footprint.groups.contains(Groups::ITEM_FRAME) {
             let cell = cell_of(footprint.bounds.center());
@@ -217,6 +223,7 @@ impl Simulation {
     }
 
     fn wake_hoppers(&mut self, bounds: Aabb) {
+        self.wake_hopper_carts_under(bounds);
         for cell in bounds.cells().cells() {
             self.wake_around(cell);
         }

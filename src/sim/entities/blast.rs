@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::movement::normalized;
 use super::rays::first_block;
 use super::{Mover, RULE, players};
-use crate::block::StateId;
+use crate::block::{self, StateId};
 use crate::entity::{Behaviour, Groups, Push};
 use crate::geom::{Aabb, cell_of};
 use crate::sim::{Context, nature};
@@ -53,7 +53,19 @@ pub(in crate::sim) fn feel_blast(world: &mut Context, centre: DVec3, power: f64)
     throw_back(world, centre, 2.0 * power, 1.0, true);
 }
 
-pub(super) fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, does_harm: bool) {
+/// A wind charge throws entities back without harming them.
+pub(super) fn gust(world: &mut Context, centre: DVec3) {
+    use block::Behaviour::{Bell, Button, Door, FenceGate, Lever, Trapdoor};
+    const POWER: f64 = 1.2;
+    throw_back(world, centre, 2.0 * POWER, 1.22, false);
+    for pos in Aabb::new(centre, centre).grown(POWER).cells().cells() {
+        if matches!(world.behaviour_at(pos), Bell | Button | Door | FenceGate | Lever | Trapdoor) {
+            world.not_simulated(pos, "a wind charge might have worked the {block} at {pos}");
+        }
+    }
+}
+
+fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, does_harm: bool) {
     let (area, origin) = (Aabb::new(centre, centre).grown(reach + 1.0), cell_of(centre));
     let mut measured: FxHashMap<[u64; 4], f64> = FxHashMap::default();
     let mut hit = |mover: &mut Mover| {
@@ -95,7 +107,8 @@ pub(super) fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strengt
 fn exposure(world: &Context, centre: DVec3, bounds: Aabb) -> f64 {
     let step = (bounds.size() * 2.0 + 1.0).recip();
     let offset = ((1.0 - step.recip().floor() * step) / 2.0).with_y(0.0);
-    let shares = |step: f64| std::iter::successors(Some(0.0), move |share| Some(share + step)).take_while(|&it| it <= 1.0);
+    let shares =
+        |step: f64| std::iter::successors(Some(0.0), move |share| Some(share + step)).take_while(|&it| it <= 1.0);
     let (mut seen, mut all) = (0.0_f32, 0.0_f32);
     for (x, y, z) in iproduct!(shares(step.x), shares(step.y), shares(step.z)) {
         let point = bounds.min + bounds.size() * DVec3::new(x, y, z) + offset;

@@ -2,11 +2,14 @@
 
 use glam::DVec3;
 
-use super::Mover;
 use super::fluids::{is_hot, surface};
 use super::movement::{for_each_block, is_clear};
+use super::{Mover, RULE};
 use crate::entity::{Behaviour, Entity, Groups};
 use crate::geom::{Aabb, BlockPos};
+
+/// The ticks for which a boat withstands a bubble column, and keeps its riders under water.
+const PATIENCE: u8 = 60;
 
 /// What a boat is resting in or on.
 #[derive(Clone, Copy)]
@@ -29,6 +32,12 @@ impl Mover<'_> {
     pub(super) fn tick_boat(&mut self) {
         let footing = self.footing();
         let was_in_air = std::mem::replace(&mut self.entity.progress.in_air, matches!(footing, Footing::Air));
+        let is_submerged = matches!(footing, Footing::UnderStillWater | Footing::UnderFlowingWater);
+        let submerged = &mut self.entity.progress.submerged;
+        *submerged = if is_submerged { submerged.saturating_add(1).min(PATIENCE) } else { 0 };
+        if *submerged == PATIENCE {
+            self.spill_riders();
+        }
         self.mend();
         self.feel_fluids();
         if was_in_air && !matches!(footing, Footing::Air | Footing::Land(_)) {
@@ -41,7 +50,34 @@ impl Mover<'_> {
         self.meet_blocks();
         self.meet_blocks();
         if !self.is_gone() {
+            self.rock();
             self.meet_entities();
+        }
+    }
+
+    /// A bubble column rocks a boat for a while, and then sinks it or tosses it up.
+    fn rock(&mut self) {
+        let rocking = &mut self.entity.progress.rocking;
+        *rocking = if self.bubbles_drag.is_some() { rocking.saturating_add(1) } else { 0 };
+        if *rocking < PATIENCE {
+            return;
+        }
+        *rocking = 0;
+        if self.bubbles_drag == Some(true) {
+            self.entity.motion.y -= 0.7;
+            self.spill_riders();
+        } else {
+            self.entity.motion.y = 0.6;
+        }
+    }
+
+    fn spill_riders(&mut self) {
+        for mut rider in std::mem::take(&mut self.entity.riders) {
+            rider.pos.y = self.entity.bounds().max.y;
+            rider.progress.dismounted_at = Some(self.world.tick());
+            let words = RULE.because("the {entity} fell out of a boat that sank").entity(&rider.kind);
+            let event = self.world.note(self.entity.cell(), words);
+            self.world.caused_by(Some(event), |world| world.spawn(rider));
         }
     }
 
@@ -74,7 +110,7 @@ impl Mover<'_> {
         }
         let keel = Aabb { min: bounds.min - DVec3::Y * 0.001, max: bounds.max.with_y(bounds.min.y) };
         let (mut slip, mut cells) = (0.0, Vec::new());
-        for_each_block(self.world, keel, None, |obstacle, pos| {
+        for_each_block(self.world, keel, |obstacle, pos| {
             if obstacle.overlaps(keel) && !cells.contains(&pos) {
                 cells.push(pos);
                 slip += self.world.state(pos).block.slipperiness;
@@ -88,7 +124,8 @@ impl Mover<'_> {
         let deck = self.entity.bounds().max.y.floor();
         let depth_at = |y: f64| self.water_at(y).map(|(top, _)| top - y).fold(0.0, f64::max);
         let levels = (0..4).map(|above| deck + f64::from(above));
-        let level = levels.map(|y| (y, depth_at(y))).find(|&(_, depth)| depth < 1.0).map_or(deck + 4.0, |(y, depth)| y + depth);
+        let level =
+            levels.map(|y| (y, depth_at(y))).find(|&(_, depth)| depth < 1.0).map_or(deck + 4.0, |(y, depth)| y + depth);
         let rise = DVec3::Y * (level - f64::from(self.entity.size()[1]) + 0.101 - self.entity.pos.y);
         if is_clear(self.world, self.entity.bounds().moved(rise)) {
             self.entity.pos += rise;
@@ -116,8 +153,10 @@ impl Mover<'_> {
         let (bounds, reach) = (self.entity.bounds(), glam::vec3(0.2, -0.01, 0.2).as_dvec3());
         for key in self.others_in(Aabb { min: bounds.min - reach, max: bounds.max + reach }, Groups::PUSHABLE) {
             let Some(other) = self.world.entity(key) else { continue };
-            let fits = other.kind.behaviour == Behaviour::Mob && !other.kind.swims && other.size()[0] < self.entity.size()[0];
-            if fits && !key.is_rider() && self.entity.riders.len() < self.entity.kind.seats {
+            let fits =
+                other.kind.behaviour == Behaviour::Mob && !other.kind.swims && other.size()[0] < self.entity.size()[0];
+            let is_sunk = self.entity.progress.submerged > 0;
+            if fits && !is_sunk && !key.is_rider() && self.entity.riders.len() < self.entity.kind.seats {
                 self.pick_up(key);
             } else if pushes(&self.entity, other) {
                 self.push_apart(key);

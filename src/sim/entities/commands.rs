@@ -10,7 +10,9 @@ use crate::sim::{Context, Refusal, Simulation, nature};
 pub(in crate::sim) fn summon(sim: &mut Simulation, entity: &Entity, wanders: bool) -> Result<(), Refusal> {
     sim.existing(entity.cell())?;
     let event = sim.note(entity.cell(), nature::SPAWNING.because("the {entity} was summoned").entity(&entity.kind));
-    sim.caused_by(Some(event), |sim| if wanders { start_wandering(sim, entity.clone()) } else { _ = sim.spawn(entity.clone()) });
+    sim.caused_by(Some(event), |sim| {
+        if wanders { start_wandering(sim, entity.clone()) } else { _ = sim.spawn(entity.clone()) }
+    });
     Ok(())
 }
 
@@ -20,7 +22,8 @@ pub(in crate::sim) fn kill(sim: &mut Simulation, doomed: &[EntityId]) {
     std::sync::Arc::make_mut(&mut sim.entities.waiting).retain(|entity| !doomed.contains(&entity.id));
     // Removing a vehicle gives its riders new keys, so they are looked for again.
     loop {
-        let keys: Vec<_> = sim.world.entities().into_iter().map(|(key, _)| key).filter(|key| doomed.contains(&key.id)).collect();
+        let keys: Vec<_> =
+            sim.world.entities().into_iter().map(|(key, _)| key).filter(|key| doomed.contains(&key.id)).collect();
         let mut has_killed = false;
         for key in keys.into_iter().rev() {
             let Some(entity) = sim.entity(key) else { continue };
@@ -28,7 +31,11 @@ pub(in crate::sim) fn kill(sim: &mut Simulation, doomed: &[EntityId]) {
             let event = sim.note(entity.cell(), words);
             sim.caused_by(Some(event), |sim| {
                 if let Some(entity) = sim.remove_entity(key) {
-                    scatter(sim, &entity, entity.inventory.clone().into_iter().flat_map(|it| it.into_stacks()).map(|it| it.1));
+                    scatter(
+                        sim,
+                        &entity,
+                        entity.inventory.clone().into_iter().flat_map(|it| it.into_stacks()).map(|it| it.1),
+                    );
                     has_killed = true;
                 }
             });

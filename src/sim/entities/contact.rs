@@ -80,35 +80,52 @@ impl Mover<'_> {
             Behaviour::Cactus if !is_living => {
                 self.hurt(1.0, RULE.because("the {entity} broke on the {block} at {pos}").at(cell).block(id));
             }
-            Behaviour::Fire => self.burn(1.0, cell, id),
-            _ if in_lava => self.burn(4.0, cell, id),
+            Behaviour::Fire => self.burn(1.0, 160, cell, id),
+            _ if in_lava => self.burn(4.0, 300, cell, id),
             _ if is_living && state.block.has(Tag::Thorny) => self.entity.progress.snag = Some(Snag::Bush),
             _ => {}
         }
     }
 
     /// Mobs are spared, since they cannot step out of harm's way.
-    fn burn(&mut self, amount: f32, cell: BlockPos, block: StateId) {
+    fn burn(&mut self, amount: f32, ticks: u16, cell: BlockPos, block: StateId) {
         let items = self.world.registry().items();
         let is_fireproof = self.entity.stack().is_some_and(|stack| items.facts(&stack.item).fireproof);
-        if self.entity.kind.behaviour == entity::Behaviour::TntMinecart {
+        let behaviour = self.entity.kind.behaviour;
+        if behaviour == entity::Behaviour::TntMinecart {
             self.light_cart(true);
-        } else if !is_fireproof && self.entity.kind.behaviour != entity::Behaviour::Mob {
+        } else if !is_fireproof && behaviour != entity::Behaviour::Mob {
+            if matches!(behaviour, entity::Behaviour::Item | entity::Behaviour::Arrow) {
+                self.entity.progress.burning = self.entity.progress.burning.max(ticks);
+            }
             self.hurt(amount, RULE.because("the {entity} burnt in the {block} at {pos}").at(cell).block(block));
+        }
+    }
+
+    /// What has caught fire is harmed once a second, until the fire goes out or water puts it out.
+    pub(super) fn smoulder(&mut self) {
+        let left = if self.entity.progress.in_water { 0 } else { self.entity.progress.burning };
+        self.entity.progress.burning = left.saturating_sub(1);
+        if left > 0 && left.is_multiple_of(20) && self.depths.lava.is_none() {
+            self.hurt(1.0, RULE.because("the {entity} burnt up"));
         }
     }
 
     fn ride_bubbles(&mut self, cell: BlockPos, drags_down: bool) {
         let above = self.world.state(cell + Direction::Up);
         let is_top = above.fluid.is_none() && colliders(above).is_empty();
-        let rise = &mut self.entity.motion.y;
-        *rise = match (drags_down, is_top) {
-            (_, true) if self.entity.kind.behaviour == entity::Behaviour::Boat => *rise,
-            (true, true) => (*rise - 0.03).max(-0.9),
-            (true, false) => (*rise - 0.03).max(-0.3),
-            (false, true) => (*rise + 0.1).min(1.8),
-            (false, false) => (*rise + 0.06).min(0.7),
+        let (push, limits) = match (drags_down, is_top) {
+            (true, true) => (-0.03, (-0.9, f64::INFINITY)),
+            (true, false) => (-0.03, (-0.3, f64::INFINITY)),
+            (false, true) => (0.1, (f64::NEG_INFINITY, 1.8)),
+            (false, false) => (0.06, (f64::NEG_INFINITY, 0.7)),
         };
+        let rise = &mut self.entity.motion.y;
+        match self.entity.kind.behaviour {
+            entity::Behaviour::Boat if is_top => self.bubbles_drag = Some(drags_down),
+            entity::Behaviour::Arrow | entity::Behaviour::Thrown | entity::Behaviour::Fireball => *rise += push,
+            _ => *rise = (*rise + push).clamp(limits.0, limits.1),
+        }
     }
 
     /// The side of a honey block slows whatever falls along it. The game undoes a mob's gravity and drag to judge this.

@@ -54,6 +54,7 @@ impl Mover<'_> {
         let (from, health) = (self.entity.pos, self.entity.health);
         self.entity.progress.ticks = self.entity.progress.ticks.wrapping_add(1);
         self.feel_fluids();
+        self.smoulder();
         self.float_or_fall();
         let is_buried = !is_clear(self.world, self.entity.bounds().grown(-EPSILON));
         if is_buried {
@@ -84,7 +85,8 @@ impl Mover<'_> {
         }
         let is_wet = self.depths.water.or(self.depths.lava).is_some();
         let is_still = self.entity.pos == from && self.entity.motion.abs().max_element() < 1e-9;
-        let is_quiet = moves && is_still && !is_wet && !is_counting && self.entity.health >= health;
+        let is_unharmed = self.entity.health >= health && self.entity.progress.burning == 0;
+        let is_quiet = moves && is_still && !is_wet && !is_counting && is_unharmed;
         self.is_settled = Some(is_quiet && self.partners().is_empty());
     }
 
@@ -109,7 +111,8 @@ impl Mover<'_> {
         let middle = self.entity.bounds().center();
         let cell = cell_of(middle);
         let distance = |side: &Direction| 0.5 - (middle - cell.as_dvec3() - 0.5).dot(side.offset().as_dvec3());
-        let open = [North, South, West, East, Up].into_iter().filter(|&side| !self.world.state(cell + side).shape.is_full());
+        let open =
+            [North, South, West, East, Up].into_iter().filter(|&side| !self.world.state(cell + side).shape.is_full());
         let side = open.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(Up);
         let speed = 0.1 + 0.2 * self.world.chance(cell, "buried").mixed(self.entity.id.0).unit();
         let axis = side.axis() as usize;

@@ -70,7 +70,9 @@ impl Mover<'_> {
         let inner = bounds.grown(-0.001);
         let [mut water, mut lava] = [Currents::default(), Currents::default()];
         let cells = inner.cells();
-        for (x, y, z) in itertools::iproduct!(cells.min.x..=cells.max.x, cells.min.y..=cells.max.y, cells.min.z..=cells.max.z) {
+        for (x, y, z) in
+            itertools::iproduct!(cells.min.x..=cells.max.x, cells.min.y..=cells.max.y, cells.min.z..=cells.max.z)
+        {
             let pos = BlockPos::new(x, y, z);
             let id = world.get(pos);
             let Some(fluid) = (id != StateId::AIR).then(|| world.registry()[id].fluid).flatten() else { continue };

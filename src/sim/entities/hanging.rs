@@ -36,9 +36,11 @@ impl Mover<'_> {
         let EntityData::Hanging(hanging) = &self.entity.data else { return };
         let bounds = self.entity.bounds().grown(-EPSILON);
         let wall = bounds.moved(hanging.facing.offset().as_dvec3() * -0.5).cells();
-        let holds = |pos| !self.world.is_loaded(pos) || {
-            let state = self.world.state(pos);
-            state.material.solid || !super::colliders(state).is_empty()
+        let holds = |pos| {
+            !self.world.is_loaded(pos) || {
+                let state = self.world.state(pos);
+                state.material.solid || !super::colliders(state).is_empty()
+            }
         };
         if hanging.is_fixed || wall.cells().all(holds) && is_clear(self.world, bounds) {
             return;

@@ -69,6 +69,9 @@ impl Mover<'_> {
         let grip = f64::from(slip * 0.91);
         let drag = if self.entity.kind.gravity == 0.0 { grip } else { self.drag() };
         self.entity.motion = (self.entity.motion - DVec3::Y * self.gravity()) * DVec3::new(grip, drag, grip);
+        if self.entity.kind.flutters && !self.entity.on_ground && self.entity.motion.y < 0.0 {
+            self.entity.motion.y *= 0.6;
+        }
     }
 
     fn swim(&mut self, drag: f64, lava_depth: Option<f64>) {
@@ -92,7 +95,7 @@ impl Mover<'_> {
     }
 
     /// An armour stand pushes only the plain minecarts that are right under it.
-    fn push_neighbors(&mut self, is_stand: bool) {
+    pub(super) fn push_neighbors(&mut self, is_stand: bool) {
         for key in self.others_in(self.entity.bounds(), Groups::PUSHABLE).into_iter().take(MOST_PUSHED) {
             let Some(other) = self.world.entity(key) else { continue };
             let is_under = other.kind.behaviour == Behaviour::Minecart
@@ -146,7 +149,8 @@ impl Mover<'_> {
     pub(super) fn pick_up(&mut self, key: EntityKey) {
         const BOARDING_DELAY: u64 = 60;
         let now = self.world.tick();
-        let is_ready = |it: &Entity| it.progress.dismounted_at.is_none_or(|tick| now.saturating_sub(tick) >= BOARDING_DELAY);
+        let is_ready =
+            |it: &Entity| it.progress.dismounted_at.is_none_or(|tick| now.saturating_sub(tick) >= BOARDING_DELAY);
         self.is_settled = Some(false);
         if self.world.entity(key).is_some_and(is_ready) {
             self.entity.riders.extend(self.world.take_entity(key));

@@ -141,7 +141,6 @@ impl Mover<'_> {
 
     /// A hopper cart takes one item in a tick from the container above it, or else one dropped stack.
     fn collect(&mut self) {
-        self.is_settled = Some(false);
         let (pos, bounds, is_locked) = (self.entity.pos, self.entity.bounds(), self.cart().is_locked);
         let Some(own) = self.entity.inventory.as_mut().filter(|_| !is_locked) else { return };
         let above = pos + DVec3::Y * 1.5;
@@ -150,7 +149,8 @@ impl Mover<'_> {
             return;
         }
         let mouth = Aabb { min: pos + DVec3::new(-0.5, 11.0 / 16.0, -0.5), max: pos + DVec3::new(0.5, 2.0, 0.5) };
-        let around = Aabb { min: bounds.min - DVec3::new(0.25, 0.0, 0.25), max: bounds.max + DVec3::new(0.25, 0.0, 0.25) };
+        let around =
+            Aabb { min: bounds.min - DVec3::new(0.25, 0.0, 0.25), max: bounds.max + DVec3::new(0.25, 0.0, 0.25) };
         let areas = took.is_none().then_some(mouth).into_iter().chain([around]);
         for key in areas.flat_map(|area| self.world.entity_keys_in(area, Groups::ITEM)).collect::<Vec<_>>() {
             let Some(stack) = self.world.entity(key).and_then(Entity::stack) else { continue };
@@ -203,7 +203,8 @@ impl Mover<'_> {
     fn face_away_from(&mut self, from: DVec3) {
         let (back, before) = (from - self.entity.pos, self.entity.yaw);
         if level_squared(back) > 0.001 {
-            self.entity.yaw = back.z.atan2(back.x).to_degrees() as f32 + if self.cart().is_flipped { 180.0 } else { 0.0 };
+            self.entity.yaw =
+                back.z.atan2(back.x).to_degrees() as f32 + if self.cart().is_flipped { 180.0 } else { 0.0 };
         }
         if !(-170.0..170.0).contains(&((self.entity.yaw - before + 180.0).rem_euclid(360.0) - 180.0)) {
             self.entity.yaw += 180.0;

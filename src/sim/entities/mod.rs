@@ -21,6 +21,7 @@ mod rails;
 mod rays;
 mod roster;
 mod saved;
+mod solid;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ pub(super) use players::move_each as move_players;
 pub use players::{Players, Shoves};
 pub(super) use roster::Roster;
 pub(super) use saved::SavedEntities;
+pub(super) use solid::Solid;
 pub use space::{Space, colliders};
 pub(super) use wander::{fits, start_wandering};
 pub(super) use words::{Phrases, phrases};
@@ -92,9 +94,11 @@ fn take_turns(world: &mut Context, root: EntityKey) {
     let riders = world.entity(root).into_iter().flat_map(Entity::with_riders).skip(1);
     let riders: Vec<_> = riders.map(|rider| rider.id).collect();
     for &id in riders.iter().take(MOST_RIDERS) {
-        let seat = world.entity(root).into_iter().flat_map(Entity::with_riders).find_map(|vehicle| {
-            Some(vehicle.seat(vehicle.riders.iter().position(|rider| rider.id == id)?))
-        });
+        let seat = world
+            .entity(root)
+            .into_iter()
+            .flat_map(Entity::with_riders)
+            .find_map(|vehicle| Some(vehicle.seat(vehicle.riders.iter().position(|rider| rider.id == id)?)));
         is_settled &= take_turn(world, EntityKey { id, ..root }, seat).is_some_and(|(_, is_settled)| is_settled);
     }
     if is_settled {

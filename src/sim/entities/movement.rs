@@ -4,8 +4,8 @@ use glam::DVec3;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Mover, colliders};
-use crate::block::{self, BlockState};
+use super::{Mover, Solid, colliders};
+use crate::block::{self, BlockState, StateId};
 use crate::entity::{Behaviour, Groups, Snag};
 use crate::geom::{Aabb, BlockBox, BlockPos, Direction, cell_of};
 use crate::sim::Context;
@@ -21,34 +21,36 @@ const X: usize = 0;
 const Y: usize = 1;
 const Z: usize = 2;
 
-/// Gives `found` the box and the cell of each block that may reach into `area`. Blocks that pistons are moving toward
-/// `passing` are left out.
+/// Gives `found` each block that may reach into `area`, and its cell. Blocks that pistons are moving toward `passing`
+/// are left out.
 #[inline]
-pub(super) fn for_each_block(
-    world: &Context,
-    area: Aabb,
-    passing: Option<Direction>,
-    mut found: impl FnMut(Aabb, BlockPos),
-) {
+fn for_each_shape(world: &Context, area: Aabb, passing: Option<Direction>, mut found: impl FnMut(Solid, BlockPos)) {
     // A fence stands half a block taller than its cell.
     let BlockBox { min, max } = Aabb { min: area.min - DVec3::Y * 0.5, ..area }.grown(EPSILON).cells();
     for x in min.x..=max.x {
         for z in min.z..=max.z {
             for y in min.y..=max.y {
                 let pos = BlockPos::new(x, y, z);
-                for collider in colliders(world.state(pos)) {
-                    found(collider.moved(pos.as_dvec3()), pos);
+                let id = world.get(pos);
+                if id != StateId::AIR {
+                    found(Solid { boxes: colliders(&world.registry()[id]), origin: pos.as_dvec3() }, pos);
                 }
             }
         }
     }
-    world.for_each_moving_box(area, passing, &mut found);
+    world.for_each_moving_shape(area, passing, &mut found);
+}
+
+/// Gives `found` each box of the blocks that may reach into `area`, and its cell.
+#[inline]
+pub(super) fn for_each_block(world: &Context, area: Aabb, mut found: impl FnMut(Aabb, BlockPos)) {
+    for_each_shape(world, area, None, |solid, pos| solid.placed().for_each(|bounds| found(bounds, pos)));
 }
 
 /// Whether no block overlaps the box.
 pub(super) fn is_clear(world: &Context, area: Aabb) -> bool {
     let mut is_clear = true;
-    for_each_block(world, area, None, |obstacle, _| is_clear &= !obstacle.overlaps(area));
+    for_each_block(world, area, |obstacle, _| is_clear &= !obstacle.overlaps(area));
     is_clear
 }
 
@@ -60,27 +62,22 @@ struct Obstacles<'a> {
 }
 
 impl Obstacles<'_> {
-    fn for_each(&self, area: Aabb, mut found: impl FnMut(Aabb)) {
-        self.entities.iter().copied().for_each(&mut found);
-        for_each_block(self.world, area, self.passing, |obstacle, _| found(obstacle));
+    fn for_each(&self, area: Aabb, mut found: impl FnMut(Solid)) {
+        for bounds in &self.entities {
+            found(Solid { boxes: std::slice::from_ref(bounds), origin: DVec3::ZERO });
+        }
+        for_each_shape(self.world, area, self.passing, |solid, _| found(solid));
     }
 
-    /// How much of `distance` the box can go along one axis. What it already overlaps does not hold it.
+    /// How much of `distance` the box can go along one axis.
     fn clip(&self, bounds: Aabb, axis: usize, mut distance: f64) -> f64 {
-        let (inner, is_forward) = (bounds.grown(-EPSILON), distance > 0.0);
-        let mut ahead = inner;
-        let front = if is_forward { bounds.max[axis] } else { bounds.min[axis] };
+        let mut ahead = bounds.grown(-EPSILON);
+        let front = if distance > 0.0 { bounds.max[axis] } else { bounds.min[axis] };
         (ahead.min[axis], ahead.max[axis]) = (front + distance.min(0.0), front + distance.max(0.0));
-        self.for_each(ahead, |obstacle| {
-            let is_in_line = |across: usize| inner.min[across] < obstacle.max[across] && obstacle.min[across] <= inner.max[across];
-            if is_in_line((axis + 1) % 3) && is_in_line((axis + 2) % 3) {
-                let gap = if is_forward { obstacle.min[axis] } else { obstacle.max[axis] } - front;
-                if is_forward && gap >= -EPSILON {
-                    distance = distance.min(gap);
-                } else if !is_forward && gap <= EPSILON {
-                    distance = distance.max(gap);
-                }
-            }
+        let wanted = distance;
+        self.for_each(ahead, |solid| {
+            let allowed = solid.clip(bounds, axis, wanted);
+            distance = if wanted > 0.0 { distance.min(allowed) } else { distance.max(allowed) };
         });
         distance
     }
@@ -98,10 +95,11 @@ impl Obstacles<'_> {
         let fallen = DVec3::Y * if wanted.y < 0.0 { moved.y } else { 0.0 };
         let bounds = bounds.moved(fallen);
         let mut ledges = Vec::new();
-        self.for_each(bounds.union(bounds.moved(wanted.with_y(height.into()))), |obstacle| {
-            ledges.push((obstacle.max.y - bounds.min.y) as f32);
+        self.for_each(bounds.union(bounds.moved(wanted.with_y(height.into()))), |solid| {
+            ledges.extend(solid.placed().map(|obstacle| (obstacle.max.y - bounds.min.y) as f32));
         });
-        let ledges = ledges.into_iter().filter(|ledge| (0.0..=height).contains(ledge)).sorted_by(f32::total_cmp).dedup();
+        let ledges =
+            ledges.into_iter().filter(|ledge| (0.0..=height).contains(ledge)).sorted_by(f32::total_cmp).dedup();
         let mut ways = ledges.map(|ledge| self.slide(bounds, wanted.with_y(ledge.into())));
         Some(ways.find(|way| level_squared(*way) > level_squared(moved))? + fallen)
     }
@@ -142,6 +140,8 @@ impl Mover<'_> {
             self.advance(DVec3::AXES[axis] * allowed, Some(passing));
         }
         self.meet_blocks();
+        // A plate feels it here, even if the same stroke then moves it off again.
+        self.tell_blocks_now();
     }
 
     /// Moves by `wanted` as far as it can, and loses or reverses its motion where it is stopped.
@@ -204,7 +204,7 @@ impl Mover<'_> {
         let sole = Aabb { min: bounds.min - DVec3::Y * 1e-6, max: bounds.max.with_y(bounds.min.y) };
         let nearest = |sole: Aabb| {
             let mut nearest: Option<(f64, [i32; 3], BlockPos)> = None;
-            for_each_block(self.world, sole, None, |obstacle, cell| {
+            for_each_block(self.world, sole, |obstacle, cell| {
                 let candidate = ((cell.as_dvec3() + 0.5).distance_squared(pos), [-cell.y, -cell.z, -cell.x], cell);
                 if obstacle.overlaps(sole) && nearest.is_none_or(|best| (candidate.0, candidate.1) < (best.0, best.1)) {
                     nearest = Some(candidate);

@@ -25,6 +25,8 @@ pub(in crate::sim) struct Mover<'a> {
     pub(super) depths: Depths,
     /// Its last move was stopped sideways.
     pub(super) hit_wall: bool,
+    /// For a boat on top of a bubble column, whether that drags things down.
+    pub(super) bubbles_drag: Option<bool>,
     /// The block that its last move left it standing on.
     pub(super) support: Option<BlockPos>,
     /// The corners of the way that it has come since it last met the blocks there.
@@ -55,6 +57,7 @@ impl<'a> Mover<'a> {
             entity,
             depths: Depths::default(),
             hit_wall: false,
+            bubbles_drag: None,
             support: None,
             path: SmallVec::new(),
             entered: SmallVec::new(),
@@ -133,6 +136,25 @@ impl<'a> Mover<'a> {
             let own = self.world.registry().parse_item(entity.kind.name()).ok().map(|item| Stack::new(item, 1));
             let stacks = entity.stacks().into_iter().chain(own);
             self.world.caused_by(Some(event), |world| scatter(world, entity, stacks));
+        }
+    }
+
+    /// Writes it back in the middle of a move, and tells the blocks that it has met so far.
+    pub(super) fn tell_blocks_now(&mut self) {
+        if self.entered.is_empty() || self.is_gone || self.world.entity(self.key).is_none() {
+            return;
+        }
+        self.keep_in_world();
+        let Some(key) = self.world.edit_entity(self.key, |held| held.clone_from(&self.entity)) else { return };
+        let entered = std::mem::take(&mut self.entered);
+        self.world.caused_by(self.entity.progress.cause.map(EventId), |world| {
+            for pos in entered {
+                world.entity_inside(pos);
+            }
+        });
+        match self.world.entity(key) {
+            Some(entity) => (self.key, self.entity) = (key, entity.clone()),
+            None => self.is_gone = true,
         }
     }
 

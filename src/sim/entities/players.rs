@@ -47,8 +47,10 @@ impl Players {
 
     /// Takes the name and the feet of everyone who is here.
     pub(in crate::sim) fn place(&mut self, players: &[(Arc<str>, DVec3)]) {
-        let present = |(name, feet): &(Arc<str>, DVec3)| {
-            Present { name: Arc::clone(name), feet: *feet, shoves: self.shoves(name).unwrap_or_default() }
+        let present = |(name, feet): &(Arc<str>, DVec3)| Present {
+            name: Arc::clone(name),
+            feet: *feet,
+            shoves: self.shoves(name).unwrap_or_default(),
         };
         self.present = players.iter().map(present).collect();
     }
@@ -81,15 +83,18 @@ impl Players {
     }
 }
 
-/// Each player touches the blocks that they stand in, and collects the items within a block of them.
+/// Each player touches the blocks that they stand in, pushes what they walk into, and collects the items near them.
 pub(super) fn tick(world: &mut Context) {
-    for Present { name, feet, .. } in world.players().present.clone() {
+    for (index, Present { name, feet, .. }) in world.players().present.clone().into_iter().enumerate() {
         let bounds = Player::bounds_at(feet);
         for pos in bounds.grown(-1e-5).cells().cells() {
             world.entity_inside(pos);
         }
         nature::tread(world, cell_of(feet - DVec3::Y * 1e-5));
-        for key in world.entity_keys_in(bounds.grown(1.0), Groups::ITEM) {
+        let body = body_at(feet, index);
+        Mover::of(world, EntityKey::of(&body), body).push_neighbors(false);
+        let reach = DVec3::new(1.0, 0.5, 1.0);
+        for key in world.entity_keys_in(Aabb { min: bounds.min - reach, max: bounds.max + reach }, Groups::ITEM) {
             let is_ready = |it: &Entity| matches!(&it.data, EntityData::Item(item) if item.pickup_delay <= 0);
             if world.entity(key).is_some_and(is_ready)
                 && let Some(stack) = world.remove_entity(key).and_then(|entity| entity.stack().cloned())
@@ -100,6 +105,13 @@ pub(super) fn tick(world: &mut Context) {
     }
 }
 
+/// An entity that stands in for a player, and is in no chunk.
+fn body_at(feet: DVec3, index: usize) -> Entity {
+    let mut body = Entity::of("player", feet);
+    (body.id, body.health) = (EntityId(u64::MAX - index as u64), f32::INFINITY);
+    body
+}
+
 /// Lets `act` move each player in `area` as it would an entity, and passes the result on to their viewers.
 pub(in crate::sim) fn move_each(world: &mut Context, area: Aabb, mut act: impl FnMut(&mut Mover)) {
     for index in 0..world.players().present.len() {
@@ -107,8 +119,7 @@ pub(in crate::sim) fn move_each(world: &mut Context, area: Aabb, mut act: impl F
         if !Player::bounds_at(feet).overlaps(area) {
             continue;
         }
-        let mut body = Entity::of("player", feet);
-        (body.id, body.health) = (EntityId(u64::MAX - index as u64), f32::INFINITY);
+        let mut body = body_at(feet, index);
         let sole = Aabb { min: body.bounds().min - DVec3::Y * 0.1, max: body.bounds().max.with_y(feet.y) };
         body.on_ground = !is_clear(world, sole);
         let mut mover = Mover::of(world, EntityKey::of(&body), body);

@@ -46,9 +46,9 @@ impl Mover<'_> {
         match (self.entity.kind.impact, strike) {
             (Some(Impact::Blast), _) => nature::explode(self.world, pos, 1.0),
             (Some(Impact::Gust), Strike::Block(hit)) => {
-                blast::throw_back(self.world, pos + hit.face.offset().as_dvec3() * 0.25, 2.4, 1.22, false);
+                blast::gust(self.world, pos + hit.face.offset().as_dvec3() * 0.25);
             }
-            (Some(Impact::Gust), Strike::Entity(_)) => blast::throw_back(self.world, pos, 2.4, 1.22, false),
+            (Some(Impact::Gust), Strike::Entity(_)) => blast::gust(self.world, pos),
             (Some(Impact::Fire), Strike::Block(hit)) if self.world.state(hit.pos + hit.face).is_air() => {
                 let fire = self.world.registry().named("fire");
                 let fire = self.world.fit(hit.pos + hit.face, fire);
@@ -65,6 +65,7 @@ impl Mover<'_> {
 
     pub(super) fn tick_arrow(&mut self) {
         let EntityData::Arrow(mut arrow) = self.entity.data else { return };
+        self.smoulder();
         let (pos, cell) = (self.entity.pos, self.entity.cell());
         if colliders(self.world.state(cell)).iter().any(|collider| contains(collider.moved(cell.as_dvec3()), pos)) {
             (self.entity.motion, arrow.in_ground) = (DVec3::ZERO, true);
@@ -76,7 +77,7 @@ impl Mover<'_> {
         } else {
             arrow.life = arrow.life.saturating_add(1);
             self.meet_blocks();
-            self.is_settled = Some(true);
+            self.is_settled = Some(self.entity.progress.burning == 0);
         }
         self.entity.data = EntityData::Arrow(arrow);
         if arrow.life >= ARROW_LIFETIME {
@@ -145,7 +146,9 @@ impl Mover<'_> {
                 let words = RULE.because("the {entity} struck the {block}").block(self.world.get(pos));
                 let event = self.world.note(pos, words.entity(&self.entity.kind));
                 let is_arrow = self.entity.kind.behaviour == Behaviour::Arrow;
-                self.world.caused_by(Some(event), |world| world.projectile_hit(pos, Hit { point, face, is_arrow }));
+                let is_burning = self.entity.progress.burning > 0 || self.entity.kind.fiery;
+                let hit = Hit { point, face, is_arrow, is_burning };
+                self.world.caused_by(Some(event), |world| world.projectile_hit(pos, hit));
             }
             Strike::Entity(key) => {
                 let Some(mut target) = Mover::waking(self.world, key) else { return };

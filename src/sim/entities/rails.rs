@@ -7,7 +7,7 @@ use super::movement::level_squared;
 use crate::block::prop::POWERED;
 use crate::block::{Behaviour, BlockState};
 use crate::entity::{Impulse, Push};
-use crate::geom::{BlockPos, Direction, cell_of};
+use crate::geom::{Axis, BlockPos, Direction, cell_of};
 use crate::sim::Context;
 use crate::sim::redstone::{self, RailShape};
 
@@ -37,14 +37,17 @@ impl Track {
     pub fn at(world: &Context, point: DVec3) -> Option<Self> {
         let cell = cell_of(point);
         let pos = [cell + Direction::Down, cell].into_iter().find(|&pos| is_rail(world.state(pos)))?;
-        let RailShape { ends, rise, .. } = RailShape::of(world.state(pos));
+        let RailShape { mut ends, rise, .. } = RailShape::of(world.state(pos));
+        // The game runs a curve from its north or south end, which decides where a cart goes that meets it square on.
+        ends.sort_by_key(|end| end.axis() == Axis::X);
         let exit = |end: Direction| end.offset() - BlockPos::Y * i32::from(rise.is_some_and(|rise| rise != end));
         Some(Self { pos, exits: ends.map(exit), rise })
     }
 
     /// The point of the line that is nearest to `point`, seen from above, at the height at which a cart rides there.
     fn nearest(self, point: DVec3) -> DVec3 {
-        let [start, end] = self.exits.map(|exit| self.pos.as_dvec3() + DVec3::new(0.5, RAIL_HEIGHT, 0.5) + exit.as_dvec3() * 0.5);
+        let [start, end] =
+            self.exits.map(|exit| self.pos.as_dvec3() + DVec3::new(0.5, RAIL_HEIGHT, 0.5) + exit.as_dvec3() * 0.5);
         let way = (end - start) * DVec3::new(1.0, 2.0, 1.0);
         let share = if way.x == 0.0 {
             point.z - f64::from(self.pos.z)
@@ -70,7 +73,8 @@ impl Mover<'_> {
         self.steer(track);
         if power == Some(false) {
             let motion = self.entity.motion;
-            self.entity.motion = if level_squared(motion).sqrt() < 0.03 { DVec3::ZERO } else { motion.with_y(0.0) * 0.5 };
+            self.entity.motion =
+                if level_squared(motion).sqrt() < 0.03 { DVec3::ZERO } else { motion.with_y(0.0) * 0.5 };
         }
 
         // On a slope it moves along the level of the upper end, clear of the block that it climbs to.

@@ -36,7 +36,11 @@ pub(super) fn first_block(world: &Context, from: DVec3, to: DVec3) -> Option<Blo
     loop {
         let boxes = colliders(world.state(pos)).iter().map(|collider| collider.moved(pos.as_dvec3()));
         let hits = boxes.filter_map(|bounds| {
-            if contains(bounds, just_inside) { Some((0.001, Direction::nearest(-way))) } else { entry(bounds, from, way) }
+            if contains(bounds, just_inside) {
+                Some((0.001, Direction::nearest(-way)))
+            } else {
+                entry(bounds, from, way)
+            }
         });
         if let Some((share, face)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) {
             return Some(BlockHit { point: from + way * share, pos, face });

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Cloud, dropped, projectile};
-use crate::entity::{Entity, EntityId, Groups};
+use crate::entity::{Behaviour, Entity, EntityId, Groups};
 use crate::geom::{Aabb, BlockPos, ChunkPos, SectionPos};
 use crate::sim::Simulation;
 use crate::world::EntityKey;
@@ -24,6 +24,8 @@ pub(in crate::sim) struct Roster {
     alarms: Arc<BTreeMap<(u64, EntityId), SectionPos>>,
     /// Until one has slept, no change of a block need look for sleepers.
     has_sleepers: bool,
+    /// The same for hopper carts, which must also look for anything that comes within their reach.
+    has_sleeping_hopper_carts: bool,
     /// The tick of the latest round of turns, and the entity that it has reached.
     round: (u64, Option<EntityId>),
     /// Entities from a version 1 world file, each waiting for its chunk to be loaded.
@@ -85,6 +87,7 @@ impl Roster {
 
     fn note_sleeper(&mut self, entity: &Entity, since: u64) {
         self.has_sleepers = true;
+        self.has_sleeping_hopper_carts |= entity.with_riders().any(is_hopper_cart);
         let ticks_left = |entity| dropped::ticks_left(entity).or_else(|| projectile::ticks_left(entity));
         if let Some(left) = entity.with_riders().filter_map(ticks_left).min() {
             Arc::make_mut(&mut self.alarms).insert((since.saturating_add(left), entity.id), entity.section());
@@ -171,7 +174,9 @@ impl Simulation {
     #[inline]
     pub(in crate::sim) fn wake_entities_near(&mut self, pos: BlockPos) {
         if self.entities.has_sleepers {
-            self.wake_entities_in(Aabb::UNIT.moved(pos.as_dvec3()).grown(0.75));
+            let cell = Aabb::UNIT.moved(pos.as_dvec3());
+            self.wake_entities_in(cell.grown(0.75));
+            self.wake_hopper_carts_under(cell);
         }
     }
 
@@ -182,6 +187,18 @@ impl Simulation {
             let mut sleepers = Vec::new();
             self.world.search_entities(area, Groups::ASLEEP, |key, _| sleepers.push(key));
             for key in sleepers {
+                self.wake_entity(key);
+            }
+        }
+    }
+
+    /// Wakes the hopper carts that may be able to reach the items in `area`.
+    #[inline]
+    pub(in crate::sim) fn wake_hopper_carts_under(&mut self, area: Aabb) {
+        if self.entities.has_sleeping_hopper_carts {
+            let below = Aabb { min: area.min - DVec3::Y * 2.0, ..area }.grown(0.5);
+            let carts = self.world.entities_in(below, Groups::CONTAINER).into_iter();
+            for key in carts.filter(|(_, cart)| is_hopper_cart(cart)).map(|(key, _)| key).collect_vec() {
                 self.wake_entity(key);
             }
         }
@@ -217,6 +234,10 @@ impl Simulation {
     pub fn clouds(&self) -> &[Cloud] {
         &self.entities.clouds
     }
+}
+
+fn is_hopper_cart(entity: &Entity) -> bool {
+    entity.kind.behaviour == Behaviour::HopperMinecart
 }
 
 fn catch_up(root: &mut Entity, missed: u64) {

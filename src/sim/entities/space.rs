@@ -96,7 +96,8 @@ impl<'a> Space<'a> {
         let (mut found, mut lift): (Option<Immersion>, f64) = (None, 0.0);
         for (pos, state) in self.overlapped(bounds) {
             let Some(fluid) = state.fluid else { continue };
-            let height = if self.fluid(pos + Direction::Up, fluid.kind).is_some() { 1.0 } else { own_height(fluid).into() };
+            let height =
+                if self.fluid(pos + Direction::Up, fluid.kind).is_some() { 1.0 } else { own_height(fluid).into() };
             let depth = f64::from(pos.y) + height - bounds.min.y;
             if depth > 0.0 {
                 let sum = found.get_or_insert(Immersion { depth, hot: false, push: DVec3::ZERO });

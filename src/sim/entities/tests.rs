@@ -74,7 +74,10 @@ fn monsters_fade_in_the_sun_and_far_creatures_are_forgotten() {
     for kind in ["zombie", "cow"] {
         summon(&mut lab, kind, DVec3::ZERO, true);
     }
-    assert_eq!((lab.run(1000).sim.count_wanderers(Population::Monster), lab.sim.count_wanderers(Population::Animal)), (0, 1));
+    assert_eq!(
+        (lab.run(1000).sim.count_wanderers(Population::Monster), lab.sim.count_wanderers(Population::Animal)),
+        (0, 1)
+    );
     lab.act(Act::Players(vec![("ann".into(), DVec3::X * 200.0)])).unwrap();
     assert_eq!(lab.run(50).sim.count_wanderers(Population::Animal), 0);
 }

@@ -44,7 +44,9 @@ pub(super) fn use_frame(world: &mut Context, click: &mut Click) -> bool {
     let face = Aabb::new(click.point, click.point).grown(1.0 / 16.0);
     let area = if click.is_aimed { face } else { Aabb::UNIT.moved(click.pos.as_dvec3()) };
     let Some(&key) = world.entity_keys_in(area, Groups::ITEM_FRAME).first() else { return false };
-    let Some((EntityData::Hanging(mut frame), cell)) = world.entity(key).map(|it| (it.data.clone(), it.cell())) else { return false };
+    let Some((EntityData::Hanging(mut frame), cell)) = world.entity(key).map(|it| (it.data.clone(), it.cell())) else {
+        return false;
+    };
     let words = match (&frame.item, &click.held) {
         _ if frame.is_fixed => return false,
         (None, None) => return false,

@@ -166,7 +166,8 @@ fn check_water(world: &Context, pos: BlockPos, id: StateId) -> Result<(), Reason
 
 fn check_clear(world: &Context, cells: &[(BlockPos, StateId)]) -> Result<(), Reason> {
     for &(pos, id) in cells {
-        let mut boxes = entities::colliders(&world.registry()[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
+        let mut boxes =
+            entities::colliders(&world.registry()[id]).iter().map(|collider| collider.moved(pos.as_dvec3()));
         if boxes.any(|collider| world.count_entities(collider.grown(-1e-4), Groups::LIVING) > 0) {
             return Err(PLACING.because("somebody stands at {pos}").at(pos));
         }

@@ -49,7 +49,9 @@ pub fn load(world: &mut Context, carrier: EntityKey, stack: &Stack) -> u32 {
 pub fn give(world: &mut Context, pos: BlockPos, carrier: EntityKey, rule: Rule) -> bool {
     let Some(offer) = transfer::offer(world, pos, |stack| accepts(world, carrier, stack)) else { return false };
     load(world, carrier, &offer.stack);
-    world.caused_by(offer.cause, |world| transfer::take(world, pos, &offer, rule.because("passed {stack} to a cart or boat")));
+    world.caused_by(offer.cause, |world| {
+        transfer::take(world, pos, &offer, rule.because("passed {stack} to a cart or boat"))
+    });
     true
 }
 
@@ -70,12 +72,19 @@ pub fn take(world: &mut Context, pos: BlockPos, carrier: EntityKey, rule: Rule) 
         return false;
     };
     let took = rule.because("took {stack} from the cart or boat above it");
-    world.caused_by(arrival.or_else(|| causes::last(world, pos)), |world| transfer::put(world, pos, Direction::Up, &stack, took));
+    world.caused_by(arrival.or_else(|| causes::last(world, pos)), |world| {
+        transfer::put(world, pos, Direction::Up, &stack, took)
+    });
     true
 }
 
 /// Has a hopper cart take one item from the container at `point` into `own`. `None` if there is no container there.
-pub(in crate::sim) fn pull_into(world: &mut Context, point: DVec3, own: &mut Inventory, cart: EntityKey) -> Option<bool> {
+pub(in crate::sim) fn pull_into(
+    world: &mut Context,
+    point: DVec3,
+    own: &mut Inventory,
+    cart: EntityKey,
+) -> Option<bool> {
     let fits = |world: &Context, stack: &Stack| (0..own.size()).any(|slot| own.room(slot, stack, world.items()) > 0);
     let pos = cell_of(point);
     let taken = if transfer::is_container(world, pos) {

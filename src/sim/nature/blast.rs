@@ -9,7 +9,7 @@ use super::{drop_block, tnt};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockBox, BlockPos, cell_of};
 use crate::sim::component::Component;
-use crate::sim::{UpdateFlags, Rule, Context, entities};
+use crate::sim::{Context, Rule, UpdateFlags, entities};
 
 const BLAST: Rule = Rule("blast");
 

@@ -3,10 +3,10 @@
 use super::{drop_block, emptied, liquid, support, waterlogged};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::entity::{Entity, EntityData, FallingBlock};
-use crate::sim::entities::floor_of;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
-use crate::sim::{UpdateFlags, Reason, Rule, Context, hands};
+use crate::sim::entities::floor_of;
+use crate::sim::{Context, Reason, Rule, UpdateFlags, hands};
 
 const FALLING: Rule = Rule("falling");
 
@@ -38,8 +38,10 @@ pub(super) fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
     let below = pos + Direction::Down;
     if world.try_get(below).is_some() && hands::replaceable(below, world.state(below), world.rule_set()).holds {
         let reason = FALLING.because("fell: the {block} at {pos} is of {material}, which is replaceable");
-        let change = world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
-        let falling = Entity::of("falling_block", floor_of(pos)).with_data(EntityData::FallingBlock(FallingBlock::of(id)));
+        let change =
+            world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
+        let falling =
+            Entity::of("falling_block", floor_of(pos)).with_data(EntityData::FallingBlock(FallingBlock::of(id)));
         world.caused_by(change, |world| world.spawn(falling));
     }
 }

@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::Verdict;
 use super::light::brightness;
 use crate::block::{Behaviour, Registry, StateId, Tag};
-use crate::geom::{BlockPos, Direction};
 use crate::entity::{Entity, EntityKind, Population};
-use crate::sim::entities::{fits, floor_of, start_wandering};
+use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Phase};
+use crate::sim::entities::{fits, floor_of, start_wandering};
 use crate::sim::{Chance, Context, Rule};
 use crate::world::World;
 
@@ -50,7 +50,8 @@ pub fn spawn_ok(world: &World, registry: &Registry, pos: BlockPos) -> Verdict {
 fn spawn(world: &mut Context) {
     let cap = (CAP * world.players().feet().count().max(1)).min(CAP_FOR_ALL);
     let has_room = |world: &Context, population| world.count_wanderers(population) < cap;
-    if !world.rules().do_mob_spawning || !(has_room(world, Population::Monster) || has_room(world, Population::Animal)) {
+    if !world.rules().do_mob_spawning || !(has_room(world, Population::Monster) || has_room(world, Population::Animal))
+    {
         return;
     }
     let chunks = world.ticking_chunks();

@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::emptied;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::entity::{Entity, EntityData, Tnt};
-use crate::sim::entities::{any_heading, floor_of};
 use crate::geom::BlockPos;
 use crate::item::ItemBehaviour;
 use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::entities::{any_heading, floor_of};
 use crate::sim::hands::Click;
 use crate::sim::{Context, Reason, Rule, UpdateFlags};
 
@@ -23,6 +23,11 @@ fn hooks(_: &BlockState) -> Hooks {
         placed: Some(check_power),
         neighbor: Some(check_power),
         used_with_item: Some(used),
+        projectile_hit: Some(|world, pos, _, hit| {
+            if hit.is_burning {
+                light(world, pos, TNT.because("lit by a burning projectile"));
+            }
+        }),
         input: Input::ALL_SIDES,
         ..Hooks::default()
     }

@@ -9,7 +9,7 @@ use crate::block::prop::EXTENDED;
 use crate::entity::{Groups, Push};
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::sim::Context;
-use crate::sim::entities::{Mover, colliders, move_players};
+use crate::sim::entities::{Mover, Solid, colliders, move_players};
 
 /// How far a block moves in a tick.
 const STEP: f64 = 0.5;
@@ -21,14 +21,13 @@ impl MovingBlock {
         self.is_piston && !self.extending
     }
 
-    /// The boxes of the part that moves, where they are now. A piston's own moving part is its head.
-    fn boxes(&self, world: &Context, pos: BlockPos, has_short_arm: bool) -> SmallVec<[Aabb; 2]> {
-        let own = if self.is_piston {
+    /// The boxes of the part that moves, measured from its own corner. A piston's own moving part is its head.
+    fn boxes(&self, world: &Context, has_short_arm: bool) -> SmallVec<[Aabb; 2]> {
+        if self.is_piston {
             head_boxes(self.facing, has_short_arm).into()
         } else {
             SmallVec::from_slice(colliders(&world.registry()[self.state]))
-        };
-        own.into_iter().map(|bounds: Aabb| bounds.moved(pos.as_dvec3() + self.lag())).collect()
+        }
     }
 }
 
@@ -43,14 +42,14 @@ fn head_boxes(facing: Direction, has_short_arm: bool) -> [Aabb; 2] {
 }
 
 impl Context {
-    /// Gives `found` the box and the cell of each moving block that may reach into `area`, unless it is still on its
+    /// Gives `found` the shape and the cell of each moving block that may reach into `area`, unless it is still on its
     /// way toward `passing`.
     #[inline]
-    pub(in crate::sim) fn for_each_moving_box(
+    pub(in crate::sim) fn for_each_moving_shape(
         &self,
         area: Aabb,
         passing: Option<Direction>,
-        found: &mut impl FnMut(Aabb, BlockPos),
+        found: &mut impl FnMut(Solid, BlockPos),
     ) {
         if !self.has_moving_blocks() {
             return;
@@ -58,12 +57,11 @@ impl Context {
         for (pos, block) in area.cells().grown(1).cells().filter_map(|pos| Some((pos, self.moving_block(pos)?))) {
             if block.is_retracting_base() {
                 let base = colliders(&self.registry()[self.with(block.state, EXTENDED, true)]);
-                base.iter().for_each(|bounds| found(bounds.moved(pos.as_dvec3()), pos));
+                found(Solid { boxes: base, origin: pos.as_dvec3() }, pos);
             }
             if block.has_arrived() || passing != Some(block.heading()) {
-                for bounds in block.boxes(self, pos, block.extending != block.has_arrived()) {
-                    found(bounds, pos);
-                }
+                let boxes = block.boxes(self, block.extending != block.has_arrived());
+                found(Solid { boxes: &boxes, origin: pos.as_dvec3() + block.lag() }, pos);
             }
         }
     }
@@ -71,7 +69,7 @@ impl Context {
     /// The boxes of the moving blocks in `area`.
     pub fn moving_boxes(&self, area: Aabb) -> Vec<Aabb> {
         let mut boxes = Vec::new();
-        self.for_each_moving_box(area, None, &mut |bounds, _| boxes.push(bounds));
+        self.for_each_moving_shape(area, None, &mut |solid, _| boxes.extend(solid.placed()));
         boxes
     }
 }
@@ -83,7 +81,8 @@ pub(super) fn shove_entities(world: &mut Context, pos: BlockPos, block: MovingBl
         return;
     }
     let heading = block.heading();
-    let boxes = block.boxes(world, pos, block.extending || block.age > 0);
+    let boxes = block.boxes(world, !block.extending && block.age > 0);
+    let boxes: SmallVec<[_; 2]> = Solid { boxes: &boxes, origin: pos.as_dvec3() + block.lag() }.placed().collect();
     let Some(whole) = boxes.iter().copied().reduce(Aabb::union) else { return };
     let behaviour = world.behaviour(block.state);
     world.caused_by(block.cause, |world| {

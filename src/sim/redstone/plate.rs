@@ -45,8 +45,10 @@ fn update(world: &mut Context, pos: BlockPos, state: StateId) {
 fn weigh(world: &mut Context, pos: BlockPos, state: StateId) {
     let block = &world.registry()[state].block;
     let is_weighted = block.behaviour == Behaviour::WeightedPlate;
-    let (area, groups) =
-        (FEELS.moved(pos.as_dvec3()), if is_weighted || block.has(Tag::Wooden) { Groups::TANGIBLE } else { Groups::LIVING });
+    let (area, groups) = (
+        FEELS.moved(pos.as_dvec3()),
+        if is_weighted || block.has(Tag::Wooden) { Groups::TANGIBLE } else { Groups::LIVING },
+    );
     let load = world.count_entities(area, groups);
     let (new, delay) = if is_weighted {
         let strength = load.div_ceil(if block.has(Tag::Heavy) { 10 } else { 1 }).min(FULL.into());

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use crate::geom::BlockPos;
-use crate::sim::rig::Rig;
 use crate::sim::Action;
+use crate::sim::rig::Rig;
 
 const LEVER: &str = "lever[face=floor]";
 const DUST: &str = "redstone_wire";

@@ -1,4 +1,4 @@
-//! The panel that describes one cell.
+//! The panel that describes one cell, and the entity that is pointed at.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -7,8 +7,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::Handled;
-use crate::debug::Details;
+use crate::debug::{Details, entity_rows, entity_title};
 use crate::engine::Snapshot;
+use crate::entity::Entity;
 use crate::geom::{BlockPos, spaced};
 use crate::ui::keys::Action;
 use crate::ui::theme;
@@ -35,8 +36,20 @@ impl Inspector {
         Handled::Yes
     }
 
-    pub fn draw(&mut self, snapshot: &Snapshot, subject: Option<BlockPos>, area: Rect, buffer: &mut Buffer) {
-        let lines = subject.and_then(|pos| lines(snapshot, pos, area.width.saturating_sub(4)));
+    pub fn draw(
+        &mut self,
+        snapshot: &Snapshot,
+        subject: Option<BlockPos>,
+        entity: Option<&Entity>,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
+        let width = area.width.saturating_sub(4);
+        let parts = [
+            entity.map(|entity| entity_lines(snapshot, entity, width)),
+            subject.and_then(|pos| lines(snapshot, pos, width)),
+        ];
+        let lines = parts.into_iter().flatten().reduce(|first, second| [first, vec![Line::default()], second].concat());
         let absent = if subject.is_some() { "no chunk is loaded here" } else { "point at a block" };
         let lines = lines.unwrap_or_else(|| vec![theme::text(absent, theme::DIM).into()]);
         let hidden = (lines.len() as u16).saturating_sub(area.height.saturating_sub(2));
@@ -55,7 +68,17 @@ fn lines(snapshot: &Snapshot, pos: BlockPos, width: u16) -> Option<Vec<Line<'sta
     let name = [theme::text(state.block.short_name(), Style::new()).bold()].into_iter().chain(properties).collect();
     let contents = snapshot.world.block_entity(pos).into_iter().flat_map(|data| Contents::of(&data.to_nbt()).lines());
     let rows = contents.map(|line| ("holds", line)).chain(Details::of(&snapshot.sim, pos).rows());
-    let rows = rows.flat_map(|(label, text)| {
+    Some(theme::wrap(&name, width).into_iter().chain(table(rows, width)).collect())
+}
+
+fn entity_lines(snapshot: &Snapshot, entity: &Entity, width: u16) -> Vec<Line<'static>> {
+    let name = theme::text(entity_title(entity, snapshot.registry()), theme::ACCENT).bold();
+    let rows = entity_rows(entity, snapshot.registry());
+    theme::wrap(&name.into(), width).into_iter().chain(table(rows.into_iter(), width)).collect()
+}
+
+fn table<'a>(rows: impl Iterator<Item = (&'a str, String)>, width: u16) -> impl Iterator<Item = Line<'static>> {
+    rows.flat_map(move |(label, text)| {
         let mut answer = answer(label, &text);
         let Some(room) = width.checked_sub(LABEL_WIDTH as u16).filter(|room| *room >= LEAST_ANSWER) else {
             answer.spans.insert(0, theme::text(format!("{label} "), theme::DIM));
@@ -66,8 +89,7 @@ fn lines(snapshot: &Snapshot, pos: BlockPos, width: u16) -> Option<Vec<Line<'sta
             [theme::text(format!("{label:LABEL_WIDTH$}"), theme::DIM)].into_iter().chain(row).collect()
         });
         labelled.collect()
-    });
-    Some(theme::wrap(&name, width).into_iter().chain(rows).collect())
+    })
 }
 
 /// Picks out a prediction's yes or no.

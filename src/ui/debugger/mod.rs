@@ -15,6 +15,7 @@ use self::timeline::Timeline;
 use super::keys::Action;
 use crate::debug::{self, Explanation, Filter, Parting};
 use crate::engine::Snapshot;
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos};
 use crate::sim::EventId;
 
@@ -121,7 +122,14 @@ impl Debugger {
     }
 
     /// Draws what is open, and returns the part of `area` that is left for the view.
-    pub fn draw(&mut self, snapshot: &Snapshot, subject: Option<BlockPos>, area: Rect, buffer: &mut Buffer) -> Rect {
+    pub fn draw(
+        &mut self,
+        snapshot: &Snapshot,
+        subject: Option<BlockPos>,
+        entity: Option<&Entity>,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) -> Rect {
         let height = self.timeline.height(snapshot).min(area.height / 2);
         let [above, strip] = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
         self.timeline.draw(snapshot, strip, buffer);
@@ -129,7 +137,7 @@ impl Debugger {
         let width = if area.width < SIDE_BY_SIDE { area.width } else { (area.width / 3).clamp(42, 64) };
         let [view, side] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(above);
         match panel {
-            Panel::Inspector(inspector) => inspector.draw(snapshot, subject, side, buffer),
+            Panel::Inspector(inspector) => inspector.draw(snapshot, subject, entity, side, buffer),
             Panel::Why(chain) | Panel::Log(chain) => chain.draw(snapshot, side, buffer),
         }
         view

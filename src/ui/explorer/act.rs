@@ -250,6 +250,10 @@ impl Explorer {
     }
 
     fn act_on_subject(&mut self, action: Action) {
+        // In the slice and on the map, the cursor is on the cell as much as on what stands in it.
+        if let Some(entity) = self.pointed_entity().filter(|_| action == Action::Why && self.view == View::World) {
+            return self.command(&format!("why {}", crate::ui::entities::selector(&entity)));
+        }
         let Some(pos) = self.subject() else { return self.messages.flash("point at a block first") };
         let points = &self.latest.points;
         let breakpoint =

@@ -11,6 +11,7 @@ use ratatui::text::Line;
 
 use super::{Context, Drawn, Explorer, Modal, View, context};
 use crate::command::{Permission, Surroundings};
+use crate::debug::entity_title;
 use crate::geom::{BlockBox, cell_of};
 use crate::picture::Rgb;
 use crate::render::Outline;
@@ -53,10 +54,10 @@ impl Explorer {
     pub fn draw(&mut self, frame: &mut Frame) {
         let whole = frame.area();
         let [main, status] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
-        let (subject, framing) = (self.subject(), self.framing());
+        let (subject, entity, framing) = (self.subject(), self.pointed_entity(), self.framing());
         let survey_revision = self.snapshot.survey.revision();
         let buffer = frame.buffer_mut();
-        let area = self.debugger.draw(&self.snapshot, subject, main, buffer);
+        let area = self.debugger.draw(&self.snapshot, subject, entity.as_ref(), main, buffer);
         let (picture, free) = self.draw_views(&framing, area, buffer);
         theme::plate(vec![self.status().line(status.width)], status, buffer);
         if self.modal.is_none() {
@@ -188,6 +189,9 @@ impl Explorer {
             View::Slice => status.cell(self.slice.cursor(), snapshot, true),
             View::World => {
                 status.place(status::position(self.walker.pose()));
+                if let Some(entity) = self.pointed_entity() {
+                    status.fact(status::Rank::Block, &entity_title(&entity, snapshot.registry()), theme::ACCENT);
+                }
                 if let Some(pos) = self.subject() {
                     status.cell(pos, snapshot, false);
                 }

@@ -31,18 +31,19 @@ use super::slice::Slice;
 use super::tree::Tree;
 use super::walker::Walker;
 use super::world_view::{Framing, WorldView};
-use super::{Leaving, Options, vantage};
+use super::{Leaving, Options, entities, vantage};
 use crate::audit::places::Bookmarks;
 use crate::command::{Effect, Panel};
 use crate::debug::Connections;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::session::Saving;
 use crate::sim::hands::Mode;
 use crate::task::Progress;
 use crate::term::{Display, Stats};
 use crate::text::Diagnostic;
-use crate::world::Hit;
+use crate::world::{EntityKey, Hit};
 
 /// How long the 3D view shows its key hints, and its hotbar after a change.
 const HINTS_TIME: Duration = Duration::from_secs(25);
@@ -96,6 +97,7 @@ pub struct Explorer {
     walker: Walker,
     hands: Hands,
     aim: Option<Hit>,
+    aimed_entity: Option<EntityKey>,
     selection: Option<BlockBox>,
     /// A selection's first corner, until the second is marked.
     corner: Option<BlockPos>,
@@ -177,6 +179,7 @@ impl Explorer {
             walker,
             hands,
             aim: None,
+            aimed_entity: None,
             selection: None,
             corner: None,
             visited: None,
@@ -423,6 +426,19 @@ impl Explorer {
         let reach = self.hands.reach(&self.snapshot) + extra;
         self.aim =
             self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !cut_away.hides(pos, state));
+        let reach = self.aim.map_or(reach, |hit| hit.point.distance(from.eye));
+        self.aimed_entity = entities::aimed(&self.snapshot.world, from, reach);
+    }
+
+    /// The entity that the status line and the debugger speak of, ahead of the cell.
+    fn pointed_entity(&self) -> Option<Entity> {
+        let world = &self.snapshot.world;
+        let entity = match self.site() {
+            Some(Site::Cell(pos)) => entities::by_cell(world, BlockBox::cell(pos)).remove(&pos).cloned(),
+            _ if self.view == View::Map => self.map.entity(context!(self)).cloned(),
+            _ => world.entity(self.aimed_entity?).cloned(),
+        };
+        entity.map(|entity| self.snapshot.sim.up_to_date(&entity))
     }
 
     /// What the hands act on.
@@ -445,7 +461,8 @@ impl Explorer {
     fn report_presence(&mut self) {
         let focus = match self.view {
             View::Slice => self.slice.cursor(),
-            // Only the debugger needs the map's chunks themselves.
+            View::Map if self.map.shows_entities() => self.subject().unwrap_or(cell_of(self.walker.pose().eye)),
+            // Further out, only the debugger needs the map's chunks themselves.
             View::Map if self.debugger.is_open(&self.latest) || self.overlay != Overlay::None => {
                 self.subject().unwrap_or(cell_of(self.walker.pose().eye))
             }

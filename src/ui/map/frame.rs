@@ -39,6 +39,11 @@ impl Frame {
         (self.centre, self.zoom) = (bounds.aabb().center().xz(), self.fitting_zoom(bounds));
     }
 
+    /// Whether a block has a row of its own, which is close enough to show entities.
+    pub fn is_close(self) -> bool {
+        self.zoom < 0
+    }
+
     /// How many blocks a cell is wide and high.
     pub fn cell(self) -> DVec2 {
         DVec2::new(1.0, 2.0) * f64::from(self.zoom).exp2()

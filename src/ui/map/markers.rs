@@ -1,6 +1,7 @@
 //! The signs on a map, written as text so that they stay sharp at any zoom: viewers, players, finds and the like.
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -8,10 +9,12 @@ use ratatui::widgets::Widget;
 
 use super::Frame;
 use crate::audit::answer::Entry;
+use crate::debug::entity_title;
+use crate::entity::Entity;
 use crate::geom::{BlockPos, Pose};
 use crate::term::{Display, Glyphs};
 use crate::ui::context::Context;
-use crate::ui::theme;
+use crate::ui::{entities, theme};
 use crate::world::{Marker, MarkerKind};
 
 /// Signs are too many to mark from further out than this, or to spell out from further than the second.
@@ -72,7 +75,22 @@ pub fn pins(frame: Frame, landmarks: &[Marker], cx: &Context) -> Vec<Pin> {
         };
         pin(middle(marker.pos), glyph, style, &marker.label, shows_label)
     });
-    std::iter::once(viewer).chain(others).chain(finds).chain(marked).collect()
+    let figures = shown_entities(frame, cx).into_iter().map(|entity| {
+        let (letter, style) = (entities::letter(entity), entities::style(entity));
+        let label = entity.name().map_or_else(|| entity_title(entity, cx.snapshot.registry()), str::to_owned);
+        pin(entity.pos.xz(), letter, style, &label, entity.name().is_some())
+    });
+    std::iter::once(viewer).chain(others).chain(finds).chain(marked).chain(figures).collect()
+}
+
+/// The entities that a close map shows: the highest in each of the screen's cells.
+pub fn shown_entities<'a>(frame: Frame, cx: &'a Context) -> Vec<&'a Entity> {
+    if !frame.is_close() {
+        return Vec::new();
+    }
+    let extent = frame.cell() * DVec2::new(frame.area.width.into(), frame.area.height.into());
+    let all = entities::seen_from_above(&cx.snapshot.world, frame.corner(), frame.corner() + extent);
+    all.into_iter().unique_by(|entity| frame.cell_of(entity.pos.xz())).collect()
 }
 
 /// Keeps text from covering text.

@@ -23,6 +23,7 @@ pub use self::minimap::Minimap;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::Overlay;
+use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of};
 use crate::render::map::{ChunkValues, Layer, Spot};
 use crate::term::{MouseEvent, MouseEventKind};
@@ -174,6 +175,16 @@ impl MapView {
             MouseEventKind::ScrollDown => self.zoom(1, cx),
             _ => {}
         }
+    }
+
+    pub fn shows_entities(&self) -> bool {
+        self.frame.is_close()
+    }
+
+    /// The entity whose letter is under the cursor.
+    pub fn entity<'a>(&self, cx: &'a Context) -> Option<&'a Entity> {
+        let is_under = |point: DVec3| self.frame.cell_of(point.xz()) == self.frame.cell_of(self.cursor_point());
+        markers::shown_entities(self.frame, cx).into_iter().find(|entity| is_under(entity.pos))
     }
 
     /// The top block under the cursor.

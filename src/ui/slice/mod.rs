@@ -9,6 +9,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use self::glyph::Glyph;
@@ -16,8 +17,9 @@ use super::compare::Mark;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::{Overlay, Painter};
-use super::theme;
+use super::{entities, theme};
 use crate::block::{BlockState, Tint};
+use crate::entity::Entity;
 use crate::geom::{Axis, BlockBox, BlockPos, Direction, WORLD_LIMIT, cell_of};
 use crate::picture::Rgb;
 use crate::term::ColorMode;
@@ -182,6 +184,8 @@ impl Slice {
         self.grid = grid;
 
         let mut look = Look::new(cx, overlay, selection, self.plane);
+        let [first, last] = [corner, corner + size].map(|place| self.plane.raise(place, self.cursor));
+        look.entities = entities::by_cell(&cx.snapshot.world, BlockBox::new(first, last));
         for (y, x) in (0..size.y).cartesian_product(0..size.x) {
             let pos = self.plane.raise(corner + IVec2::new(x, y), self.cursor);
             let (mut text, mut style) = look.cell(pos);
@@ -219,7 +223,8 @@ struct Look<'a> {
     painter: Option<Painter<'a>>,
     selection: Option<BlockBox>,
     plane: Plane,
-    /// A sample of each kind of block drawn.
+    entities: FxHashMap<BlockPos, &'a Entity>,
+    /// A sample of each kind of block and entity drawn.
     blocks: IndexMap<&'a str, (Glyph, Style)>,
     /// The overlay's colours, in the order that gives each its letter.
     painted: Vec<Rgb>,
@@ -229,7 +234,7 @@ impl<'a> Look<'a> {
     fn new(cx: &'a Context<'a>, overlay: Overlay, selection: Option<BlockBox>, plane: Plane) -> Self {
         let painter = (overlay != Overlay::None).then(|| Painter::new(overlay, cx));
         let colors = painter.iter().flat_map(|painter| painter.legend(&[])).map(|(color, _)| color).collect();
-        Self { cx, painter, selection, plane, blocks: IndexMap::new(), painted: colors }
+        Self { cx, painter, selection, plane, entities: FxHashMap::default(), blocks: IndexMap::new(), painted: colors }
     }
 
     fn cell(&mut self, pos: BlockPos) -> ([char; 3], Style) {
@@ -240,6 +245,11 @@ impl<'a> Look<'a> {
             self.blocks.entry(state.block.short_name()).or_insert((glyph, style));
         } else if cell_of(self.cx.pose.feet()) == pos {
             (glyph.text[1], style) = ('@', style.patch(theme::PLACE));
+        }
+        if let Some(&entity) = self.entities.get(&pos) {
+            let letter = entities::letter(entity).chars().next().unwrap_or('?');
+            (glyph.text, glyph.is_solid, style) = (['(', letter, ')'], false, entities::style(entity));
+            self.blocks.entry(entity.kind.short_name()).or_insert((glyph, style));
         }
         if let Some(painter) = &self.painter {
             let color = painter.color(pos, state.id, pos);

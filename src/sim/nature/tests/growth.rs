@@ -174,6 +174,13 @@ fn animals_spawn_on_lit_grass_and_monsters_in_the_dark_up_to_the_cap() {
         let mut lab = Lab::new();
         lab.sim.time = time;
         lab.lay([-12, -1, -12], [12, -1, 12], floor).rule("doMobSpawning", "true").run(200);
-        assert_eq!((lab.sim.count_wanderers(crate::entity::Population::Animal), lab.sim.count_wanderers(crate::entity::Population::Monster)), expected, "{floor} at {time}");
+        assert_eq!(
+            (
+                lab.sim.count_wanderers(crate::entity::Population::Animal),
+                lab.sim.count_wanderers(crate::entity::Population::Monster)
+            ),
+            expected,
+            "{floor} at {time}"
+        );
     }
 }
