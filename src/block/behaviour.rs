@@ -215,6 +215,8 @@ pub enum Tag {
     HasScreen,
     /// Has slots but no screen, as a pot or a shelf.
     NoScreen,
+    /// A hopper under it picks up items, though it is a full cube.
+    OpenToHoppers,
     /// Dry farmland under it stays farmland, though it does not need farmland to stand on.
     KeepsFarmland,
     /// A crop that ripens more slowly, and gains less from bone meal.

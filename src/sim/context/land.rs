@@ -80,6 +80,12 @@ impl Context {
         Some(column.with_y(self.0.world.chunk(ChunkPos::of(column))?.highest(column.x, column.z, stops_rain)?))
     }
 
+    /// The highest cell of a column that is not air.
+    pub(in crate::sim) fn highest_block(&self, column: BlockPos) -> Option<BlockPos> {
+        let chunk = self.0.world.chunk(ChunkPos::of(column))?;
+        Some(column.with_y(chunk.highest(column.x, column.z, |id| !self.registry()[id].is_air())?))
+    }
+
     pub(in crate::sim) fn ticking_chunks(&self) -> Vec<ChunkPos> {
         self.0.ticking_chunks()
     }

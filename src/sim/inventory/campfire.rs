@@ -1,12 +1,13 @@
 //! A lit campfire cooks up to four items, and drops each when it is done. Hoppers do not reach into it.
 
 use super::loose;
-use super::slots::SlotRules;
+use super::slots::{self, SlotRules};
 use crate::block::prop::LIT;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
 use crate::item::Stack;
 use crate::sim::component::{Component, Hooks};
+use crate::sim::hands::Click;
 use crate::sim::{Context, Rule};
 use crate::world::Campfire;
 
@@ -14,11 +15,12 @@ const RULE: Rule = Rule("campfire");
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Campfire], &[RULE], hooks);
 
-const SLOTS: SlotRules = SlotRules { changed, ..SlotRules::ANY };
+const SLOTS: SlotRules = SlotRules { takes: |world, pos, _, stack| cooked(world, pos, stack).is_some(), changed, ..SlotRules::ANY };
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         placed: Some(|world, pos, _, _| world.wake(pos)),
+        used_with_item: Some(lay_food),
         block_entity_tick: Some(tick),
         forget: Some(super::causes::forget),
         slots: Some(&SLOTS),
@@ -33,6 +35,11 @@ fn cook_ticks(world: &Context, pos: BlockPos) -> i32 {
 fn cooked(world: &Context, pos: BlockPos, stack: &Stack) -> Option<Stack> {
     let recipes = world.items().recipes();
     recipes.cooked(recipes.cooker(world.state(pos).name(), "campfire"), &stack.item).map(|recipe| recipe.result.clone())
+}
+
+fn lay_food(world: &mut Context, pos: BlockPos, _: StateId, click: &mut Click) -> bool {
+    let free = world.block_entity(pos).items.slots().iter().position(Option::is_none);
+    free.is_some_and(|slot| slots::fill_by_hand(world, pos, slot, click))
 }
 
 fn changed(world: &mut Context, pos: BlockPos, slot: usize, _: Option<&Stack>) {

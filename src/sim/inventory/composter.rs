@@ -5,7 +5,9 @@ use crate::block::prop::LEVEL;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
 use crate::item::Stack;
+use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks};
+use crate::sim::hands::Click;
 use crate::sim::{Context, Rule, UpdateFlags};
 
 const RULE: Rule = Rule("composter");
@@ -20,6 +22,7 @@ fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         placed: Some(placed),
         tick: Some(tick),
+        used_with_item: Some(fed_by_hand),
         used: Some(used),
         forget: Some(causes::forget),
         reading: Some(|world, _, state| world.value(state, LEVEL)),
@@ -47,6 +50,20 @@ fn tick(world: &mut Context, pos: BlockPos, _: StateId) {
     if level(world, pos) == FULL {
         fill_to(world, pos, READY, "its compost is ready");
     }
+}
+
+fn fed_by_hand(world: &mut Context, pos: BlockPos, _: StateId, click: &mut Click) -> bool {
+    let is_compost = click.held.as_ref().is_some_and(|held| world.items().facts(&held.item).compost > 0);
+    if is_compost
+        && level(world, pos) < FULL
+        && let Some(one) = click.take_one()
+    {
+        let event = world.note(pos, USE.because("a player put {stack} into it").stack(&one, world.items()));
+        // Clicks in one tick, as while time is frozen, each have their own chance.
+        let nth = (event.0.get() % 64) as u32;
+        world.caused_by(Some(event), |world| feed(world, pos, &one, nth));
+    }
+    is_compost && level(world, pos) < READY
 }
 
 fn used(world: &mut Context, pos: BlockPos, _: StateId) -> bool {

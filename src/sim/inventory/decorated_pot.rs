@@ -1,5 +1,6 @@
 //! A decorated pot holds one stack, and shatters when it is shot.
 
+use super::slots;
 use crate::block::prop::CRACKED;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::BlockPos;
@@ -11,7 +12,11 @@ const RULE: Rule = Rule("pot");
 pub const COMPONENT: Component = Component::new(&[Behaviour::DecoratedPot], &[RULE], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks { projectile_hit: Some(shatter), ..Hooks::default() }
+    Hooks {
+        used_with_item: Some(|world, pos, _, click| slots::fill_by_hand(world, pos, 0, click)),
+        projectile_hit: Some(shatter),
+        ..Hooks::default()
+    }
 }
 
 fn shatter(world: &mut Context, pos: BlockPos, state: StateId, _: Hit) {

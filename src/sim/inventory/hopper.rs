@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::old_waits::OldWaits;
 use super::{carts, causes, loose, transfer};
 use crate::block::prop::{ENABLED, FACING};
-use crate::block::{Behaviour, BlockState, StateId};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::item::Stack;
 use crate::sim::component::{Component, Hooks, Input};
@@ -108,7 +108,8 @@ fn take(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
         return carts::take(world, pos, carrier, RULE);
     }
     if !transfer::is_container(world, above) {
-        return !world.state(above).shape.is_full() && pick_up(world, pos);
+        let cover = world.state(above);
+        return (!cover.shape.is_full() || cover.block.has(Tag::OpenToHoppers)) && pick_up(world, pos);
     }
     let Some(offer) = transfer::offer(world, above, |stack| transfer::accepts(world, pos, Direction::Up, stack)) else {
         transfer::tell_of_loot(world, above);

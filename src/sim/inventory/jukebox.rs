@@ -19,6 +19,7 @@ const SLOTS: SlotRules = SlotRules { takes, changed, ..SlotRules::ANY };
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {
+        used_with_item: Some(|world, pos, _, click| slots::fill_by_hand(world, pos, 0, click)),
         used: Some(eject),
         block_entity_tick: Some(tick),
         output: Output::all_sides(15),

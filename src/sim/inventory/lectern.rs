@@ -5,7 +5,7 @@ use super::slots::{self, SlotRules};
 use crate::block::prop::{HAS_BOOK, POWERED};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::item::Stack;
+use crate::item::{ItemBehaviour, Stack};
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Output};
 use crate::sim::{Context, Reason, Rule, UpdateFlags};
@@ -17,10 +17,11 @@ const PULSE_TICKS: u32 = 2;
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Lectern], &[RULE], hooks);
 
-const SLOTS: SlotRules = SlotRules { changed, ..SlotRules::ANY };
+const SLOTS: SlotRules = SlotRules { takes, changed, ..SlotRules::ANY };
 
 fn hooks(state: &BlockState) -> Hooks {
     Hooks {
+        used_with_item: Some(|world, pos, _, click| slots::fill_by_hand(world, pos, 0, click)),
         used: Some(turn_page),
         tick: Some(|world, pos, state| {
             set(world, pos, world.with(state, POWERED, false), RULE.because("its pulse ended"));
@@ -55,6 +56,10 @@ fn reading(world: &Context, pos: BlockPos, state: StateId) -> u8 {
         1.. => (page.clamp(0, last) * 14 / last) as u8 + 1,
         _ => 15,
     }
+}
+
+fn takes(world: &Context, pos: BlockPos, _: usize, stack: &Stack) -> bool {
+    world.items().facts(&stack.item).behaviour == ItemBehaviour::BookWithPages && !world.state(pos).value(HAS_BOOK)
 }
 
 fn changed(world: &mut Context, pos: BlockPos, _: usize, _: Option<&Stack>) {

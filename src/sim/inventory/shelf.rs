@@ -1,9 +1,12 @@
 //! A shelf shows three stacks. Powered shelves join in rows of up to three, and a comparator reads which slots are filled.
 
+use super::slots;
 use crate::block::prop::{FACING, POWERED, SIDE_CHAIN, SideChain};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
+use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks, Input};
+use crate::sim::hands::{Click, Mode};
 use crate::sim::{Context, Rule, UpdateFlags};
 
 const RULE: Rule = Rule("shelf");
@@ -14,6 +17,7 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Shelf], &[RULE], ho
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {
+        used_with_item: Some(swap),
         neighbor: Some(neighbor),
         removed: Some(|world, pos, state, _| leave_row(world, pos, state)),
         reading: Some(|world, pos, _| {
@@ -22,6 +26,23 @@ fn hooks(_: &BlockState) -> Hooks {
         input: Input::ALL_SIDES,
         ..Hooks::default()
     }
+}
+
+/// A click swaps what is in the hand with what is in that place. A command means the first place that will do.
+fn swap(world: &mut Context, pos: BlockPos, state: StateId, click: &mut Click) -> bool {
+    let shown = world.block_entity(pos).items.slots().to_vec();
+    let named = || shown.iter().position(|stack| stack.is_some() != click.held.is_some()).filter(|_| !click.is_aimed);
+    let slot = slots::clicked_part(world, click, [3, 1]).or_else(named);
+    let Some(slot) = slot.filter(|&slot| slot < shown.len()) else { return false };
+    if world.value(state, POWERED) {
+        world.not_simulated(pos, "the {block} at {pos} would have swapped its items with the player's hotbar");
+    } else if shown[slot].is_some() || click.held.is_some() {
+        let taken = slots::replace(world, pos, slot, click.held.clone(), USE.because("a player swapped what it shows"));
+        if taken.is_some() || click.mode != Mode::Instant {
+            click.held = taken;
+        }
+    }
+    true
 }
 
 /// Whether it is joined to its left and to its right, as seen from in front.

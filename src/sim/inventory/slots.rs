@@ -3,10 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{causes, chest, counter};
+use crate::block::prop::FACING;
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockPos, Direction, spaced};
 use crate::item::{Inventory, Items, Stack};
-use crate::sim::action::COMMAND;
+use crate::sim::action::{COMMAND, USE};
+use crate::sim::hands::Click;
 use crate::sim::{Context, EventId, Reason, Refusal};
 use crate::world::World;
 
@@ -76,6 +78,30 @@ pub(super) fn replace(
     let event = note(world, pos, reason);
     world.caused_by(Some(event), |world| changed(world, pos, slot, before.as_ref()));
     before
+}
+
+/// Moves one of the held items into a slot that takes it, and says whether it did.
+pub(super) fn fill_by_hand(world: &mut Context, pos: BlockPos, slot: usize, click: &mut Click) -> bool {
+    let entity = world.block_entity(pos);
+    let fits = |held: &Stack| {
+        entity.items.room(slot, held, world.items()) > 0 && (SlotRules::at(world, pos).takes)(world, pos, slot, held)
+    };
+    let count = entity.items.get(slot).map_or(1, |there| there.count + 1);
+    let Some(one) = click.held.as_ref().is_some_and(fits).then(|| click.take_one()).flatten() else { return false };
+    let reason = USE.because("a player put {stack} into it").stack(&one, world.items());
+    replace(world, pos, slot, Some(one.with_count(count)), reason);
+    true
+}
+
+/// The part of a block's front that was clicked, in a grid that is numbered as a page is read.
+///
+/// `None` if the click was on another face, or came from a command, which names no point.
+pub(super) fn clicked_part(world: &Context, click: &Click, [columns, rows]: [usize; 2]) -> Option<usize> {
+    let front = Some(world.state(click.pos).value(FACING)).filter(|&front| click.is_aimed && click.face == front)?;
+    let off_centre = click.point - click.pos.as_dvec3() - 0.5;
+    let part = |along: f64, parts: usize| (((along + 0.5) * parts as f64) as usize).min(parts - 1);
+    let rightward = off_centre.dot(front.counter_clockwise().offset().as_dvec3());
+    Some(part(-off_centre.y, rows) * columns + part(rightward, columns))
 }
 
 /// Records an event to which the container's next deeds are put down.

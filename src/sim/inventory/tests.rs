@@ -3,7 +3,10 @@
 use glam::DVec3;
 
 use super::{loose, slots};
+use crate::geom::Direction;
 use crate::item::Stack;
+use crate::sim::Action;
+use crate::sim::hands::{Act, Click, Mode};
 use crate::sim::rig::{At, Rig};
 
 const ORIGIN: At = [0, 0, 0];
@@ -248,9 +251,80 @@ fn powered_shelves_join_in_rows_of_three() {
 fn a_counter_counts_and_discards() {
     let mut rig = Rig::new();
     rig.set(ORIGIN, "hopper").set([0, 1, 0], &holding("barrel", "stone", 50));
-    rig.apply(crate::sim::Action::Counter(super::CounterEdit::Add { name: "out".into(), pos: ORIGIN.into() }))
+    rig.apply(Action::Counter(super::CounterEdit::Add { name: "out".into(), pos: ORIGIN.into() }))
         .step(800);
     let counter = &rig.sim.counters()[0];
     assert_eq!((counter.total(), count(&rig, ORIGIN)), (50, 0));
     assert_eq!((counter.per_hour(50, 800) as u32, counter.rates(2, 800)), (4500, vec![9000.0, 0.0]));
+}
+
+fn use_with(rig: &mut Rig, click: Click) -> Click {
+    let click = Click { mode: Mode::Survival, ..click };
+    let after = rig.sim.foresee(click.clone());
+    _ = rig.sim.apply(Action::Hands(Act::Use(Box::new(click))));
+    after
+}
+
+#[test]
+fn a_hand_puts_in_one_of_what_a_block_without_a_screen_takes() {
+    for (block, item, state, inside) in [
+        ("jukebox", "music_disc_cat", "jukebox[has_record=true]", "0: 1 music_disc_cat"),
+        ("lectern", "writable_book", "lectern[has_book=true]", "0: 1 writable_book"),
+        ("campfire", "cod", "campfire", "0: 1 cod"),
+        ("decorated_pot", "stone", "decorated_pot", "0: 1 stone"),
+        ("chiseled_bookshelf", "book", "chiseled_bookshelf[slot_0_occupied=true]", "0: 1 book"),
+        ("composter", "kelp", "composter[level=1]", ""),
+    ] {
+        let (mut rig, click) = (Rig::new(), Click::on(ORIGIN.into(), Direction::Up));
+        let after = use_with(rig.set(ORIGIN, block), Click { held: Some(Stack::of(item, 2)), ..click.clone() });
+        assert_eq!((&*held(rig.expect(ORIGIN, state), ORIGIN), after.held), (inside, Some(Stack::of(item, 1))));
+        if block != "decorated_pot" {
+            let stick = Some(Stack::of("stick", 1));
+            assert_eq!(use_with(Rig::new().set(ORIGIN, block), Click { held: stick.clone(), ..click }).held, stick);
+        }
+    }
+}
+
+#[test]
+fn a_click_on_a_shelf_means_the_place_under_it() {
+    let click = |x, y, held| Click {
+        point: DVec3::new(x, y, 0.0),
+        is_aimed: true,
+        held,
+        ..Click::on(ORIGIN.into(), Direction::North)
+    };
+    let (mut rig, books) = (Rig::new(), Some(Stack::of("book", 3)));
+    rig.set(ORIGIN, "chiseled_bookshelf[facing=north]");
+    for (x, y) in [(0.9, 0.8), (0.1, 0.2)] {
+        use_with(&mut rig, click(x, y, books.clone()));
+    }
+    assert_eq!(held(&rig, ORIGIN), "0: 1 book, 5: 1 book");
+    assert_eq!(use_with(&mut rig, click(0.9, 0.8, None)).gained, [Stack::of("book", 1)]);
+
+    rig.set(ORIGIN, "oak_shelf[facing=north]");
+    assert_eq!(use_with(&mut rig, click(0.5, 0.5, books.clone())).held, None);
+    assert_eq!(use_with(&mut rig, click(0.5, 0.5, Some(Stack::of("kelp", 9)))).held, books);
+    assert_eq!(held(&rig, ORIGIN), "1: 9 kelp");
+}
+
+#[test]
+fn a_hopper_picks_up_through_a_hive_but_not_through_stone() {
+    for (cover, picked) in [("beehive", 3), ("stone", 0)] {
+        let mut rig = Rig::new();
+        loose::drop(&mut rig.sim, DVec3::new(0.5, 1.5, 0.5), DVec3::ZERO, &Stack::of("honeycomb", 3));
+        assert_eq!(count(rig.set(ORIGIN, "hopper").set([0, 1, 0], cover).step(1), ORIGIN), picked);
+    }
+}
+
+#[test]
+fn a_storm_finds_a_lightning_rod_which_then_pulses_and_is_bright_again() {
+    let mut rig = Rig::new();
+    rig.row(ORIGIN, &["weathered_copper", "redstone_lamp"]).set([0, 1, 0], "oxidized_lightning_rod");
+    crate::sim::redstone::strike_with_lightning(&mut rig.sim, [0, 1, 0].into());
+    rig.expect(ORIGIN, "copper_block").expect([1, 0, 0], "redstone_lamp[lit=true]");
+    assert_eq!(rig.trace([0, 1, 0], "lightning_rod[powered=true]", 9), "#######..");
+
+    let storm = crate::sim::nature::Weather::new(crate::sim::nature::WeatherKind::Thunder).lasting(u32::MAX);
+    rig.apply(Action::Weather(storm));
+    assert!((0..100_000).any(|_| rig.step(1).holds([0, 1, 0], "lightning_rod[powered=true]")));
 }

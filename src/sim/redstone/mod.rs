@@ -10,6 +10,7 @@ mod wire;
 mod wiring;
 
 pub use feeds::{Feed, FeedKind};
+pub(super) use lightning_rod::strike as strike_with_lightning;
 pub(super) use rail::is_rail;
 pub use signal::Signal;
 pub(super) use track::Shape as RailShape;
@@ -33,6 +34,7 @@ components! {
     leaves,
     lever,
     measure,
+    lightning_rod,
     note_block,
     observer,
     ornament,
