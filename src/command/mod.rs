@@ -26,6 +26,7 @@ mod values;
 pub use call::{Access, Caller, Workspace, access};
 pub use complete::{Completion, Surroundings, complete};
 pub use describe::describe;
+pub use handlers::counters::counter_lines;
 pub use permission::Permission;
 pub use reply::{Failure, Outcome, Reply};
 pub use syntax::{MAX_LINE, parse_cell, with_pack_hint};

@@ -7,7 +7,7 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, checks, debugger, entities, files, hands, items, questions, time, viewer};
+use super::handlers::{blocks, checks, counters, debugger, entities, files, hands, items, questions, time, viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {
@@ -105,7 +105,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
             "Right-clicks that face of a block while holding an item" => hands::use_item,
         Edit "summon KIND [X Y Z] [DATA]" "Adds an entity, with the game's data" => entities::summon,
         Edit "kill TARGETS" "Removes the entities that a selector picks, such as `@e[type=item]`" => entities::kill,
-        Edit "give [@s|@p] ITEM [N]" "Puts a block or a tool into your hand" => hands::give,
+        Edit "give [@s|@p] ITEM [N]" "Puts a block, a tool or any item into your hand" => hands::give,
     }
     Time {
         Edit "tick freeze" "Stops time" => time::freeze,
@@ -181,11 +181,11 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "break [list]" "Lists the breakpoints" => debugger::list_breaks,
         Edit "break clear [N]" "Removes one breakpoint, or all" => debugger::clear_breaks,
         Look "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N]" "Tells the latest events" => debugger::log,
-        Edit "counter add NAME X Y Z" "Makes a hopper count and discard what it receives" => items::add_counter,
-        Edit "counter reset NAME" "Starts its count and its clock again" => items::reset_counter,
-        Edit "counter remove NAME" "Makes it a plain hopper again" => items::remove_counter,
-        Look "counter [list]" "Lists the counters" => items::list_counters,
-        Look "counter NAME" "Tells what it has counted, and how many items that is an hour" => items::tell_counter,
+        Edit "counter add NAME X Y Z" "Makes a hopper count and discard what it receives" => counters::add_counter,
+        Edit "counter reset NAME" "Starts its count and its clock again" => counters::reset_counter,
+        Edit "counter remove NAME" "Makes it a plain hopper again" => counters::remove_counter,
+        Look "counter [list]" "Lists the counters" => counters::list_counters,
+        Look "counter NAME" "Tells what it has counted, and how many items that is an hour" => counters::tell_counter,
         Look "history" "Tells how far the history reaches, and its size" => debugger::history,
         Edit "history N" "Limits the history to N megabytes" => debugger::limit_history,
     }

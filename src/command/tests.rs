@@ -173,8 +173,9 @@ fn each_way_of_cloning_leaves_its_own_row() {
 fn give_fills_the_hand_and_the_inventory() {
     let mut console = Console::void();
     let dust = console.session.registry().named("redstone_wire");
-    assert_eq!(console.run("give @s minecraft:redstone 5").effects, [Effect::HoldBlock(dust)]);
-    assert_eq!(console.session.sim().players().carried("ada"), [crate::item::Stack::of("redstone_wire", 5)]);
+    assert_eq!(console.run("give @s minecraft:redstone_wire 5").effects, [Effect::HoldBlock(dust)]);
+    assert_eq!(console.session.sim().players().carried("ada"), [crate::item::Stack::of("redstone", 5)]);
+    assert_eq!(console.run("give wheat").effects, [Effect::HoldItem(crate::item::Stack::of("wheat", 1))]);
     assert_eq!(console.run("give shears").effects, [Effect::HoldTool("shears".parse().unwrap())]);
 }
 
@@ -516,4 +517,21 @@ fn a_large_edit_is_one_event_that_why_breakpoints_and_undo_understand() {
     assert_eq!(console.ask("why 5 5 5")["causes"][0]["rule"], "undo");
     console.run("redo\nexpect 3 3 3 stone\nredo\nexpect 0 0 0 glass\nundo\nsetblock 1 1 1 air");
     assert!(matches!(console.run("redo").outcome, Outcome::Refused));
+}
+
+#[test]
+fn an_unknown_item_in_a_command_is_a_mistake_unless_it_is_a_mods() {
+    let mut console = Console::void();
+    console.run("setblock 0 0 0 chest{Items:[{Slot:0b,id:'create:cogwheel',count:2}]}");
+    for (line, meant) in [
+        ("item replace block 0 0 0 container.1 with dimond", "diamond"),
+        ("item replace block 0 0 0 container.1 with bow[custom_nme=a]", "custom_name"),
+        ("setblock 0 1 0 chest{Items:[{Slot:0b,id:'minecraft:dimond'}]}", "diamond"),
+        ("data merge block 0 0 0 {Items:[{id:shulker_box,components:{container:[{item:{id:elitra}}]}}]}", "elytra"),
+        ("give bone_mael", "bone_meal"),
+        ("use 0 0 0 bukket", "bucket"),
+    ] {
+        let error = console.session.execute(&mut console.caller, line).unwrap_err();
+        assert_eq!(error.advice(), Some(&*format!("did you mean `{meant}`?")), "{line}");
+    }
 }

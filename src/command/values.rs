@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::argument::{Argument, Placeholder, Value, flag};
 use super::call::{Call, Setting};
 use super::complete::{self, Typing};
+use super::handlers::items::check_items;
 use super::syntax::{Block, Wanted, Word, is_coordinate};
 use crate::block::Pattern;
 use crate::geom::{BlockBox, BlockPos, Direction, spaced};
@@ -120,7 +121,8 @@ impl Value for Block {
     const PLACEHOLDER: Placeholder = Placeholder::new("BLOCK").completed(complete::blocks);
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
-        word.block(call.session.registry())
+        let block = word.block(call.session.registry())?;
+        check_items(call, word, block.data.as_ref().map(|data| data.stacks()).unwrap_or_default()).map(|()| block)
     }
 }
 

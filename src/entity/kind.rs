@@ -21,6 +21,8 @@ pub enum Behaviour {
     Inert,
     /// Never moves, here or in the game, and no block feels it.
     Marker,
+    /// Strikes the block under it, and is gone.
+    Lightning,
     Item,
     Orb,
     FallingBlock,

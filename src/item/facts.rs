@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::Item;
 
 /// What is known of a kind of item. One that nothing defines has the defaults.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ItemFacts {
     /// What the game calls it, where that is not its name in title case: `Redstone Dust`.
     pub title: Option<String>,
@@ -30,6 +30,7 @@ pub struct ItemFacts {
     /// What is left when it is burnt, crafted with or brewed.
     pub remainder: Option<Item>,
     pub song: Option<Song>,
+    pub shot: Shot,
 }
 
 impl ItemFacts {
@@ -47,6 +48,7 @@ impl ItemFacts {
         fireproof: false,
         remainder: None,
         song: None,
+        shot: Shot { speed: 1.1, spread: 6.0 },
     };
 }
 
@@ -57,6 +59,16 @@ pub struct Song {
     /// What a comparator reads.
     pub signal: u8,
     pub seconds: u16,
+}
+
+/// How a dispenser shoots a projectile.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shot {
+    /// In blocks a tick.
+    pub speed: f32,
+    /// The game's inaccuracy. Each unit lets it stray by up to a degree.
+    pub spread: f32,
 }
 
 /// The built-in rule by which hands, dispensers and machines use an item. Definitions name it with `behaviour`.
@@ -94,6 +106,8 @@ pub enum ItemBehaviour {
     Glowstone,
     /// Something to wear.
     Equipment,
+    /// A head that brings a golem or a wither to life.
+    GolemHead,
     /// Stands in a chiselled bookshelf.
     Book,
     /// A book that also lies on a lectern.

@@ -13,7 +13,7 @@ pub mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use facts::{ItemBehaviour, ItemFacts, Song};
+pub use facts::{ItemBehaviour, ItemFacts, Shot, Song};
 pub use inventory::Inventory;
 pub use kind::Item;
 pub use recipes::{Cooker, Cooking, Recipes};

@@ -120,6 +120,19 @@ impl Recipes {
             .any(|recipe| matches!(&recipe.change, Change::Bottle { from, to } if item == from || item == to))
     }
 
+    /// One of each potion that a brew starts from or makes, in each kind of bottle.
+    pub fn potions(&self) -> Vec<Stack> {
+        let (mut potions, mut bottles) = (Vec::new(), Vec::new());
+        for recipe in &self.brewing {
+            match &recipe.change {
+                Change::Potion { from, to } => potions.extend([from, to]),
+                Change::Bottle { from, to } => bottles.extend([from, to]),
+            }
+        }
+        let pairs = bottles.into_iter().unique().cartesian_product(potions.into_iter().unique().collect_vec());
+        pairs.map(|(bottle, potion)| Stack::new(bottle.clone(), 1).with_potion(potion)).collect()
+    }
+
     /// What a bottle becomes with an ingredient.
     pub fn brewed(&self, bottle: &Stack, ingredient: &Item) -> Option<Stack> {
         let potion = bottle.potion().filter(|_| self.is_potion(&bottle.item))?;

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::kind::{GAME, short};
-use super::{Item, ItemBehaviour, ItemFacts, Recipes, Song, Stack};
+use super::{Item, ItemBehaviour, ItemFacts, Recipes, Shot, Song, Stack};
 use crate::text::Diagnostic;
 
 /// The game's own limit.
@@ -57,6 +57,7 @@ struct Entry {
     fireproof: Option<bool>,
     remainder: Option<Item>,
     song: Option<Spanned<Song>>,
+    shot: Option<Spanned<Shot>>,
 }
 
 /// A definitions file in TOML, for messages that point into it.
@@ -255,6 +256,12 @@ impl Entry {
         if let Some(song) = &self.song {
             source.within(song.span(), "a signal", song.get_ref().signal.into(), 0, 15)?;
             facts.song = Some(*song.get_ref());
+        }
+        if let Some(shot) = &self.shot {
+            facts.shot = *shot.get_ref();
+            if ![facts.shot.speed, facts.shot.spread].iter().all(|number| (0.0..=10.0).contains(number)) {
+                return Err(source.error(shot.span(), "a shot's speed and spread are from 0 to 10"));
+            }
         }
         facts.durability = self.durability.unwrap_or(facts.durability);
         facts.behaviour = self.behaviour.unwrap_or(facts.behaviour);

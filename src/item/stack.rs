@@ -4,11 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use fastnbt::Value;
+use itertools::Itertools;
 
 use super::kind::short;
 use super::tags::{at, compound, list};
 use super::{Inventory, Item, Items};
 use crate::nbt::Compound;
+use crate::snbt;
 use crate::text::{plain_text, printable};
 
 /// Some items of one kind, with all that makes them special: a name, enchantments, what they hold.
@@ -71,6 +73,11 @@ impl Stack {
     pub fn component(&self, name: &str) -> Option<&Value> {
         let components = compound(self.special.as_ref()?.get("components")?)?;
         components.iter().find(|(key, _)| short(key) == short(name)).map(|(_, value)| value)
+    }
+
+    /// The short names of the game's components, but for those of an entity's variant, such as `cat/collar`.
+    pub fn component_names() -> impl Iterator<Item = &'static str> {
+        include_str!("../../data/items/components.txt").lines().skip(1).flat_map(str::split_whitespace)
     }
 
     /// The same stack with a component set.
@@ -153,6 +160,23 @@ impl Stack {
         pages.or_else(|| self.either("pages", &["pages"])).and_then(list).map_or(0, <[Value]>::len)
     }
 
+    /// `potion (water) "Fizz"`, without the count. It is safe to show on a terminal.
+    pub fn label(&self) -> String {
+        let potion = self.potion().map(|potion| format!(" ({potion})")).unwrap_or_default();
+        let name = self.custom_name().map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        printable(&format!("{}{potion}{name}", self.item.short())).into_owned()
+    }
+
+    /// The item as a command takes it, with its components: `bow[custom_name="Twang"]`.
+    pub fn as_argument(&self) -> String {
+        let special = |key| compound(self.special.as_ref()?.get(key)?);
+        let pair = |(name, value): (&String, &Value)| format!("{name}={}", snbt::write_value(value));
+        match (special("components"), special("tag")) {
+            (Some(components), _) => format!("{}[{}]", self.item, components.iter().map(pair).sorted().join(",")),
+            (None, tag) => format!("{}{}", self.item, tag.map(snbt::write).unwrap_or_default()),
+        }
+    }
+
     /// Reads a stack of any era. Air, a count below one and tags that name no item give `None`. A `Slot` is ignored.
     pub fn from_nbt(tags: &Compound) -> Option<Self> {
         let (item, count) = name_and_count(tags).filter(|(item, count)| *count > 0 && !item.is("air"))?;
@@ -216,10 +240,6 @@ impl PartialEq for Stack {
 /// `3 diamond "Lucky"`, safe to show on a terminal.
 impl fmt::Display for Stack {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", self.count, self.item)?;
-        if let Some(potion) = self.potion() {
-            write!(f, " ({})", printable(potion))?;
-        }
-        self.custom_name().map_or(Ok(()), |name| write!(f, " \"{}\"", printable(&name)))
+        write!(f, "{} {}", self.count, self.label())
     }
 }

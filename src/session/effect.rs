@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::block::{Pattern, StateId};
 use crate::debug::{Explanation, Parting};
 use crate::geom::{BlockPos, Pose};
+use crate::item::Stack;
 use crate::sim::hands::{Held, Mode};
 
 /// What a command asks of the caller's side.
@@ -18,6 +19,7 @@ pub enum Effect {
     GameMode(Mode),
     HoldBlock(StateId),
     HoldTool(Held),
+    HoldItem(Stack),
     Find(Query),
     /// List the sites of the comparison that the explorer was started with.
     ListChanges,

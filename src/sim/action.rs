@@ -69,7 +69,12 @@ pub enum Action {
     /// A right click.
     Use(BlockPos),
     Hands(hands::Act),
-    Slot(inventory::SlotEdit),
+    Slots(Vec<inventory::SlotEdit>),
+    /// Opens or closes a chest or a barrel, unless it is so already.
+    Lid {
+        pos: BlockPos,
+        is_open: bool,
+    },
     /// Replaces a block's data, and leaves the block alone.
     Data(BlockPos, Arc<BlockEntity>),
     Counter(inventory::CounterEdit),
@@ -133,7 +138,8 @@ impl Action {
             }
             Self::Hands(hands::Act::Use(click)) => Some(BlockBox::cell(click.pos)),
             Self::Hands(hands::Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
-            Self::Slot(edit) => Some(BlockBox::cell(edit.pos)),
+            Self::Slots(edits) => edits.iter().map(|edit| BlockBox::cell(edit.pos)).reduce(BlockBox::union),
+            Self::Lid { pos, .. } => Some(BlockBox::cell(*pos)),
             Self::Fill { area, .. } => Some(*area),
             Self::Paste(paste) | Self::Restore(paste) => {
                 let ticks = paste.ticks.iter().map(|tick| BlockBox::cell(tick.pos));
@@ -175,7 +181,9 @@ impl Simulation {
             Action::Restore(paste) => self.put_back(&paste),
             Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
             Action::Hands(act) => return hands::apply(self, &act),
-            Action::Slot(edit) => return edit.apply(self),
+            Action::Slots(edits) => return edits.into_iter().try_for_each(|edit| edit.apply(self)),
+            Action::Lid { pos, is_open } if is_open != self.is_open(pos) => return self.perform(Action::Use(pos)),
+            Action::Lid { .. } => {}
             Action::Data(pos, entity) => {
                 self.existing(pos)?;
                 let event = self.note(pos, COMMAND.because("its data was changed by a command"));

@@ -55,7 +55,7 @@ pub type Kits = BTreeMap<String, Kit>;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kit {
     pub mode: String,
-    /// A block or a tool for each slot that has one, as the console names them.
+    /// For each slot that has one, a block or a tool as the console names it, or another item as SNBT.
     pub hotbar: Vec<Option<String>>,
     /// The one in hand, from 0.
     pub slot: usize,

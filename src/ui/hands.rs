@@ -1,13 +1,17 @@
 //! Breaking, placing and using the cell that the viewer points at.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::hotbar::{Hotbar, Item, brief};
-use super::inventory::{Inventory, listed};
+use itertools::Itertools;
+
+use super::hotbar::{Holding, Hotbar, brief};
+use super::inventory::Carried;
 use super::keys;
-use crate::block::{Behaviour, BlockState, Registry};
+use crate::block::{Behaviour, BlockState, Registry, Tag};
 use crate::engine::{Snapshot, Viewer};
-use crate::geom::{BlockPos, Pose, cell_of, spaced};
+use crate::geom::{BlockPos, Direction, Pose, cell_of, spaced};
+use crate::item::{ItemBehaviour, Stack};
 use crate::sim::Action;
 use crate::sim::entities::Player;
 use crate::sim::hands::{self, Act, Click, Held, Mode, Placement};
@@ -24,7 +28,7 @@ const PAUSE: Duration = Duration::from_millis(110);
 
 pub struct Hands {
     pub hotbar: Hotbar,
-    pub inventory: Inventory,
+    pub carried: Carried,
     mode: Mode,
     /// The hotbar that creative mode left, or the other way round.
     spare: Option<Hotbar>,
@@ -53,15 +57,15 @@ impl Hands {
         let (kit, registry) = (viewer.kit(), snapshot.registry());
         let mode = kit.as_ref().and_then(|kit| kit.mode.parse().ok()).unwrap_or_default();
         let hotbar = kit.map_or_else(|| Hotbar::new(mode, registry), |kit| Hotbar::of_kit(&kit, registry));
-        let mut inventory = Inventory::default();
-        inventory.update(snapshot, &viewer.identity().name);
-        Self { hotbar, inventory, mode, spare: None, kept: (mode, hotbar), mining: None, acted: None }
+        let mut carried = Carried::default();
+        carried.update(snapshot, &viewer.identity().name);
+        Self { kept: (mode, hotbar.clone()), hotbar, carried, mode, spare: None, mining: None, acted: None }
     }
 
     /// Has the mode and the hotbar saved with the world, if they have changed.
     pub fn keep(&mut self, viewer: &Viewer, registry: &Registry) {
-        if self.kept != (self.mode, self.hotbar) {
-            self.kept = (self.mode, self.hotbar);
+        if self.kept.0 != self.mode || self.kept.1 != self.hotbar {
+            self.kept = (self.mode, self.hotbar.clone());
             viewer.keep_kit(self.hotbar.kit(self.mode, registry));
         }
     }
@@ -76,25 +80,26 @@ impl Hands {
 
     pub fn set_mode(&mut self, mode: Mode, registry: &Registry) {
         if self.is_creative() != matches!(mode, Mode::Instant | Mode::Spectator) {
-            self.hotbar = self.spare.replace(self.hotbar).unwrap_or_else(|| Hotbar::new(mode, registry));
+            self.hotbar = self.spare.replace(self.hotbar.clone()).unwrap_or_else(|| Hotbar::new(mode, registry));
         }
         (self.mode, self.mining) = (mode, None);
-        self.restock(self.inventory.items().collect(), registry);
+        let carried = self.carried.stacks().to_vec();
+        self.restock(&carried, registry);
     }
 
     /// Follows what the viewer carries, and says what they have picked up.
     pub fn take_stock(&mut self, snapshot: &Snapshot, player: &str) -> Option<String> {
-        let gained = self.inventory.update(snapshot, player)?;
-        self.restock(gained.iter().filter_map(|pile| pile.item).collect(), snapshot.registry());
-        (!gained.is_empty() && !self.is_creative()).then(|| format!("picked up {}", listed(gained.iter())))
+        let gained = self.carried.update(snapshot, player)?;
+        self.restock(&gained, snapshot.registry());
+        (!gained.is_empty() && !self.is_creative()).then(|| format!("picked up {}", gained.iter().join(", ")))
     }
 
-    /// Frees the slots of the blocks that are used up, and gives them to `new`.
-    fn restock(&mut self, new: Vec<Item>, registry: &Registry) {
+    /// Frees the slots of the items that are used up, and gives them to `new`.
+    fn restock(&mut self, new: &[Stack], registry: &Registry) {
         if !self.is_creative() {
-            self.hotbar.retain(|item| self.inventory.count_of(item, registry) != Some(0));
-            for item in new {
-                self.hotbar.stow(item);
+            self.hotbar.retain(|item| self.carried.count_of(item, registry) != Some(0));
+            for stack in new {
+                self.hotbar.stow(Holding::of(stack, registry));
             }
         }
     }
@@ -109,14 +114,15 @@ impl Hands {
 
     fn tool(&self) -> Held {
         match self.hotbar.held() {
-            Some(Item::Tool(tool)) => tool,
+            Some(Holding::Tool(tool)) => *tool,
+            Some(Holding::Item(stack)) => Held::of(&stack.item).unwrap_or_default(),
             _ => Held::default(),
         }
     }
 
     /// How many the viewer has, in a mode where that matters.
-    pub fn count_of(&self, item: Item, registry: &Registry) -> Option<u32> {
-        self.inventory.count_of(item, registry).filter(|_| !self.is_creative())
+    pub fn count_of(&self, item: &Holding, registry: &Registry) -> Option<u32> {
+        self.carried.count_of(item, registry).filter(|_| !self.is_creative())
     }
 
     /// Why the block being broken will drop nothing, if it will not.
@@ -192,8 +198,13 @@ impl Hands {
         if self.mode == Mode::Spectator {
             return Err(Diagnostic::new("a spectator cannot place blocks"));
         }
-        let Some(Item::Block(state)) = self.hotbar.held() else {
-            return Err(Diagnostic::new("you hold no block").help(format!("{} lists them", keys::Action::Picker.key())));
+        let state = match self.hotbar.held() {
+            Some(Holding::Block(state)) => *state,
+            Some(Holding::Item(_)) => return self.right_click(site, look, true, snapshot, viewer),
+            _ => {
+                let lists = format!("{} lists them", keys::Action::Picker.key());
+                return Err(Diagnostic::new("you hold no block").help(lists));
+            }
         };
         let registry = snapshot.registry();
         let mut placement = match site {
@@ -214,11 +225,48 @@ impl Hands {
         let default = &registry[block.block.default_state];
         let chosen = block.properties().filter(|(key, value)| default.get(key) != Some(value));
         placement.fixed = chosen.map(|(key, _)| key.to_owned()).collect();
-        placement.payer = (!self.is_creative()).then(|| viewer.identity().name.clone());
+        placement.payer = self.payer(viewer);
         let half = if placement.upper { " upper" } else { "" };
         let against = placement.face.map(|face| format!(" {face}{half}")).unwrap_or_default();
         let line = format!("place {} {}{against}", spaced(pos), brief(state, registry));
         viewer.act(Action::Hands(Act::Place(placement)), &line)
+    }
+
+    /// Whose inventory gives and takes items. In creative mode they come from nowhere.
+    pub fn payer(&self, viewer: &Viewer) -> Option<Arc<str>> {
+        (!self.is_creative()).then(|| Arc::clone(&viewer.identity().name))
+    }
+
+    /// Uses the block, or else the item in hand on it. A sneaking player uses only the item.
+    pub fn right_click(
+        &self,
+        site: Site,
+        look: Pose,
+        is_sneaking: bool,
+        snapshot: &Snapshot,
+        viewer: &Viewer,
+    ) -> Result<(), Diagnostic> {
+        let registry = snapshot.registry();
+        let Some(state) = snapshot.state(site.pointed()) else { return Ok(()) };
+        let takes_blocks = state.block.has(Tag::NoScreen);
+        if wants_use(state) && !takes_blocks && !is_sneaking {
+            return viewer.command_quietly(&format!("use {}", spaced(site.pointed())));
+        }
+        // Blocks have a key of their own, so one in hand counts only for what takes it in, such as a pot.
+        let held = self.hotbar.held().filter(|held| !matches!(held, Holding::Block(_)) || takes_blocks && site.is_aimed());
+        let held = held.and_then(|held| held.stack(registry));
+        let behaviour = held.as_ref().map(|stack| registry.items().facts(&stack.item).behaviour);
+        let dips = site.is_aimed() && matches!(behaviour, Some(ItemBehaviour::Bucket | ItemBehaviour::GlassBottle));
+        let dipped = dips.then(|| Click::aimed(&snapshot.world, registry, look, self.reach(snapshot), held.clone()));
+        let click = dipped.flatten().unwrap_or_else(|| match site {
+            Site::Against(hit) => Click { point: hit.point, is_aimed: true, ..Click::on(hit.pos, hit.face) },
+            Site::Cell(pos) => Click::on(pos, Direction::Up),
+        });
+        let sneak = if is_sneaking { " sneak" } else { "" };
+        let with = held.as_ref().map(|stack| format!(" {} {}{sneak}", stack.as_argument(), click.face));
+        let line = format!("use {}{}", spaced(click.pos), with.unwrap_or_default());
+        let click = Click { look, is_sneaking, mode: self.mode, held, payer: self.payer(viewer), ..click };
+        viewer.act(Action::Hands(Act::Use(Box::new(click))), &line)
     }
 }
 
@@ -238,8 +286,7 @@ impl Site {
 /// Whether a right click on the block is meant for it, rather than to build against it.
 pub fn wants_use(state: &BlockState) -> bool {
     use Behaviour::{Button, Comparator, DaylightDetector, Door, FenceGate, Lever, NoteBlock, Repeater, Trapdoor};
-    let is_full_composter = state.block.behaviour == Behaviour::Composter && state.number("level") == Some(8);
-    is_full_composter
+    state.block.has(Tag::NoScreen)
         || matches!(
             state.block.behaviour,
             Button | Comparator | DaylightDetector | Door | FenceGate | Lever | NoteBlock | Repeater | Trapdoor

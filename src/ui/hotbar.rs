@@ -1,10 +1,13 @@
 //! The nine things within reach of the number keys.
 
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::theme;
 use crate::block::{Registry, StateId};
+use crate::item::Stack;
 use crate::sim::hands::{Held, Mode};
+use crate::snbt;
 use crate::store::Kit;
 
 const SLOTS: usize = 9;
@@ -13,37 +16,68 @@ const FIRST_BLOCKS: [&str; SLOTS] =
 /// Nothing is crafted here, so survival starts with tools.
 const FIRST_TOOLS: [&str; SLOTS] = ["", "", "", "", "", "", "iron_pickaxe", "iron_axe", "iron_shovel"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
+/// What a place in the hotbar has, and so what a hand can hold.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Holding {
+    /// A block to place in this state, whether or not the game has an item for it.
     Block(StateId),
+    /// A tool to break blocks with. Everyone has every one.
     Tool(Held),
+    /// One of any other item.
+    Item(Stack),
 }
 
-impl Item {
-    fn parse(name: &str, registry: &Registry) -> Option<Self> {
-        registry.parse(name).map(Self::Block).ok().or_else(|| name.parse().map(Self::Tool).ok())
+impl Holding {
+    pub fn of(stack: &Stack, registry: &Registry) -> Self {
+        let plain = || Held::of(&stack.item).map(Self::Tool).or_else(|| registry.block_of(&stack.item).map(Self::Block));
+        stack.is_plain().then(plain).flatten().unwrap_or_else(|| Self::Item(stack.with_count(1)))
     }
 
-    /// As the console takes it, with only the properties that are not the default.
-    pub fn name(self, registry: &Registry) -> String {
+    /// The item that it is. `None` for a bare hand, and for a block that has no item.
+    pub fn stack(&self, registry: &Registry) -> Option<Stack> {
         match self {
-            Self::Block(state) => brief(state, registry),
-            Self::Tool(tool) => tool.to_string(),
+            Self::Block(state) => registry.item_of(*state).map(|item| Stack::new(item, 1)),
+            Self::Tool(tool) => tool.stack(),
+            Self::Item(stack) => Some(stack.clone()),
         }
     }
 
-    pub fn material(self, registry: &Registry) -> Option<&str> {
+    fn from_saved(text: &str, registry: &Registry) -> Option<Self> {
+        let item = || Stack::from_nbt(&snbt::parse(text).ok()?).map(Self::Item);
+        item().or_else(|| registry.parse(text).map(Self::Block).ok()).or_else(|| text.parse().map(Self::Tool).ok())
+    }
+
+    fn saved(&self, registry: &Registry) -> String {
+        if let Self::Item(stack) = self { snbt::write(&stack.to_nbt()) } else { self.name(registry) }
+    }
+
+    /// A block has only the properties that are not the default.
+    pub fn name(&self, registry: &Registry) -> String {
         match self {
-            Self::Block(state) => Some(&registry[state].material.name),
-            Self::Tool(_) => None,
+            Self::Block(state) => brief(*state, registry),
+            Self::Tool(tool) => tool.to_string(),
+            Self::Item(stack) => stack.label(),
+        }
+    }
+
+    /// A block's material, or else `tool` or `item`.
+    pub fn kind<'a>(&self, registry: &'a Registry) -> &'a str {
+        match self {
+            Self::Block(state) => &registry[*state].material.name,
+            Self::Tool(_) => "tool",
+            Self::Item(_) => "item",
         }
     }
 
     /// Two columns wide.
-    pub fn icon(self, registry: &Registry) -> Span<'static> {
+    pub fn icon(&self, registry: &Registry) -> Span<'static> {
         match self {
-            Self::Block(state) => theme::swatch(registry[state].colors.side),
+            Self::Block(state) => theme::swatch(registry[*state].colors.side),
             Self::Tool(_) => Span::styled("─┤", theme::DIM),
+            Self::Item(stack) => match registry.block_of(&stack.item) {
+                Some(block) => Self::Block(block).icon(registry),
+                None => Span::styled(" ◆", theme::DIM),
+            },
         }
     }
 }
@@ -58,56 +92,58 @@ pub fn brief(state: StateId, registry: &Registry) -> String {
     if own.is_empty() { name.to_owned() } else { format!("{name}[{}]", own.join(",")) }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hotbar {
-    slots: [Option<Item>; SLOTS],
+    slots: [Option<Holding>; SLOTS],
     current: usize,
 }
 
 impl Hotbar {
     pub fn new(mode: Mode, registry: &Registry) -> Self {
         let names = if matches!(mode, Mode::Instant | Mode::Spectator) { FIRST_BLOCKS } else { FIRST_TOOLS };
-        Self { slots: names.map(|name| Item::parse(name, registry)), current: 0 }
+        Self { slots: names.map(|name| Holding::from_saved(name, registry)), current: 0 }
     }
 
     /// A name that the definitions no longer have leaves its slot empty.
     pub fn of_kit(kit: &Kit, registry: &Registry) -> Self {
-        let slots = std::array::from_fn(|slot| Item::parse(kit.hotbar.get(slot)?.as_ref()?, registry));
+        let slots = std::array::from_fn(|slot| Holding::from_saved(kit.hotbar.get(slot)?.as_ref()?, registry));
         Self { slots, current: kit.slot.min(SLOTS - 1) }
     }
 
     pub fn kit(&self, mode: Mode, registry: &Registry) -> Kit {
-        let hotbar = self.slots.iter().map(|slot| slot.map(|item| item.name(registry))).collect();
+        let hotbar = self.slots.iter().map(|slot| slot.as_ref().map(|item| item.saved(registry))).collect();
         Kit { mode: mode.to_string(), hotbar, slot: self.current }
     }
 
-    pub fn held(&self) -> Option<Item> {
-        self.slots[self.current]
+    pub fn held(&self) -> Option<&Holding> {
+        self.slots[self.current].as_ref()
     }
 
     /// The slot that has the item, or else this one or the first if they are empty.
-    fn slot_for(&self, item: Item) -> Option<usize> {
-        let holding = |wanted| self.slots.iter().position(|slot| *slot == wanted);
+    fn slot_for(&self, item: &Holding) -> Option<usize> {
+        let holding = |wanted| self.slots.iter().position(|slot| slot.as_ref() == wanted);
         holding(Some(item)).or(self.held().is_none().then_some(self.current)).or(holding(None))
     }
 
     /// With no room for the item, it replaces the one in hand.
-    pub fn hold(&mut self, item: Item) {
-        self.current = self.slot_for(item).unwrap_or(self.current);
+    pub fn hold(&mut self, item: Holding) {
+        self.current = self.slot_for(&item).unwrap_or(self.current);
         self.slots[self.current] = Some(item);
     }
 
     /// Gives the item a slot if there is room. Only an empty hand takes it.
-    pub fn stow(&mut self, item: Item) {
-        match self.slot_for(item) {
+    pub fn stow(&mut self, item: Holding) {
+        match self.slot_for(&item) {
             Some(slot) if self.held().is_some() => self.slots[slot] = Some(item),
             Some(_) => self.hold(item),
             None => {}
         }
     }
 
-    pub fn retain(&mut self, is_kept: impl Fn(Item) -> bool) {
-        self.slots = self.slots.map(|slot| slot.filter(|item| is_kept(*item)));
+    pub fn retain(&mut self, is_kept: impl Fn(&Holding) -> bool) {
+        for slot in &mut self.slots {
+            slot.take_if(|item| !is_kept(item));
+        }
     }
 
     pub fn choose(&mut self, slot: usize) {
@@ -118,19 +154,19 @@ impl Hotbar {
         self.current = (self.current + SLOTS).saturating_add_signed(step) % SLOTS;
     }
 
-    pub fn line(&self, registry: &Registry, count_of: impl Fn(Item) -> Option<u32>) -> Line<'static> {
+    pub fn line(&self, registry: &Registry, count_of: impl Fn(&Holding) -> Option<u32>) -> Line<'static> {
+        let last_word = |name: &str| theme::text(format!(" {}", name.rsplit('_').next().unwrap_or(name)), Style::new());
         let mut line = Line::default();
-        for (index, slot) in self.slots.into_iter().enumerate() {
+        for (index, slot) in self.slots.iter().enumerate() {
             let style = if index == self.current { theme::SELECTED } else { theme::DIM };
             let content = match slot {
                 None => theme::text(" ·", theme::DIM),
-                Some(Item::Tool(tool)) => {
-                    Span::raw(format!(" {}", tool.to_string().rsplit('_').next().unwrap_or_default()))
-                }
-                Some(block) => block.icon(registry),
+                Some(block @ Holding::Block(_)) => block.icon(registry),
+                Some(Holding::Tool(tool)) => last_word(&tool.to_string()),
+                Some(Holding::Item(stack)) => last_word(stack.item.short()),
             };
             line.extend([" ".into(), Span::styled((index + 1).to_string(), style), content]);
-            line.extend(slot.and_then(&count_of).map(|count| Span::raw(format!("x{count}"))));
+            line.extend(slot.as_ref().and_then(&count_of).map(|count| Span::raw(format!("x{count}"))));
             line.push_span(" ");
         }
         line

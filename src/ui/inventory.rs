@@ -1,62 +1,37 @@
 //! What the simulation says that the viewer carries.
 
-use itertools::Itertools;
-
-use super::hotbar::Item;
-use crate::block::{Registry, short};
+use super::hotbar::Holding;
+use crate::block::Registry;
 use crate::engine::Snapshot;
+use crate::item::Stack;
 
 #[derive(Default)]
-pub struct Inventory(Vec<Pile>);
+pub struct Carried(Vec<Stack>);
 
-pub struct Pile {
-    name: String,
-    pub count: u32,
-    /// `None` for what cannot be placed, such as coal.
-    pub item: Option<Item>,
-}
-
-impl Inventory {
+impl Carried {
     /// Returns what was gained, unless nothing has changed.
-    pub fn update(&mut self, snapshot: &Snapshot, player: &str) -> Option<Vec<Pile>> {
-        let stacks = snapshot.sim.players().carried(player);
-        // Stacks that differ only in their components are counted together.
-        let kinds = || stacks.chunk_by(|a, b| a.item == b.item);
-        let carried =
-            || kinds().map(|kind| (kind[0].item.name(), kind.iter().map(|it| it.count).fold(0, u32::saturating_add)));
-        if carried().eq(self.0.iter().map(|pile| (&*pile.name, pile.count))) {
-            return None;
-        }
-        let pile = |(name, count): (&str, u32)| Pile {
-            name: name.to_owned(),
-            count,
-            item: snapshot.registry().block_of(&crate::item::Item::named(name)).map(Item::Block),
+    pub fn update(&mut self, snapshot: &Snapshot, player: &str) -> Option<Vec<Stack>> {
+        let now = Some(snapshot.sim.players().carried(player)).filter(|now| *now != self.0)?;
+        let before = std::mem::replace(&mut self.0, now.to_vec());
+        let had = |stack| before.iter().find(|old| old.stacks_with(stack)).map_or(0, |old| old.count);
+        let gains = now.iter().map(|stack| stack.with_count(stack.count.saturating_sub(had(stack))));
+        Some(gains.filter(|gain| gain.count > 0).collect())
+    }
+
+    pub fn stacks(&self) -> &[Stack] {
+        &self.0
+    }
+
+    /// In whatever state a block is held. Tools are not counted.
+    pub fn count_of(&self, holding: &Holding, registry: &Registry) -> Option<u32> {
+        let is_it = |stack: &&Stack| match holding {
+            Holding::Block(state) => {
+                stack.is_plain() && registry.block_of(&stack.item) == Some(registry[*state].block.default_state)
+            }
+            Holding::Item(item) => stack.stacks_with(item),
+            Holding::Tool(_) => false,
         };
-        let had = |name| self.0.iter().find(|pile| pile.name == name).map_or(0, |pile| pile.count);
-        let gains = carried().map(|(name, count)| (name, count.saturating_sub(had(name))));
-        let gained = gains.filter(|(_, count)| *count > 0).map(pile).collect();
-        self.0 = carried().map(pile).collect();
-        Some(gained)
+        let count = self.0.iter().filter(is_it).map(|stack| stack.count).fold(0, u32::saturating_add);
+        (!matches!(holding, Holding::Tool(_))).then_some(count)
     }
-
-    pub fn items(&self) -> impl Iterator<Item = Item> {
-        self.0.iter().filter_map(|pile| pile.item)
-    }
-
-    /// The piles that no slot can hold.
-    pub fn goods(&self) -> String {
-        listed(self.0.iter().filter(|pile| pile.item.is_none()))
-    }
-
-    /// In whatever state the block is held. Tools are not counted.
-    pub fn count_of(&self, item: Item, registry: &Registry) -> Option<u32> {
-        let Item::Block(state) = item else { return None };
-        let block = Some(Item::Block(registry[state].block.default_state));
-        Some(self.0.iter().filter(|pile| pile.item == block).map(|pile| pile.count).fold(0, u32::saturating_add))
-    }
-}
-
-/// `2 dirt, 1 coal`.
-pub fn listed<'a>(piles: impl Iterator<Item = &'a Pile>) -> String {
-    piles.map(|pile| format!("{} {}", pile.count, short(&pile.name))).join(", ")
 }

@@ -5,6 +5,7 @@
 pub mod actors;
 mod compare;
 mod console;
+mod container;
 mod context;
 mod cut_away;
 mod debugger;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::hotbar::Item;
+use super::hotbar::Holding;
 use super::keys::Action;
 use super::theme;
 use crate::block::{BlockState, Coverage, Registry};
@@ -105,7 +105,7 @@ impl Status {
         self.add(Rank::Mode, true, [theme::text(format!("  {text}"), theme::PLACE)]);
     }
 
-    pub fn held(&mut self, item: Item, count: Option<u32>, registry: &Registry) {
+    pub fn held(&mut self, item: &Holding, count: Option<u32>, registry: &Registry) {
         let count = count.map(|count| format!(" x{count}")).unwrap_or_default();
         let name = theme::text(format!(" {}{count}", item.name(registry)), Style::new());
         self.add(Rank::Held, true, ["  ".into(), item.icon(registry), name]);

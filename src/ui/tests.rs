@@ -343,3 +343,64 @@ fn one_escape_leaves_the_map_though_a_message_shows() {
     assert!(rig.press("m:tick query⏎").screen().contains("zoom"));
     assert!(!rig.press("⎋").screen().contains("zoom"), "{}", rig.screen());
 }
+
+#[test]
+fn the_picker_knows_items_by_the_games_names() {
+    let mut rig = Rig::gate(100, 24);
+    for (typed, held) in [
+        ("redstone", "redstone_wire"),
+        ("dust", "redstone_wire"),
+        ("Block of Redstone", "redstone_block"),
+        ("string", "tripwire"),
+        ("steak", "cooked_beef"),
+        ("water bottle", "potion (water)"),
+        ("minecart hopper", "hopper_minecart"),
+    ] {
+        let status = rig.press(&format!("e{typed}⏎")).status();
+        assert!(status.contains(&format!("{held} ")), "{typed}: {status}");
+    }
+}
+
+#[test]
+fn a_container_shows_its_slots_and_is_filled_with_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    let screen = rig.press(":tick freeze⏎:setblock 0 0 2 hopper⏎u⏎40 iron ingot⏎+→⏎stick⏎F").screen();
+    assert!(screen.contains("hopper at 0 0 2") && screen.contains("a comparator reads 2"), "{screen}");
+    assert!(rig.press("→→→→").screen().contains("slot 0: 41 iron_ingot"), "{}", rig.screen());
+    assert!(rig.press("99").screen().contains("slot 0: 64 iron_ingot"));
+    assert!(rig.press("zzz←").screen().contains("slot 4: empty"), "{}", rig.screen());
+    assert!(rig.press("m").screen().contains("hopper1 at 0 0 2: 0 items"), "{}", rig.screen());
+}
+
+#[test]
+fn a_trapped_chest_gives_power_for_as_long_as_it_is_looked_into() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    rig.press(":setblock 0 0 2 trapped_chest⏎:setblock 0 -1 2 copper_bulb⏎u⎋");
+    let screen = rig.press(":expect 0 -1 2 copper_bulb[lit=true,powered=false]⏎").screen();
+    assert!(screen.contains("as expected"), "{screen}");
+}
+
+#[test]
+fn in_survival_items_go_between_what_is_carried_and_the_world() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    rig.press(":gamemode survival⏎:setblock 0 0 2 barrel⏎:give coal 5⏎");
+    assert!(rig.press("u⏎9 coal⏎").screen().contains("slot 0: 5 coal"), "{}", rig.screen());
+    assert!(rig.press("2⎋").status().contains("coal x3"), "{}", rig.screen());
+    let screen = rig.press(":setblock 0 0 2 composter⏎:give kelp 2⏎⏎").screen();
+    assert!(screen.contains("level=1") && screen.contains("kelp x1"), "{screen}");
+}
+
+#[test]
+fn every_container_fits_any_window() {
+    for (width, height) in [(1, 1), (20, 6), (80, 24)] {
+        let mut rig = Rig::gate(width, height);
+        for block in ["chest", "furnace", "brewing_stand", "crafter", "jukebox"] {
+            let screen = rig.press(&format!(":setblock 2 0 0 {block}⏎uc→b↑")).screen();
+            assert!(width < 80 || screen.contains(&format!("{block} at 2 0 0")), "{screen}");
+            rig.press("⎋");
+        }
+    }
+}

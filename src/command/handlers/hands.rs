@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use super::choice;
 use crate::block::StateId;
 use crate::command::argument::{Placeholder, Value, flag};
@@ -54,26 +55,6 @@ pub fn mine(call: &mut Call<'_>, held: Option<Held>, ExistingCell(pos): Existing
     call.attempt(Action::Hands(Act::Mine { pos, held: held.unwrap_or_default(), mode }), |_| done)
 }
 
-/// The item that `use` holds.
-pub struct InHand(Stack);
-
-impl Value for InHand {
-    const PLACEHOLDER: Placeholder =
-        Placeholder::new("ITEM").completed(|typing| complete::all(typing.registry.items().iter().map(Item::short)));
-
-    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
-        let items = call.session.registry().items();
-        if word.names("water_bottle") {
-            return Ok(Self(Stack::of("potion", 1).with_potion("water")));
-        }
-        let unknown = || {
-            let error = word.mistake(format!("unknown item `{}`", word.text));
-            call.session.registry().advise(error, word.text, items.iter().map(Item::short))
-        };
-        items.find(&word.text.to_lowercase()).map(|item| Self(Stack::new(item, 1))).ok_or_else(unknown)
-    }
-}
-
 flag!(Sneak = "sneak");
 
 pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
@@ -86,7 +67,7 @@ pub fn use_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer
 
 pub fn use_item(
     call: &mut Call<'_>,
-    InHand(stack): InHand,
+    stack: Stack,
     ExistingCell(pos): ExistingCell,
     face: Option<Direction>,
     Sneak(is_sneaking): Sneak,
@@ -100,34 +81,52 @@ pub fn use_item(
 pub enum Gift {
     Tool(Held),
     Block(StateId),
+    Item(Stack),
 }
 
 impl Value for Gift {
     const PLACEHOLDER: Placeholder = Placeholder::new("ITEM")
         .fitting(|word| !word.starts_with('@'))
-        .completed(|typing| [complete::blocks(typing), complete::all(Held::all())].concat());
+        .completed(|typing| {
+            let items = complete::all(typing.registry.items().iter().map(Item::short));
+            complete::blocks(typing).into_iter().chain(items).unique().collect()
+        });
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
         if let Ok(tool) = word.text.parse() {
             return Ok(Self::Tool(tool));
         }
         let registry = call.session.registry();
-        let sown = || registry.block_of(&Item::named(&word.text.to_lowercase()));
-        word.block(registry).map(|block| block.state).or_else(|error| sown().ok_or(error)).map(Self::Block)
+        // `wheat` is the item, though a block has its name too.
+        let is_loose = registry.items().find(word.text).is_some_and(|item| registry.block_of(&item).is_none());
+        match word.block(registry) {
+            Ok(block) if !is_loose => Ok(Self::Block(block.state)),
+            Err(error) if word.text.contains('[') => Stack::parse(word, call).map(Self::Item).map_err(|other| {
+                let is_block = word.text.split('[').next().is_some_and(|name| registry.block(name).is_some());
+                if is_block { error } else { other }
+            }),
+            _ => Stack::parse(word, call).map(Self::Item),
+        }
     }
 }
 
 pub fn give(call: &mut Call<'_>, count: Option<Count<1, MOST_GIVEN>>, gift: Gift) -> Answer {
-    let state = match gift {
+    let registry = call.session.registry();
+    let (stack, effect) = match gift {
         Gift::Tool(tool) => {
             return Ok(Reply { effects: vec![Effect::HoldTool(tool)], ..Reply::done(format!("gave {tool}")) });
         }
-        Gift::Block(state) => state,
+        Gift::Block(state) => {
+            let block = &registry[state].block;
+            let item = registry.item_of(state).filter(|item| registry.block_of(item) == Some(block.default_state));
+            (Stack::new(item.unwrap_or_else(|| Item::named(&block.name)), 1), Effect::HoldBlock(state))
+        }
+        Gift::Item(stack) => (stack.clone(), Effect::HoldItem(stack)),
     };
-    let (block, count) = (&call.session.registry()[state].block, count.map_or(1, |Count(count)| count as u32));
-    let done = format!("gave {count} {}", block.short_name());
-    let give = Act::Give { player: Arc::clone(&call.caller.name), item: Arc::clone(&block.name), count };
-    Ok(Reply { effects: vec![Effect::HoldBlock(state)], ..call.attempt(Action::Hands(give), |_| done)? })
+    let stack = stack.with_count(count.map_or(1, |Count(count)| count as u32));
+    let done = format!("gave {stack}");
+    let give = Act::Give { player: Arc::clone(&call.caller.name), stack };
+    Ok(Reply { effects: vec![effect], ..call.attempt(Action::Hands(give), |_| done)? })
 }
 
 /// `lever at 0 1 0`.

@@ -1,29 +1,23 @@
-//! What blocks hold: `item replace`, `data` and `counter`.
+//! What blocks hold: `item replace` and `data`.
 
 use std::sync::Arc;
 
 use fastnbt::Value as Tag;
-use itertools::Itertools;
 use serde_json::json;
 
 use crate::block::short;
 use crate::command::Reply;
 use crate::command::argument::{Placeholder, Value};
-use crate::command::call::{Answer, Call};
+use crate::command::call::{Answer, Call, Setting};
 use crate::command::complete::{self, Typing};
-use crate::command::reply::counted;
 use crate::command::syntax::{Word, snbt as typed};
 use crate::command::values::{Count, ExistingCell};
 use crate::geom::{BlockPos, spaced};
 use crate::item::{Item, Stack};
-use crate::sim::{Action, Counter, CounterEdit, SlotEdit};
+use crate::sim::{Action, SlotEdit};
 use crate::snbt;
 use crate::text::Diagnostic;
 use crate::world::{BlockEntity, Compound};
-
-/// From lowest to highest.
-const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const PLOT_WIDTH: usize = 40;
 
 /// `SLOT`: `container.N`.
 pub struct Slot(usize);
@@ -42,6 +36,9 @@ impl Value for Stack {
     const PLACEHOLDER: Placeholder = Placeholder::new("ITEM").described("an item").completed(item_names);
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        if word.names("water_bottle") {
+            return Ok(Self::of("potion", 1).with_potion("water"));
+        }
         let (name, rest) = word.text.split_at(word.text.find(['[', '{']).unwrap_or(word.text.len()));
         let item = call
             .session
@@ -62,11 +59,34 @@ impl Value for Stack {
             if name.is_empty() || name.len() > 200 {
                 return Err(pair.mistake("a component's name has from 1 to 200 letters"));
             }
+            if !name.contains([':', '/']) && !Self::component_names().any(|known| known == name) {
+                let error = pair.part(0..key.len()).mistake(format!("unknown component `{name}`"));
+                return Err(error.help("write its namespace to use it anyway").suggest(&name, Self::component_names()));
+            }
             let value = pair.part(key.len() + 1..pair.text.len());
             let value = snbt::parse_value(value.text).map_err(|error| value.part(error.span).mistake(error.message))?;
-            Ok(stack.with_component(&name, value))
+            let stack = stack.with_component(&name, value);
+            check_items(call, word, stack.contents()).map(|()| stack)
         })
     }
+}
+
+/// An unknown item in typed data is a mistake, unless it is a mod's. A scene may have been saved from a world of any
+/// version, so there a name with its namespace is kept, as in any file.
+pub fn check_items(call: &Call<'_>, word: Word<'_>, stacks: Vec<(usize, Stack)>) -> Result<(), Diagnostic> {
+    let is_scene = matches!(call.setting, Setting::Scene(_));
+    let registry = call.session.registry();
+    for (_, stack) in stacks {
+        let name = stack.item.short();
+        let is_kept = name.contains(':') || is_scene && stack.item.name().contains(':');
+        if !is_kept && registry.parse_item(name).ok().as_ref() != Some(&stack.item) {
+            let named = word.text.find(name).map_or(word, |at| word.part(at..at + name.len()));
+            let known = registry.items().iter().map(Item::short);
+            return Err(named.mistake(format!("unknown item `{name}`")).suggest(name, known));
+        }
+        check_items(call, word, stack.contents())?;
+    }
+    Ok(())
 }
 
 fn item_names(typing: &mut Typing<'_>) -> Vec<String> {
@@ -132,7 +152,7 @@ pub fn replace(
     let stack = Some(stack).filter(|stack| !stack.item.is("air"));
     let done =
         format!("slot {slot} at {} holds {}", spaced(pos), stack.as_ref().map_or("nothing".into(), Stack::to_string));
-    call.edit(Action::Slot(SlotEdit { pos, slot, stack }), done)
+    call.edit(Action::Slots(vec![SlotEdit { pos, slot, stack, payer: None }]), done)
 }
 
 /// `DATA`: a compound in SNBT.
@@ -225,90 +245,9 @@ fn merge(into: &mut Compound, from: Compound) {
 
 pub fn merge_data(call: &mut Call<'_>, Data(data): Data, ExistingCell(pos): ExistingCell) -> Answer {
     let mut tags = block_entity(call, pos)?.to_nbt();
-    merge(&mut tags, data);
     let state = &call.session.registry()[call.session.cells().block(pos).unwrap_or_default()];
+    check_items(call, call.args.word("DATA"), BlockEntity::from_nbt(data.clone(), state).stacks())?;
+    merge(&mut tags, data);
     let entity = Arc::new(BlockEntity::from_nbt(tags, state));
     call.edit(Action::Data(pos, entity), format!("changed the data at {}", spaced(pos)))
-}
-
-/// `NAME`, of a counter.
-pub struct CounterName(String);
-
-impl Value for CounterName {
-    const PLACEHOLDER: Placeholder = Placeholder::new("NAME").described("a counter's name");
-
-    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
-        let is_plain = word.text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
-        if !is_plain || word.text.chars().count() > 32 {
-            return Err(word.mistake("a counter's name is up to 32 letters, digits, dashes, dots and underscores"));
-        } else if ["add", "remove", "reset", "list"].iter().any(|keyword| word.is(keyword)) {
-            return Err(word.mistake(format!("`{}` cannot be a counter's name", word.text)).help("see `help counter`"));
-        }
-        Ok(Self(word.text.to_lowercase()))
-    }
-}
-
-fn counter(call: &Call<'_>, CounterName(name): &CounterName) -> Result<Counter, Diagnostic> {
-    let counters = call.session.sim().counters();
-    counters.iter().find(|counter| counter.name == *name).cloned().ok_or_else(|| {
-        let error = call.args.word("NAME").mistake(format!("there is no counter `{name}`"));
-        error.help("make one with `counter add NAME X Y Z`").suggest(name, counters.iter().map(|counter| &counter.name))
-    })
-}
-
-pub fn add_counter(call: &mut Call<'_>, CounterName(name): CounterName, ExistingCell(pos): ExistingCell) -> Answer {
-    let done = format!("the hopper at {} counts as {name}", spaced(pos));
-    call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
-}
-
-pub fn reset_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let Counter { name, pos, .. } = counter(call, &name)?;
-    call.session.touch(crate::geom::BlockBox::cell(pos));
-    let done = format!("{name} counts from 0");
-    call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
-}
-
-pub fn remove_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let Counter { name, .. } = counter(call, &name)?;
-    let done = format!("removed the counter {name}");
-    call.edit(Action::Counter(CounterEdit::Remove(name)), done)
-}
-
-fn headline(counter: &Counter, now: u64) -> String {
-    let (total, ticks) = (counter.total(), now.saturating_sub(counter.since));
-    let (items, rate) = (counted(total, "item"), counter.per_hour(total, now));
-    format!("{} at {}: {items} in {}, {rate:.0} an hour", counter.name, spaced(counter.pos), counted(ticks, "tick"))
-}
-
-fn counter_json(counter: &Counter, now: u64) -> serde_json::Value {
-    let rates =
-        counter.items.iter().map(|(item, &count)| (item.name().to_owned(), counter.per_hour(count, now).into()));
-    json!({
-        "name": counter.name,
-        "pos": counter.pos,
-        "ticks": now.saturating_sub(counter.since),
-        "items": counter.items,
-        "per_hour": rates.collect::<serde_json::Map<_, _>>(),
-    })
-}
-
-pub fn tell_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let (counter, now) = (counter(call, &name)?, call.session.sim().tick());
-    let most_first = counter.items.iter().sorted_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let rows =
-        most_first.map(|(item, &count)| format!("{count:>8} {item}, {:.0} an hour", counter.per_hour(count, now)));
-    let rates = counter.rates(PLOT_WIDTH, now);
-    let peak = rates.iter().copied().fold(0.0, f64::max);
-    let bar = |&rate: &f64| if rate > 0.0 { BARS[(rate / peak * 7.0).round() as usize] } else { '·' };
-    let plot = (peak > 0.0).then(|| format!("{}  peak {peak:.0} an hour", rates.iter().map(bar).collect::<String>()));
-    Ok(Reply::lines([headline(&counter, now)].into_iter().chain(rows).chain(plot))
-        .answering(counter_json(&counter, now)))
-}
-
-pub fn list_counters(call: &mut Call<'_>) -> Answer {
-    let (counters, now) = (call.session.sim().counters(), call.session.sim().tick());
-    let lines = counters.iter().map(|counter| headline(counter, now));
-    let lines = lines.chain(counters.is_empty().then(|| "there are no counters".to_owned()));
-    let all = counters.iter().map(|counter| counter_json(counter, now)).collect_vec();
-    Ok(Reply::lines(lines).answering(json!({ "counters": all })))
 }

@@ -8,6 +8,7 @@
 
 pub mod blocks;
 pub mod checks;
+pub mod counters;
 pub mod debugger;
 pub mod entities;
 pub mod files;

@@ -102,6 +102,7 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
         Action::Hands(Act::Mine { pos, mode: crate::sim::hands::Mode::Instant, .. }) => {
             vec![format!("setblock {} air", spaced(*pos))]
         }
+        Action::Slots(edits) => edits.iter().map(crate::sim::SlotEdit::command).collect(),
         Action::Hands(Act::Give { .. }) => Vec::new(),
         Action::Hands(Act::Summon { entity, wanders }) => {
             let mut tags = entity.tags().clone();

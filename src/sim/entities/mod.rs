@@ -48,7 +48,7 @@ pub(super) use words::{Phrases, phrases};
 use super::component::{Component, Hooks};
 use super::{Chance, Context, EventId, Rule, Simulation};
 use crate::entity::{Behaviour, Entity};
-use crate::geom::BlockPos;
+use crate::geom::{BlockPos, cell_of};
 use crate::world::EntityKey;
 
 pub(super) const RULE: Rule = Rule("entity");
@@ -118,6 +118,10 @@ fn take_turn(world: &mut Context, key: EntityKey, seat: Option<DVec3>) -> Option
         }
         match mover.entity.kind.behaviour {
             Behaviour::Inert | Behaviour::Marker => {}
+            Behaviour::Lightning => {
+                mover.discard();
+                super::redstone::strike_with_lightning(mover.world, cell_of(mover.entity.pos - DVec3::Y * 1e-6));
+            }
             Behaviour::Item | Behaviour::Orb => mover.tick_dropped(),
             Behaviour::FallingBlock => mover.tick_falling_block(),
             Behaviour::Tnt => mover.tick_tnt(),

@@ -72,6 +72,20 @@ impl Players {
         }
     }
 
+    /// Takes as much of a stack from a player as they have, and returns how many items that was.
+    pub(in crate::sim) fn take(&mut self, player: &str, stack: &Stack) -> u32 {
+        let Some(carried) = Arc::make_mut(&mut self.carried).get_mut(player) else { return 0 };
+        let Some(held) = carried.iter_mut().find(|held| held.stacks_with(stack)) else { return 0 };
+        let taken = held.count.min(stack.count);
+        held.count -= taken;
+        carried.retain(|held| held.count > 0);
+        taken
+    }
+
+    pub fn carries(&self, player: &str, stack: &Stack) -> bool {
+        self.carried(player).iter().any(|held| held.stacks_with(stack))
+    }
+
     /// Takes one of an item from a player, if they have any.
     pub(in crate::sim) fn spend(&mut self, player: &str, item: &Item) -> Option<Stack> {
         let place = self.carried(player).iter().position(|held| held.item == *item)?;

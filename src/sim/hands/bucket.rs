@@ -3,6 +3,8 @@
 use super::{Click, Mode};
 use crate::block::prop::WATERLOGGED;
 use crate::block::{Behaviour, StateId, Tag};
+use crate::entity::Entity;
+use crate::sim::entities::floor_of;
 use crate::geom::BlockPos;
 use crate::item::{ItemBehaviour, Stack};
 use crate::sim::action::USE;
@@ -87,8 +89,8 @@ pub(in crate::sim) fn empty_bucket(world: &mut Context, pos: BlockPos, bucket: &
         nature::drop_block(world, pos, there);
     }
     world.set(pos, soaked.unwrap_or(held), UpdateFlags::ALL, reason);
-    if world.registry().items().facts(&bucket.item).entity.is_some() {
-        world.not_simulated(pos, "the bucket would have let its animal out at {pos}");
+    if let Some(animal) = world.registry().items().facts(&bucket.item).entity.as_deref() {
+        world.spawn(Entity::of(animal, floor_of(pos)));
     }
     true
 }

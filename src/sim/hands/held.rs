@@ -6,6 +6,7 @@ use std::str::FromStr;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::block::{Behaviour, BlockState, Tier, Tool, short};
+use crate::item::{Item, Stack};
 use crate::text::{nearest, printable};
 
 /// A bare hand, which is the default, or a tool.
@@ -45,6 +46,17 @@ impl Held {
         let tools = Tool::iter().flat_map(|tool| Grade::iter().map(move |grade| (tool, grade)));
         let made = tools.filter(|&(tool, grade)| tool != Tool::Shears || grade == Grade::Iron);
         std::iter::once(None).chain(made.map(Some)).map(Self)
+    }
+
+    /// The tool that the item is, if it is one.
+    pub fn of(item: &Item) -> Option<Self> {
+        let kind = item.short().rsplit('_').next()?.parse().ok()?;
+        Self::all().find(|held| held.tool() == Some(kind) && item.is(&held.to_string()))
+    }
+
+    /// `None` for a bare hand.
+    pub fn stack(self) -> Option<Stack> {
+        self.0.map(|_| Stack::of(&self.to_string(), 1))
     }
 
     /// Whether it is the kind of tool that the block asks for.

@@ -63,11 +63,9 @@ pub enum Act {
         wanders: bool,
     },
     Kill(Arc<[EntityId]>),
-    /// An item is named as a block is: `minecraft:stone`.
     Give {
         player: Arc<str>,
-        item: Arc<str>,
-        count: u32,
+        stack: Stack,
     },
 }
 
@@ -77,7 +75,7 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
             sim.existing(placement.pos)?;
             place::place(sim, placement).map_err(|reason| refused(sim, placement.pos, reason))?;
         }
-        Act::Use(click) => right_click(sim, &mut click.clone())?,
+        Act::Use(click) => click_and_pay(sim, click)?,
         Act::Mine { pos, held, mode } => {
             sim.existing(*pos)?;
             mine::mine(sim, *pos, *held, *mode).map_err(|reason| refused(sim, *pos, reason))?;
@@ -85,7 +83,26 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
         Act::Players(players) => sim.players.place(players),
         Act::Summon { entity, wanders } => entities::commands::summon(sim, entity, *wanders)?,
         Act::Kill(doomed) => entities::commands::kill(sim, doomed),
-        Act::Give { player, item, count } => sim.players.give(player, Stack::of(item, *count)),
+        Act::Give { player, stack } => sim.players.give(player, stack.clone()),
+    }
+    Ok(())
+}
+
+/// The payer gives up what was in the hand, and gets what is in it afterwards. Tools for breaking are everyone's.
+fn click_and_pay(sim: &mut Simulation, before: &Click) -> Result<(), Refusal> {
+    let mut after = before.clone();
+    let Some(payer) = &before.payer else { return right_click(sim, &mut after) };
+    let lacking = before.held.as_ref().filter(|held| !sim.players.carries(payer, held));
+    if let Some(lacking) = lacking.filter(|lacking| Held::of(&lacking.item).is_none()) {
+        return Err(Refusal::new(format!("you carry no {}", lacking.label())));
+    }
+    right_click(sim, &mut after)?;
+    let is_same_tool = lacking.is_some_and(|tool| after.held.as_ref().is_some_and(|held| held.item == tool.item));
+    if let Some(held) = &before.held {
+        sim.players.take(payer, held);
+    }
+    for stack in after.held.filter(|_| !is_same_tool).into_iter().chain(after.gained) {
+        sim.players.give(payer, stack);
     }
     Ok(())
 }

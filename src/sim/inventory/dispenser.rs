@@ -1,15 +1,18 @@
 //! A dispenser fires as a dropper does, but uses the items that have a use. It throws the rest.
 
-use super::{dropper, loose, slots};
-use crate::block::prop::FACING;
+use super::{dropper, launch, loose, slots, transfer};
+use crate::block::prop::{CHARGES, FACING};
 use crate::block::{Behaviour, BlockState, StateId};
-use crate::geom::{BlockPos, Direction};
+use crate::entity::{Entity, Groups};
+use crate::geom::{Aabb, BlockPos, Direction};
 use crate::item::{ItemBehaviour, Stack};
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, Reason, Rule, UpdateFlags, hands, nature};
 use crate::world::BlockEntity;
 
 const RULE: Rule = Rule("dispenser");
+
+const MOST_CHARGES: u8 = 4;
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Dispenser], &[RULE], hooks);
 
@@ -20,6 +23,10 @@ enum Used {
     /// It has a use, which failed. It stays in its slot.
     Failed,
     Up,
+    /// It became this entity.
+    Launched(Box<Entity>),
+    /// The game would have done this with it. It stays in its slot.
+    NotSimulated(&'static str),
     /// It was a tool, and wears.
     Worn,
     /// It turned into another item, as a bucket does.
@@ -49,6 +56,14 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
         Used::Not => dropper::throw(world, pos, slot, &item, RULE),
         Used::Failed => world.refuse(pos, worded("{stack} can do nothing with the {block} at {pos}")),
         Used::Up => dropper::use_up(world, pos, slot, reason),
+        Used::Launched(entity) => {
+            let event = world.note(pos, worded("dispensed {stack}"));
+            world.caused_by(Some(event), |world| {
+                world.spawn(*entity);
+                transfer::remove(world, pos, slot, 1);
+            });
+        }
+        Used::NotSimulated(would_have) => world.not_simulated(pos, would_have),
         Used::Worn => _ = slots::replace(world, pos, slot, stack.worn(world.items()), reason),
         Used::Into(other) if stack.count == 1 => _ = slots::replace(world, pos, slot, Some(other), reason),
         Used::Into(other) => {
@@ -64,8 +79,31 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
     let (pos, reason) = (from + facing, RULE.because("dispensed from {pos}").at(from));
     let up_if = |has_worked| if has_worked { Used::Up } else { Used::Failed };
     let worn_if = |has_worked| if has_worked { Used::Worn } else { Used::Failed };
-    let behaviour = world.items().facts(&stack.item).behaviour;
-    match behaviour {
+    let launched = |entity: Option<Entity>| entity.map(Box::new).map_or(Used::Not, Used::Launched);
+    let faces_creature = world.count_entities(Aabb::UNIT.moved(pos.as_dvec3()), Groups::LIVING) > 0;
+    match world.items().facts(&stack.item).behaviour {
+        ItemBehaviour::Projectile | ItemBehaviour::FireCharge => match launch::shot(world, from, facing, stack) {
+            None => Used::NotSimulated("the {block} at {pos} would have shot a projectile whose flight is not simulated"),
+            shot => launched(shot),
+        },
+        ItemBehaviour::Minecart => launched(launch::cart(world, from, facing, stack)),
+        ItemBehaviour::Boat => launched(launch::boat(world, from, facing, stack)),
+        ItemBehaviour::ArmorStand | ItemBehaviour::SpawnEgg => launched(launch::entity_of(world, from, facing, stack)),
+        ItemBehaviour::Equipment | ItemBehaviour::GolemHead if faces_creature => {
+            Used::NotSimulated("the {block} at {pos} might have put its item on the creature in front of it")
+        }
+        ItemBehaviour::GolemHead if world.is_air(pos) && !world.is_air(pos + Direction::Down) => {
+            Used::NotSimulated("the {block} at {pos} might have finished a golem or a wither")
+        }
+        ItemBehaviour::Brush if faces_creature => {
+            Used::NotSimulated("the {block} at {pos} might have brushed the creature in front of it")
+        }
+        ItemBehaviour::GolemHead | ItemBehaviour::Brush => Used::Failed,
+        ItemBehaviour::Glowstone if world.state(pos).has(CHARGES) => {
+            let (anchor, charges) = (world.get(pos), world.state(pos).value(CHARGES));
+            let charged = world.with(anchor, CHARGES, (charges + 1).min(MOST_CHARGES));
+            up_if(world.set(pos, charged, UpdateFlags::ALL, reason).is_some())
+        }
         ItemBehaviour::FilledBucket if hands::empty_bucket(world, pos, stack, reason) => {
             Used::Into(Stack::of("bucket", 1))
         }
@@ -79,7 +117,11 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
         }
         ItemBehaviour::BoneMeal => up_if(hands::fertilize(world, pos)),
         ItemBehaviour::Honeycomb if hands::wax(world, pos) => Used::Up,
-        ItemBehaviour::Shears => worn_if(hands::shear(world, pos)),
+        ItemBehaviour::Shears if hands::shear(world, pos) => Used::Worn,
+        ItemBehaviour::Shears if faces_creature => {
+            Used::NotSimulated("the {block} at {pos} might have sheared the creature in front of it")
+        }
+        ItemBehaviour::Shears => Used::Failed,
         ItemBehaviour::FlintAndSteel => worn_if(hands::ignite(world, pos, reason)),
         ItemBehaviour::Tnt => {
             nature::prime_tnt(world, pos);

@@ -2,6 +2,7 @@
 
 mod carts;
 mod causes;
+mod launch;
 mod loose;
 mod old_waits;
 mod slots;

@@ -1,5 +1,7 @@
 //! Which slots of a block can be reached, and what follows when one of them changes.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::{causes, chest, counter};
@@ -124,14 +126,33 @@ pub struct SlotEdit {
     pub pos: BlockPos,
     pub slot: usize,
     pub stack: Option<Stack>,
+    /// The player who gets what the slot held, and gives what goes in as far as they have it.
+    pub payer: Option<Arc<str>>,
 }
 
 impl SlotEdit {
+    /// The console line that does the same.
+    pub fn command(&self) -> String {
+        let stack = self.stack.as_ref().map(|stack| format!("{} {}", stack.as_argument(), stack.count));
+        format!("item replace block {} container.{} with {}", spaced(self.pos), self.slot, stack.unwrap_or("air".into()))
+    }
+
     pub(in crate::sim) fn apply(self, world: &mut Context) -> Result<(), Refusal> {
-        let Self { pos, slot, stack } = self;
+        let Self { pos, slot, mut stack, payer } = self;
         if slot >= world.block_entity(pos).items.size() {
             let block = world.state(pos).block.short_name();
             return Err(Refusal::new(format!("the {block} at {} has no slot {slot}", spaced(pos))));
+        }
+        if let Some(payer) = payer {
+            let old = world.block_entity(pos).items.get(slot).cloned();
+            let has = |new| world.players().carries(&payer, new) || old.as_ref().is_some_and(|old| old.stacks_with(new));
+            if let Some(lacking) = stack.as_ref().filter(|new| !has(new)) {
+                return Err(Refusal::new(format!("you carry no {}", lacking.label())));
+            }
+            if let Some(old) = old {
+                world.players_mut().give(&payer, old);
+            }
+            stack = stack.map(|new| new.with_count(world.players_mut().take(&payer, &new)));
         }
         let reason = match &stack {
             Some(stack) => COMMAND.because("given {stack} by a command").stack(stack, world.items()),

@@ -328,3 +328,62 @@ fn a_storm_finds_a_lightning_rod_which_then_pulses_and_is_bright_again() {
     rig.apply(Action::Weather(storm));
     assert!((0..100_000).any(|_| rig.step(1).holds([0, 1, 0], "lightning_rod[powered=true]")));
 }
+
+/// A dispenser at the origin that faces east, after it has fired one of these items at that block.
+fn dispensed(item: &str, front: &str) -> Rig {
+    let mut rig = Rig::new();
+    rig.row(ORIGIN, &[&holding("dispenser[facing=east]", item, 1), front]).set([-1, 0, 0], "redstone_block").step(4);
+    rig
+}
+
+#[test]
+fn a_dispenser_launches_what_has_a_place_in_front_of_it_and_throws_the_rest() {
+    for (item, front, kind, x) in [
+        ("tipped_arrow", "air", "arrow", 2.1..2.5),
+        ("fire_charge", "air", "small_fireball", 2.3..2.7),
+        ("hopper_minecart", "rail[shape=east_west]", "hopper_minecart", 1.62..1.63),
+        ("hopper_minecart", "air", "item", 1.2..1.7),
+        ("birch_boat", "water", "birch_boat", 1.74..1.76),
+        ("birch_boat", "air", "item", 1.2..1.7),
+        ("armor_stand", "air", "armor_stand", 1.5..1.51),
+        ("pig_spawn_egg", "air", "pig", 1.5..1.51),
+        ("cod_bucket", "air", "cod", 1.4..1.6),
+    ] {
+        let rig = dispensed(item, front);
+        let [entity] = rig.sim.entities()[..] else { panic!("{item} made {:?}", rig.sim.entities()) };
+        assert_eq!(entity.kind.short_name(), kind);
+        assert!(x.contains(&entity.pos.x), "{item}: {}", entity.pos);
+        assert!(!held(&rig, ORIGIN).contains(item));
+    }
+}
+
+#[test]
+fn a_dispenser_uses_tools_and_bottles_on_the_block_in_front() {
+    for (item, front, after, left) in [
+        ("shears", "beehive[honey_level=5]", "beehive[honey_level=0]", "0: 1 shears"),
+        ("glass_bottle", "beehive[honey_level=5]", "beehive[honey_level=0]", "0: 1 honey_bottle"),
+        ("glass_bottle", "water", "water", "0: 1 potion (water)"),
+        ("bone_meal", "wheat[age=6]", "wheat[age=7]", ""),
+        ("bone_meal", "stone", "stone", "0: 1 bone_meal"),
+        ("glowstone", "respawn_anchor[charges=3]", "respawn_anchor[charges=4]", ""),
+        ("glowstone", "respawn_anchor[charges=4]", "respawn_anchor[charges=4]", "0: 1 glowstone"),
+    ] {
+        let mut rig = Rig::new();
+        rig.set([1, -1, 0], "farmland").set(ORIGIN, &holding("dispenser[facing=east]", item, 1)).strict([1, 0, 0], front);
+        rig.set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], after);
+        assert_eq!(held(&rig, ORIGIN), left);
+    }
+    let why = dispensed("firework_rocket", "air").why(ORIGIN);
+    assert!(why[0].ends_with("whose flight is not simulated"), "{why:?}");
+}
+
+#[test]
+fn an_item_keeps_its_name_from_a_broken_chest_through_the_air_into_a_hopper() {
+    let mut rig = Rig::new();
+    rig.set(ORIGIN, "hopper").set([0, 2, 0], &filled("chest", &[(4, "bow,components:{custom_name:Twang}", 1)]));
+    for [x, z] in [[1, 0], [-1, 0], [0, 1], [0, -1]] {
+        (1..5).for_each(|y| _ = rig.set([x, y, z], "glass"));
+    }
+    rig.sim.destroy([0, 2, 0].into(), crate::sim::Rule("test").because("broken"));
+    assert!(held(rig.step(60), ORIGIN).contains("1 bow \"Twang\""), "{}", held(&rig, ORIGIN));
+}

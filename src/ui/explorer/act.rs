@@ -11,11 +11,11 @@ use crate::session::Clock;
 use crate::term::Stats;
 use crate::text::Diagnostic;
 use crate::ui::debugger::Visit;
-use crate::ui::hands::{Site, wants_use};
+use crate::ui::hands::Site;
 use crate::ui::help::{self, Help};
-use crate::ui::hotbar::Item;
+use crate::ui::hotbar::Holding;
 use crate::ui::keys::Action;
-use crate::ui::picker::Picker;
+use crate::ui::picker::{Picker, Target};
 use crate::ui::walker::Lens;
 use crate::ui::{screenshot, vantage};
 
@@ -63,7 +63,7 @@ impl Explorer {
             Action::NextDimension => self.next_dimension(),
             Action::Stats => self.stats = self.stats.xor(Some((Stats::default(), Instant::now()))),
             Action::Undo => self.command("undo"),
-            Action::Picker => self.open(Modal::Picker(Picker::new(&self.hands, self.latest.registry()))),
+            Action::Picker => self.open(Modal::Picker(Picker::new(Target::Hand, &self.hands, self.latest.registry()))),
             Action::Slot(slot) => {
                 self.hands.hotbar.choose(slot.into());
                 self.hotbar_until = Some(Instant::now() + HOTBAR_TIME);
@@ -188,8 +188,8 @@ impl Explorer {
         !self.world_view.is_bright && light.is_some_and(|light| light.sky().max(light.block()) < DIM_LIGHT)
     }
 
-    pub(super) fn hold(&mut self, item: Item) {
-        if self.hands.count_of(item, self.latest.registry()) == Some(0) {
+    pub(super) fn hold(&mut self, item: Holding) {
+        if self.hands.count_of(&item, self.latest.registry()) == Some(0) {
             return self.messages.flash(format!("you carry no {}", item.name(self.latest.registry())));
         }
         self.hands.hotbar.hold(item);
@@ -276,57 +276,6 @@ impl Explorer {
         } else {
             self.corner = Some(pos);
             self.messages.flash(format!("now {} on the opposite corner", Action::Select.key()));
-        }
-    }
-
-    fn act_with_hands(&mut self, action: Action) {
-        if self.shows_past() {
-            return self.messages.flash(format!("this is the older world: {} returns to now", Action::Flip.key()));
-        }
-        // Keys that come in one burst act on what the keys before them left.
-        self.follow(self.viewer.snapshot());
-        self.take_aim();
-        let Some((site, state)) = self.site().and_then(|site| Some((site, self.snapshot.state(site.pointed())?)))
-        else {
-            return self.messages.flash(match self.view {
-                View::Map => "hands work in 3D and in the slice",
-                _ => "nothing is within reach",
-            });
-        };
-        let (id, is_usable, is_container) = (state.block.default_state, wants_use(state), state.block.slots > 0);
-        let result = match action {
-            Action::Break => {
-                let attacked = self.hands.attack(site, self.walker.body(), &self.snapshot, &self.viewer);
-                self.hands.caveat(&self.snapshot).into_iter().for_each(|caveat| self.messages.flash(caveat));
-                attacked
-            }
-            Action::Use | Action::Confirm if is_container => {
-                self.debugger.open_inspector();
-                Ok(())
-            }
-            Action::Grab if state.is_air() => Ok(()),
-            Action::Grab => {
-                self.hold(Item::Block(id));
-                Ok(())
-            }
-            _ if action == Action::Use || (action == Action::Confirm && is_usable) => {
-                if self.latest.clock.frozen {
-                    let [run, step] = [Action::Freeze, Action::Step].map(Action::key);
-                    self.messages.flash(format!("time is frozen: {run} runs it, {step} steps"));
-                }
-                self.viewer.command_quietly(&format!("use {}", spaced(site.pointed())))
-            }
-            _ => self.hands.place(site, self.placing_pose(site), &self.snapshot, &self.viewer),
-        };
-        self.report(result);
-    }
-
-    /// In the slice, a block is placed as if by someone who walked the way the cursor last went.
-    fn placing_pose(&self, site: Site) -> Pose {
-        let eye = self.walker.pose().eye;
-        match site {
-            Site::Cell(_) => Pose::looking_at(eye, eye + self.slice.heading().offset().as_dvec3()),
-            Site::Against(_) => Pose { eye, ..self.walker.camera().pose },
         }
     }
 

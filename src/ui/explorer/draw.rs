@@ -60,7 +60,7 @@ impl Explorer {
         let area = self.debugger.draw(&self.snapshot, subject, entity.as_ref(), main, buffer);
         let (picture, free) = self.draw_views(&framing, area, buffer);
         theme::plate(vec![self.status().line(status.width)], status, buffer);
-        if self.modal.is_none() {
+        if self.modal.is_none() || self.has_container_open() {
             self.draw_notes(if free.is_empty() { main } else { free }, buffer);
         }
         self.draw_modal(main, frame);
@@ -145,7 +145,7 @@ impl Explorer {
     fn draw_notes(&self, mut area: Rect, buffer: &mut Buffer) {
         // A panel has hints of its own, and takes the arrows.
         let has_row = self.view == View::Map || self.shows_slice() || self.debugger.is_open(&self.snapshot);
-        let shows_hints = !has_row && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
+        let shows_hints = !has_row && self.modal.is_none() && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
         let hints = shows_hints.then(|| self.hints(area.width));
         for line in hints.into_iter().chain(self.debugger.cursor.line(&self.latest)) {
             if let Some(row) = area.rows().next_back() {
@@ -177,6 +177,7 @@ impl Explorer {
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
             Some(Modal::Finds(list)) => list.draw(&self.finds, cell_of(self.walker.pose().feet()), main, frame),
             Some(Modal::Tree(tree)) => tree.draw(main, frame.buffer_mut()),
+            Some(Modal::Container(container)) => container.draw(&self.hands, &self.snapshot, main, frame),
             Some(Modal::Help(help)) => help.draw(frame.area(), frame),
             Some(Modal::Quit(question)) => question.draw(frame.area(), frame.buffer_mut()),
         }

@@ -81,6 +81,9 @@ impl Explorer {
     }
 
     fn modal_key(&mut self, name: &str) {
+        if self.has_container_open() {
+            return self.container_key(name);
+        }
         let Some(modal) = self.modal.take() else { return };
         match (modal, name) {
             (Modal::Quit(_), "y" | "Y") => self.leave(Leaving::Discarding),
@@ -93,7 +96,7 @@ impl Explorer {
                 find_list::Choice::Visit(index) => self.visit_find(index),
             },
             (_, "Esc") | (Modal::Quit(_), "n" | "N") => {}
-            (question @ Modal::Quit(_), _) => self.modal = Some(question),
+            (kept @ (Modal::Quit(_) | Modal::Container(_)), _) => self.modal = Some(kept),
             (Modal::Console, _) => {
                 let viewers = self.visitor_names();
                 let around =
@@ -161,6 +164,7 @@ impl Explorer {
                 self.enter(lines);
             }
             Some(Modal::Help(help)) => help.paste(text),
+            Some(Modal::Container(container)) => container.paste(text, self.latest.registry()),
             Some(Modal::Picker(picker)) => picker.paste(text, self.latest.registry()),
             _ => {}
         }

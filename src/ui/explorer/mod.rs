@@ -3,6 +3,7 @@
 mod act;
 mod ask;
 mod draw;
+mod handling;
 mod input;
 mod tracing;
 
@@ -14,13 +15,14 @@ use ratatui::layout::{Position, Rect};
 
 use super::compare::Comparison;
 use super::console::Console;
+use super::container::Container;
 use super::context::Context;
 use super::debugger::Debugger;
 use super::find_list::FindList;
 use super::finds::Finds;
 use super::hands::{Hands, Site};
 use super::help::Help;
-use super::hotbar::Item;
+use super::hotbar::Holding;
 use super::keys::Action;
 use super::map::MapView;
 use super::messages::Messages;
@@ -63,6 +65,7 @@ enum View {
 enum Modal {
     Console,
     Picker(Picker),
+    Container(Box<Container>),
     Help(Help),
     Finds(FindList),
     Tree(Tree),
@@ -358,8 +361,9 @@ impl Explorer {
             Effect::ListChanges => self.list_changes(),
             Effect::Bookmark(name, pos) => self.set_bookmark(&name, pos),
             Effect::Only(patterns) => self.world_view.cut_away.show_only(patterns, self.latest.registry()),
-            Effect::HoldBlock(state) => self.hold(Item::Block(state)),
-            Effect::HoldTool(tool) => self.hold(Item::Tool(tool)),
+            Effect::HoldBlock(state) => self.hold(Holding::Block(state)),
+            Effect::HoldTool(tool) => self.hold(Holding::Tool(tool)),
+            Effect::HoldItem(stack) => self.hold(Holding::of(&stack, self.latest.registry())),
             Effect::Quit => self.quit(),
             // The engine has moved the viewer.
             Effect::Dimension(_) => {}
@@ -499,6 +503,7 @@ impl Explorer {
 
     /// What was typed in the same burst as the last key still counts.
     fn leave(&mut self, leaving: Leaving) {
+        self.close_container();
         self.hands.keep(&self.viewer, self.latest.registry());
         while self.entered.pop_front_if(|line| self.viewer.command(line).is_ok()).is_some() {}
         self.leaving = Some(leaving);
@@ -511,7 +516,7 @@ impl Explorer {
         let is_resurveyed = drawn.survey_revision != self.snapshot.survey.revision();
         let is_moving = self.walker.is_moving(Instant::now()) || self.hands.progress().is_some();
         let follows_ticks =
-            self.shows_slice() || self.debugger.is_open(&self.snapshot) || self.overlay != Overlay::None;
+            self.shows_slice() || self.has_container_open() || self.debugger.is_open(&self.snapshot) || self.overlay != Overlay::None;
         if is_moving || (is_stale && follows_ticks) || (self.shows_world() && drawn.framing != self.framing()) {
             Some(Duration::ZERO)
         } else if self.shows_world() {

@@ -1,0 +1,104 @@
+//! `counter`: hoppers that count what they receive.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::command::Reply;
+use crate::command::argument::{Placeholder, Value};
+use crate::command::call::{Answer, Call};
+use crate::command::reply::counted;
+use crate::command::syntax::Word;
+use crate::command::values::ExistingCell;
+use crate::geom::spaced;
+use crate::sim::{Action, Counter, CounterEdit};
+use crate::text::Diagnostic;
+
+/// From lowest to highest.
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const PLOT_WIDTH: usize = 40;
+
+/// `NAME`, of a counter.
+pub struct CounterName(String);
+
+impl Value for CounterName {
+    const PLACEHOLDER: Placeholder = Placeholder::new("NAME").described("a counter's name");
+
+    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
+        let is_plain = word.text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
+        if !is_plain || word.text.chars().count() > 32 {
+            return Err(word.mistake("a counter's name is up to 32 letters, digits, dashes, dots and underscores"));
+        } else if ["add", "remove", "reset", "list"].iter().any(|keyword| word.is(keyword)) {
+            return Err(word.mistake(format!("`{}` cannot be a counter's name", word.text)).help("see `help counter`"));
+        }
+        Ok(Self(word.text.to_lowercase()))
+    }
+}
+
+fn counter(call: &Call<'_>, CounterName(name): &CounterName) -> Result<Counter, Diagnostic> {
+    let counters = call.session.sim().counters();
+    counters.iter().find(|counter| counter.name == *name).cloned().ok_or_else(|| {
+        let error = call.args.word("NAME").mistake(format!("there is no counter `{name}`"));
+        error.help("make one with `counter add NAME X Y Z`").suggest(name, counters.iter().map(|counter| &counter.name))
+    })
+}
+
+pub fn add_counter(call: &mut Call<'_>, CounterName(name): CounterName, ExistingCell(pos): ExistingCell) -> Answer {
+    let done = format!("the hopper at {} counts as {name}", spaced(pos));
+    call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
+}
+
+pub fn reset_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
+    let Counter { name, pos, .. } = counter(call, &name)?;
+    call.session.touch(crate::geom::BlockBox::cell(pos));
+    let done = format!("{name} counts from 0");
+    call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
+}
+
+pub fn remove_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
+    let Counter { name, .. } = counter(call, &name)?;
+    let done = format!("removed the counter {name}");
+    call.edit(Action::Counter(CounterEdit::Remove(name)), done)
+}
+
+fn headline(counter: &Counter, now: u64) -> String {
+    let (total, ticks) = (counter.total(), now.saturating_sub(counter.since));
+    let (items, rate) = (counted(total, "item"), counter.per_hour(total, now));
+    format!("{} at {}: {items} in {}, {rate:.0} an hour", counter.name, spaced(counter.pos), counted(ticks, "tick"))
+}
+
+fn counter_json(counter: &Counter, now: u64) -> serde_json::Value {
+    let rates =
+        counter.items.iter().map(|(item, &count)| (item.name().to_owned(), counter.per_hour(count, now).into()));
+    json!({
+        "name": counter.name,
+        "pos": counter.pos,
+        "ticks": now.saturating_sub(counter.since),
+        "items": counter.items,
+        "per_hour": rates.collect::<serde_json::Map<_, _>>(),
+    })
+}
+
+/// Its total, each item with the commonest first, and a plot of items an hour since it began.
+pub fn counter_lines(counter: &Counter, now: u64) -> Vec<String> {
+    let most_first = counter.items.iter().sorted_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let rows =
+        most_first.map(|(item, &count)| format!("{count:>8} {item}, {:.0} an hour", counter.per_hour(count, now)));
+    let rates = counter.rates(PLOT_WIDTH, now);
+    let peak = rates.iter().copied().fold(0.0, f64::max);
+    let bar = |&rate: &f64| if rate > 0.0 { BARS[(rate / peak * 7.0).round() as usize] } else { '·' };
+    let plot = (peak > 0.0).then(|| format!("{}  peak {peak:.0} an hour", rates.iter().map(bar).collect::<String>()));
+    [headline(counter, now)].into_iter().chain(rows).chain(plot).collect()
+}
+
+pub fn tell_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
+    let (counter, now) = (counter(call, &name)?, call.session.sim().tick());
+    Ok(Reply::lines(counter_lines(&counter, now)).answering(counter_json(&counter, now)))
+}
+
+pub fn list_counters(call: &mut Call<'_>) -> Answer {
+    let (counters, now) = (call.session.sim().counters(), call.session.sim().tick());
+    let lines = counters.iter().map(|counter| headline(counter, now));
+    let lines = lines.chain(counters.is_empty().then(|| "there are no counters".to_owned()));
+    let all = counters.iter().map(|counter| counter_json(counter, now)).collect_vec();
+    Ok(Reply::lines(lines).answering(json!({ "counters": all })))
+}
