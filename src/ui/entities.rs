@@ -96,7 +96,7 @@ pub fn letter(entity: &Entity) -> &'static str {
         Behaviour::Mob => {
             entity.kind.number().and_then(EntityKind::numbered).map_or("?", |kind| &kind.short_name()[..1])
         }
-        Behaviour::Inert | Behaviour::Marker => "?",
+        Behaviour::Inert | Behaviour::Marker | Behaviour::Lightning => "?",
     }
 }
 

@@ -5,6 +5,7 @@ use ratatui::text::{Line, Span};
 
 use super::theme;
 use crate::block::{Registry, StateId};
+use crate::entity::Look;
 use crate::item::Stack;
 use crate::sim::hands::{Held, Mode};
 use crate::snbt;
@@ -76,7 +77,7 @@ impl Holding {
             Self::Tool(_) => Span::styled("─┤", theme::DIM),
             Self::Item(stack) => match registry.block_of(&stack.item) {
                 Some(block) => Self::Block(block).icon(registry),
-                None => Span::styled(" ◆", theme::DIM),
+                None => Span::styled(" ◆", Style::new().fg(theme::color(Look::of_item(&stack.item).colors[0]))),
             },
         }
     }

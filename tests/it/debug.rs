@@ -84,8 +84,33 @@ fn redstone() -> Vec<Case> {
             "composter",
             &format!("setblock 1 0 0 composter; setblock 1 1 0 hopper{seeds}; setblock 1 0 1 hopper; tick step 12"),
             "1 0 0",
-            "1 0 0",
+            "1 1 0",
         ),
+    ]
+}
+
+/// A hopper above `build` gives it an item, and the decoy's hopper gives it nothing.
+fn fed(rule: &'static str, build: &str, item: &str, ticks: u32) -> Case {
+    let hoppers = format!("setblock 1 1 0 hopper{{Items:[{{id:{item}}}]}}; setblock 1 0 1 hopper[facing=north]");
+    case(rule, &format!("setblock 1 0 0 {build}; {hoppers}; tick step {ticks}"), "1 0 0", "1 1 0")
+}
+
+fn machines() -> Vec<Case> {
+    let decoy = "setblock 1 0 1 redstone_block";
+    let beside_decoy = |rule, script: &str, root| case(rule, &format!("{script}; {decoy}; tick step 3"), "1 0 0", root);
+    let bottle = "{Slot:0b,id:potion,components:{potion_contents:{potion:water}}}";
+    vec![
+        fed("furnace", "furnace{Items:[{Slot:1b,id:coal}]}", "sand", 205),
+        fed("brewing", &format!("brewing_stand{{Fuel:1b,Items:[{bottle}]}}"), "nether_wart", 405),
+        fed("jukebox", "jukebox", "music_disc_cat", 5),
+        fed("bookshelf", "chiseled_bookshelf", "book", 5),
+        levered("crafter", "crafter{Items:[{id:oak_log}]}", "1 0 0"),
+        levered("shelf", "oak_shelf", "1 0 0"),
+        beside_decoy("campfire", "setblock 1 0 0 campfire; use 1 0 0 cod; tick step 600", "1 0 0"),
+        beside_decoy("lectern", "setblock 1 0 0 lectern; use 1 0 0 writable_book", "1 0 0"),
+        beside_decoy("pot", "setblock 1 0 0 decorated_pot; summon arrow 1 3 0 {Motion:[0d,-1d,0d]}", "1 3 0"),
+        beside_decoy("lightning", "setblock 1 0 0 lightning_rod; summon lightning_bolt 1 1 0", "1 1 0"),
+        levered("not_simulated", "dispenser{Items:[{id:firework_rocket}]}", "1 0 0"),
     ]
 }
 
@@ -195,12 +220,17 @@ fn why_names_the_true_cause_of_each_redstone_rule() {
 }
 
 #[test]
+fn why_names_the_true_cause_of_each_machines_rule() {
+    check(&machines());
+}
+
+#[test]
 fn why_names_the_true_cause_of_each_natural_rule() {
     check(&nature());
 }
 
 #[test]
 fn every_rule_has_a_case() {
-    let cases: BTreeSet<_> = redstone().iter().chain(&nature()).map(|case| case.rule).collect();
+    let cases: BTreeSet<_> = redstone().iter().chain(&machines()).chain(&nature()).map(|case| case.rule).collect();
     assert_eq!(cases, halfblock::sim::rules().map(|rule| rule.0).collect());
 }

@@ -81,7 +81,8 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
     let worn_if = |has_worked| if has_worked { Used::Worn } else { Used::Failed };
     let launched = |entity: Option<Entity>| entity.map(Box::new).map_or(Used::Not, Used::Launched);
     let faces_creature = world.count_entities(Aabb::UNIT.moved(pos.as_dvec3()), Groups::LIVING) > 0;
-    match world.items().facts(&stack.item).behaviour {
+    let behaviour = world.items().facts(&stack.item).behaviour;
+    match behaviour {
         ItemBehaviour::Projectile | ItemBehaviour::FireCharge => match launch::shot(world, from, facing, stack) {
             None => Used::NotSimulated("the {block} at {pos} would have shot a projectile whose flight is not simulated"),
             shot => launched(shot),

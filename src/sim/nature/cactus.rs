@@ -1,9 +1,9 @@
-//! A cactus grows as cane does, and may flower instead. It cannot stand beside anything solid, or under liquid.
+//! A cactus grows as cane does, and under the `java` rule set may flower instead. It cannot stand beside anything solid, or under liquid.
 
 use super::support::{self, SUPPORT};
 use super::{GROWTH, cane};
 use crate::block::prop::AGE;
-use crate::block::{Behaviour, BlockState, Form, StateId, Tag};
+use crate::block::{Behaviour, BlockState, Form, RuleSet, StateId, Tag};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, Reason, UpdateFlags};
@@ -40,7 +40,8 @@ fn grow(world: &mut Context, pos: BlockPos, id: StateId) {
         return;
     }
     let is_tallest = cane::run_length(world, pos, Direction::Down, cane::TALLEST) == cane::TALLEST;
-    let flowers = world.value(id, AGE) == FLOWERING_AGE
+    let flowers = world.rule_set() == RuleSet::Java
+        && world.value(id, AGE) == FLOWERING_AGE
         && world.chance(pos, "cactus flower").unit() < if is_tallest { 0.25 } else { 0.1 }
         && lacks_room(world, above, id).is_none();
     match world.registry()[id].block.form(Form::Fruit).filter(|_| flowers) {
