@@ -223,6 +223,10 @@ pub enum Tag {
     SlowCrop,
     /// A sapling that grows only as one of four in a square.
     GrowsInFours,
+    /// Bone meal makes it drop another of itself.
+    Cloned,
+    /// Random ticks or bone meal change it in the game. If it is inert here, it says so when it gets them.
+    Grows,
     /// A right click changes its setting, which adventure mode forbids.
     Adjustable,
     /// Flint and steel sets its `lit`, and water clears that.

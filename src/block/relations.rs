@@ -21,6 +21,8 @@ pub enum Form {
     Carved,
     /// After a bottle of water.
     Wet,
+    /// After dripstone has drained it.
+    Dried,
     /// A plant in a flower pot.
     Potted,
     /// The plant of a full flower pot.

@@ -38,7 +38,14 @@ use crate::item::Stack;
 
 // The blocks that do little but answer a hand.
 components! {
+    bed,
     beehive,
+    bell,
+    cake,
+    campfire_flame,
+    pub(super) cauldron,
+    flower_pot,
+    pumpkin,
 }
 
 pub(super) const PLACING: Rule = Rule("placing");

@@ -17,7 +17,6 @@ pub(super) use ice::meltwater;
 pub use light::sky_darkening;
 pub(super) use light::sunlight;
 pub use liquid::liquid_enters;
-pub(super) use redstone_ore::tread;
 pub(super) use spawning::SPAWNING;
 pub use spawning::spawn_ok;
 pub(super) use tnt::prime_tnt;
@@ -25,7 +24,7 @@ pub use verdict::Verdict;
 pub use weather::{Weather, WeatherKind};
 
 use super::component::components;
-use super::{Chance, Rule};
+use super::{Chance, Context, Rule};
 use crate::geom::BlockPos;
 
 components! {
@@ -35,35 +34,52 @@ components! {
     snowy,
     copper,
     pub(super) piles,
+    wild_plants,
+    unsimulated,
 
     weather,
     spawning,
     precipitation,
 
+    amethyst,
+    bamboo,
     blast,
     bubbles,
     cactus,
     cane,
+    chorus,
     coral,
     crop,
     pub(super) double_chest,
+    dripleaf,
+    dripstone,
     falling,
     farmland,
     fence,
+    // Before `fire`, which would go out in the middle of a frame.
+    portal,
     pub(super) fire,
     grass,
+    growing_vine,
     ice,
     pub(super) liquid,
+    lichen,
     mushroom,
+    mushroom_block,
+    nylium,
+    pitcher_crop,
     redstone_ore,
     sapling,
     scaffolding,
     slab,
+    slow_fruit,
     snow,
     sponge,
     stairs,
+    stem,
     pub(super) tnt,
     leaf_decay,
+    vine,
     wall,
 }
 
@@ -74,6 +90,12 @@ const CONNECT: Rule = Rule("connect");
 /// Whether the rule is one of nature's or of a player's hands, and not part of a machine.
 pub fn is_natural(rule: Rule) -> bool {
     super::hands::RULES.contains(&rule) || COMPONENTS.iter().any(|component| component.rules.contains(&rule))
+}
+
+/// An entity stands on the cell.
+pub(super) fn tread(world: &mut Context, pos: BlockPos) {
+    redstone_ore::tread(world, pos);
+    dripleaf::tread(world, pos);
 }
 
 /// A step of -1, 0 or 1 along x and along z.

@@ -1,4 +1,4 @@
-//! In the cold, water freezes and snow settles.
+//! In the cold, water freezes and snow settles. Rain and snow fill cauldrons.
 
 use super::{ice, liquid, support, weather};
 use crate::block::Behaviour;
@@ -6,6 +6,7 @@ use crate::block::prop::LAYERS;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Phase};
 use crate::sim::game_rules::FASTEST_RANDOM_TICKS;
+use crate::sim::hands::cauldron;
 use crate::sim::{Context, Rule, UpdateFlags};
 
 const FREEZING: Rule = Rule("freezing");
@@ -27,11 +28,22 @@ fn visit_columns(world: &mut Context) {
         for _ in 0..speed / 48 + u32::from(chance.below(48) < speed % 48) {
             let column = chunk.origin() + BlockPos::new(chance.below(16) as i32, 0, chance.below(16) as i32);
             let Some(top) = world.surface(column) else { continue };
-            if weather::is_cold(world, top) {
+            let is_cold = weather::is_cold(world, top);
+            if world.weather().is_wet() && chance.one_in(if is_cold { 10 } else { 20 }) {
+                fill_cauldron(world, top, is_cold);
+            }
+            if is_cold {
                 freeze(world, top);
                 settle_snow(world, top);
             }
         }
+    }
+}
+
+fn fill_cauldron(world: &mut Context, top: BlockPos, is_cold: bool) {
+    if is_cold || weather::rains_at(world, top + Direction::Up) {
+        let fallen = if is_cold { world.registry().named("powder_snow") } else { world.water() };
+        cauldron::top_up(world, top, fallen, super::GROWTH.because("filled by the weather"));
     }
 }
 
