@@ -250,6 +250,8 @@ pub enum Tag {
     NoSnow,
     /// Only a player in creative mode fills it with water or empties it.
     Sealed,
+    /// It needs its `support` to be placed, and stays when that is taken away.
+    StaysUnsupported,
 }
 
 /// A set of [`Tag`]s.

@@ -104,6 +104,8 @@ pub enum ItemBehaviour {
     Tnt,
     /// Charges a respawn anchor.
     Glowstone,
+    /// Fits into an end portal frame.
+    EnderEye,
     /// Something to wear.
     Equipment,
     /// A head that brings a golem or a wither to life.

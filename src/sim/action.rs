@@ -1,7 +1,10 @@
 //! Every input to a simulation, as data that can be logged and replayed.
 
+mod game_fill;
+
 use std::sync::Arc;
 
+pub use self::game_fill::GameFill;
 use super::{
     Cell, CellList, EventId, GameRules, Reason, Rule, Runaway, Simulation, Ticking, UpdateFlags, hands, inventory,
     nature, random,
@@ -63,6 +66,7 @@ pub enum Action {
         nbt: Option<Arc<BlockEntity>>,
         strict: bool,
     },
+    GameFill(Arc<GameFill>),
     Paste(Arc<Paste>),
     /// Puts cells back exactly as they were, and only then tells them and their neighbours.
     Restore(Arc<Paste>),
@@ -141,6 +145,7 @@ impl Action {
             Self::Slots(edits) => edits.iter().map(|edit| BlockBox::cell(edit.pos)).reduce(BlockBox::union),
             Self::Lid { pos, .. } => Some(BlockBox::cell(*pos)),
             Self::Fill { area, .. } => Some(*area),
+            Self::GameFill(fill) => Some(fill.area),
             Self::Paste(paste) | Self::Restore(paste) => {
                 let ticks = paste.ticks.iter().map(|tick| BlockBox::cell(tick.pos));
                 paste.cells.bounds().into_iter().chain(ticks).reduce(BlockBox::union)
@@ -177,6 +182,7 @@ impl Simulation {
         match action {
             Action::Set { pos, state, nbt, strict } => return self.set_block(pos, state, nbt, strict),
             Action::Fill { area, state, nbt, strict } => return self.fill(area, state, nbt.as_ref(), strict),
+            Action::GameFill(fill) => return self.fill_as_game(&fill),
             Action::Paste(paste) => self.paste(&paste),
             Action::Restore(paste) => self.put_back(&paste),
             Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
@@ -322,6 +328,7 @@ impl Simulation {
             }
             sim.update_neighbors(pos, old);
             sim.announce_data(pos);
+            sim.update_cell(pos, StateId::AIR);
         });
     }
 
@@ -341,7 +348,10 @@ impl Simulation {
         let written = self.write_each(cells, UpdateFlags::STRICT, record);
         paste.ticks.iter().for_each(|tick| self.schedule_saved(tick));
         super::entities::commands::paste(self, paste.clears, &paste.entities);
-        self.follow_up(&written, |sim, pos, old| sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL));
+        self.follow_up(&written, |sim, pos, old| {
+            sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL);
+            sim.update_cell(pos, StateId::AIR);
+        });
     }
 
     fn write_each(&mut self, cells: impl Iterator<Item = Cell>, flags: UpdateFlags, record: Record) -> Written {
@@ -356,21 +366,36 @@ impl Simulation {
         written
     }
 
-    /// Announces each change and updates its cell, until a runaway.
+    /// Announces each change, until a runaway.
     fn follow_up(&mut self, written: &Written, announce: fn(&mut Self, BlockPos, StateId)) {
         let changes = written.cells.iter().zip(written.events.iter().cycle());
         for ((pos, old, _), event) in task::tracked("updating", written.cells.len(), changes) {
             if self.updates.runaway.is_none() {
-                self.caused_by(Some(*event), |sim| {
-                    announce(sim, pos, old);
-                    sim.update_cell(pos, StateId::AIR);
-                });
+                self.caused_by(Some(*event), |sim| announce(sim, pos, old));
             }
         }
     }
 
-    /// Replaces a block and its data. What the old one held is not spilled.
+    /// Fits the properties that are at their defaults, keeps those that the command must have named, and stores that.
     fn write(
+        &mut self,
+        pos: BlockPos,
+        mut state: StateId,
+        nbt: Option<Arc<BlockEntity>>,
+        flags: UpdateFlags,
+        record: Record,
+    ) -> Option<EventId> {
+        self.try_get(pos)?;
+        if flags != UpdateFlags::STRICT {
+            let registry = Arc::clone(&self.registry);
+            let (typed, default) = (&registry[state], &registry[self.info(state).block()]);
+            state = self.fit_keeping(pos, state, |key| typed.get(key) != default.get(key));
+        }
+        self.store(pos, state, nbt, flags, record)
+    }
+
+    /// Replaces a block and its data. What the old one held is not spilled.
+    fn store(
         &mut self,
         pos: BlockPos,
         state: StateId,
@@ -382,7 +407,6 @@ impl Simulation {
         if nbt.is_some() || !self.same_block(old, state) {
             self.set_block_entity(pos, None);
         }
-        let state = if flags == UpdateFlags::STRICT { state } else { self.fit_unnamed(pos, state) };
         let event = match record {
             Record::Each(reason) => self.set(pos, state, flags, reason),
             Record::Bulk(edit) => self.set_in_bulk(pos, state, flags, edit),
@@ -403,8 +427,8 @@ impl Simulation {
         event
     }
 
-    /// Fits the properties that are at their defaults, and keeps those that the command must have named.
-    fn fit_unnamed(&mut self, pos: BlockPos, state: StateId) -> StateId {
+    /// Fits the block to its neighbours, but for the properties that `is_kept`.
+    fn fit_keeping(&mut self, pos: BlockPos, state: StateId, is_kept: impl Fn(&str) -> bool) -> StateId {
         if self.rules_of(state).layers.iter().any(|hooks| hooks.is_set_as_given) {
             return state;
         }
@@ -412,8 +436,7 @@ impl Simulation {
         if fitted == state || fitted == StateId::AIR {
             return state;
         }
-        let default = &self.registry[self.info(state).block()];
-        let named = self.registry[state].properties().filter(|(key, value)| default.get(key) != Some(value));
+        let named = self.registry[state].properties().filter(|(key, _)| is_kept(key));
         named.fold(fitted, |state, (key, value)| self.registry.with(state, key, value))
     }
 }

@@ -38,7 +38,7 @@ mod updates;
 
 use std::sync::Arc;
 
-pub use action::{Action, BULK_SIZE, FILL_LIMIT, Paste, Refusal};
+pub use action::{Action, BULK_SIZE, FILL_LIMIT, GameFill, Paste, Refusal};
 pub use cell_list::{Cell, CellList};
 pub use context::Context;
 pub use event::{Event, EventId, Fact, Outcome, Reason, Rule};

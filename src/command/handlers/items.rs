@@ -5,12 +5,12 @@ use std::sync::Arc;
 use fastnbt::Value as Tag;
 use serde_json::json;
 
-use crate::block::short;
 use crate::command::Reply;
 use crate::command::argument::{Placeholder, Value};
 use crate::command::call::{Answer, Call, Setting};
 use crate::command::complete::{self, Typing};
-use crate::command::syntax::{Word, snbt as typed};
+use crate::command::reply::counted;
+use crate::command::syntax::{DataPath, Word, snbt as typed};
 use crate::command::values::{Count, ExistingCell};
 use crate::geom::{BlockPos, spaced};
 use crate::item::{Item, Stack};
@@ -166,70 +166,19 @@ impl Value for Data {
     }
 }
 
-/// `PATH`: `Items[0].id`, or `Items[{Slot:1b}]`.
-pub struct Path(Vec<Step>);
-
-enum Step {
-    Key(String),
-    /// From the end if it is negative.
-    Index(i64),
-    /// The first item that has these tags.
-    Like(Compound),
-}
-
-impl Value for Path {
+impl Value for DataPath {
     const PLACEHOLDER: Placeholder = Placeholder::new("PATH").described("a path, such as `Items[0].id`");
 
     fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
-        let (mut steps, mut at) = (Vec::new(), 0);
-        while at < word.text.len() {
-            let rest = &word.text[at..];
-            let unclosed = |mark| word.part(at..word.text.len()).mistake(format!("this has no closing `{mark}`"));
-            let (step, length) = if rest.starts_with("[{") {
-                let end = rest.find("}]").ok_or_else(|| unclosed("}]"))? + 1;
-                (Step::Like(typed::parse(word.part(at + 1..at + end))?), end + 1)
-            } else if rest.starts_with('[') {
-                let end = rest.find(']').ok_or_else(|| unclosed("]"))?;
-                let wrong = |_| word.part(at..at + end + 1).mistake("an index is a whole number");
-                (Step::Index(rest[1..end].trim().parse().map_err(wrong)?), end + 1)
-            } else if let Some(quoted) = rest.strip_prefix('"') {
-                let end = quoted.find('"').ok_or_else(|| unclosed("\""))?;
-                (Step::Key(quoted[..end].to_owned()), end + 2)
-            } else {
-                let end = rest.find(['.', '[']).unwrap_or(rest.len());
-                (Step::Key(rest[..end].to_owned()), end)
-            };
-            steps.push(step);
-            at += length + usize::from(rest[length..].starts_with('.'));
-        }
-        Ok(Self(steps))
+        Self::read(word)
     }
 }
 
-impl Step {
-    fn of<'a>(&self, tag: &'a Tag) -> Option<&'a Tag> {
-        match (self, tag) {
-            (Self::Key(key), Tag::Compound(fields)) => {
-                fields.get(key).or_else(|| fields.get(&format!("minecraft:{}", short(key))))
-            }
-            (Self::Index(index), Tag::List(items)) => {
-                items.get(usize::try_from(if *index < 0 { index + items.len() as i64 } else { *index }).ok()?)
-            }
-            (Self::Like(wanted), Tag::List(items)) => {
-                items.iter().find(|item| matches!(item, Tag::Compound(found) if typed::has_fields(found, wanted)))
-            }
-            _ => None,
-        }
-    }
-}
-
-pub fn get_data(call: &mut Call<'_>, path: Option<Path>, ExistingCell(pos): ExistingCell) -> Answer {
-    let whole = Tag::Compound(block_entity(call, pos)?.to_full_nbt());
-    let steps = path.map(|Path(steps)| steps).unwrap_or_default();
-    let Some(found) = steps.iter().try_fold(&whole, |tag, step| step.of(tag)) else {
+pub fn get_data(call: &mut Call<'_>, path: Option<DataPath>, ExistingCell(pos): ExistingCell) -> Answer {
+    let Some(found) = path.unwrap_or_default().find(block_entity(call, pos)?.to_full_nbt()) else {
         return Err(call.args.word("PATH").mistake(format!("the data at {} has nothing there", spaced(pos))));
     };
-    let text = snbt::write_value(found);
+    let text = snbt::write_value(&found);
     Ok(Reply::done(&text).answering(json!({ "pos": pos, "nbt": text })))
 }
 

@@ -3,7 +3,6 @@
 mod flint;
 mod junit;
 mod playback;
-mod player;
 mod reproduce;
 mod test;
 

@@ -3,12 +3,14 @@
 mod args;
 mod blocks;
 mod grammar;
+mod path;
 pub mod snbt;
 mod words;
 
 pub use args::{Args, is_coordinate, parse_cell};
 pub use blocks::{Block, Wanted, with_pack_hint};
 pub use grammar::{Slot, next_slots};
+pub use path::DataPath;
 pub use words::{Word, Words};
 
 use super::table::Command;

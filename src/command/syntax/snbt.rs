@@ -27,7 +27,7 @@ pub fn has_fields(found: &Compound, wanted: &Compound) -> bool {
 }
 
 /// As in the game, what is found may have more fields and items. Numbers need not have the same type.
-fn includes(found: &Value, wanted: &Value) -> bool {
+pub fn includes(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
         (Value::Compound(found), Value::Compound(wanted)) => has_fields(found, wanted),
         (Value::List(found), Value::List(wanted)) if wanted.is_empty() => found.is_empty(),
@@ -35,6 +35,7 @@ fn includes(found: &Value, wanted: &Value) -> bool {
             wanted.iter().all(|wanted| found.iter().any(|found| includes(unwrapped(found), unwrapped(wanted))))
         }
         (Value::String(found), Value::String(wanted)) => short(found) == short(wanted),
+        (Value::Float(found), Value::Double(wanted)) => (*found - *wanted as f32).abs() < f32::EPSILON,
         _ => found == wanted || found.as_f64().is_some_and(|number| wanted.as_f64() == Some(number)),
     }
 }

@@ -24,6 +24,8 @@ pub struct Click {
     pub is_aimed: bool,
     /// A sneaking player who holds something uses that, and not the block.
     pub is_sneaking: bool,
+    /// A player with a shield in the other hand raises that, and does not use an axe.
+    pub has_shield: bool,
     pub mode: Mode,
     pub held: Option<Stack>,
     /// What goes into the player's inventory.
@@ -42,6 +44,7 @@ impl Click {
             look: Pose::default(),
             is_aimed: false,
             is_sneaking: false,
+            has_shield: false,
             mode: Mode::default(),
             held: None,
             gained: Vec::new(),
@@ -146,7 +149,7 @@ pub(super) fn right_click(world: &mut Context, click: &mut Click) -> Result<(), 
 
 fn use_item(world: &mut Context, click: &mut Click) -> Result<(), Reason> {
     let is_used = match click.behaviour(world) {
-        ItemBehaviour::Axe => tools::use_axe(world, click),
+        ItemBehaviour::Axe => (click.is_sneaking || !click.has_shield) && tools::use_axe(world, click),
         ItemBehaviour::Hoe => tools::use_hoe(world, click),
         ItemBehaviour::Shovel => tools::use_shovel(world, click),
         ItemBehaviour::Honeycomb => tools::use_honeycomb(world, click),

@@ -6,7 +6,7 @@ use super::{BREAKING, Held};
 use crate::block::{Behaviour, BlockState, Question, RuleSet, Tier, Tool};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::nature::{self, Verdict, support};
-use crate::sim::{Context, Reason, UpdateFlags};
+use crate::sim::{Context, Reason, UpdateFlags, inventory};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -98,7 +98,9 @@ pub(super) fn mine(world: &mut Context, pos: BlockPos, held: Held, mode: Mode) -
     let floor = &world.state(pos + Direction::Down).material;
     let melts = state.block.behaviour == Behaviour::Ice && (floor.blocks_motion || floor.liquid);
     let left = if melts && mode != Mode::Instant { nature::meltwater(world) } else { nature::emptied(state) };
-    let drops = mode != Mode::Instant && harvest.holds;
+    // Even in creative mode, what a shulker box holds is not lost.
+    let is_packed = inventory::keeps_contents(world, id) && !world.block_entity(pos).items.is_empty();
+    let drops = mode != Mode::Instant && harvest.holds || is_packed;
     let plainly = BREAKING.because("mined by a player");
     let blow = (mode != Mode::Instant).then(|| world.note(pos, plainly));
     world.caused_by(blow, |world| {

@@ -44,8 +44,10 @@ components! {
     cake,
     campfire_flame,
     pub(super) cauldron,
+    end_portal_frame,
     flower_pot,
     pumpkin,
+    respawn_anchor,
 }
 
 pub(super) const PLACING: Rule = Rule("placing");

@@ -8,6 +8,7 @@ use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
 use crate::sim::nature::{Verdict, liquid, support, waterlogged};
 use crate::sim::{Context, Reason, UpdateFlags, entities};
+use crate::world::BlockEntity;
 
 /// Whether a placed or falling block may take the cell from this one.
 pub fn replaceable(pos: BlockPos, state: &BlockState, rules: RuleSet) -> Verdict {
@@ -62,6 +63,11 @@ pub(super) fn place(world: &mut Context, placement: &Placement) -> Result<(), Re
         world.set(second, state, UpdateFlags::QUIET, reason);
     }
     let change = world.set(pos, cells[0].1, UpdateFlags::ALL, reason);
+    let placed = world.state(pos);
+    if let Some(data) = placement.item.as_ref().and_then(|item| BlockEntity::from_stack(item, placed)) {
+        world.put_block_entity(pos, data);
+        world.caused_by(change, |world| world.update_comparators(pos));
+    }
     world.caused_by(change, |world| {
         for &(cell, state) in &cells[1..] {
             world.update_neighbors(cell, StateId::AIR);

@@ -49,6 +49,9 @@ pub fn keeps_contents(world: &Context, state: StateId) -> bool {
 }
 
 /// Drops what a block that is gone had held.
-pub(in crate::sim) fn spill(world: &mut Context, pos: BlockPos, _: StateId, entity: &BlockEntity) {
+pub(in crate::sim) fn spill(world: &mut Context, pos: BlockPos, state: StateId, entity: &BlockEntity) {
+    if keeps_contents(world, state) {
+        return;
+    }
     loose::scatter(world, pos, entity.stacks().into_iter().map(|(_, stack)| stack));
 }

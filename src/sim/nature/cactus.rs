@@ -15,7 +15,6 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Cactus], &[GROWTH],
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         random_tick: Some(grow),
-        placed: Some(|world, pos, id, _| support::totter(world, pos, id)),
         lacks: Some(lacks_room),
         ..support::toppling()
     }

@@ -15,7 +15,6 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Cane], &[GROWTH], h
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         random_tick: Some(grow),
-        placed: Some(|world, pos, id, _| support::totter(world, pos, id)),
         lacks: Some(lacks_water),
         ..support::toppling()
     }

@@ -7,7 +7,7 @@ use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, PART};
 use crate::block::{BlockState, Breaker, Choice, StateId, Tool};
 use crate::geom::BlockPos;
 use crate::item::{Item, Stack};
-use crate::sim::{Chance, Context, Reason, UpdateFlags};
+use crate::sim::{Chance, Context, Reason, UpdateFlags, inventory};
 
 /// Breaks the block at `pos`, with its drops.
 pub(in crate::sim) fn destroy(world: &mut Context, pos: BlockPos, reason: Reason) {
@@ -44,8 +44,18 @@ fn drop_for(world: &mut Context, pos: BlockPos, id: StateId, broken_by: &[Breake
         (count > 0).then(|| Stack::new(item, count * piles::pieces(state)))
     };
     for stack in state.drops.0.iter().filter_map(roll_pool).collect::<Vec<_>>() {
-        pop_item(world, pos, stack);
+        pop_item(world, pos, with_data(world, pos, id, stack));
     }
+}
+
+/// A block's own item keeps its name and its patterns, and a shulker box keeps what it holds.
+fn with_data(world: &Context, pos: BlockPos, id: StateId, stack: Stack) -> Stack {
+    if world.get(pos) != id || !world.registry()[id].block.has_block_entity || world.registry().block_of(&stack.item).is_none_or(|block| world.behaviour(block) != world.behaviour(id)) {
+        return stack;
+    }
+    let data = world.block_entity(pos);
+    let stack = data.copy_to(stack);
+    if inventory::keeps_contents(world, id) { stack.with_contents(&data.items) } else { stack }
 }
 
 /// How many the choice gives, or `None` if its chance fails and the pool's next choice is to be tried.

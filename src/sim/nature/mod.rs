@@ -43,6 +43,7 @@ components! {
 
     amethyst,
     bamboo,
+    beacon,
     blast,
     bubbles,
     cactus,

@@ -17,7 +17,7 @@ fn hooks(state: &BlockState) -> Option<Hooks> {
     let behaviour = state.block.behaviour;
     let looks_for_itself = redstone::is_rail(behaviour)
         || matches!(behaviour, Behaviour::PistonHead | Behaviour::Cactus | Behaviour::Cane);
-    let is_held = side(state).is_some() || other_half(state).is_some();
+    let is_held = side(state).is_some() && !state.block.has(Tag::StaysUnsupported) || other_half(state).is_some();
     let shape_sides = (!minds_light(state)).then(|| side(state).into_iter().chain(other_half(state)).collect());
     (is_held && !looks_for_itself && !state.material.liquid).then(|| Hooks {
         shape: Some(shape),
@@ -101,6 +101,7 @@ pub(super) fn toppling() -> Hooks {
             totter(world, pos, id);
             None
         }),
+        placed: Some(|world, pos, id, _| totter(world, pos, id)),
         tick: Some(topple),
         ..Hooks::default()
     }

@@ -25,6 +25,7 @@ pub enum BlockData {
     Lectern(Lectern),
     Bookshelf(Bookshelf),
     DecoratedPot,
+    Beacon(Beacon),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +102,12 @@ pub struct Bookshelf {
     pub last_slot: Option<i32>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Beacon {
+    /// The whole layers of its pyramid.
+    pub levels: i32,
+}
+
 /// The part of a block entity that one kind of block has.
 pub trait DataKind: Copy + Default + PartialEq + Into<BlockData> {
     fn of(data: &BlockData) -> Option<Self>;
@@ -123,7 +130,7 @@ macro_rules! data_kinds {
     )+};
 }
 
-data_kinds!(Comparator, Hopper, Furnace, Campfire, BrewingStand, Crafter, Jukebox, Lectern, Bookshelf);
+data_kinds!(Beacon, Comparator, Hopper, Furnace, Campfire, BrewingStand, Crafter, Jukebox, Lectern, Bookshelf);
 
 impl BlockData {
     pub(super) fn blank(block: &Block) -> Self {
@@ -139,6 +146,7 @@ impl BlockData {
             Behaviour::Lectern => Self::Lectern(Lectern::default()),
             Behaviour::Bookshelf => Self::Bookshelf(Bookshelf::default()),
             Behaviour::DecoratedPot => Self::DecoratedPot,
+            Behaviour::Named("beacon") => Self::Beacon(Beacon::default()),
             _ => Self::Plain,
         }
     }
@@ -176,6 +184,7 @@ impl BlockData {
                 tags.field(&["source"], &mut moving.is_piston);
                 tags.field(&["progress"], &mut moving.progress);
             }
+            Self::Beacon(beacon) => tags.field(&["Levels"], &mut beacon.levels),
             Self::Hopper(hopper) => tags.field(&["TransferCooldown"], &mut hopper.wait),
             Self::Furnace(furnace) => {
                 tags.field(&["lit_time_remaining", "BurnTime"], &mut furnace.burn_left);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fastnbt::Value;
 
 pub use self::kinds::{
-    BlockData, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox, Lectern,
+    Beacon, BlockData, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox, Lectern,
     Moving,
 };
 use super::contents::Sign;
