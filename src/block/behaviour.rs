@@ -40,6 +40,8 @@ pub enum Behaviour {
     Wall,
     Pane,
     Bed,
+    Sign,
+    HangingSign,
 
     Grass,
     Soil,
@@ -223,6 +225,8 @@ pub enum Tag {
     SlowCrop,
     /// A sapling that grows only as one of four in a square.
     GrowsInFours,
+    /// A sapling that grows alone, or into one thick tree with three more.
+    ThickInFours,
     /// Bone meal makes it drop another of itself.
     Cloned,
     /// Random ticks or bone meal change it in the game. If it is inert here, it says so when it gets them.

@@ -35,6 +35,12 @@ pub enum Form {
     InCauldron,
     /// The liquid of a cauldron.
     Contents,
+    /// What is left of it when it becomes a golem.
+    Chest,
+    /// A flower at night.
+    Open,
+    /// The same flower by day.
+    Closed,
     /// The growing end of a vine or a stalk.
     Tip,
     /// What a tip leaves behind it.
@@ -63,6 +69,7 @@ impl Form {
             (Potted, Unpotted),
             (OnCake, Candle),
             (InCauldron, Contents),
+            (Self::Open, Self::Closed),
             (Tip, Body),
             (Attached, Unattached),
         ];

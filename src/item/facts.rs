@@ -104,6 +104,12 @@ pub enum ItemBehaviour {
     Tnt,
     /// Charges a respawn anchor.
     Glowstone,
+    /// Colours a sign with the colour in its name.
+    Dye,
+    /// Makes a sign glow.
+    GlowInk,
+    /// Stops a sign from glowing.
+    Ink,
     /// Fits into an end portal frame.
     EnderEye,
     /// Something to wear.

@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 pub use aim::Hit;
 pub use biome::{Biome, Biomes};
 pub use block_entity::{
-    Beacon, BlockData, BlockEntity, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox,
+    Beacon, BlockData, SignFinish, BlockEntity, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox,
     Lectern, Moving,
 };
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};

@@ -1,5 +1,8 @@
 //! The natural rules, as a script meets them with a pack's own materials.
 
+mod flint;
+mod plants;
+
 use fastnbt::nbt;
 use serde_json::json;
 
@@ -79,6 +82,22 @@ fn the_rule_set_decides_where_the_game_and_the_material_table_disagree() {
     );
     assert!(said.contains("never buildable (rule set: materials)"), "{said}");
     assert!(said.contains("materials says no, java says yes"), "{said}");
+}
+
+#[test]
+fn a_packs_own_blocks_follow_their_material_under_the_java_rule_set() {
+    let home = Home::new();
+    home.write("pack/blocks.mccpp", "85: name \"Pane\", sameas glass\n86: name \"Track\", behaviour rail");
+    let script = "gamerule ruleSet java
+        fill 0 0 0 4 0 0 pane
+        place 0 1 0 redstone_wire
+        expect 0 1 0 air
+        setblock 3 1 0 track
+        setblock 3 2 0 water
+        tick step 5
+        expect 3 1 0 water";
+    let outcome = home.run(&["run", "--pack", "pack"], script);
+    assert_eq!(outcome.status, Some(0), "{}{}", outcome.out, outcome.err);
 }
 
 #[test]

@@ -221,9 +221,11 @@ const MANUAL: &str = include_str!("../../../docs/packs.md");
 
 #[test]
 fn the_manuals_pack_loads() {
-    let fenced =
-        |language: &str| MANUAL.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
-    let files = [("materials.toml", fenced("toml").as_bytes()), ("blocks.mccpp", fenced("mccpp").as_bytes())];
+    let file = |name| {
+        let (_, rest) = MANUAL.split_once(&format!("title=\"amber/{name}\"\n")).unwrap();
+        (name, rest.split_once("```").unwrap().0.as_bytes())
+    };
+    let files = ["materials.toml", "blocks.mccpp"].map(file);
     let registry = load(&files).unwrap();
     assert_eq!(registry.warnings(), []);
     assert_eq!(state(&registry, "amber_steps[half=top]").emission, 9);
@@ -231,8 +233,8 @@ fn the_manuals_pack_loads() {
 
 #[test]
 fn the_manual_names_every_word_of_the_format() {
-    let behaviours: Vec<_> = <Behaviour as strum::IntoEnumIterator>::iter().map(Behaviour::name).collect();
-    let words = [Model::VARIANTS, &behaviours, Tag::VARIANTS, Support::VARIANTS].concat();
+    let behaviours: Vec<_> = Behaviour::all().iter().map(|behaviour| behaviour.name()).collect();
+    let words = [Model::VARIANTS, &behaviours, Tag::VARIANTS, Support::VARIANTS, crate::block::Form::VARIANTS].concat();
     let mut missing: Vec<&str> = words.into_iter().chain(crate::block::setting::KEYS.split(' ')).collect();
     missing.retain(|word| !MANUAL.contains(&format!("`{word}`")));
     assert_eq!(missing, [""; 0]);

@@ -1,10 +1,11 @@
 //! What commands do to entities.
 
+use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{RULE, scatter, start_wandering};
 use crate::entity::{Entity, EntityId, Groups};
-use crate::geom::BlockBox;
+use crate::geom::{BlockBox, cell_of};
 use crate::sim::{Context, Refusal, Simulation, nature};
 
 pub(in crate::sim) fn summon(sim: &mut Simulation, entity: &Entity, wanders: bool) -> Result<(), Refusal> {
@@ -44,6 +45,18 @@ pub(in crate::sim) fn kill(sim: &mut Simulation, doomed: &[EntityId]) {
             break;
         }
     }
+}
+
+/// As in the game, the entity leaves its vehicle, takes its riders along and stops falling.
+pub(in crate::sim) fn teleport(sim: &mut Simulation, id: EntityId, feet: DVec3, rotation: [f32; 2]) -> Result<(), Refusal> {
+    sim.existing(cell_of(feet))?;
+    let key = sim.world.entities().into_iter().map(|(key, _)| key).find(|key| key.id == id);
+    let mut entity = key.and_then(|key| sim.take_entity(key)).ok_or_else(|| Refusal::new("that entity is gone"))?;
+    entity.translate(feet - entity.pos);
+    ([entity.yaw, entity.pitch], entity.motion.y) = (rotation, 0.0);
+    let event = sim.note(entity.cell(), RULE.because("the {entity} was moved by a command").entity(&entity.kind));
+    sim.caused_by(Some(event), |sim| sim.spawn(entity));
+    Ok(())
 }
 
 /// Takes out the entities that stand in `clears`, and adds copies of `entities`.

@@ -175,7 +175,7 @@ fn use_item(world: &mut Context, click: &mut Click) -> Result<(), Reason> {
         .ok_or_else(|| world.citing(click.pos, USE.because("that item does nothing to the {block} at {pos}")))
 }
 
-fn place_held(world: &mut Context, click: &mut Click, state: StateId) -> Result<(), Reason> {
+pub(super) fn place_held(world: &mut Context, click: &mut Click, state: StateId) -> Result<(), Reason> {
     place::place(world, &Placement::of_click(world, click, state))?;
     click.take_one();
     Ok(())

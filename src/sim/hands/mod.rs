@@ -48,6 +48,7 @@ components! {
     flower_pot,
     pumpkin,
     respawn_anchor,
+    sign,
 }
 
 pub(super) const PLACING: Rule = Rule("placing");
@@ -72,6 +73,12 @@ pub enum Act {
         wanders: bool,
     },
     Kill(Arc<[EntityId]>),
+    Teleport {
+        id: EntityId,
+        feet: DVec3,
+        yaw: f32,
+        pitch: f32,
+    },
     Give {
         player: Arc<str>,
         stack: Stack,
@@ -92,6 +99,7 @@ pub(super) fn apply(sim: &mut Simulation, act: &Act) -> Result<(), Refusal> {
         Act::Players(players) => sim.players.place(players),
         Act::Summon { entity, wanders } => entities::commands::summon(sim, entity, *wanders)?,
         Act::Kill(doomed) => entities::commands::kill(sim, doomed),
+        Act::Teleport { id, feet, yaw, pitch } => entities::commands::teleport(sim, *id, *feet, [*yaw, *pitch])?,
         Act::Give { player, stack } => sim.players.give(player, stack.clone()),
     }
     Ok(())

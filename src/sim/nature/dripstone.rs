@@ -24,6 +24,7 @@ fn hooks(state: &BlockState) -> Hooks {
     Hooks {
         random_tick: (state.value(VERTICAL_DIRECTION) == Down).then_some(random_tick),
         shape: Some(shape),
+        placed: Some(|world, pos, id, _| _ = lacks(world, pos, id).map(|_| loosen(world, pos, id))),
         tick: Some(tick),
         lacks: Some(lacks),
         placing: Some(placing),
@@ -67,12 +68,16 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: 
         return None;
     } else if !is_held(world, pos, pointing) {
         if toward != pointing && !world.is_fitting() {
-            world.schedule(pos, if pointing == Down { 2 } else { 1 });
+            loosen(world, pos, id);
         }
         return None;
     }
     let reason = world.citing(pos + toward, GROWTH.because("fitted itself to the {block} at {pos}"));
     Some((tapered(world, pos, id, world.value(id, THICKNESS) == Thickness::TipMerge), reason))
+}
+
+fn loosen(world: &mut Context, pos: BlockPos, id: StateId) {
+    world.schedule(pos, if world.value(id, VERTICAL_DIRECTION) == Down { 2 } else { 1 });
 }
 
 /// A stalagmite breaks, and a whole stalactite falls.

@@ -1,6 +1,7 @@
 //! What a broken block leaves behind, by the table in its definition.
 
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::piles;
 use crate::block::prop::{BedPart, DOUBLE_HALF, DoubleHalf, PART};
@@ -41,16 +42,22 @@ fn drop_for(world: &mut Context, pos: BlockPos, id: StateId, broken_by: &[Breake
         let mut choices = pool.iter().filter(|choice| choice.needs.is_none_or(|needs| broken_by.contains(&needs)));
         let (choice, count) = choices.find_map(|choice| Some((choice, roll(choice, &mut chance)?)))?;
         let item = Item::named(choice.item.as_deref().unwrap_or(state.name()));
-        (count > 0).then(|| Stack::new(item, count * piles::pieces(state)))
+        (count > 0).then(|| (Stack::new(item, count * piles::pieces(state)), choice.is_each))
     };
-    for stack in state.drops.0.iter().filter_map(roll_pool).collect::<Vec<_>>() {
+    // As in the game, a bonus that is rolled item by item joins the stack before it.
+    let stacks = state.drops.0.iter().filter_map(roll_pool).coalesce(|(last, was_bonus), (next, is_bonus)| {
+        let joins = is_bonus && last.stacks_with(&next);
+        if joins { Ok((last.with_count(last.count + next.count), true)) } else { Err(((last, was_bonus), (next, is_bonus))) }
+    });
+    for (stack, _) in stacks.collect_vec() {
         pop_item(world, pos, with_data(world, pos, id, stack));
     }
 }
 
 /// A block's own item keeps its name and its patterns, and a shulker box keeps what it holds.
 fn with_data(world: &Context, pos: BlockPos, id: StateId, stack: Stack) -> Stack {
-    if world.get(pos) != id || !world.registry()[id].block.has_block_entity || world.registry().block_of(&stack.item).is_none_or(|block| world.behaviour(block) != world.behaviour(id)) {
+    let is_own = || world.registry().block_of(&stack.item).is_some_and(|own| world.behaviour(own) == world.behaviour(id));
+    if !(world.registry()[id].block.has_block_entity && world.get(pos) == id && is_own()) {
         return stack;
     }
     let data = world.block_entity(pos);

@@ -1,6 +1,7 @@
 //! Sand, gravel and their like fall through whatever is replaceable. Concrete powder also sets in water.
 
 use super::{drop_block, emptied, liquid, support, waterlogged};
+use crate::block::prop::WATERLOGGED;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::entity::{Entity, EntityData, FallingBlock};
 use crate::geom::{BlockPos, Direction};
@@ -34,16 +35,21 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, _: Direction, _: State
     Some((concrete(world, id)?, sets_in(world, liquid::wet_neighbor(world, pos)?)))
 }
 
-pub(super) fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
+pub(super) fn tick(world: &mut Context, pos: BlockPos, _: StateId) {
     let below = pos + Direction::Down;
     if world.try_get(below).is_some() && hands::replaceable(below, world.state(below), world.rule_set()).holds {
         let reason = FALLING.because("fell: the {block} at {pos} is of {material}, which is replaceable");
-        let change =
-            world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason.at(below).block(world.get(below)));
-        let falling =
-            Entity::of("falling_block", floor_of(pos)).with_data(EntityData::FallingBlock(FallingBlock::of(id)));
-        world.caused_by(change, |world| world.spawn(falling));
+        let_fall(world, pos, world.citing(below, reason));
     }
+}
+
+/// Turns the block into a falling one.
+pub(super) fn let_fall(world: &mut Context, pos: BlockPos, reason: Reason) {
+    let id = world.get(pos);
+    let change = world.set(pos, emptied(&world.registry()[id]), UpdateFlags::ALL, reason);
+    let dry = FallingBlock::of(world.with(id, WATERLOGGED, false));
+    let falling = Entity::of("falling_block", floor_of(pos)).with_data(EntityData::FallingBlock(dry));
+    world.caused_by(change, |world| world.spawn(falling));
 }
 
 /// Settles a falling block that has reached `pos`, if it stops there. True once it is no longer falling.

@@ -24,7 +24,7 @@ fn hooks(state: &BlockState) -> Hooks {
 
 /// Lights a fire in an empty cell, as flint and steel does. False if none could burn there.
 pub(in crate::sim) fn start(world: &mut Context, pos: BlockPos, reason: Reason) -> bool {
-    let burns = world.is_air(pos) && has_footing(world, pos);
+    let burns = world.is_air(pos) && (has_footing(world, pos) || super::portal::frame_around(world, pos).is_some());
     if burns {
         light(world, pos, world.registry().named("fire"), reason);
     }

@@ -116,7 +116,9 @@ fn trim(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
 
 fn pick_berries(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let berries = world.registry()[id].drops.certain().and_then(|choice| Some(Stack::of(choice.item.as_deref()?, 1)));
-    berries.into_iter().for_each(|berries| pop_item(world, pos, berries));
+    if let Some(berries) = berries {
+        pop_item(world, pos, berries);
+    }
     world.set(pos, world.with(id, BERRIES, false), UpdateFlags::SHAPES, USE.because("its berries were picked"));
     true
 }

@@ -49,6 +49,7 @@ fn with_another_side(world: &Context, placement: &Placement, id: StateId) -> Opt
     placement.sides().into_iter().find(is_free).map(|side| world.with(id, joined(side), true))
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "it is a hook")]
 fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
     let kept = world.with(id, joined(toward), world.value(id, joined(toward)) && can_cling(world, pos, toward));
     let reason = world.citing(pos + toward, SUPPORT.because("cannot cling to the {block} at {pos}"));

@@ -45,16 +45,15 @@ fn advance(world: &mut Context, pos: BlockPos, id: StateId, reason: Reason) {
 /// False if it has no room, or lacks the three saplings beside it that its kind needs.
 pub(super) fn grow_tree(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let sapling = &world.registry()[id];
-    let (foot, columns) = if sapling.block.has(Tag::GrowsInFours) {
-        let is_square =
-            |corner: &BlockPos| SQUARE.iter().all(|&offset| world.same_block(world.get(corner + offset), id));
-        let Some(corner) = SQUARE.iter().map(|&offset| pos - offset).find(is_square) else {
+    let is_square = |corner: &BlockPos| SQUARE.iter().all(|&offset| world.same_block(world.get(corner + offset), id));
+    let needs_four = sapling.block.has(Tag::GrowsInFours);
+    let (foot, columns) = match SQUARE.iter().map(|&offset| pos - offset).find(is_square) {
+        Some(corner) if needs_four || sapling.block.has(Tag::ThickInFours) => (corner, &SQUARE[..]),
+        None if needs_four => {
             world.refuse(pos, GROWTH.because("cannot grow: this kind needs four saplings in a square"));
             return false;
-        };
-        (corner, &SQUARE[..])
-    } else {
-        (pos, &SQUARE[..1])
+        }
+        _ => (pos, &SQUARE[..1]),
     };
     let (mut wood, mut leaves) = (Vec::new(), Vec::new());
     for (offset, part) in terrain::tree(sapling, world.chance(pos, "tree").below(u32::MAX).into(), world.registry()) {

@@ -164,7 +164,8 @@ fn unmet(state: &BlockState, base: &BlockState, side: Direction, rules: RuleSet)
         (_, Support::FullAbove) => (is_firm, "needs a full underside, which the {block} at {pos} lacks"),
         (_, Support::CentreBelow | Support::CentreAbove | Support::AboveOrBelow) => {
             let swings = base.block.behaviour == Behaviour::FenceGate && face == Direction::Down;
-            let is_held = base.shape.sturdy_centre.contains(face) && !is_bowl && !swings || rests_on_rim(state, base);
+            let is_sign = base.block.behaviour == Behaviour::HangingSign && face == Direction::Down;
+            let is_held = is_sign || base.shape.sturdy_centre.contains(face) && !is_bowl && !swings || rests_on_rim(state, base);
             (is_held, "needs a firm middle, which the {block} at {pos} lacks")
         }
         (_, Support::AnyBelow | Support::Above) => (!base.is_air(), "needs a block at {pos}"),

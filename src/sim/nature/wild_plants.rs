@@ -1,7 +1,7 @@
 //! What bone meal does to the plants that never grow by themselves.
 
 use super::{GROWTH, liquid, pick, pop_item, sapling, stray, support};
-use crate::block::prop::{DOUBLE_HALF, DoubleHalf, FLOWER_AMOUNT, PICKLES, WATERLOGGED};
+use crate::block::prop::{DOUBLE_HALF, DoubleHalf, FLOWER_AMOUNT, HANGING, PICKLES, WATERLOGGED};
 use crate::block::{Behaviour, BlockState, Form, StateId, Tag};
 use crate::geom::Direction::{Down, Up};
 use crate::geom::{BlockBox, BlockPos, Direction};
@@ -11,7 +11,7 @@ use crate::sim::{Context, Reason, UpdateFlags};
 
 const FED: Reason = GROWTH.because("grew from bone meal");
 
-const ANSWERS: [(Behaviour, Hook<bool>); 9] = [
+const ANSWERS: [(Behaviour, Hook<bool>); 10] = [
     (Behaviour::Named("low_grass"), grow_tall),
     (Behaviour::Named("bush"), sow_beside),
     (Behaviour::Named("flower_bed"), add_flower),
@@ -20,6 +20,7 @@ const ANSWERS: [(Behaviour, Hook<bool>); 9] = [
     (Behaviour::Named("fungus"), grow_fungus),
     (Behaviour::Named("sea_pickle"), spread_pickles),
     (Behaviour::Named("rooted_dirt"), put_out_below),
+    (Behaviour::Leaves, put_out_below),
     (Behaviour::TallPlant, drop_copy),
 ];
 
@@ -67,8 +68,8 @@ fn drop_copy(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
 }
 
 fn put_out_below(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
-    let roots = world.form(id, Form::Fruit).filter(|_| world.is_air(pos + Down));
-    roots.and_then(|roots| world.set(pos + Down, roots, UpdateFlags::ALL, FED)).is_some()
+    let roots = world.registry()[id].block.form(Form::Fruit).filter(|_| world.is_air(pos + Down));
+    roots.and_then(|roots| world.set(pos + Down, world.with(roots, HANGING, true), UpdateFlags::ALL, FED)).is_some()
 }
 
 /// Turns the open ground within two or three blocks into moss, and scatters what it `sprouts` over that.
@@ -111,7 +112,9 @@ fn grow_fungus(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let mut chance = world.chance(pos, "huge fungus");
     if chance.unit() < 0.4 {
         let height = 4 + chance.below(10) as i32;
-        let stem: Vec<_> = (0..height).map(|up| (BlockPos::Y * up, stem)).collect();
+        // Unlike a tree, it grows on past whatever is in its way.
+        let free = (0..height).map(|up| BlockPos::Y * up).filter(|&up| up.y == 0 || world.is_replaceable(pos + up));
+        let stem: Vec<_> = free.map(|up| (up, stem)).collect();
         let hat = BlockBox::new(BlockPos::new(-2, height - 3, -2), BlockPos::new(2, height, 2)).cells();
         let hat = hat.filter(|offset| offset.x.abs().max(offset.z.abs()) <= 1 + i32::from(offset.y < height));
         let light = world.registry().named("shroomlight");

@@ -146,6 +146,7 @@ impl BlockData {
             Behaviour::Lectern => Self::Lectern(Lectern::default()),
             Behaviour::Bookshelf => Self::Bookshelf(Bookshelf::default()),
             Behaviour::DecoratedPot => Self::DecoratedPot,
+            Behaviour::Sign | Behaviour::HangingSign => Self::Sign(Box::default()),
             Behaviour::Named("beacon") => Self::Beacon(Beacon::default()),
             _ => Self::Plain,
         }

@@ -1,6 +1,7 @@
 //! Block entities: the data that a block keeps beside its state.
 
 mod kinds;
+mod sign_style;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ pub use self::kinds::{
     Beacon, BlockData, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox, Lectern,
     Moving,
 };
+pub use self::sign_style::SignFinish;
 use super::contents::Sign;
 use crate::block::BlockState;
 use crate::item::tags::{Mode, Tags, compound};
@@ -61,7 +63,7 @@ impl BlockEntity {
     /// Reads the game's NBT, of any era, as the data of this block.
     pub fn from_nbt(mut tags: Compound, state: &BlockState) -> Self {
         let mut entity = Self::blank(state);
-        if matches!(entity.data, BlockData::Plain)
+        if matches!(entity.data, BlockData::Plain | BlockData::Sign(_))
             && let Some(sign) = Sign::of(&tags)
         {
             entity.data = BlockData::Sign(Box::new(sign));
@@ -79,7 +81,11 @@ impl BlockEntity {
 
     /// As [`Self::to_nbt`], and also the tags that go without saying, such as an empty `Items`. The game shows these.
     pub fn to_full_nbt(&self) -> Compound {
-        self.write(Mode::WriteAll)
+        let mut tags = self.write(Mode::WriteAll);
+        if matches!(self.data, BlockData::Sign(_)) {
+            sign_style::add_defaults(&mut tags);
+        }
+        tags
     }
 
     fn write(&self, mode: Mode) -> Compound {

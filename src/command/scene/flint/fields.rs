@@ -73,7 +73,7 @@ impl Fields {
 
     /// An entity's or an item's data, which may stand under `nbt` or among the other fields.
     pub fn into_data(mut self) -> Result<Data, Verdict> {
-        let mut data = Data::read(self.optional("nbt")?)?;
+        let mut data = Data::read(self.optional("nbt")?.as_ref())?;
         data.0.extend(self.unread().map(|(key, value)| (key, tag(&value))));
         Ok(data)
     }
@@ -114,8 +114,8 @@ pub(super) struct Mismatch {
 }
 
 impl Data {
-    fn read(nbt: Option<Value>) -> Result<Self, Verdict> {
-        match nbt.as_ref().map(tag) {
+    fn read(nbt: Option<&Value>) -> Result<Self, Verdict> {
+        match nbt.map(tag) {
             None => Ok(Self::default()),
             Some(Tag::Compound(tags)) => Ok(Self(tags.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).collect())),
             Some(_) => Err(broken("`nbt` is not a set of tags")),
@@ -162,7 +162,7 @@ pub(super) fn block(block: &Value, registry: &Registry) -> Result<(String, Data)
     let (name, typed) = text.split_at(text.find('{').unwrap_or(text.len()));
     let nbt = if typed.is_empty() { block.get("nbt").filter(|nbt| !nbt.is_null()).cloned() } else { Some(typed.into()) };
     match registry.parse(name) {
-        Ok(_) => Ok((name.to_owned(), Data::read(nbt)?)),
+        Ok(_) => Ok((name.to_owned(), Data::read(nbt.as_ref())?)),
         Err(error) if error.is_unknown_block => Err(unsupported(with_pack_hint(error).to_string())),
         Err(error) => Err(broken(error)),
     }
