@@ -152,13 +152,14 @@ impl Question {
     }
 
     /// Reports the entries until `report` breaks: nearest to `from` first, or players by name and chunks largest first.
+    /// Only items are looked for in more than the first of the dimensions.
     pub fn answer<B>(
         self,
-        reader: &DimensionReader,
+        readers: &[DimensionReader],
         from: BlockPos,
         mut report: impl FnMut(Report<Entry>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let scope = Scope { area: None, nearest_to: Some(from) };
+        let (reader, scope) = (&readers[0], Scope { area: None, nearest_to: Some(from) });
         let needs_players = matches!(self, Self::Entities(..) | Self::Items(..) | Self::Players(_));
         let (players, damage) = if needs_players { reader.players() } else { Default::default() };
         damage.into_iter().map(Report::Damaged).try_for_each(&mut report)?;
@@ -181,7 +182,7 @@ impl Question {
             Self::Entities(names, words) => HolderSearch { names, words, scope }.entities(reader, &players, |found| {
                 report(found.map(|found| Entry::of_holder(&found.holder, &found.details(), found.json())))
             }),
-            Self::Items(names, words) => HolderSearch { names, words, scope }.items(reader, &players, |found| {
+            Self::Items(names, words) => HolderSearch { names, words, scope }.items(readers, players, |found| {
                 report(found.map(|found| Entry::of_holder(&found.holder, &found.items(), found.json())))
             }),
             Self::Players(name) => {

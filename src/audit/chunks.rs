@@ -66,14 +66,14 @@ pub struct Row {
 }
 
 impl Row {
-    /// `None` if the save does not say. A chunk that has no count of its time has not been lived in.
+    /// `None` if the save does not say. No filter admits that, since people delete by filters.
     pub fn value(&self, column: Column) -> Option<i64> {
         let record = &self.record;
         Some(match column {
             Column::X => self.pos.x.into(),
             Column::Z => self.pos.z.into(),
             Column::Bytes => record.bytes.cast_signed(),
-            Column::Inhabited => record.inhabited.unwrap_or(0).cast_signed(),
+            Column::Inhabited => record.inhabited?.cast_signed(),
             Column::Saved => record.saved?.into(),
             Column::Entities => record.entities.total.into(),
             Column::BlockEntities => record.block_entities.total.into(),
@@ -86,7 +86,7 @@ impl Row {
         let mut json = json!({
             "chunk": [self.pos.x, self.pos.z],
             "bytes": record.bytes,
-            "inhabited": record.inhabited.unwrap_or(0),
+            "inhabited": record.inhabited,
             "saved": record.saved,
             "entities": record.entities.total,
             "block_entities": record.block_entities.total,
@@ -108,7 +108,8 @@ impl Row {
 
     /// `1:05:00`.
     pub fn time_inhabited(&self) -> String {
-        let seconds = self.record.inhabited.unwrap_or(0) / TICKS_A_SECOND as u64;
+        let Some(ticks) = self.record.inhabited else { return "unknown".to_owned() };
+        let seconds = ticks / TICKS_A_SECOND as u64;
         format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
     }
 }

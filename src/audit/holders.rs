@@ -295,8 +295,31 @@ impl HolderSearch {
         }
     }
 
-    /// Reports the holders in one dimension, with all of `players` among them.
+    /// Reports the holders in each of the dimensions in turn, with the `players` who stand there. Those who stand in
+    /// none of them come with the last.
     pub fn items<B>(
+        &self,
+        readers: &[DimensionReader],
+        mut players: Vec<PlayerRecord>,
+        mut report: impl FnMut(Report<Hoard>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (mut passed, total) =
+            (0, readers.iter().map(|reader| reader.regions(self.scope).len().max(1) as u64).sum());
+        for (reader, number) in readers.iter().zip(1..) {
+            let is_here = |player: &mut PlayerRecord| player.dimension == *reader.name || number == readers.len();
+            let (here, before) = (players.extract_if(.., is_here).collect_vec(), passed);
+            self.items_in(reader, &here, |found| match found {
+                Report::Progress { done, .. } => {
+                    passed = before + done;
+                    report(Report::Progress { done: passed, total })
+                }
+                found => report(found),
+            })?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn items_in<B>(
         &self,
         reader: &DimensionReader,
         players: &[PlayerRecord],

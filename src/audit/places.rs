@@ -13,6 +13,7 @@ use crate::block::{StateCache, StateId, short};
 use crate::geom::{BlockPos, ChunkPos, cell_of};
 use crate::text::{self, Diagnostic};
 use crate::world::find::Report;
+use crate::world::records::Records;
 use crate::world::summary::Archive;
 use crate::world::{Chunk, ChunkSource, DamagedChunk, MarkerKind, cell_offset};
 use crate::{output, store};
@@ -50,6 +51,8 @@ impl Place {
     pub fn label(&self) -> String {
         match self.kind {
             PlaceKind::Spawn | PlaceKind::Structure | PlaceKind::Portal => short(&self.name).to_owned(),
+            // A single-player save may not name its player.
+            PlaceKind::Player if self.name == self.kind.to_string() => self.name.clone(),
             PlaceKind::Bed => format!("bed of {}", self.name),
             PlaceKind::Bookmark | PlaceKind::Player => format!("{} {}", self.kind, self.name),
         }
@@ -97,7 +100,10 @@ pub fn list<B>(
     };
     // A portal that stands across a chunk's border is found on both sides.
     let mut seen = rustc_hash::FxHashMap::<ChunkPos, Vec<BlockPos>>::default();
-    reader.search(scope, Vec::new(), read, |found| {
+    let listed = reader.source.records().map(Records::structures).into_iter().flatten();
+    let listed = listed.filter(|(_, pos)| scope.contains(*pos));
+    let listed = listed.map(|(name, pos)| (pos, Place { kind: PlaceKind::Structure, name, pos }));
+    reader.search(scope, listed.collect(), read, |found| {
         if let Report::Found(Place { kind: PlaceKind::Portal, pos, .. }) = found {
             let mut near = ChunkPos::of(pos).square(1).filter_map(|chunk| seen.get(&chunk)).flatten();
             if near.any(|other| is_one_portal(pos, *other)) {

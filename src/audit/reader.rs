@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::block::{Registry, StateId};
 use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, WORLD_LIMIT};
-use crate::session::{Loader, Session};
+use crate::session::{Loader, OtherDimensions, Session};
 use crate::text::Diagnostic;
 use crate::world::find::Report;
 use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
@@ -70,7 +70,8 @@ pub(super) struct OpenRegion<'a> {
 }
 
 impl DimensionReader {
-    pub fn new(source: Arc<dyn ChunkSource>, registry: Arc<Registry>, loader: Loader, world: World) -> Self {
+    pub fn new(registry: Arc<Registry>, loader: Loader, world: World) -> Self {
+        let source = Arc::clone(loader.source());
         let own: FxHashSet<_> = loader.edited_chunks().into_iter().chain(world.chunks().map(|(pos, _)| pos)).collect();
         let everywhere = BlockBox::cell(BlockPos::ZERO).grown(WORLD_LIMIT);
         let loose = if source.records().is_none() { source.chunks_in(everywhere) } else { Vec::new() };
@@ -84,18 +85,21 @@ impl DimensionReader {
 
     /// The session's open dimension, at the moment shown.
     pub fn of(session: &Session) -> Self {
-        Self::new(Arc::clone(session.source()), Arc::clone(session.registry()), session.loader(), session.cells())
+        Self::new(Arc::clone(session.registry()), session.loader(), session.cells())
     }
 
     /// Every dimension of the session, the open one first.
-    pub fn all(session: &mut Session) -> Result<Vec<Self>, Diagnostic> {
-        let mut readers = vec![Self::of(session)];
-        let open = Arc::clone(&readers[0].name);
-        for name in session.dimensions().into_iter().filter(|name| **name != *open) {
-            session.select_dimension(&name)?;
-            readers.push(Self::of(session));
-        }
-        session.select_dimension(&open).map(|()| readers)
+    pub fn all(session: &Session) -> Result<Vec<Self>, Diagnostic> {
+        Self::of(session).with_others(&session.dimensions(), &session.other_dimensions())
+    }
+
+    /// This one, and then the rest of those with these `names`.
+    pub fn with_others(&self, names: &[String], others: &OtherDimensions) -> Result<Vec<Self>, Diagnostic> {
+        let rest = names.iter().filter(|name| **name != *self.name).map(|name| {
+            let (loader, world) = others.read(name).map_err(Diagnostic::new)?;
+            Ok(Self::new(Arc::clone(&self.registry), loader, world))
+        });
+        std::iter::once(Ok(self.clone())).chain(rest).collect()
     }
 
     pub(super) fn in_memory(&self) -> &World {

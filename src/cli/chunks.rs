@@ -17,7 +17,7 @@ use crate::audit::{DimensionReader, Scope, players};
 use crate::command::with_pack_hint;
 use crate::geom::BlockBox;
 use crate::render::map::{ChunkValues, Layer};
-use crate::session::{Session, has_extension};
+use crate::session::Session;
 use crate::text::printable;
 use crate::world::find::Wanted;
 use crate::world::records::Tally;
@@ -69,7 +69,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let uses = |column| sort == Some(column) || filters.iter().any(|filter| filter.column == column);
     ensure!(!uses(Column::Blocks) || !args.count_block.is_empty(), "the column `blocks` needs --count-block PATTERN");
     if let Some(path) = &args.selection {
-        ensure!(may_hold_selection(path), "{} is not a selection, so the name should end in .csv", path.display());
+        ensure!(may_hold_selection(path), "{} exists and is not a selection, so it is not replaced", path.display());
     }
     let mut session = super::load::open(Some(&args.world), common)?;
     let reader = DimensionReader::of(&session);
@@ -80,7 +80,9 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
 
     let (mut listing, mut rows, mut names) = (Listing::new("reading chunks"), Vec::new(), FxHashSet::default());
     let most = args.limit.map_or(usize::MAX, NonZeroUsize::get);
+    let mut unknown = 0;
     let mut keep = |mut row: Row| {
+        unknown += u64::from(filters.iter().any(|filter| row.value(filter.column).is_none()));
         // A million rows have a few dozen names between them.
         for (name, _) in
             [&mut row.record.entities.commonest, &mut row.record.block_entities.commonest].into_iter().flatten()
@@ -113,11 +115,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     }
     listing.finish()?;
     super::load::warn(&mut session);
-    let uncounted = rows.iter().filter(|row| row.record.inhabited.is_none()).count();
-    if uses(Column::Inhabited) && uncounted > 0 {
-        note(format_args!(
-            "warning: {uncounted} of these chunks do not record the time spent in them, which counts as 0"
-        ));
+    if unknown > 0 {
+        note(format_args!("warning: {unknown} chunks do not record what a filter asks about, and are left out"));
     }
     if let Some(path) = &args.selection {
         note(format_args!(
@@ -145,7 +144,7 @@ pub fn values(session: &Session, area: BlockBox, layer: Layer) -> io::Result<Chu
 /// One slip of the Tab key must not cost anyone another file.
 fn may_hold_selection(path: &Path) -> bool {
     let is_selection = |text: String| text.chars().all(|character| "0123456789-;\r\n".contains(character));
-    has_extension(path, "csv") || is_vacant(path) || crate::text::read(path).is_ok_and(is_selection)
+    is_vacant(path) || crate::text::read(path).is_ok_and(is_selection)
 }
 
 fn print_table(rows: &[Row], has_blocks: bool, listing: &mut Listing) -> io::Result<()> {

@@ -42,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let (mut before, mut after) = (open(Some(&args.old), common)?, open(Some(&args.new), common)?);
-    let worlds = Worlds::new(&mut before, &mut after, common.dimension.is_some())?;
+    let worlds = Worlds::new(&before, &after, common.dimension.is_some())?;
     let (registry, mut listing, mut sites) = (worlds.registry(), Listing::new("comparing"), Sites::new(args.all));
     let mut take = |listing: &mut Listing, change: Change| {
         sites.add(&change, registry);

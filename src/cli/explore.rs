@@ -65,6 +65,6 @@ fn open_past(path: &Path, present: &mut Session, common: &Common) -> anyhow::Res
     if let Err(error) = open_beside(path, present, common) {
         present.notify([Diagnostic::warning(format!("only the marks of --compare are shown: {error}"))]);
     }
-    let worlds = Worlds::new(&mut session, present, false)?.into();
+    let worlds = Worlds::new(&session, present, false)?.into();
     Ok(ui::Past { worlds, engine: Engine::start(session, |_| {}).handle() })
 }

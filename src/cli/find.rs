@@ -93,8 +93,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     let is_everywhere = !args.item.is_empty() && common.dimension.is_none();
     let is_fruitful = if !args.item.is_empty() {
         let search = HolderSearch { names: Names::of_items(&args.item, session.registry())?, words, scope };
-        let readers =
-            if is_everywhere { DimensionReader::all(&mut session)? } else { vec![DimensionReader::of(&session)] };
+        let readers = if is_everywhere { DimensionReader::all(&session)? } else { vec![DimensionReader::of(&session)] };
         find_holders::items(&search, &readers, is_everywhere, tally)?
     } else if !args.entity.is_empty() {
         let search = HolderSearch { names: Names::of_entities(&args.entity)?, words, scope };

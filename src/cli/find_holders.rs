@@ -35,10 +35,6 @@ impl Tally {
     /// Counts one find, and says whether to look for more.
     pub fn count_one(&mut self) -> bool {
         self.found += 1;
-        self.wants_more()
-    }
-
-    fn wants_more(&self) -> bool {
         self.found < self.limit && !is_reader_gone()
     }
 
@@ -91,28 +87,20 @@ pub fn items(
 ) -> Result<bool> {
     let mut listing = Listing::new("searching");
     let mut players = listing.players(&readers[0]);
-    for (index, reader) in readers.iter().enumerate() {
-        let is_last = index + 1 == readers.len();
-        let here = players
-            .extract_if(.., |player| player.dimension == *reader.name || (is_everywhere && is_last))
-            .collect_vec();
-        if !tally.wants_more() {
-            break;
-        }
-        let mut take = |listing: &mut Listing, found: Hoard| {
-            found.stacks.iter().for_each(|stack| tally.add(stack.item.name(), stack.total));
-            let Hoard { holder, .. } = &found;
-            match (tally.is_counting, tally.is_json) {
-                (true, _) => {}
-                (false, true) => listing.json(&found.json())?,
-                (false, false) => {
-                    let dimension = printable(short(&holder.dimension));
-                    listing.line(format_args!("{}\t{dimension}\t{holder}\t{}", spaced(holder.pos), found.items()))?;
-                }
+    players.retain(|player| is_everywhere || player.dimension == *readers[0].name);
+    let mut take = |listing: &mut Listing, found: Hoard| {
+        found.stacks.iter().for_each(|stack| tally.add(stack.item.name(), stack.total));
+        let Hoard { holder, .. } = &found;
+        match (tally.is_counting, tally.is_json) {
+            (true, _) => {}
+            (false, true) => listing.json(&found.json())?,
+            (false, false) => {
+                let dimension = printable(short(&holder.dimension));
+                listing.line(format_args!("{}\t{dimension}\t{holder}\t{}", spaced(holder.pos), found.items()))?;
             }
-            Ok(tally.count_one())
-        };
-        outcome(search.items(reader, &here, |report| listing.hear(report, &mut take)))?;
-    }
+        }
+        Ok(tally.count_one())
+    };
+    outcome(search.items(readers, players, |report| listing.hear(report, &mut take)))?;
     Ok(tally.finish("items", listing)?)
 }

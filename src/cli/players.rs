@@ -63,7 +63,7 @@ pub struct PlacesArgs {
 }
 
 pub fn run_places(args: &PlacesArgs, common: &Common) -> Result<Status> {
-    let session = super::load::open(Some(&args.world), common)?;
+    let mut session = super::load::open(Some(&args.world), common)?;
     let (reader, mut listing) = (DimensionReader::of(&session), Listing::new("reading chunks"));
     let scope = Scope { area: args.area, nearest_to: Some(super::find::spawn(&*reader.source)) };
     let print = |listing: &mut Listing, place: Place| {
@@ -81,5 +81,6 @@ pub fn run_places(args: &PlacesArgs, common: &Common) -> Result<Status> {
         .try_for_each(|place| print(&mut listing, place).map(drop))?;
     outcome(places::list(&reader, scope, |report| listing.hear(report, print)))?;
     listing.finish()?;
+    super::load::warn(&mut session);
     Ok(Status::Done)
 }

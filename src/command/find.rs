@@ -7,9 +7,10 @@ use serde_json::json;
 use super::{Query, Reply};
 use crate::audit::DimensionReader;
 use crate::audit::answer::Question;
+use crate::block::short;
 use crate::geom::{Pose, cell_of, spaced};
 use crate::session::Session;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, printable};
 use crate::world::find::Report;
 
 /// How many matches a script is told.
@@ -18,10 +19,11 @@ const MATCHES_TOLD: usize = 100;
 impl Session {
     /// Answers a question for a script: the matches nearest to `pose`, edits included.
     pub fn find(&mut self, query: &Query, pose: Pose) -> Result<Reply, Diagnostic> {
-        let reader = DimensionReader::of(self);
-        let question = Question::new(query, &reader)?;
+        let readers =
+            if query.spans_dimensions() { DimensionReader::all(self)? } else { vec![DimensionReader::of(self)] };
+        let question = Question::new(query, &readers[0])?;
         let (mut found, mut damaged) = (Vec::new(), Vec::new());
-        let flow = question.answer(&reader, cell_of(pose.feet()), |report| {
+        let flow = question.answer(&readers, cell_of(pose.feet()), |report| {
             match report {
                 Report::Found(_) if found.len() == MATCHES_TOLD => return ControlFlow::Break(()),
                 Report::Found(entry) => found.push(entry),
@@ -35,7 +37,10 @@ impl Session {
 
         let lines = found.iter().flat_map(|entry| {
             let details = entry.details.iter().skip(1).filter(|_| matches!(query, Query::Players(Some(_))));
-            std::iter::once(format!("{}  {}", spaced(entry.pos), entry.label)).chain(details.cloned())
+            let elsewhere =
+                (entry.dimension != readers[0].name).then(|| format!(" in {}", printable(short(&entry.dimension))));
+            std::iter::once(format!("{}{}  {}", spaced(entry.pos), elsewhere.unwrap_or_default(), entry.label))
+                .chain(details.cloned())
         });
         let none = found.is_empty().then(|| format!("found no {query}"));
         let matches: Vec<_> = found.iter().map(|entry| &entry.json).collect();

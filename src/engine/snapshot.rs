@@ -8,7 +8,7 @@ use crate::block::{BlockState, Registry};
 use crate::debug::{EventLog, Points};
 use crate::geom::{BlockBox, BlockPos, Pose};
 use crate::render::Meshes;
-use crate::session::{ChunkPolicy, Clock, Loader, Saving, Session};
+use crate::session::{ChunkPolicy, Clock, Loader, OtherDimensions, Saving, Session};
 use crate::sim::Simulation;
 use crate::survey::Survey;
 use crate::world::{ChunkSource, World};
@@ -28,6 +28,7 @@ pub struct Snapshot {
     pub has_travelled: bool,
     pub source: Arc<dyn ChunkSource>,
     pub loader: Loader,
+    pub other_dimensions: OtherDimensions,
     pub survey: Survey,
     pub meshes: Arc<Meshes>,
 
@@ -73,6 +74,7 @@ impl Snapshot {
             has_travelled,
             source: Arc::clone(session.source()),
             loader: session.loader(),
+            other_dimensions: session.other_dimensions(),
             survey: survey.map_or_else(|| session.survey(), Survey::clone),
             meshes: last.map_or_else(|| Arc::new(Meshes::new()), |last| Arc::clone(&last.meshes)),
             world: session.world(),
@@ -93,12 +95,7 @@ impl Snapshot {
 
     /// For questions about the whole dimension.
     pub fn reader(&self) -> DimensionReader {
-        DimensionReader::new(
-            Arc::clone(&self.source),
-            Arc::clone(self.registry()),
-            self.loader.clone(),
-            self.world.clone(),
-        )
+        DimensionReader::new(Arc::clone(self.registry()), self.loader.clone(), self.world.clone())
     }
 
     /// `None` where no chunk is loaded.

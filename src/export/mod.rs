@@ -1,6 +1,7 @@
 //! Writes a box of a world as a file that WorldEdit, Litematica or the game can paste.
 
 mod formats;
+mod stacks;
 mod version;
 
 use std::path::Path;

@@ -12,6 +12,7 @@ use fastnbt::Value;
 use itertools::Itertools;
 use wildmatch::WildMatch;
 
+use super::stacks;
 use crate::block::{BlockState, Registry, StateId, short};
 use crate::entity::Entity;
 use crate::import::release;
@@ -19,12 +20,12 @@ use crate::item::Item;
 use crate::item::tags::{at, list};
 use crate::nbt::Compound;
 use crate::text::{Diagnostic, plain_text};
-use crate::world::holdings::old_enchantment;
 
 /// 1.13.2. Older worlds are written as this, since none of the formats numbers its blocks.
 const OLDEST: i32 = 1631;
 /// The first version with today's kind of names.
 const FLAT: i32 = 1451;
+const JSON_LORE: i32 = 1803;
 const TALL_WALLS: i32 = 2503;
 const FILLED_CAULDRONS: i32 = 2679;
 const TWO_SIDED_SIGNS: i32 = 3463;
@@ -40,6 +41,10 @@ const LAST_ONE_SIDED: i32 = 3337;
 const LAST_TAGGED: i32 = 3700;
 /// 1.21.4.
 const LAST_JSON_TEXT: i32 = 4189;
+
+/// The tags and components that hold a text or a list of texts.
+const TEXTS: [&str; 9] =
+    ["CustomName", "Text1", "Text2", "Text3", "Text4", "messages", "custom_name", "item_name", "lore"];
 
 /// The kind of block entity that blocks have, where it is not named as they are.
 const BLOCK_ENTITY_KINDS: [(&str, &str); 15] = [
@@ -99,7 +104,7 @@ impl fmt::Display for WrittenState {
 /// The version that is written for.
 pub struct Target {
     pub version: i32,
-    /// How many stacks have data in the layout of another era.
+    /// How many stacks have data of another era that could not be converted.
     foreign_stacks: AtomicUsize,
 }
 
@@ -131,7 +136,7 @@ impl Target {
         let (count, version) = (self.foreign_stacks.load(Ordering::Relaxed), name(self.version));
         (count > 0).then(|| {
             Diagnostic::warning(format!(
-                "{count} stacks have names, enchantments or contents in a layout that {version} does not read"
+                "{count} stacks have data, such as a banner's pattern, that could not be converted for {version}"
             ))
         })
     }
@@ -177,6 +182,10 @@ impl Target {
             let lines = at(&data, &["front_text", "messages"]).and_then(list).unwrap_or_default().to_vec();
             data.extend(lines.into_iter().zip(1..=4).map(|(line, number)| (format!("Text{number}"), line)));
             data.retain(|key, _| !matches!(key.as_str(), "front_text" | "back_text"));
+        } else if data.contains_key("Text1") {
+            let lines = (1..=4).map(|number| data.remove(&format!("Text{number}")).unwrap_or_else(|| "".into()));
+            let side = [("messages".to_owned(), Value::List(lines.collect()))];
+            data.insert("front_text".to_owned(), Value::Compound(side.into()));
         }
         self.restate(&mut data, registry);
         data
@@ -201,6 +210,9 @@ impl Target {
             name = format!("minecraft:{hull}");
         }
         data.insert("id".to_owned(), name.into());
+        if self.version < NBT_TEXT {
+            list_equipment(data);
+        }
         if let Some(Value::List(riders)) = data.get_mut("Passengers") {
             compounds(riders).for_each(|rider| self.rename_entity(rider));
         }
@@ -208,44 +220,85 @@ impl Target {
 
     /// Rewrites the stacks and texts at any depth.
     fn restate(&self, data: &mut Compound, registry: &Registry) {
-        if data.contains_key("id") && (data.contains_key("count") || data.contains_key("Count")) {
+        if data.contains_key("id") && ["count", "Count", "components"].iter().any(|key| data.contains_key(*key)) {
             self.restate_stack(data, registry);
         }
+        let is_signed_book = data.contains_key("author");
         for (key, value) in data {
-            let is_text = matches!(key.as_str(), "CustomName" | "Text1" | "Text2" | "Text3" | "Text4" | "messages");
-            let values = match value {
-                Value::List(values) => values,
-                value => std::slice::from_mut(value),
-            };
-            if is_text && self.version < NBT_TEXT {
-                values.iter_mut().for_each(as_json_text);
-            } else if key != "components" || self.version >= COMPONENTS {
-                compounds(values).for_each(|inner| self.restate(inner, registry));
+            let is_text = TEXTS.contains(&short(key)) || (key == "pages" && is_signed_book);
+            match (key.as_str(), value) {
+                // This is a plugin's or a data pack's, and no version reads it.
+                ("minecraft:custom_data", _) => {}
+                ("display", Value::Compound(display)) => {
+                    display.get_mut("Name").into_iter().for_each(as_json_text);
+                    let lore = display.get_mut("Lore").filter(|_| self.version >= JSON_LORE);
+                    lore.into_iter().flat_map(each).for_each(as_json_text);
+                }
+                (_, value) if is_text => each(value).iter_mut().for_each(|text| self.restate_text(text)),
+                (_, value) => compounds(each(value)).for_each(|inner| self.restate(inner, registry)),
             }
         }
     }
 
-    fn restate_stack(&self, stack: &mut Compound, registry: &Registry) {
-        let (own, other) = if self.version < COMPONENTS { ("Count", "count") } else { ("count", "Count") };
-        if let Some(count) = stack.remove(other).and_then(|count| count.as_i64()) {
-            let count =
-                if own == "Count" { Value::Byte(count.min(i8::MAX.into()) as i8) } else { Value::Int(count as i32) };
-            stack.insert(own.to_owned(), count);
+    fn restate_text(&self, text: &mut Value) {
+        match text {
+            Value::Compound(page) if page.contains_key("raw") => {
+                page.values_mut().for_each(|text| self.restate_text(text));
+            }
+            _ if self.version < NBT_TEXT => as_json_text(text),
+            // A text of today's may be a quotation, which is JSON too.
+            Value::String(words) if words.starts_with('"') => {}
+            _ if is_json_text(text) => *text = plain_text(text).into(),
+            _ => {}
         }
-        let is_foreign = stack.contains_key(if self.version < COMPONENTS { "components" } else { "tag" });
-        self.foreign_stacks.fetch_add(is_foreign.into(), Ordering::Relaxed);
+    }
+
+    fn restate_stack(&self, stack: &mut Compound, registry: &Registry) {
         let Some(item) = stack.get("id").and_then(Value::as_str).map(Item::named) else { return };
         stack.insert("id".to_owned(), self.name_of("item", item.name()).into());
         // Only a stack from before 1.13 has this, and for most items it told the kind.
-        let Some(damage) = stack.remove("Damage").and_then(|damage| damage.as_i64()) else { return };
-        let mut tag = if let Some(Value::Compound(tag)) = stack.remove("tag") { tag } else { Compound::new() };
-        if registry.items().facts(&item).durability > 0 {
-            tag.insert("Damage".to_owned(), Value::Int(damage as i32));
-        } else if item.is("filled_map") {
-            tag.insert("map".to_owned(), Value::Int(damage as i32));
+        if let Some(damage) = stack.remove("Damage").and_then(|damage| damage.as_i64()) {
+            let mut tag = if let Some(Value::Compound(tag)) = stack.remove("tag") { tag } else { Compound::new() };
+            if registry.items().facts(&item).durability > 0 {
+                tag.insert("Damage".to_owned(), Value::Int(damage as i32));
+            } else if item.is("filled_map") {
+                tag.insert("map".to_owned(), Value::Int(damage as i32));
+            }
+            stacks::name_enchantments(&mut tag);
+            stack.extend((!tag.is_empty()).then(|| ("tag".to_owned(), Value::Compound(tag))));
         }
-        flatten_item_tag(&mut tag);
-        stack.extend((!tag.is_empty()).then(|| ("tag".to_owned(), Value::Compound(tag))));
+        let count =
+            ["count", "Count"].map(|key| stack.remove(key)).iter().flatten().find_map(Value::as_i64).unwrap_or(1);
+        let is_whole = if self.version < COMPONENTS {
+            stack.insert("Count".to_owned(), Value::Byte(count.min(i8::MAX.into()) as i8));
+            stacks::with_tag(stack)
+        } else {
+            stack.insert("count".to_owned(), Value::Int(count as i32));
+            stacks::with_components(stack)
+        };
+        self.foreign_stacks.fetch_add((!is_whole).into(), Ordering::Relaxed);
+    }
+}
+
+/// The entries of a list, or else the value itself.
+fn each(value: &mut Value) -> &mut [Value] {
+    match value {
+        Value::List(values) => values,
+        value => std::slice::from_mut(value),
+    }
+}
+
+/// Until 1.21.5 a mob had lists for its hands and its armour.
+fn list_equipment(data: &mut Compound) {
+    let Some(Value::Compound(mut worn)) = data.remove("equipment") else { return };
+    let lists: [(&str, &[&str]); 2] =
+        [("HandItems", &["mainhand", "offhand"]), ("ArmorItems", &["feet", "legs", "chest", "head"])];
+    for (key, slots) in lists {
+        let stacks = slots.iter().map(|slot| worn.remove(*slot).unwrap_or_else(|| Value::Compound(Compound::new())));
+        data.insert(key.to_owned(), Value::List(stacks.collect()));
+    }
+    for (key, slot) in [("body_armor_item", "body"), ("SaddleItem", "saddle")] {
+        data.extend(worn.remove(slot).map(|stack| (key.to_owned(), stack)));
     }
 }
 
@@ -255,25 +308,6 @@ pub fn name(version: i32) -> String {
 
 fn compounds(values: &mut [Value]) -> impl Iterator<Item = &mut Compound> {
     values.iter_mut().filter_map(|value| if let Value::Compound(tags) = value { Some(tags) } else { None })
-}
-
-/// Enchantments had numbers before 1.13, and names were plain.
-fn flatten_item_tag(tag: &mut Compound) {
-    if let Some(enchantments) = tag.remove("ench") {
-        tag.insert("Enchantments".to_owned(), enchantments);
-    }
-    for (key, value) in tag {
-        match (key.as_str(), value) {
-            ("Enchantments" | "StoredEnchantments", Value::List(enchantments)) => {
-                for enchantment in compounds(enchantments) {
-                    let name = enchantment.get("id").and_then(|id| old_enchantment(id.as_i64()?));
-                    enchantment.extend(name.map(|name| ("id".to_owned(), format!("minecraft:{name}").into())));
-                }
-            }
-            ("display", Value::Compound(display)) => display.get_mut("Name").into_iter().for_each(as_json_text),
-            _ => {}
-        }
-    }
 }
 
 fn is_json_text(text: &Value) -> bool {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::chunk::{Era, Reader, Stored, block_entity, within};
+use super::names::FIRST_FLAT_VERSION;
 use super::region::{Buffers, Region, Store};
 use super::source::SaveSource;
 use super::{Fault, entities, inventories};
@@ -17,7 +18,7 @@ use crate::geom::{BlockPos, ChunkPos, WORLD_LIMIT};
 use crate::nbt::{Compound, Tag};
 use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
 use crate::world::summary::{RegionPos, Strata, region_of};
-use crate::world::{DamagedChunk, cell_index};
+use crate::world::{ChunkSource, DamagedChunk, Sky, cell_index};
 
 thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
 
@@ -40,6 +41,28 @@ impl Records for SaveSource {
 
     fn seed(&self) -> Option<i64> {
         self.level.seed
+    }
+
+    /// From 1.6.4 to 1.12 each kind has a file. An upgrade moves them into the chunks, and leaves the files behind.
+    fn structures(&self) -> Vec<(String, BlockPos)> {
+        let kinds: &[&str] = match self.dimension().sky {
+            Sky::Overworld => &["Village", "Temple", "Stronghold", "Mineshaft", "Monument", "Mansion"],
+            Sky::Nether => &["Fortress"],
+            Sky::End => &["EndCity"],
+        };
+        // The nether and the end share the folder of the world that they lie in.
+        let folders = self.store.path().ancestors().skip(1).take(if kinds.len() == 1 { 2 } else { 1 });
+        let paths = folders.cartesian_product(kinds).map(|(folder, kind)| folder.join(format!("data/{kind}.dat")));
+        let read = |root: Tag| {
+            let starts = root.get("data").into_iter().flat_map(|data| data.each(&["Features"]));
+            starts.filter(|start| start.int_at("Valid") != Some(0)).filter_map(structure).collect_vec()
+        };
+        let listed = paths.filter(|path| self.store.files().is_file(path)).flat_map(|path| {
+            let listed = self.store.files().read_nbt(&path, read);
+            listed.map_err(|fault| self.save().warnings().add(fault.of_file(&path).to_string())).unwrap_or_default()
+        });
+        let is_old = |pos| self.data_version(ChunkPos::of(pos)).is_none_or(|version| version < FIRST_FLAT_VERSION);
+        listed.filter(|(_, pos)| is_old(*pos)).collect()
     }
 }
 
@@ -198,19 +221,22 @@ fn block_entity_name(id: &str) -> String {
     if id.contains(':') { id.to_owned() } else { format!("minecraft:{}", id.to_snake_case()) }
 }
 
-/// Each structure that starts in a chunk, with the middle of its first piece.
+/// Each structure that starts in a chunk.
 fn structures(level: Tag, pos: ChunkPos) -> Vec<(String, BlockPos)> {
     let starts = level.any(&["structures", "Structures"]).into_iter().flat_map(|all| all.each(&["starts", "Starts"]));
     let place = |start: Tag| {
-        let name = start.text_at("id").filter(|id| id != "INVALID")?;
-        let corners = start.each(&["Children"]).next().unwrap_or(start).get("BB")?.ints()?.first_chunk::<6>()?;
-        let [x1, y1, z1, x2, y2, z2] =
-            corners.map(|number| i32::from_be_bytes(number).clamp(-WORLD_LIMIT, WORLD_LIMIT));
+        let (name, middle) = structure(start)?;
         // A region file that was copied to another place still has the old positions.
         let own = |name, at: i32| start.int_at(name).unwrap_or(at).clamp(-WORLD_LIMIT >> 4, WORLD_LIMIT >> 4);
-        let moved = pos.origin() - ChunkPos::new(own("ChunkX", pos.x), own("ChunkZ", pos.z)).origin();
-        let middle = BlockPos::new(x1.midpoint(x2), y1.midpoint(y2), z1.midpoint(z2));
-        Some((block_entity_name(&name), middle + moved))
+        Some((name, middle + pos.origin() - ChunkPos::new(own("ChunkX", pos.x), own("ChunkZ", pos.z)).origin()))
     };
     starts.filter_map(place).collect()
+}
+
+/// Its name, and the middle of its first piece.
+fn structure(start: Tag) -> Option<(String, BlockPos)> {
+    let name = start.text_at("id").filter(|id| id != "INVALID")?;
+    let corners = start.each(&["Children"]).next().unwrap_or(start).get("BB")?.ints()?.first_chunk::<6>()?;
+    let [x1, y1, z1, x2, y2, z2] = corners.map(|number| i32::from_be_bytes(number).clamp(-WORLD_LIMIT, WORLD_LIMIT));
+    Some((block_entity_name(&name), BlockPos::new(x1.midpoint(x2), y1.midpoint(y2), z1.midpoint(z2))))
 }

@@ -143,6 +143,10 @@ impl Store {
         only.as_ref().map(|(_, file)| file).or(regions.as_ref()).or(loose.as_ref()).map_or(Path::new(""), |path| path)
     }
 
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
     /// Whether another program may be saving region files here.
     pub fn is_live(&self) -> bool {
         matches!(*self.files, Files::Disk) && self.folders.regions.is_some()

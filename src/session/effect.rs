@@ -59,6 +59,13 @@ pub enum Query {
     Places,
 }
 
+impl Query {
+    /// Whether its answer covers every dimension.
+    pub fn spans_dimensions(&self) -> bool {
+        matches!(self, Self::Items { .. } | Self::Players(_))
+    }
+}
+
 /// What one of its finds is called.
 impl Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -46,6 +46,10 @@ impl Loader {
         Self { source, registry, patches: Arc::new(Mutex::new(patches)) }
     }
 
+    pub fn source(&self) -> &Arc<dyn ChunkSource> {
+        &self.source
+    }
+
     /// One with a copy of the edits.
     pub(super) fn fork(&self) -> Self {
         Self::new(Arc::clone(&self.source), Arc::clone(&self.registry), self.patches.lock().clone())

@@ -20,12 +20,14 @@ const MOST: usize = 2000;
 pub struct Finds {
     /// What the viewer asked for. Unasked, a build's levers and buttons are found.
     asked: Option<String>,
-    /// The dimension that was searched. Players can be in others.
+    /// The dimension that the viewer is in. Players, items and changes can be in others.
     dimension: Arc<str>,
     /// Whether there are others that the viewer may have meant too.
     has_others: bool,
     entries: Vec<Entry>,
     visited: Option<usize>,
+    /// Whether the viewer is on their way to the visited one, in another dimension.
+    is_travelling: bool,
     job: Job<Entry>,
     is_cut_short: bool,
     has_news: bool,
@@ -35,8 +37,10 @@ impl Finds {
     /// `first` is put before what is found.
     pub fn start(query: &Query, first: Vec<Entry>, snapshot: &Snapshot, from: BlockPos) -> Result<Self, Diagnostic> {
         let reader = snapshot.reader();
-        let search = Self::search(Question::new(query, &reader)?, reader, from);
-        let has_others = snapshot.dimensions.len() > 1 && !matches!(query, Query::Players(_));
+        let names: &[String] = if query.spans_dimensions() { &snapshot.dimensions } else { &[] };
+        let readers = reader.with_others(names, &snapshot.other_dimensions)?;
+        let search = Self::search(Question::new(query, &reader)?, readers, from);
+        let has_others = snapshot.dimensions.len() > 1 && !query.spans_dimensions();
         Ok(Self { asked: Some(query.to_string()), entries: first, has_others, ..search })
     }
 
@@ -45,7 +49,7 @@ impl Finds {
         let controls =
             registry.blocks().filter(|block| matches!(block.behaviour, Behaviour::Lever | Behaviour::Button));
         let wanted = controls.filter_map(|block| Wanted::parse(&block.name, registry).ok()).collect();
-        Self::search(Question::Blocks(wanted, None), snapshot.reader(), from)
+        Self::search(Question::Blocks(wanted, None), vec![snapshot.reader()], from)
     }
 
     /// An answer that is complete already.
@@ -54,9 +58,18 @@ impl Finds {
         Self { asked: Some(asked.to_owned()), dimension, entries, ..Self::default() }
     }
 
-    fn search(question: Question, reader: DimensionReader, from: BlockPos) -> Self {
-        let dimension = Arc::clone(&reader.name);
-        Self { job: Job::start(move |report| question.answer(&reader, from, report)), dimension, ..Self::default() }
+    fn search(question: Question, readers: Vec<DimensionReader>, from: BlockPos) -> Self {
+        let dimension = Arc::clone(&readers[0].name);
+        Self { job: Job::start(move |report| question.answer(&readers, from, report)), dimension, ..Self::default() }
+    }
+
+    /// Follows the viewer to another dimension, unless the answer has nothing there. Returns the find that they came for.
+    pub fn enter(&mut self, dimension: &str) -> Option<usize> {
+        self.dimension = dimension.into();
+        if !self.entries.iter().any(|entry| self.is_here(entry)) {
+            *self = Self::default();
+        }
+        self.visited.filter(|index| self.is_travelling && self.is_here(&self.entries[*index]))
     }
 
     pub fn title(&self) -> &str {
@@ -146,17 +159,17 @@ impl Finds {
         self.visited
     }
 
-    /// The index of the next find in this dimension, or with a `step` of -1 of the previous one.
+    /// The index of the next find, or with a `step` of -1 of the previous one.
     pub fn after(&self, step: isize) -> Option<usize> {
-        let (first, count) = (self.visited.map_or(step.min(0), |index| index.cast_signed() + step), self.entries.len());
-        let round = (0..count.cast_signed()).map(|turn| (first + turn * step).rem_euclid(count.cast_signed()));
-        round.map(isize::cast_unsigned).find(|index| self.is_here(&self.entries[*index]))
+        let next = self.visited.map_or(step.min(0), |index| index.cast_signed() + step);
+        next.checked_rem_euclid(self.entries.len().cast_signed()).map(isize::cast_unsigned)
     }
 
     /// Goes to a find, and returns it with a caption.
     pub fn visit(&mut self, index: usize) -> (Entry, String) {
         self.visited = Some(index);
         let entry = self.entries[index].clone();
+        self.is_travelling = !self.is_here(&entry);
         let place = format!("{} {} of {}, at {}", self.title(), index + 1, self.entries.len(), spaced(entry.pos));
         let caption = if self.asked.is_some() { format!("{place}: {}", entry.label) } else { place };
         (entry, caption)

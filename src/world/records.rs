@@ -18,6 +18,11 @@ pub trait Records: Send + Sync {
     fn players(&self, registry: &Registry) -> (Vec<PlayerRecord>, Vec<String>);
 
     fn seed(&self) -> Option<i64>;
+
+    /// The structures that are listed apart from the chunks in which they begin.
+    fn structures(&self) -> Vec<(String, BlockPos)> {
+        Vec::new()
+    }
 }
 
 /// An open region. Many threads read it at once.

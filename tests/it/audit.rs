@@ -5,7 +5,7 @@ pub mod save;
 
 use serde_json::{Value, json};
 
-use self::save::{SAVED, Save, V1_20_4, V1_21_5, uuid, write_player};
+use self::save::{SAVED, Save, V1_20_4, V1_21_5, uuid, write_nbt, write_player};
 use crate::support::{Home, Outcome, shared};
 
 fn run(home: &Home, line: &str) -> Outcome {
@@ -110,8 +110,15 @@ fn entities_are_found_with_their_riders_and_their_names_stay_text() {
     assert_eq!((&kinds["total"], &kinds["entities"]["minecraft:spruce_boat"]), (&json!(5), &json!(1)));
     assert_eq!(fields(&home, "find w --entity zombie", &["on"]), json!([["minecraft:spruce_boat"]]));
     assert_eq!(run(&home, "find w --entity * --with rex").out, "-600 1 0\twolf \"Rex␛[2J\"\ttamed\n");
-    let script = home.run(&["run", "w"], "find entity wolf\nfind item elytra with mending\nplayers sam\nplaces");
-    for line in ["-600 1 0  wolf", "6 1 0  zombie: 1 elytra", "chest: 1 elytra", "9 1 9  bed of Alex"] {
+    let script = home
+        .run(&["run", "w"], "find entity wolf\nfind item elytra with mending\nfind item elytra\nplayers sam\nplaces");
+    for line in [
+        "-600 1 0  wolf",
+        "6 1 0  zombie: 1 elytra",
+        "chest: 1 elytra",
+        "9 1 9  bed of Alex",
+        "0 1 0 in the_nether  barrel: 2",
+    ] {
         assert!(script.out.contains(line), "{line}: {script:?}");
     }
 }
@@ -149,6 +156,10 @@ fn places_are_structures_portals_and_beds() {
         .chunk([2, 0], village)
         .write(&home, "w");
     assert_eq!(run(&home, "places w").out, "15 1 3\tnether_portal\n42 3 2\tvillage_plains\n");
+    // Until 1.13 they had files of their own, which an upgrade leaves behind.
+    let starts = "a:{id:Village,BB:[I;40,1,0,44,5,4]},b:{id:Village,BB:[I;90,1,0,94,5,4]},c:{id:Village,Valid:0b,BB:[I;0,0,0,1,1,1]}";
+    write_nbt(&home, "w/data/Village.dat", &format!("{{data:{{Features:{{{starts}}}}}}}"));
+    assert!(run(&home, "places w").out.ends_with("portal\n42 3 2\tvillage_plains\n92 3 2\tvillage\n"));
 }
 
 #[test]
@@ -192,7 +203,10 @@ fn chunks_are_sorted_filtered_and_selected() {
     assert!(run(&home, "chunks w --csv").out.contains(",0,5,,'=cmd:x\n"));
     run(&home, "chunks w --where inhabited<1h --where saved>30d --selection trim.csv");
     assert_eq!(std::fs::read_to_string(home.path().join("trim.csv")).unwrap(), "-1;-2;-2;-38\n0;0;0;0\n");
-    assert_eq!(run(&home, "chunks w --selection w/region/r.0.0.mca").status, Some(2));
+    home.write("accounts.csv", "name,balance\n");
+    for precious in ["w/region/r.0.0.mca", "accounts.csv"] {
+        assert_eq!(run(&home, &format!("chunks w --selection {precious}")).status, Some(2));
+    }
 
     let picture = |overlay: &str| {
         run(&home, &format!("map w --area -32,-608,-17,-593 --overlay {overlay} -o a.png"));
@@ -312,6 +326,14 @@ fn an_isometric_shot_shows_only_its_area() {
         std::fs::read(home.path().join("a.png")).unwrap()
     };
     assert_eq!(picture("air"), picture("gold_block"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_chunk_that_does_not_say_how_long_it_was_inhabited_is_never_selected_by_that() {
+    let world = shared("samples/worlds/mcregion");
+    let outcome = Home::new().run(&["chunks", world.to_str().unwrap(), "--where", "inhabited<1m", "--json"], "");
+    assert!(outcome.out.is_empty() && outcome.err.contains("do not record"), "{outcome:?}");
 }
 
 #[test]

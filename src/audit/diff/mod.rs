@@ -235,6 +235,9 @@ fn compare(comparer: &ChunkComparer, old_region: &OpenRegion, has_new: bool, pos
         }
         (Some(before), None) if is_played(before) => outcome.changes = whole_chunk(true),
         (_, None) => return outcome,
+        (None, Some(after)) if new.is_own(pos) && matches!(new.source.load(pos, &new.registry), Ok(None)) => {
+            outcome.changes = comparer.compare(pos, &Chunk::new(after.section_range()), after);
+        }
         (before, Some(after)) => {
             let is_as_it_was = before
                 .as_ref()

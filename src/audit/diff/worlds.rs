@@ -24,10 +24,10 @@ pub struct Worlds {
 
 impl Worlds {
     /// Two saves are compared whole, unless `only_open` says otherwise.
-    pub fn new(old: &mut Session, new: &mut Session, only_open: bool) -> Result<Self, Diagnostic> {
-        let are_saves = [&old, &new].iter().all(|session| session.source().records().is_some());
+    pub fn new(old: &Session, new: &Session, only_open: bool) -> Result<Self, Diagnostic> {
+        let are_saves = [old, new].iter().all(|session| session.source().records().is_some());
         let is_whole = !only_open && are_saves;
-        let readers = |session: &mut Session, is_all| {
+        let readers = |session: &Session, is_all| {
             if is_all { DimensionReader::all(session) } else { Ok(vec![DimensionReader::of(session)]) }
         };
         Ok(Self { old: readers(old, is_whole)?, new: readers(new, are_saves)?, are_saves, is_whole })

@@ -161,7 +161,7 @@ impl Explorer {
         let (entry, mut caption) = self.finds.visit(index);
         let pos = entry.pos;
         if !self.finds.is_here(&entry) {
-            return self.command(&format!("execute in \"{}\" run tp @s {}", entry.dimension, spaced(pos)));
+            return self.command(&format!("dimension \"{}\"", entry.dimension));
         }
         let centre = pos.as_dvec3() + 0.5;
         // With the rest of a structure behind it, so that what a lever does can be seen.

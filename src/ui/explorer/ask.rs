@@ -77,9 +77,15 @@ impl Explorer {
     }
 
     /// Makes the comparison's sites the finds.
-    pub(super) fn find_changes(&mut self) {
+    fn find_changes(&mut self) {
         if let Some(comparison) = &self.comparison {
             self.finds = Finds::of_entries("change", comparison.entries.clone(), &self.latest);
+        }
+    }
+
+    pub(super) fn find_changes_unless_asked(&mut self) {
+        if !self.finds.is_asked() {
+            self.find_changes();
         }
     }
 
@@ -106,9 +112,7 @@ impl Explorer {
         }
         if let Some(said) = said {
             self.messages.answer(&said);
-            if !self.finds.is_asked() {
-                self.find_changes();
-            }
+            self.find_changes_unless_asked();
         }
     }
 

@@ -299,15 +299,19 @@ impl Explorer {
         }
         if old.source.dimension() != self.latest.source.dimension() {
             self.messages.flash(&self.latest.source.dimension().name);
-            (self.finds, self.selection, self.corner, self.debugger) = Default::default();
+            (self.selection, self.corner, self.debugger) = Default::default();
+            let sought = self.finds.enter(&self.latest.source.dimension().name);
             self.map = MapView::new(self.map.palette());
             self.map.set_overlay(self.overlay);
             if self.comparison.is_some() {
                 self.map.show_changes();
-                self.find_changes();
+                self.find_changes_unless_asked();
             }
             self.world_view.cut_away.show_all();
             self.teleport(self.latest.start);
+            if let Some(index) = sought {
+                self.visit_find(index);
+            }
         }
         if !Arc::ptr_eq(old.registry(), self.latest.registry()) {
             self.world_view.cut_away.rebuild(self.latest.registry());

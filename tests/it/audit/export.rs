@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::save::{Save, V1_20_4, read_nbt};
+use super::save::{Save, V1_20_4, V1_21_5, read_nbt};
 use super::{fields, hoard, json_lines, run};
 use crate::support::{Home, shared};
 
@@ -62,6 +62,21 @@ fn the_version_is_true_to_the_data_and_a_schematic_remembers_its_place() {
     assert_eq!(home.run(&["run", "w"], script).status, Some(0));
     let file = read_nbt(&home, "edited.schem");
     assert!(file.contains("{Count:2b,Slot:0b,id:\"minecraft:scute\"}") && !file.contains("short_grass"), "{file}");
+}
+
+#[test]
+fn a_stack_of_another_era_is_laid_out_as_the_files_version_has_it() {
+    let home = Home::new();
+    let tagged = r#"{Count:1b,id:"minecraft:bow",tag:{Damage:3,Enchantments:[{id:"minecraft:mending",lvl:1s}],display:{Name:'{"text":"Bo"}'}}}"#;
+    let modern = r#"{components:{"minecraft:custom_name":"Bo","minecraft:damage":3,"minecraft:enchantments":{"minecraft:mending":1}},count:1,id:"minecraft:bow"}"#;
+    let plain = |stack: &str| halfblock::snbt::write(&halfblock::snbt::parse(stack).unwrap());
+    for (version, given, written) in [(V1_20_4, modern, tagged), (V1_21_5, tagged, modern)] {
+        Save::new(version).chunk([0, 0], "").write(&home, "w");
+        let script = format!("setblock 0 1 0 decorated_pot{{item:{given}}}\nselect 0 1 0 0 1 0\nsave a.nbt replace");
+        let outcome = home.run(&["run", "w"], &script);
+        let file = read_nbt(&home, "a.nbt");
+        assert!(file.contains(&plain(written)) && !outcome.err.contains("converted"), "{file} {outcome:?}");
+    }
 }
 
 #[test]

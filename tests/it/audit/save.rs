@@ -127,12 +127,15 @@ pub fn uuid(number: u8) -> String {
 }
 
 pub fn write_player(home: &Home, world: &str, number: u8, name: &str, fields: &str) {
-    let root = compound(&format!(
-        "{{DataVersion:{V1_20_4},Pos:[1.5d,1d,1.5d],bukkit:{{lastKnownName:'{name}',lastPlayed:{SAVED}000L}},{fields}}}"
-    ));
+    let bukkit = format!("bukkit:{{lastKnownName:'{name}',lastPlayed:{SAVED}000L}}");
+    let root = format!("{{DataVersion:{V1_20_4},Pos:[1.5d,1d,1.5d],{bukkit},{fields}}}");
+    write_nbt(home, &format!("{world}/playerdata/{}.dat", uuid(number)), &root);
+}
+
+pub fn write_nbt(home: &Home, name: &str, root: &str) {
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    packed.write_all(&fastnbt::to_bytes(&root).unwrap()).unwrap();
-    home.write(&format!("{world}/playerdata/{}.dat", uuid(number)), packed.finish().unwrap());
+    packed.write_all(&fastnbt::to_bytes(&compound(root)).unwrap()).unwrap();
+    home.write(name, packed.finish().unwrap());
 }
 
 /// A packed NBT file as SNBT, by a reader that is not ours.
