@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Walks a generated world at random, with edits, rewinds and every view, and prints the memory that it holds.
 
-    benches/soak.py target/release/halfblock [MINUTES]
+    benches/soak.py target/release/halfblock [MINUTES] [--straight]
 
-Linux only.
+With --straight it only flies ahead over new terrain, with every setting at its default. Linux only.
 """
 
 import os
@@ -66,7 +66,9 @@ def press(terminal: int, keys: str) -> None:
 
 
 def main() -> None:
-    program, minutes = sys.argv[1], float(sys.argv[2]) if len(sys.argv) > 2 else 30
+    program, *rest = (word for word in sys.argv[1:] if word != "--straight")
+    minutes, is_straight = float(rest[0]) if rest else 30, "--straight" in sys.argv
+    moves = [("w", 90, 1)] if is_straight else MOVES
     chance = random.Random(1)
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (30, 100))
@@ -75,11 +77,11 @@ def main() -> None:
         child = subprocess.Popen(["setsid", "--ctty", program], stdin=theirs, stdout=theirs, env=variables)
         for _ in range(50):  # Answer the questions that it asks of the terminal as it starts.
             press(ours, "")
-        press(ours, f":history {HISTORY_MEGABYTES}\r")
+        press(ours, "F:tp 0 130 0 0 0\r" if is_straight else f":history {HISTORY_MEGABYTES}\r")
         began = time.monotonic()
         for report in range(1, REPORTS + 1):
             while time.monotonic() - began < 60 * minutes * report / REPORTS:
-                keys, times, _ = chance.choices(MOVES, [weight for *_, weight in MOVES])[0]
+                keys, times, _ = chance.choices(moves, [weight for *_, weight in moves])[0]
                 for _ in range(times):
                     press(ours, keys)
                 if child.poll() is not None:

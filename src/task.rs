@@ -1,17 +1,21 @@
 //! Work that may take long: how it tells its progress, and how it is stopped.
 //!
 //! The code that does the work calls [`claim_time`] and [`advance`], and need not know who is waiting. In a script
-//! both always succeed. The engine runs a command [`briefly`] on its own thread, and if that claims time it is run
-//! again as a [`Task`] on another, which its viewer can cancel.
+//! both always succeed. The engine runs a command [`briefly`] on its own thread. If that claims time, or [turns out
+//! slow](check_time), it is taken back and run again as a [`Task`] on another thread, which its viewer can cancel.
 
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use crate::text::Diagnostic;
+
+/// How long brief work may go on. It is more than a `tick step` takes before it leaves its other ticks to the engine.
+const BRIEF: Duration = Duration::from_millis(70);
 
 /// The work is not to go on here. Whatever it has done so far is thrown away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +63,8 @@ enum Runner {
     Unlimited,
     Brief {
         has_claimed_time: bool,
+        /// Set by the first [`check_time`], so that loading a few chunks does not count.
+        deadline: Option<Instant>,
     },
     Task(Arc<Task>),
 }
@@ -89,9 +95,9 @@ impl Task {
     }
 }
 
-/// Does `work` unless it claims time, which it must do before it changes anything.
+/// Does `work` unless it claims time. The caller must then throw away whatever it has changed.
 pub fn briefly<T>(work: impl FnOnce() -> T) -> Result<T, Interrupted> {
-    let outer = RUNNER.replace(Runner::Brief { has_claimed_time: false });
+    let outer = RUNNER.replace(Runner::Brief { has_claimed_time: false, deadline: None });
     let result = work();
     let verdict = check();
     RUNNER.set(outer);
@@ -101,8 +107,19 @@ pub fn briefly<T>(work: impl FnOnce() -> T) -> Result<T, Interrupted> {
 /// Says that what follows may take longer than a frame.
 pub fn claim_time() -> Result<(), Interrupted> {
     RUNNER.with_borrow_mut(|runner| {
-        if let Runner::Brief { has_claimed_time } = runner {
+        if let Runner::Brief { has_claimed_time, .. } = runner {
             *has_claimed_time = true;
+        }
+    });
+    check()
+}
+
+/// For work whose length cannot be told beforehand: claims time once it has gone on for a while.
+pub fn check_time() -> Result<(), Interrupted> {
+    RUNNER.with_borrow_mut(|runner| {
+        if let Runner::Brief { has_claimed_time, deadline } = runner {
+            let now = Instant::now();
+            *has_claimed_time |= now > *deadline.get_or_insert(now + BRIEF);
         }
     });
     check()
@@ -111,7 +128,7 @@ pub fn claim_time() -> Result<(), Interrupted> {
 /// Fails once the work has been cancelled, or has claimed time that it cannot have here.
 pub fn check() -> Result<(), Interrupted> {
     RUNNER.with_borrow(|runner| match runner {
-        Runner::Brief { has_claimed_time: true } => Err(Interrupted),
+        Runner::Brief { has_claimed_time: true, .. } => Err(Interrupted),
         Runner::Task(task) if task.is_cancelled() => Err(Interrupted),
         _ => Ok(()),
     })
@@ -134,8 +151,9 @@ pub fn advance(doing: &'static str, done: usize, total: usize) -> Result<(), Int
 
 /// The items for as long as the work is to go on, with their progress told now and then.
 pub fn tracked<I: Iterator>(doing: &'static str, total: usize, items: I) -> impl Iterator<Item = I::Item> {
-    const STRIDE: usize = 1024;
-    let goes_on = move |done: usize| !done.is_multiple_of(STRIDE) || advance(doing, done, total).is_ok();
+    const STRIDE: usize = 64;
+    let goes_on =
+        move |done: usize| !done.is_multiple_of(STRIDE) || advance(doing, done, total).and(check_time()).is_ok();
     items.enumerate().take_while(move |(done, _)| goes_on(*done)).map(|(_, item)| item)
 }
 

@@ -31,6 +31,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod turning;
 mod words;
 
 use behaviour::Tags;

@@ -8,7 +8,7 @@ use super::load::open_beside;
 use super::options::{CameraArgs, Common, PaletteArg};
 use crate::audit::diff::Worlds;
 use crate::engine::{Engine, Identity};
-use crate::session::{Opening, Session};
+use crate::session::{NewWorld, Opening, Session};
 use crate::term::{self, ScreenOptions};
 use crate::text::Diagnostic;
 use crate::ui::{self, Leaving};
@@ -22,6 +22,9 @@ pub struct Args {
     /// edit too, and time stops in the first tick in which the two part
     #[arg(long, value_name = "OLD")]
     compare: Option<PathBuf>,
+    /// Make WORLD, a .hbw file, as an empty world to build in
+    #[arg(long, value_name = "KIND", requires = "world", ignore_case = true)]
+    new: Option<NewWorld>,
     #[command(flatten)]
     camera: CameraArgs,
     #[command(flatten)]
@@ -31,6 +34,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
+    if let Some((kind, path)) = args.new.zip(args.world.as_deref()) {
+        Session::create(kind, path)?;
+        if term::local::check().is_err() {
+            super::note(format_args!(
+                "made {}; there is no terminal to open it in",
+                crate::text::printable(&path.to_string_lossy())
+            ));
+            return Ok(Status::Done);
+        }
+    }
     let opening = |live| Opening { live, ..common.opening(args.world.as_deref()) };
     if let Err(no_terminal) = term::local::check() {
         // A mistake in the world or a pack is the more useful thing to hear of.

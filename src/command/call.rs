@@ -14,7 +14,7 @@ use super::{Effect, Outcome, Permission, Reply};
 use crate::debug::Label;
 use crate::debug::Stop;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
-use crate::session::{MAX_CHUNKS, Session, claim_time_for};
+use crate::session::{Clipboard, MAX_CHUNKS, Session, claim_time_for};
 use crate::sim::hands::Mode;
 use crate::sim::{Action, BULK_SIZE, FILL_LIMIT, Refusal};
 use crate::task;
@@ -45,6 +45,18 @@ pub struct Caller {
 pub struct Workspace {
     /// The box that commands act on when they name none.
     pub selection: Option<BlockBox>,
+    /// The corner that was named first when it was made.
+    pub anchor: Option<BlockPos>,
+    pub clipboard: Option<Arc<Clipboard>>,
+}
+
+impl Workspace {
+    /// The corner at which the selection starts.
+    pub fn first_corner(&self) -> Option<BlockPos> {
+        let area = self.selection?;
+        let is_corner = |pos: &BlockPos| (pos.cmpeq(area.min) | pos.cmpeq(area.max)).all();
+        Some(self.anchor.filter(is_corner).unwrap_or(area.min))
+    }
 }
 
 /// How a line may be run while others share the session.
@@ -52,7 +64,7 @@ pub struct Workspace {
 pub enum Access {
     /// It changes nothing that others see, so a fork will do.
     Reads,
-    /// It is quick unless it [claims time](task::claim_time), and then it can run on a fork that is merged.
+    /// It is tried [briefly](Session::briefly), and if it needs more time it runs on a fork that is merged.
     Writes,
     /// It needs the session itself: its file, or its packs.
     Direct,

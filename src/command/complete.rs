@@ -17,6 +17,8 @@ pub struct Surroundings<'a> {
     pub aimed: Option<BlockPos>,
     pub viewers: &'a [String],
     pub dimensions: &'a [String],
+    /// The names of the watches and buses.
+    pub watches: &'a [String],
     /// Without it, no file on this machine is named.
     pub may_use_files: bool,
 }

@@ -4,6 +4,8 @@
 //! from the types of each handler's [parameters](argument).
 
 mod argument;
+#[cfg(test)]
+mod build_tests;
 mod call;
 mod complete;
 mod describe;

@@ -68,6 +68,10 @@ impl Reply {
         Self { text, ..Self::default() }
     }
 
+    pub(super) fn listing(lines: Vec<String>, if_empty: &str) -> Self {
+        if lines.is_empty() { Self::done(if_empty) } else { Self::lines(lines) }
+    }
+
     pub(super) fn refused(text: impl Display) -> Self {
         Self { outcome: Outcome::Refused, ..Self::done(text) }
     }

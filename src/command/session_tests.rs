@@ -238,7 +238,7 @@ fn a_scene_opens_at_its_first_failure_and_is_run_again_when_saved() {
     fs::write(&path, scene(4)).unwrap();
     eventually(|| console.session.reload_if_changed()?.ok());
     assert_eq!((console.session.sim().tick(), console.session.scene_failed()), (54, false));
-    assert_eq!(console.session.history().points().watches().len(), 1);
+    assert_eq!(console.session.history().points().watches.all().len(), 1);
 }
 
 #[test]
@@ -334,6 +334,23 @@ fn a_fork_is_merged_before_the_edits_made_meanwhile_unless_time_was_rewound() {
 }
 
 #[test]
+fn work_that_outlasts_its_time_is_taken_back_and_a_fork_keeps_its_new_watch() {
+    let mut console = Console::void();
+    let (session, caller) = (&mut console.session, &mut console.caller);
+    let slow = session.briefly(|session| {
+        session.execute(caller, "setblock 0 0 0 stone").unwrap();
+        while crate::task::check_time().is_ok() {}
+    });
+    assert!(slow.is_err() && session.history().edits().next().is_none());
+
+    let [mut first, mut second] = [session.fork(), session.fork()];
+    first.session.execute(caller, "watch add a 0 0 0").unwrap();
+    second.session.execute(caller, "watch add b 0 0 0").unwrap();
+    assert!(session.merge(first) && !session.merge(second));
+    console.run("expect 0 0 0 air\nexpect bus a 0");
+}
+
+#[test]
 fn a_pack_whose_folder_is_replaced_goes_on_being_reloaded() {
     let folder = tempdir().unwrap();
     let [pack, next, old] = ["pack", "next", "old"].map(|name| folder.path().join(name));
@@ -354,4 +371,16 @@ fn a_pack_whose_folder_is_replaced_goes_on_being_reloaded() {
     wait_for("opal");
     define(&pack, "Jade");
     wait_for("jade");
+    fs::remove_dir_all(&pack).unwrap();
+    define(&pack, "Onyx");
+    wait_for("onyx");
+    #[cfg(unix)]
+    for (target, first, second) in [(&old, "Beryl", "Topaz"), (&next, "Agate", "Zircon")] {
+        define(target, first);
+        fs::remove_dir_all(&pack).unwrap();
+        std::os::unix::fs::symlink(target, &pack).unwrap();
+        wait_for(&first.to_lowercase());
+        define(target, second);
+        wait_for(&second.to_lowercase());
+    }
 }

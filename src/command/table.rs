@@ -7,16 +7,18 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, checks, counters, debugger, entities, files, hands, items, questions, time, viewer};
+use super::handlers::{blocks, build, checks, counters, debugger, entities, files, hands, items, measure, questions, time, viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {
     Blocks,
+    Build,
     Hands,
     Time,
     Viewer,
     Checks,
     Debugger,
+    Measure,
     Files,
 }
 
@@ -86,6 +88,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
             "Copies or moves a box, with its lowest corner at X Y Z" => blocks::clone,
         Edit "clone [X1 Y1 Z1 X2 Y2 Z2] X Y Z [strict] filtered PATTERN [normal|force|move]"
             "Copies or moves the matching blocks of a box" => blocks::clone,
+        Edit "paste [X Y Z] [masked]" "Writes what was copied, with its lowest corner at X Y Z" => build::paste,
         ReadFiles "paste FILE [X Y Z] [masked]"
             "Writes a structure file as it stood, with its lowest corner at X Y Z" => blocks::paste,
         ReadFiles "paste X Y Z FILE [masked]" "The same" => blocks::paste,
@@ -95,6 +98,25 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Edit "data merge block X Y Z DATA" "Changes the tags given of a block's data" => items::merge_data,
         Edit "undo" "Takes back your last edit" => debugger::undo,
         Edit "redo" "Makes the edit that you last undid again" => debugger::redo,
+    }
+    Build {
+        Look "copy [X1 Y1 Z1 X2 Y2 Z2]" "Copies a box, with its contents and entities" => build::copy,
+        Edit "cut [X1 Y1 Z1 X2 Y2 Z2]" "Copies a box and empties it" => build::cut,
+        Edit "move [X1 Y1 Z1 X2 Y2 Z2] DX DY DZ" "Moves a box, and selects it there" => build::shift,
+        Edit "move [X1 Y1 Z1 X2 Y2 Z2] [N] [up|down|north|south|east|west]"
+            "The same by N cells, that way or the way you look" => build::shift,
+        Edit "stack [X1 Y1 Z1 X2 Y2 Z2] N DX DY DZ [masked]"
+            "Repeats a box N more times, each that far from the last" => build::stack,
+        Edit "stack [X1 Y1 Z1 X2 Y2 Z2] [N] [up|down|north|south|east|west] [masked]"
+            "The same end to end, that way or the way you look" => build::stack,
+        Edit "rotate [X1 Y1 Z1 X2 Y2 Z2] [DEGREES]"
+            "Turns a box clockwise, keeping its lowest corner" => build::turn_box,
+        Look "rotate clipboard [DEGREES]" "Turns what was copied" => build::turn_clipboard,
+        Edit "mirror [X1 Y1 Z1 X2 Y2 Z2] x|z" "Swaps east and west in a box, or north and south" => build::turn_box,
+        Look "mirror clipboard x|z" "Mirrors what was copied" => build::turn_clipboard,
+        Edit "replace [X1 Y1 Z1 X2 Y2 Z2] PATTERN [with] BLOCK"
+            "Swaps blocks in a box, keeping the properties that both have" => build::replace,
+        Edit "turn X Y Z [back]" "Faces a block the next way that it can face" => build::turn_block,
     }
     Hands {
         Edit "place X Y Z BLOCK [up|down|north|south|east|west] [upper]"
@@ -145,7 +167,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "bookmark remove TEXT" "Forgets a bookmark" => questions::remove_bookmark,
         Look "bookmark TEXT" "Names the place where you stand" => questions::bookmark,
         Look "only [PATTERN...]" "Draws only these blocks, or all again" => viewer::only,
-        Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects the box that `log` and `save FILE.scene` keep to" => viewer::select,
+        Look "select X1 Y1 Z1 X2 Y2 Z2" "Selects a box, for the commands that name none" => viewer::select,
         Look "select none" "Selects nothing" => viewer::select,
         Look "dimension DIMENSION" "Takes you to another dimension" => viewer::dimension,
         Look "dimension" "Lists the dimensions" => viewer::dimensions,
@@ -170,9 +192,6 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "why not X Y Z" "Looks for what kept a cell from ending otherwise, even if it did change" => debugger::why_not,
         Look "bodies" "Lists the creatures, dropped items and falling blocks" => entities::bodies,
         Look "entities [TARGETS]" "Lists the loaded entities, or describes one" => entities::list,
-        Edit "watch X Y Z" "Follows a cell, and tells its states so far" => debugger::watch,
-        Look "watch [list]" "Tells the states of every watched cell" => debugger::list_watches,
-        Edit "unwatch [X Y Z]" "Stops following one cell, or all" => debugger::unwatch,
         Edit "break X Y Z [becomes PATTERN] [rule RULE]" "Stops time when the cell changes" => debugger::add_break,
         Edit "break X1 Y1 Z1 X2 Y2 Z2 [becomes PATTERN] [rule RULE]"
             "Stops time when a cell in the box changes" => debugger::add_break,
@@ -189,8 +208,23 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "history" "Tells how far the history reaches, and its size" => debugger::history,
         Edit "history N" "Limits the history to N megabytes" => debugger::limit_history,
     }
+    Measure {
+        Edit "watch X Y Z [state|power|items]" "Follows a cell, and tells its values so far" => measure::watch,
+        Edit "watch add NAME [X Y Z] [state|power|items]"
+            "The same under a name, for that cell or the selected one" => measure::watch,
+        Look "watch [list]" "Tells the values of every watched cell" => measure::list_watches,
+        Edit "unwatch [X Y Z]" "Stops following one cell, or all" => measure::unwatch,
+        Edit "unwatch NAME" "Removes a named watch" => measure::unwatch,
+        Edit "bus add NAME [X1 Y1 Z1 X2 Y2 Z2] [BITS] [reversed]"
+            "Names evenly spaced cells as one number, lowest bit first" => measure::add_bus,
+        Edit "bus set NAME VALUE" "Flips a bus's levers" => measure::set_bus,
+        Edit "bus remove NAME" "Removes a bus" => measure::unwatch,
+        Look "bus [list]" "Tells the value of every bus" => measure::list_buses,
+        Look "bus NAME" "Tells the value of one" => measure::tell_bus,
+        Look "expect bus NAME VALUE" "Checks the value of a bus or a named watch" => measure::expect_bus,
+    }
     Files {
-        WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines" => files::write_log,
+        WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines, or the watches as a .vcd" => files::write_log,
         WriteFiles "save [FILE]" "Writes a .hbw world, a .scene reproduction, or a .schem, .litematic or .nbt" => files::save,
         WriteFiles "save FILE replace" "The same, in place of a .schem, .litematic or .nbt that exists" => files::save,
         Reload "reload" "Reads the packs again" => files::reload,

@@ -16,6 +16,8 @@ mod tape;
 mod tests;
 mod trace;
 mod unsimulated;
+pub mod vcd;
+mod watch;
 mod why;
 
 pub use bulk::BulkEdit;
@@ -29,4 +31,5 @@ pub use parting::Parting;
 pub use points::{Breakpoint, Points, Stop};
 pub use tape::Label;
 pub use trace::{Trace, trace};
+pub use watch::{MAX_BITS, MAX_WATCHES, Probe, Quantity, Watch, Watches};
 pub use why::{Explanation, Section, waveform, why, why_entity};

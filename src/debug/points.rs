@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Watches;
 use super::{EventLog, Filter, Link, Parting};
 use crate::block::{Pattern, Registry};
-use crate::geom::{BlockBox, BlockPos, spaced};
+use crate::geom::{BlockBox, spaced};
 use crate::sim::{Event, Outcome, Rule};
 
 /// Stops time at an event that meets all its parts. Without a rule, only a change of state does.
@@ -66,28 +67,12 @@ impl fmt::Display for Stop {
 
 #[derive(Clone, Debug, Default)]
 pub struct Points {
-    watches: Vec<BlockPos>,
+    pub watches: Watches,
     breakpoints: Vec<(u32, Breakpoint)>,
     last_number: u32,
 }
 
 impl Points {
-    /// In the order they were added.
-    pub fn watches(&self) -> &[BlockPos] {
-        &self.watches
-    }
-
-    pub fn watch(&mut self, pos: BlockPos) {
-        if !self.watches.contains(&pos) {
-            self.watches.push(pos);
-        }
-    }
-
-    /// Whether the cell was watched.
-    pub fn unwatch(&mut self, pos: BlockPos) -> bool {
-        self.watches.extract_if(.., |watched| *watched == pos).count() > 0
-    }
-
     /// Each with its number.
     pub fn breakpoints(&self) -> &[(u32, Breakpoint)] {
         &self.breakpoints

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::geom::ChunkPos;
 use crate::sim::{Action, Event, Simulation};
+use crate::task;
 use crate::world::{Cells, Chunk, Section, World};
 
 /// No rewind replays more ticks than this.
@@ -190,7 +191,7 @@ impl Tape {
 
     pub fn replay(&self, sim: &mut Simulation, range: Range<Position>) {
         sim.set_recording(false);
-        for (_, entry) in self.entries(range) {
+        for (_, entry) in self.entries(range).take_while(|_| task::check_time().is_ok()) {
             // Whatever went wrong was reported the first time.
             match &entry.input {
                 Some(input) => drop(sim.apply(input.action.clone())),

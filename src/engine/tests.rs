@@ -173,3 +173,23 @@ fn a_long_step_ends_when_its_viewer_leaves() {
     assert!(bob.snapshot().sim.tick() < 2_400_000);
     engine.stop(true).unwrap();
 }
+
+#[test]
+fn stopping_saves_what_was_answered_and_drops_what_is_queued() {
+    let folder = tempfile::tempdir().unwrap();
+    let opening = Opening { world: Some(folder.path().join("a.hbw")), live: true, ..Opening::default() };
+    Session::create(crate::session::NewWorld::Flat, &folder.path().join("a.hbw")).unwrap();
+    let engine = Engine::start(Session::open(&opening).unwrap(), |_| {});
+    let [ann, bob] = editors(&engine, ["ann", "bob"]);
+    for layer in 0..60 {
+        bob.command(&format!("fill 0 {layer} 0 1000 {layer} 1000 glass")).unwrap();
+    }
+    wait_until(|| bob.progress().is_some());
+    ask(&ann, "setblock -1 0 0 gold_block");
+    engine.stop_at_once().unwrap();
+    let mut saved = Session::open(&Opening { live: false, ..opening }).unwrap();
+    for line in ["expect -1 0 0 gold_block", "expect 0 59 0 air"] {
+        let reply = saved.execute(&mut crate::command::Caller::new("ann", Pose::default()), line).unwrap();
+        assert!(matches!(reply.outcome, crate::command::Outcome::Held), "{line}");
+    }
+}

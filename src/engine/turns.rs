@@ -219,7 +219,7 @@ impl MainLoop<'_> {
                 queue.running = Some(Running { request, job, edits: Some(dimension) });
                 return true;
             }
-            Access::Writes => task::briefly(|| work(self.session)),
+            Access::Writes => self.session.briefly(work),
             Access::Direct => Ok(work(self.session)),
         };
         if let Ok(answered) = answered {

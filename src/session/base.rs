@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::import::{self, Imported, Save};
 use crate::store::Origin;
-use crate::terrain::{GENERATOR_VERSION, Generator};
+use crate::terrain::{Flat, GENERATOR_VERSION, Generator};
 use crate::text::Diagnostic;
 use crate::world::{ChunkSource, Dimension, Void};
 
@@ -19,6 +19,7 @@ const VOID_DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether
 /// The world as it was before any edit. It is never written, and the world file names it in place of holding it.
 pub enum BaseWorld {
     Void,
+    Flat,
     Generated(i64),
     Save(PathBuf, Save),
     Structure(PathBuf, Arc<dyn ChunkSource>),
@@ -40,6 +41,7 @@ impl BaseWorld {
     pub fn beneath(file: &Path, origin: &Origin, notices: &mut Vec<Diagnostic>) -> Result<Self> {
         match origin {
             Origin::Void => Ok(Self::Void),
+            Origin::Flat => Ok(Self::Flat),
             Origin::Generated { seed, generator: GENERATOR_VERSION } => Ok(Self::Generated(*seed)),
             Origin::Generated { generator, .. } => bail!(
                 "cannot open {}: its terrain comes from generator version {generator}, and this halfblock has version \
@@ -72,6 +74,7 @@ impl BaseWorld {
     pub fn origin(&self) -> Origin {
         match self {
             Self::Void => Origin::Void,
+            Self::Flat => Origin::Flat,
             Self::Generated(seed) => Origin::Generated { seed: *seed, generator: GENERATOR_VERSION },
             Self::Save(path, _) | Self::Structure(path, _) | Self::Gone(path, _) => {
                 Origin::Imported { path: path.clone() }
@@ -82,7 +85,7 @@ impl BaseWorld {
     /// The other program's file or folder.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Void | Self::Generated(_) => None,
+            Self::Void | Self::Flat | Self::Generated(_) => None,
             Self::Save(path, _) | Self::Structure(path, _) | Self::Gone(path, _) => Some(path),
         }
     }
@@ -104,7 +107,7 @@ impl BaseWorld {
     pub fn dimensions(&self) -> Vec<String> {
         match self {
             Self::Void => VOID_DIMENSIONS.map(str::to_owned).into(),
-            Self::Generated(_) | Self::Structure(..) => vec![Dimension::overworld().name],
+            Self::Flat | Self::Generated(_) | Self::Structure(..) => vec![Dimension::overworld().name],
             Self::Save(_, save) => save.dimensions(),
             Self::Gone(..) => Vec::new(),
         }
@@ -122,6 +125,7 @@ impl BaseWorld {
             _ if kept.contains(&wanted) && !own.contains(&wanted) => void(wanted),
             Self::Save(_, save) => save.source(name)?,
             Self::Void if own.contains(&wanted) => void(wanted),
+            Self::Flat if own.contains(&wanted) => Arc::new(Flat::default()),
             Self::Generated(seed) if own.contains(&wanted) => Arc::new(Generator::new(*seed)),
             Self::Structure(_, source) if own.contains(&wanted) => Arc::clone(source),
             _ => {

@@ -18,7 +18,7 @@ use super::chunks::{ChunkPolicy, Touched};
 use super::loader::{Loaded, Loader};
 use super::mark::Mark;
 use crate::block::{Registry, RuleSet, StateId};
-use crate::debug::{ForkPoint, History};
+use crate::debug::{ForkPoint, History, MAX_WATCHES, Watch};
 use crate::geom::{BlockPos, ChunkPos, Pose};
 use crate::sim::{Action, GameRules, InFlight, Simulation};
 use crate::store::{Patch, SavedDimension};
@@ -41,6 +41,8 @@ struct State {
     /// The chunks that a script kept ticking.
     awake: Vec<ChunkPos>,
     source_stamp: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    watches: Vec<Watch>,
 }
 
 /// One dimension of an open world: its history and clock, the chunks in memory, and how they differ from its base.
@@ -90,7 +92,7 @@ impl OpenDimension {
         let (mut source_stamp, mut notices) = (base.stamp(&*source), Vec::new());
         let mut sim = new_simulation(base, &*source, registry, &mut notices);
         let has_lost_base = !base.dimensions().contains(name);
-        let (mut pose, mut awake) = (None, Vec::new());
+        let (mut pose, mut awake, mut watches) = (None, Vec::new(), Vec::new());
         if let Some(kept) = kept {
             if has_lost_base {
                 notices.push(base.absence(name));
@@ -101,7 +103,7 @@ impl OpenDimension {
                     .push(Diagnostic::warning(message).help("edited cells keep their edits; the rest is as it is now"));
             }
             sim.restore(kept.simulation);
-            (pose, awake) = (kept.viewer, kept.awake);
+            (pose, awake, watches) = (kept.viewer, kept.awake, kept.watches);
         }
         if has_lost_base {
             // Without the base, time would make sand fall and torches drop, and a save would keep that.
@@ -132,6 +134,9 @@ impl OpenDimension {
             source_stamp,
         };
         dimension.load_first_chunks(awake);
+        for watch in watches.into_iter().filter(Watch::is_sound).take(MAX_WATCHES) {
+            dimension.history.watch(watch);
+        }
         Ok(dimension)
     }
 
@@ -328,8 +333,9 @@ impl OpenDimension {
         let (sim, patches) = (self.history.latest().clone(), Arc::clone(&self.loader.patches.lock()));
         let (viewer, awake, source_stamp) =
             (self.pose, self.touched.awake.iter().copied().collect(), self.source_stamp.clone());
+        let watches = self.history.points().watches.all().to_vec();
         move || {
-            let state = State { simulation: sim.in_flight(), viewer, awake, source_stamp };
+            let state = State { simulation: sim.in_flight(), viewer, awake, source_stamp, watches };
             SavedDimension { state: serde_json::to_string(&state).expect("its keys are strings").into(), patches }
         }
     }
@@ -344,7 +350,7 @@ fn new_simulation(
     let world = source.empty_world();
     let mut sim = Simulation::new(world, Arc::clone(registry), base.seed() as u64).in_dimension(source.dimension());
     let (rules, time) = match base {
-        BaseWorld::Void | BaseWorld::Gone(..) => return sim,
+        BaseWorld::Void | BaseWorld::Flat | BaseWorld::Gone(..) => return sim,
         BaseWorld::Structure(..) => (GameRules { rule_set: RuleSet::Java, ..GameRules::still() }, None),
         BaseWorld::Generated(_) => (GameRules::default(), Some(MORNING)),
         BaseWorld::Save(_, save) => {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Clock, Session};
 use crate::debug::ForkPoint;
+use crate::task::{self, Interrupted};
 
 /// A copy of a session that any thread can work on. It shares the session's cells and history, and has no file.
 ///
@@ -25,6 +26,15 @@ impl Fork {
 }
 
 impl Session {
+    /// Does `work` in the current dimension if it proves [brief](task::briefly), and otherwise leaves all as it was.
+    pub fn briefly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Interrupted> {
+        let (before, stop, effects) = (self.current.clone(), self.stop.clone(), self.effects.len());
+        task::briefly(|| work(self)).inspect_err(|_| {
+            (self.current, self.stop) = (before, stop);
+            self.effects.truncate(effects);
+        })
+    }
+
     pub fn fork(&self) -> Fork {
         let session = Self {
             title: self.title.clone(),
@@ -53,7 +63,7 @@ impl Session {
     #[must_use]
     pub fn merge(&mut self, fork: Fork) -> bool {
         let Fork { session: mut fork, point, epoch, clock, tick } = fork;
-        if epoch != self.epoch() || !self.history().continues(point) {
+        if epoch != self.epoch() || !fork.history().can_catch_up(self.history(), point) {
             return false;
         }
         if fork.current.clock == clock {

@@ -11,7 +11,8 @@ use super::base::BaseWorld;
 use super::dimension::OpenDimension;
 use super::saving::SaveState;
 use super::{Clock, Script, Session};
-use crate::block::Registry;
+use crate::block::{Registry, RuleSet};
+use crate::sim::{Action, GameRules};
 use crate::store::{self, Saved, WorldFile};
 use crate::text::Diagnostic;
 
@@ -50,6 +51,15 @@ pub enum Fallback {
     #[default]
     Generated,
     Void,
+}
+
+/// The kinds of empty world to build in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum NewWorld {
+    /// No blocks at all
+    Void,
+    /// An endless lawn
+    Flat,
 }
 
 /// A world that was found, before any of it is loaded.
@@ -91,6 +101,24 @@ impl Session {
             session.watch(&packs, scene.as_deref(), opening.dimension.clone());
         }
         Ok(session)
+    }
+
+    /// Writes an empty world to build in. It follows Java's rules, and nothing in it happens unasked but growth.
+    pub fn create(kind: NewWorld, path: &Path) -> Result<()> {
+        if !has_extension(path, store::EXTENSION) {
+            bail!(Diagnostic::new(format!("{} does not end in .hbw, as a world file must", path.display())));
+        }
+        if path.symlink_metadata().is_ok() {
+            let advice = "leave out `--new` to open it, or choose another name";
+            bail!(Diagnostic::new(format!("{} exists already", path.display())).help(advice));
+        }
+        let base = if kind == NewWorld::Flat { BaseWorld::Flat } else { BaseWorld::Void };
+        let mut session = Self::assemble(FoundWorld::new("", base), &Registry::builtin(), &Opening::default())?;
+        let random_tick_speed = GameRules::default().random_tick_speed;
+        session.upkeep(Action::Rules(GameRules { rule_set: RuleSet::Java, random_tick_speed, ..GameRules::still() }));
+        session.clock_mut().frozen = false;
+        session.save(Some(path))?;
+        Ok(())
     }
 
     /// A fresh void, as each test has.

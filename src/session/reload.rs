@@ -16,13 +16,15 @@ use crate::text::Diagnostic;
 /// An editor saves in several steps, so files are read only once they have been left alone this long.
 const QUIET: Duration = Duration::from_millis(150);
 
+/// Notes when the files of the packs or of the scene are written.
 pub(super) struct Watcher {
+    /// As the user named them.
+    packs: Vec<PathBuf>,
+    scene: Option<PathBuf>,
     /// The dimension that the scene starts in.
     dimension: Option<String>,
     touched: Arc<Mutex<Option<Touched>>>,
-    /// The packs that are folders.
-    folders: Vec<PathBuf>,
-    events: RecommendedWatcher,
+    events: Option<RecommendedWatcher>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,16 +35,16 @@ struct Touched {
 }
 
 impl Watcher {
-    fn start(packs: &[PathBuf], scene: Option<&Path>, dimension: Option<String>) -> notify::Result<Self> {
-        let packs: Vec<_> =
-            packs.iter().flat_map(|pack| paths_of_pack(pack)).map(|path| path.canonicalize()).try_collect()?;
-        let scene = scene.map(Path::canonicalize).transpose()?;
-        let touched = Arc::<Mutex<Option<Touched>>>::default();
-        let (watched_packs, watched_scene, shared) = (packs.clone(), scene.clone(), Arc::clone(&touched));
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+    /// Watches whatever now has the names. A watch follows a folder that is moved away, so this is done after each change.
+    fn renew(&mut self) -> notify::Result<()> {
+        let packs = self.packs.iter().flat_map(|pack| paths_of_pack(pack).into_iter().chain([pack.clone()]));
+        let packs = packs.flat_map(|path| link_and_target(&path)).unique().collect_vec();
+        let scene = self.scene.iter().flat_map(|path| link_and_target(path)).collect_vec();
+        let (watched_packs, watched_scene, shared) = (packs.clone(), scene.clone(), Arc::clone(&self.touched));
+        let mut events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let written = event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
             for path in written.flat_map(|event| event.paths) {
-                let scene = watched_scene.as_ref() == Some(&path);
+                let scene = watched_scene.contains(&path);
                 let packs = watched_packs.iter().any(|pack| is_part_of(pack, &path));
                 if scene || packs {
                     let mut touched = shared.lock();
@@ -54,20 +56,20 @@ impl Watcher {
         })?;
         // Each is watched through the folder that holds it too, since editors and build scripts replace it whole.
         for folder in packs.iter().chain(&scene).filter_map(|path| path.parent()).unique() {
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+            events.watch(folder, RecursiveMode::NonRecursive)?;
         }
-        let folders = packs.into_iter().filter(|pack| pack.is_dir()).collect_vec();
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
-        Ok(Self { dimension, touched, folders, events: watcher })
+        for folder in packs.iter().filter(|pack| pack.is_dir() && !pack.is_symlink()) {
+            events.watch(folder, RecursiveMode::Recursive)?;
+        }
+        self.events = Some(events);
+        Ok(())
     }
+}
 
-    /// A watch follows a folder that is moved away, so the one that now has its name is watched afresh.
-    fn renew(&mut self) {
-        for folder in &self.folders {
-            // One that is missing is noticed through its parent when it returns.
-            let _ = self.events.watch(folder, RecursiveMode::Recursive);
-        }
-    }
+/// The full path of the name itself, which may be a link or missing, and that of the file which it leads to.
+fn link_and_target(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let link = |path: PathBuf| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    std::path::absolute(path).ok().and_then(link).into_iter().chain(path.canonicalize())
 }
 
 /// Other files in a pack's folder, such as an editor's or a world that saves itself there, do not count.
@@ -83,12 +85,15 @@ impl Session {
         if packs.is_empty() && scene.is_none() {
             return;
         }
-        match Watcher::start(packs, scene, dimension) {
-            Ok(watcher) => self.watcher = Some(watcher),
-            Err(error) => {
-                let warning = Diagnostic::warning(format!("cannot watch for changed files: {error}"));
-                self.notify([warning.help("`reload` reads the packs again")]);
-            }
+        let (packs, scene) = (packs.to_vec(), scene.map(Path::to_owned));
+        self.watcher = Some(Watcher { packs, scene, dimension, touched: Arc::default(), events: None });
+        self.renew_watcher();
+    }
+
+    fn renew_watcher(&mut self) {
+        if let Some(Err(error)) = self.watcher.as_mut().map(Watcher::renew) {
+            let warning = Diagnostic::warning(format!("cannot watch for changed files: {error}"));
+            self.notify([warning.help("`reload` reads the packs again")]);
         }
     }
 
@@ -96,9 +101,8 @@ impl Session {
     ///
     /// After a mistake the last good definitions and scene stay. A scene that is run again is a new [`epoch`](Self::epoch).
     pub fn reload_if_changed(&mut self) -> Option<Result<String, Diagnostic>> {
-        let watcher = self.watcher.as_mut()?;
-        let touched = watcher.touched.lock().take_if(|touched| touched.at.elapsed() >= QUIET)?;
-        watcher.renew();
+        let touched = self.watcher.as_ref()?.touched.lock().take_if(|touched| touched.at.elapsed() >= QUIET)?;
+        self.renew_watcher();
         let reload = || {
             if touched.packs {
                 self.reload_definitions()?;
@@ -141,6 +145,9 @@ impl Session {
         for old in self.open_dimensions() {
             if let Some(new) = fresh.open_dimensions().find(|new| new.name() == old.name()) {
                 new.history.points_mut().clone_from(old.history.points());
+                for watch in old.history.points().watches.all() {
+                    new.history.watch(watch.clone());
+                }
                 new.history.set_limit(old.history.limit());
                 new.notices.splice(0..0, old.notices.drain(..));
                 new.clock.rate = old.clock.rate;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::dimension::OpenDimension;
 use super::{Clock, Session};
 use crate::geom::BlockPos;
+use crate::sim::{Action, GameRules};
 use crate::text::Diagnostic;
 use crate::world::MarkerKind;
 
@@ -58,8 +59,13 @@ impl Session {
     fn open_dimension(&mut self, name: &str) -> anyhow::Result<OpenDimension> {
         let source = self.base.source(Some(name), &self.dimensions())?;
         let saved = self.closed.get(name).cloned().unwrap_or_default();
-        let clock = Clock { owed: 0, ..self.clock() };
+        let (clock, is_new) = (Clock { owed: 0, ..self.clock() }, saved.state.is_empty());
         let mut opened = OpenDimension::open(&self.base, source, self.registry(), saved, clock, self.is_live)?;
+        // One world follows one rule set, until someone chooses another for a dimension.
+        let rules = GameRules { rule_set: self.sim().rules().rule_set, ..*opened.history.sim().rules() };
+        if is_new && rules.rule_set != opened.history.sim().rules().rule_set {
+            opened.history.upkeep(Action::Rules(rules));
+        }
         opened.history.set_limit(self.history().limit());
         self.closed.remove(name);
         if opened.has_lost_base {

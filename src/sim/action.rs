@@ -72,6 +72,8 @@ pub enum Action {
     Restore(Arc<Paste>),
     /// A right click.
     Use(BlockPos),
+    /// One on each cell in turn.
+    UseEach(Arc<[BlockPos]>),
     Hands(hands::Act),
     Slots(Vec<inventory::SlotEdit>),
     /// Opens or closes a chest or a barrel, unless it is so already.
@@ -106,6 +108,8 @@ pub struct Paste {
     pub updates: bool,
     /// Whether what the cells held is first broken, with its drops.
     pub destroys: bool,
+    /// The boxes whose faces are joined to their surroundings afterwards.
+    pub seams: Vec<BlockBox>,
 }
 
 fn is_bulk(cells: u64) -> bool {
@@ -144,6 +148,7 @@ impl Action {
             Self::Hands(hands::Act::Place(placement)) => Some(BlockBox::cell(placement.pos)),
             Self::Slots(edits) => edits.iter().map(|edit| BlockBox::cell(edit.pos)).reduce(BlockBox::union),
             Self::Lid { pos, .. } => Some(BlockBox::cell(*pos)),
+            Self::UseEach(cells) => cells.iter().copied().map(BlockBox::cell).reduce(BlockBox::union),
             Self::Fill { area, .. } => Some(*area),
             Self::GameFill(fill) => Some(fill.area),
             Self::Paste(paste) | Self::Restore(paste) => {
@@ -183,7 +188,15 @@ impl Simulation {
             Action::Set { pos, state, nbt, strict } => return self.set_block(pos, state, nbt, strict),
             Action::Fill { area, state, nbt, strict } => return self.fill(area, state, nbt.as_ref(), strict),
             Action::GameFill(fill) => return self.fill_as_game(&fill),
-            Action::Paste(paste) => self.paste(&paste),
+            Action::UseEach(cells) => return cells.iter().try_for_each(|pos| self.apply(Action::Use(*pos))),
+            Action::Paste(paste) => {
+                self.paste(&paste);
+                paste
+                    .seams
+                    .iter()
+                    .take_while(|_| task::check().is_ok())
+                    .for_each(|area| self.join_seams(*area, COMMAND));
+            }
             Action::Restore(paste) => self.put_back(&paste),
             Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
             Action::Hands(act) => return hands::apply(self, &act),

@@ -28,6 +28,7 @@ mod redstone;
 mod rig;
 mod rulebook;
 mod saved_state;
+mod seams;
 mod settled;
 mod step;
 #[cfg(test)]

@@ -11,6 +11,8 @@ use crate::geom::{BlockPos, spaced};
 
 /// The most updates in one chain, as in the game, and the most block events in one tick.
 pub(super) const BUDGET: u32 = 1_000_000;
+/// How many updates of one chain run between two looks at whether to go on.
+const BETWEEN_LOOKS: usize = 1 << 14;
 
 const NEIGHBOR_ORDER: [Direction; 6] = [West, East, Down, Up, North, South];
 const SHAPE_ORDER: [Direction; 6] = [West, East, North, South, Down, Up];
@@ -190,7 +192,7 @@ impl Simulation {
     fn run_updates(&mut self, mut update: Update) {
         self.updates.running = true;
         let outer = self.log.cause;
-        let mut sent = 1;
+        let (mut sent, mut next_look) = (1, BETWEEN_LOOKS);
         loop {
             self.log.cause = update.cause;
             let depth = self.updates.waiting.len();
@@ -219,10 +221,14 @@ impl Simulation {
                     waiting.remove(depth);
                 }
             }
-            if sent > BUDGET as usize {
-                waiting.clear();
-                self.run_away(update.next_cell());
-                break;
+            if sent > next_look {
+                // Interrupted work is thrown away, so nobody sees the runaway that ends it.
+                if sent > BUDGET as usize || crate::task::check_time().is_err() {
+                    waiting.clear();
+                    self.run_away(update.next_cell());
+                    break;
+                }
+                next_look = (sent + BETWEEN_LOOKS).min(BUDGET as usize);
             }
         }
         self.log.cause = outer;

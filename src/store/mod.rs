@@ -66,6 +66,7 @@ pub struct Kit {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Origin {
     Void,
+    Flat,
     Generated {
         seed: i64,
         generator: u32,

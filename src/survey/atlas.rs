@@ -17,6 +17,10 @@ use crate::world::summary::{Column, Lens, RegionPos, Tile, TileKey};
 /// The most memory that tiles take. A view of 4,096 blocks needs about a third of it.
 const BUDGET: usize = 96 << 20;
 
+/// A tile goes once this much has been added since it was last asked for. Memory then follows the views that are open,
+/// and not the distance walked.
+const STALE_AFTER: usize = 20 << 20;
+
 /// What keeping any entry costs, however empty.
 const ENTRY_WEIGHT: usize = 256;
 
@@ -33,6 +37,8 @@ struct Entry {
     tile: Option<Arc<Tile>>,
     /// What has yet to be read into it, the most wanted last.
     steps_left: Vec<Step>,
+    /// The atlas's `added` when it was last asked for or written.
+    used: usize,
 }
 
 impl Entry {
@@ -57,6 +63,8 @@ pub struct Read {
 pub struct Atlas {
     entries: LruCache<Slot, Entry, FxBuildHasher>,
     weight: usize,
+    /// The weight of all that has ever been added.
+    added: usize,
     /// When each incomplete tile was last asked for.
     wishes: FxHashMap<Slot, Instant>,
     reading: FxHashSet<(Lens, Step)>,
@@ -73,6 +81,7 @@ impl Default for Atlas {
         Self {
             entries: LruCache::unbounded_with_hasher(FxBuildHasher),
             weight: 0,
+            added: 0,
             wishes: FxHashMap::default(),
             reading: FxHashSet::default(),
             epoch: 0,
@@ -96,13 +105,20 @@ impl Atlas {
             let mut steps_left = steps();
             steps_left.sort_by_key(|step| Reverse(step.distance_squared(near)));
             let tile = steps_left.is_empty().then(|| Arc::new(Tile::empty(key)));
-            self.change(slot, |entry| *entry = Entry { tile, steps_left });
+            self.change(slot, |entry| *entry = Entry { tile, steps_left, used: 0 });
         }
-        let entry = self.entries.get(&slot)?;
-        if !entry.steps_left.is_empty() {
+        let entry = self.use_entry(slot)?;
+        let (tile, is_complete) = (entry.tile.clone(), entry.steps_left.is_empty());
+        if !is_complete {
             self.wishes.insert(slot, Instant::now());
         }
-        entry.tile.clone()
+        tile
+    }
+
+    fn use_entry(&mut self, slot: Slot) -> Option<&Entry> {
+        let entry = self.entries.get_mut(&slot)?;
+        entry.used = self.added;
+        Some(entry)
     }
 
     pub fn peek(&self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
@@ -110,12 +126,12 @@ impl Atlas {
     }
 
     pub fn complete(&mut self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
-        self.entries.get(&(lens, key)).filter(|entry| entry.steps_left.is_empty())?.tile.clone()
+        self.use_entry((lens, key)).filter(|entry| entry.steps_left.is_empty())?.tile.clone()
     }
 
     /// Keeps a complete tile.
     pub fn put(&mut self, lens: Lens, tile: Arc<Tile>) {
-        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), steps_left: Vec::new() });
+        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), steps_left: Vec::new(), used: 0 });
     }
 
     pub fn has_work(&self) -> bool {
@@ -157,7 +173,7 @@ impl Atlas {
                     let steps_left = Vec::from_iter(is_stale.then_some(read.step));
                     self.change((read.lens, tile.key()), |entry| {
                         let same = entry.tile.take().filter(|old| **old == tile);
-                        *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), steps_left };
+                        *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), steps_left, used: 0 };
                     });
                 }
             }
@@ -209,10 +225,16 @@ impl Atlas {
     /// Every entry is written through this, which keeps the whole within its budget.
     fn change(&mut self, slot: Slot, write: impl FnOnce(&mut Entry)) {
         let mut entry = self.entries.pop(&slot).inspect(|entry| self.weight -= entry.weight()).unwrap_or_default();
+        let before = entry.weight();
         write(&mut entry);
+        self.added += entry.weight().saturating_sub(before);
+        entry.used = self.added;
         self.weight += entry.weight();
         self.entries.put(slot, entry);
-        while self.weight > BUDGET
+        while self
+            .entries
+            .peek_lru()
+            .is_some_and(|(_, oldest)| self.weight > BUDGET || self.added - oldest.used > STALE_AFTER)
             && let Some((_, oldest)) = self.entries.pop_lru()
         {
             self.weight -= oldest.weight();
@@ -222,4 +244,23 @@ impl Atlas {
 
 fn keys_over(pos: ChunkPos) -> impl Iterator<Item = TileKey> {
     (0..=MAX_PATCHED_LEVEL).map(move |level| TileKey::containing(level, corner(pos)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_walk_keeps_what_is_in_view_and_lets_the_rest_go() {
+        let (mut atlas, home) = (Atlas::default(), TileKey { level: 0, x: -1, z: 0 });
+        let column = Column { top: crate::block::StateId(1), ..Column::default() };
+        let tile = |key| Arc::new(Tile::from_fn(key, |place| Column { y: (place.x & 63) as _, ..column }));
+        let each = tile(home).weight();
+        atlas.put(Lens::LANDSCAPE, tile(home));
+        for x in 0..(2 * STALE_AFTER / each) as i32 {
+            atlas.put(Lens::LANDSCAPE, tile(TileKey { x, ..home }));
+            assert!(atlas.complete(Lens::LANDSCAPE, home).is_some());
+        }
+        assert!((STALE_AFTER / 2..STALE_AFTER * 11 / 10).contains(&atlas.weight));
+    }
 }

@@ -7,6 +7,7 @@ mod blocks;
 mod caves;
 mod chunk;
 mod estimate;
+mod flat;
 mod forest;
 mod land;
 mod noise;
@@ -24,6 +25,7 @@ use glam::{IVec2, IVec3, Vec2};
 
 use self::blocks::{Palette, Species};
 use self::caves::Caves;
+pub use self::flat::Flat;
 use self::forest::Forest;
 use self::land::{Land, Relief};
 use self::noise::Seed;

@@ -4,7 +4,7 @@ use super::compare::Comparison;
 use crate::audit::answer::Entry;
 use crate::debug::Connections;
 use crate::engine::{Snapshot, Visitor};
-use crate::geom::Pose;
+use crate::geom::{BlockBox, Pose};
 use crate::term::Display;
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,7 @@ pub struct Context<'a> {
     /// This viewer's name and place.
     pub name: &'a str,
     pub pose: Pose,
+    pub selection: Option<BlockBox>,
     /// What the last `find` has turned up, nearest first.
     pub found: &'a [Entry],
     pub comparison: Option<&'a Comparison>,

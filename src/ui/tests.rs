@@ -200,6 +200,33 @@ fn the_game_mode_and_what_is_carried_outlast_the_session() {
 }
 
 #[test]
+fn a_selection_is_copied_previewed_turned_and_pasted_by_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    rig.press(":setblock 0 0 2 observer[facing=east] strict⏎⇥⇥VdVC PU");
+    assert!(rig.status().contains("observer"), "{}", rig.screen());
+    for (keys, check) in [
+        ("⎋", "1 1 2 air"),
+        ("PP", "1 1 2 observer[facing=south]"),
+        ("", "1 1 3 dirt"),
+        ("z", "1 1 2 air"),
+        ("ZG", "1 1 2 observer[facing=west]"),
+    ] {
+        let screen = rig.press(&format!("{keys}:expect {check}⏎")).screen();
+        assert!(screen.contains("as expected") && !screen.contains("found"), "{check}\n{screen}");
+    }
+}
+
+#[test]
+fn a_bus_is_made_from_the_selection_and_shown_as_a_number() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::yard(folder.path());
+    rig.press("⇥⇥ :fill 0 1 2 2 1 2 lever[face=floor]⏎VddVBinput⏎:tick step 5⏎:bus set input 6⏎:tick step 5⏎");
+    assert!(rig.screen().contains("┤0───┤6───"), "{}", rig.screen());
+    assert!(rig.status().contains("powered=true"), "{}", rig.screen());
+}
+
+#[test]
 fn a_long_paste_runs_whole_and_in_order() {
     let mut rig = Rig::gate(80, 24);
     let lines = (0..300).map(|x| format!("setblock {x} 9 0 stone\r\n")).join("");

@@ -67,6 +67,12 @@ impl World {
         all
     }
 
+    /// Those whose own cell is in `area`, without their riders.
+    pub fn entities_standing_in(&self, area: crate::geom::BlockBox) -> impl Iterator<Item = &Entity> {
+        let near = self.entities_in(area.grown(1).aabb(), Groups::ANY).into_iter();
+        near.filter(move |(key, entity)| !key.is_rider() && area.contains(entity.cell())).map(|(_, entity)| entity)
+    }
+
     pub fn entity(&self, key: EntityKey) -> Option<&Entity> {
         let root = self.chunks.get(&key.section.chunk())?.entities.get(key.section.0.y, key.root)?;
         if key.is_rider() { root.with_riders().find(|entity| entity.id == key.id) } else { Some(root) }

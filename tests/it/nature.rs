@@ -46,6 +46,8 @@ fn the_newer_names_of_rules_times_and_modes_work() {
     let said = passes(
         "gamerule minecraft:fire_spread_radius_around_player 0
         gamerule keep_inventory true
+        time set minecraft:day
+        time
         time set minecraft:night
         time
         fill 0 0 0 1 0 0 oak_planks
@@ -59,6 +61,7 @@ fn the_newer_names_of_rules_times_and_modes_work() {
         expect 1 1 0 air",
     );
     assert!(said.contains("keep_inventory has no effect here") && said.contains("time 13000"), "{said}");
+    assert!(said.contains("time 1000"), "{said}");
 }
 
 #[test]

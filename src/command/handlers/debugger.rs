@@ -1,9 +1,9 @@
-//! The debugger's commands: `inspect`, `why`, `watch`, `break`, `log` and `undo`.
+//! The debugger's commands: `inspect`, `why`, `break`, `log`, `undo` and `redo`.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::unknown;
 use crate::block::Pattern;
@@ -11,7 +11,7 @@ use crate::command::argument::{self, Placeholder};
 use crate::command::call::{Answer, Call};
 use crate::command::complete;
 use crate::command::syntax::Word;
-use crate::command::values::{Area, Cell, Count, ExistingCell, LoadedCell};
+use crate::command::values::{Area, Cell, Count, LoadedCell};
 use crate::command::{Effect, Panel, Reply, describe};
 use crate::debug::{self, Breakpoint, Explanation, Filter, Link};
 use crate::geom::{BlockBox, BlockPos, spaced};
@@ -19,14 +19,12 @@ use crate::session::Session;
 use crate::sim::{self, Rule};
 use crate::text::Diagnostic;
 
-/// The most watches, and the most breakpoints. Every event is checked against each.
+/// The most breakpoints. Every event is checked against each.
 const MAX_POINTS: usize = 64;
 const MAX_HISTORY_MEGABYTES: u64 = 4000;
 /// How many events `log` tells unless asked for more.
 const EVENTS_SHOWN: u64 = 20;
 const MOST_EVENTS_SHOWN: u64 = 10_000;
-/// How many of a watched cell's states are told in words. JSON has them all.
-const STATES_SHOWN: usize = 20;
 
 pub fn inspect(call: &mut Call<'_>, LoadedCell(pos): LoadedCell) -> Answer {
     Ok(Reply { effects: vec![Effect::Examine(pos, Some(Panel::Inspector))], ..describe(call.session, pos) })
@@ -47,40 +45,6 @@ fn explain(session: &Session, pos: BlockPos, always_traces: bool) -> Answer {
     Ok(Reply { effects: vec![Effect::Explain(Arc::new(explanation))], ..reply })
 }
 
-pub fn watch(call: &mut Call<'_>, ExistingCell(pos): ExistingCell) -> Answer {
-    let watches = call.session.history().points().watches();
-    if watches.len() >= MAX_POINTS && !watches.contains(&pos) {
-        return Err(Diagnostic::new(format!("{MAX_POINTS} cells are watched already, which is the limit")));
-    }
-    call.session.history_mut().points_mut().watch(pos);
-    let (lines, json) = waveform(call.session, pos);
-    Ok(Reply::lines(lines).answering(json))
-}
-
-pub fn list_watches(call: &mut Call<'_>) -> Answer {
-    let watches = call.session.history().points().watches().iter();
-    let (lines, json): (Vec<_>, Vec<_>) = watches.map(|&pos| waveform(call.session, pos)).unzip();
-    Ok(listing(lines.concat(), "no cell is watched").answering(json!({ "watches": json })))
-}
-
-fn waveform(session: &Session, pos: BlockPos) -> (Vec<String>, Value) {
-    let (history, registry) = (session.history(), session.registry());
-    let states = debug::waveform(history.log(), history.sim(), pos, *history.span().start()..=history.sim().tick());
-    let latest = states.iter().tail(STATES_SHOWN).map(|(tick, state)| format!("  tick {tick}: {}", registry[*state]));
-    let json = states.iter().map(|(tick, state)| json!({ "tick": tick, "block": registry[*state].to_string() }));
-    (
-        [format!("watching {}", spaced(pos))].into_iter().chain(latest).collect(),
-        json!({ "pos": pos, "states": json.collect_vec() }),
-    )
-}
-
-pub fn unwatch(call: &mut Call<'_>, only: Option<Cell>) -> Answer {
-    let points = call.session.history_mut().points_mut();
-    let ended = points.watches().iter().copied().filter(|&pos| only.is_none_or(|Cell(only)| only == pos)).collect_vec();
-    for &pos in &ended {
-        points.unwatch(pos);
-    }
-    Ok(listing(ended.iter().map(|&pos| format!("no longer watching {}", spaced(pos))).collect(), "that is not watched"))
 }
 
 pub fn add_break(
@@ -106,7 +70,7 @@ pub fn list_breaks(call: &mut Call<'_>) -> Answer {
         json!({ "number": number, "area": area, "becomes": becomes.as_ref().map(ToString::to_string), "rule": rule })
     });
     let lines = all.iter().map(|(number, breakpoint)| format!("breakpoint {number}: {breakpoint}")).collect();
-    Ok(listing(lines, "there are no breakpoints").answering(json!({ "breakpoints": json.collect_vec() })))
+    Ok(Reply::listing(lines, "there are no breakpoints").answering(json!({ "breakpoints": json.collect_vec() })))
 }
 
 pub fn clear_breaks(call: &mut Call<'_>, number: Option<Count<1, { u32::MAX as u64 }>>) -> Answer {
@@ -138,7 +102,7 @@ pub fn log(
     events.reverse();
     let lines =
         events.iter().map(|link| format!("tick {}  {}  {}: {}", link.tick, spaced(link.pos), link.rule, link.text));
-    Ok(listing(lines.collect(), "no such event is in the history").answering(json!({ "events": events })))
+    Ok(Reply::listing(lines.collect(), "no such event is in the history").answering(json!({ "events": events })))
 }
 
 /// The events that `log` is about: those in its own box or else the selected one, and of its rule.
@@ -179,8 +143,4 @@ pub fn redo(call: &mut Call<'_>) -> Answer {
         Some(label) => Reply::done(format!("redid `{}`", label.text)),
         None => Reply::refused("you have undone nothing since your last edit"),
     })
-}
-
-fn listing(lines: Vec<String>, if_empty: &str) -> Reply {
-    if lines.is_empty() { Reply::done(if_empty) } else { Reply::lines(lines) }
 }

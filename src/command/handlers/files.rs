@@ -10,7 +10,7 @@ use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::scene::{self, Reproduction};
 use crate::command::values;
-use crate::debug::Link;
+use crate::debug::{Link, vcd};
 use crate::session::has_extension;
 use crate::text::{Diagnostic, printable_json};
 use crate::{export, output, store};
@@ -74,6 +74,9 @@ pub fn write_log(
         let help = "usage: log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N | FILE.jsonl]";
         return Err(word.mistake(format!("`{}` is not a file's name with its ending", word.text)).help(help));
     }
+    if has_extension(&path, "vcd") {
+        return write_waveforms(call, &path).map_err(|error| error.at(word.line, word.span()));
+    }
     let (session, mut count) = (&*call.session, 0_usize);
     let write = |file: &mut dyn Write| {
         session.history().log().matching(&filter).try_for_each(|event| {
@@ -83,6 +86,15 @@ pub fn write_log(
     };
     write_own(&path, LOG_START, write).map_err(|error| error.at(word.line, word.span()))?;
     Ok(Reply::done(format!("wrote {} to {}", counted(count, "event"), path.display())))
+}
+
+fn write_waveforms(call: &Call<'_>, path: &Path) -> Answer {
+    let (watches, now) = (call.session.history().points().watches.all(), call.session.sim().tick());
+    if watches.is_empty() {
+        return Err(Diagnostic::new("nothing is watched").help("`watch X Y Z` and `bus add` choose the signals"));
+    }
+    write_own(path, vcd::START, |file| vcd::write(watches, now, file))?;
+    Ok(Reply::done(format!("wrote {} up to tick {now} to {}", counted(watches.len(), "signal"), path.display())))
 }
 
 pub fn reload(call: &mut Call<'_>) -> Answer {

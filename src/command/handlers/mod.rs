@@ -7,6 +7,7 @@
 )]
 
 pub mod blocks;
+pub mod build;
 pub mod checks;
 pub mod counters;
 pub mod debugger;
@@ -15,6 +16,7 @@ pub mod files;
 pub mod hands;
 pub mod items;
 pub mod questions;
+pub mod measure;
 pub mod time;
 pub mod viewer;
 

@@ -109,9 +109,6 @@ fn seek(call: &mut Call<'_>, tick: Option<u64>) -> Answer {
         let message = format!("the history runs from tick {first} to {last}, and this is tick {now}");
         return Err(call.args.get("N").unwrap_or(call.args.all()).mistake(message));
     };
-    if call.session.expects_slow_ticks() {
-        task::claim_time()?;
-    }
     call.session.clock_mut().stop();
     call.session.history_mut().seek(tick).map_err(Diagnostic::new)?;
     Ok(now(call))

@@ -166,6 +166,8 @@ pub fn only(_: &mut Call<'_>, patterns: Option<Vec<Pattern>>) -> Answer {
 
 pub fn select(call: &mut Call<'_>, area: Option<Area>) -> Answer {
     call.caller.workspace.selection = area.map(|Area(area)| area);
+    call.caller.workspace.anchor =
+        call.args.get("X1").and_then(|_| call.args.corner(["X1", "Y1", "Z1"], call.caller.pose).ok());
     Ok(Reply::done(match call.caller.workspace.selection {
         Some(area) => {
             format!("selected {} to {}: {}", spaced(area.min), spaced(area.max), counted(area.volume(), "cell"))

@@ -91,6 +91,7 @@ fn lines_of(edit: &Edit<'_>, registry: &Registry, area: Option<BlockBox>) -> Vec
             .collect_vec()
     };
     match edit.action {
+        Action::UseEach(cells) => cells.iter().map(|pos| format!("use {}", spaced(*pos))).collect(),
         Action::Restore(paste) => written(paste, false),
         Action::Paste(paste) if !paste.updates && !paste.destroys => {
             let ticks =

@@ -2,6 +2,7 @@
 
 mod twin;
 mod undo;
+mod watching;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -64,6 +65,7 @@ pub struct History {
 pub struct ForkPoint {
     end: Position,
     revision: u64,
+    watches_revision: u64,
 }
 
 impl History {
@@ -251,6 +253,7 @@ impl History {
             self.dirty.insert(pos);
             self.written.insert(pos, self.tape.end());
         }
+        self.points.watches.sample(&self.latest);
         if !self.is_rewound() {
             self.log.show_until(self.log.end());
             self.check_breakpoints(seen);
@@ -380,17 +383,24 @@ impl History {
     }
 
     pub fn fork_point(&self) -> ForkPoint {
-        ForkPoint { end: self.tape.end(), revision: self.revision }
+        ForkPoint { end: self.tape.end(), revision: self.revision, watches_revision: self.points.watches.revision() }
     }
 
-    /// Whether it has only grown since `point`, so that a copy taken there can [catch up](Self::catch_up).
-    pub fn continues(&self, point: ForkPoint) -> bool {
-        self.revision == point.revision && self.tape.start() <= point.end
+    /// Whether the `original` has only grown since this copy was taken at `point`, and one of them has its old watches.
+    pub fn can_catch_up(&self, original: &Self, point: ForkPoint) -> bool {
+        let has_old_watches = |history: &Self| history.points.watches.revision() == point.watches_revision;
+        original.revision == point.revision
+            && original.tape.start() <= point.end
+            && (has_old_watches(self) || has_old_watches(original))
     }
 
     /// Does here, in a copy taken at `point`, what has been done to the `original` since. No chunk is dropped.
     pub fn catch_up(&mut self, original: &Self, point: ForkPoint) {
-        self.points.clone_from(&original.points);
+        let own = std::mem::replace(&mut self.points, original.points.clone()).watches;
+        if self.points.watches.revision() == point.watches_revision {
+            self.points.watches = own;
+        }
+        self.points.watches.sample(&self.latest);
         self.limit = original.limit;
         for (_, entry) in original.tape.entries(point.end..original.tape.end()) {
             // Whatever goes wrong was reported the first time.

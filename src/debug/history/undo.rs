@@ -6,11 +6,13 @@ use itertools::{Either, Itertools};
 
 use super::History;
 use crate::debug::tape::{Input, Label, Position};
-use crate::geom::{BlockPos, ChunkPos};
-use crate::sim::{Action, CellList, Outcome, Paste, Refusal, Simulation};
+use crate::geom::{BlockBox, BlockPos, ChunkPos};
+use crate::sim::{Action, CellList, FILL_LIMIT, Outcome, Paste, Refusal, Simulation};
 
 /// How many undone edits are kept for each author to make again.
 const MOST_UNDONE: usize = 256;
+/// How many cells they may write in all. The last one undone is always kept.
+const MOST_CELLS_UNDONE: u64 = 16 * FILL_LIMIT;
 
 impl History {
     /// Takes back the last edit by `author` that is not undone yet, and says which it was.
@@ -32,8 +34,12 @@ impl History {
             let _ = self.perform(Input { action: inverse, label: Some(undo), can_undo: false });
         }
         let undone = self.undone.entry(Arc::clone(&label.author)).or_default();
-        undone.drain(..(undone.len() + 1).saturating_sub(MOST_UNDONE));
         undone.push((action, label.clone()));
+        while undone.len() > MOST_UNDONE
+            || (undone.len() > 1 && undone.iter().map(|(action, _)| action.size()).sum::<u64>() > MOST_CELLS_UNDONE)
+        {
+            undone.remove(0);
+        }
         Some(label)
     }
 
@@ -65,7 +71,13 @@ impl History {
             let input = entry.input.as_ref().filter(|input| input.can_undo)?;
             let label = input.label.as_ref().filter(|label| *label.author == *author)?;
             let is_setting = matches!(input.action, Action::Time(_) | Action::Weather(_) | Action::Rules(_));
-            (is_setting || self.cells_changed(position).next().is_some()).then_some((position, &input.action, label))
+            let has_entities =
+                matches!(&input.action, Action::Paste(paste) if paste.clears.is_some() || !paste.entities.is_empty());
+            (is_setting || has_entities || self.cells_changed(position).next().is_some()).then_some((
+                position,
+                &input.action,
+                label,
+            ))
         })
     }
 
@@ -98,7 +110,15 @@ impl History {
                 let world = before.world();
                 let as_before = |pos| Some((pos, world.block(pos)?, world.block_entity(pos).cloned()));
                 let cells: CellList = self.cells_changed(position).filter_map(as_before).collect();
-                Action::Restore(Arc::new(Paste { cells, ..Paste::default() }))
+                // Entities may have moved since, so those of the boxes that it wrote are put back as a whole.
+                let clears = match action {
+                    Action::Paste(paste) if paste.clears.is_some() || !paste.entities.is_empty() => {
+                        paste.seams.iter().copied().chain(action.reach()).reduce(BlockBox::union)
+                    }
+                    _ => None,
+                };
+                let entities = clears.into_iter().flat_map(|area| world.entities_standing_in(area)).cloned().collect();
+                Action::Restore(Arc::new(Paste { cells, clears, entities, ..Paste::default() }))
             }
         }
     }

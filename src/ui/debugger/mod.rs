@@ -4,6 +4,7 @@ mod chain;
 mod cursor;
 mod inspector;
 mod timeline;
+mod waves;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};

@@ -4,19 +4,14 @@ use std::ops::RangeInclusive;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::waves::{self, LEVELS};
 use super::{Handled, Visit};
-use crate::block::{BlockState, StateId};
-use crate::debug;
 use crate::engine::Snapshot;
-use crate::geom::{BlockPos, spaced};
 use crate::ui::keys::Action;
 use crate::ui::theme;
 
-const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const LABEL_WIDTH: u16 = 26;
 const SECOND: u64 = 20;
 
 #[derive(Default)]
@@ -30,7 +25,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn height(&self, snapshot: &Snapshot) -> u16 {
-        snapshot.points.watches().len().min(usize::from(u8::MAX)) as u16 + 2 * u16::from(self.is_scrubbing)
+        waves::height(snapshot).min(usize::from(u8::MAX)) as u16 + 2 * u16::from(self.is_scrubbing)
     }
 
     pub fn act(&mut self, action: Action, snapshot: &Snapshot) -> Handled {
@@ -64,8 +59,7 @@ impl Timeline {
 
     pub fn draw(&mut self, snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         let room = area.height.saturating_sub(2 * u16::from(self.is_scrubbing));
-        let watches = snapshot.points.watches().iter().take(room.into());
-        let mut lines: Vec<_> = watches.map(|pos| waveform(snapshot, *pos, area.width)).collect();
+        let mut lines = waves::lines(snapshot, area.width, room.into());
         if self.is_scrubbing {
             self.bar = Rect::new(area.x + 1, area.y + room, area.width.saturating_sub(2), 1);
             lines.extend([self.bar_line(snapshot), caption(snapshot, area.width)]);
@@ -101,39 +95,4 @@ fn caption(snapshot: &Snapshot, width: u16) -> Line<'static> {
     ];
     line.extend(theme::hints(&hints, width.saturating_sub(line.width() as u16)));
     line
-}
-
-/// One column a tick, ending with the present.
-fn waveform(snapshot: &Snapshot, pos: BlockPos, width: u16) -> Line<'static> {
-    let label_width = usize::from(LABEL_WIDTH.min(width / 2));
-    let name = snapshot.state(pos).map_or("", |state| state.block.short_name());
-    let label = format!(" {} {}", spaced(pos), crate::text::printable(name));
-    let columns = u64::from(width).saturating_sub(label_width as u64 + 2);
-    let now = snapshot.sim.tick();
-    let ticks = now.saturating_sub(columns.saturating_sub(1)).max(*snapshot.span.start())..=now;
-    let changes = debug::waveform(&snapshot.log, &snapshot.sim, pos, ticks.clone());
-    let state_at = |tick| changes.iter().rfind(|(since, _)| *since <= tick).map_or(StateId::AIR, |(_, state)| *state);
-    let padding = " ".repeat((columns as usize).saturating_sub(ticks.clone().count()));
-    let wave = ticks.map(|tick| {
-        let level = level(&snapshot.registry()[state_at(tick)]);
-        Span::styled(LEVELS[level].to_string(), if level > 0 { theme::GOOD } else { theme::DIM })
-    });
-    [Span::styled(format!("{label:label_width$.label_width$} {padding}"), Style::new())]
-        .into_iter()
-        .chain(wave)
-        .collect()
-}
-
-/// How high to draw a state: by its power or depth, else by whether it is on, else by whether anything is there.
-fn level(state: &BlockState) -> usize {
-    let switch =
-        ["lit", "extended", "open", "powered", "triggered", "enabled"].into_iter().find_map(|key| state.get(key));
-    match (state.number("power"), state.fluid, switch) {
-        (Some(power), ..) => usize::from(power).div_ceil(2).min(7),
-        (_, _, Some(switch)) => 7 * usize::from(switch == "true"),
-        (_, Some(fluid), _) if fluid.level < 8 => usize::from(7 - fluid.level).max(1),
-        _ if state.is_air() => 0,
-        _ if state.shape.is_full() => 7,
-        _ => 3,
-    }
 }

@@ -64,6 +64,15 @@ impl Explorer {
             Action::Stats => self.stats = self.stats.xor(Some((Stats::default(), Instant::now()))),
             Action::Undo => self.command("undo"),
             Action::Picker => self.open(Modal::Picker(Picker::new(Target::Hand, &self.hands, self.latest.registry()))),
+            Action::Redo => self.command("redo"),
+            Action::Confirm | Action::Place if self.preview.is_some() => self.act_on_build(Action::Paste),
+            Action::Copy
+            | Action::Cut
+            | Action::Paste
+            | Action::Rotate
+            | Action::Mirror
+            | Action::Turn
+            | Action::Bus => self.act_on_build(action),
             Action::Slot(slot) => {
                 self.hands.hotbar.choose(slot.into());
                 self.hotbar_until = Some(Instant::now() + HOTBAR_TIME);
@@ -107,6 +116,9 @@ impl Explorer {
     fn close(&mut self) {
         if self.finds.stop() {
             return self.messages.flash(format!("stopped the search, having found {}", self.finds.entries().len()));
+        }
+        if self.preview.take().is_some() {
+            return self.apply_event_cursor();
         }
         // Where a hint says that the key leads to 3D, a message does not use it up.
         let closed = (self.messages.dismiss() && self.view == View::World) | self.debugger.close();
@@ -260,7 +272,7 @@ impl Explorer {
             points.breakpoints().iter().find(|(_, breakpoint)| breakpoint.area == Some(BlockBox::cell(pos)));
         match (action, breakpoint.map(|(number, _)| *number)) {
             (Action::Why, _) => self.ask_why(pos),
-            (Action::Watch, _) if points.watches().contains(&pos) => self.order(&format!("unwatch {}", spaced(pos))),
+            (Action::Watch, _) if points.watches.on(pos).is_some() => self.order(&format!("unwatch {}", spaced(pos))),
             (Action::Watch, _) => self.order(&format!("watch {}", spaced(pos))),
             (Action::Breakpoint, Some(number)) => self.command(&format!("break clear {number}")),
             (Action::Breakpoint, None) => self.command(&format!("break {}", spaced(pos))),

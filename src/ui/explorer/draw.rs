@@ -9,9 +9,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
+use super::build::Preview;
 use super::{Context, Drawn, Explorer, Modal, View, context};
 use crate::command::{Permission, Surroundings};
-use crate::debug::entity_title;
+use crate::debug::{Watch, entity_title};
 use crate::geom::{BlockBox, cell_of};
 use crate::picture::Rgb;
 use crate::render::Outline;
@@ -72,7 +73,14 @@ impl Explorer {
     pub(super) fn framing(&self) -> Framing {
         let outline = |area: BlockBox, color| Outline { bounds: area.aabb(), color: Rgb::hex(color) };
         let pointed = self.visited.or((self.view == View::Slice).then(|| self.slice.cursor()));
-        let watched = self.snapshot.points.watches().iter().map(|pos| outline(BlockBox::cell(*pos), 0x87d787));
+        let watched = self
+            .snapshot
+            .points
+            .watches
+            .all()
+            .iter()
+            .flat_map(Watch::cells)
+            .map(|pos| outline(BlockBox::cell(pos), 0x87d787));
         let stops = self.snapshot.points.breakpoints().iter().filter_map(|(_, breakpoint)| breakpoint.area);
         let marks = [
             self.selected().map(|area| outline(area, 0x7dc8ff)),
@@ -92,9 +100,10 @@ impl Explorer {
         }
     }
 
-    /// The selection, or the one being marked.
+    /// The selection, or the one being marked, or where a paste would go.
     fn selected(&self) -> Option<BlockBox> {
-        self.corner.map(|corner| BlockBox::new(corner, self.subject().unwrap_or(corner))).or(self.selection)
+        let marked = self.corner.map(|corner| BlockBox::new(corner, self.subject().unwrap_or(corner)));
+        self.preview.as_ref().and_then(Preview::area).or(marked).or(self.selection)
     }
 
     /// Returns where the 3D view went, and the part of `area` that messages may cover.
@@ -129,6 +138,9 @@ impl Explorer {
     }
 
     fn hints(&self, width: u16) -> Line<'static> {
+        if self.preview.is_some() {
+            return theme::hints(Preview::HINTS, width);
+        }
         match self.view {
             View::World => {
                 let controls = CONTROL_HINTS.iter().filter(|_| self.finds.are_controls());
@@ -145,7 +157,8 @@ impl Explorer {
     fn draw_notes(&self, mut area: Rect, buffer: &mut Buffer) {
         // A panel has hints of its own, and takes the arrows.
         let has_row = self.view == View::Map || self.shows_slice() || self.debugger.is_open(&self.snapshot);
-        let shows_hints = !has_row && self.modal.is_none() && self.hints_until.is_some() && area.height >= ROOM_FOR_HINTS;
+        let wants_hints = self.hints_until.is_some() || self.preview.is_some();
+        let shows_hints = !has_row && self.modal.is_none() && wants_hints && area.height >= ROOM_FOR_HINTS;
         let hints = shows_hints.then(|| self.hints(area.width));
         for line in hints.into_iter().chain(self.debugger.cursor.line(&self.latest)) {
             if let Some(row) = area.rows().next_back() {
@@ -166,12 +179,17 @@ impl Explorer {
     }
 
     fn draw_modal(&mut self, main: Rect, frame: &mut Frame) {
-        let around = self.surroundings();
+        let (around, watches) = (self.surroundings(), self.watch_names());
         let (registry, viewers) = (self.latest.registry(), self.visitor_names());
         match &mut self.modal {
             None => {}
             Some(Modal::Console) => {
-                let around = Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..around };
+                let around = Surroundings {
+                    watches: &watches,
+                    viewers: &viewers,
+                    dimensions: &self.latest.dimensions,
+                    ..around
+                };
                 self.console.draw(&self.messages, registry, around, frame.area(), frame);
             }
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),

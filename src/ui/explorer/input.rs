@@ -98,9 +98,13 @@ impl Explorer {
             (_, "Esc") | (Modal::Quit(_), "n" | "N") => {}
             (kept @ (Modal::Quit(_) | Modal::Container(_)), _) => self.modal = Some(kept),
             (Modal::Console, _) => {
-                let viewers = self.visitor_names();
-                let around =
-                    Surroundings { viewers: &viewers, dimensions: &self.latest.dimensions, ..self.surroundings() };
+                let (viewers, watches) = (self.visitor_names(), self.watch_names());
+                let around = Surroundings {
+                    watches: &watches,
+                    viewers: &viewers,
+                    dimensions: &self.latest.dimensions,
+                    ..self.surroundings()
+                };
                 match self.console.key(name, self.latest.registry(), around) {
                     Some(line) => self.enter(vec![line]),
                     None => self.modal = Some(Modal::Console),
@@ -126,6 +130,10 @@ impl Explorer {
 
     pub(super) fn visitor_names(&self) -> Vec<String> {
         self.latest.visitors.iter().chain(&self.latest.elsewhere).map(|visitor| visitor.name.to_string()).collect()
+    }
+
+    pub(super) fn watch_names(&self) -> Vec<String> {
+        self.latest.points.watches.all().iter().filter_map(|watch| watch.name.clone()).collect()
     }
 
     pub(super) fn surroundings(&self) -> Surroundings<'static> {

@@ -2,6 +2,7 @@
 
 mod act;
 mod ask;
+mod build;
 mod draw;
 mod handling;
 mod input;
@@ -40,7 +41,7 @@ use crate::debug::Connections;
 use crate::engine::{Notice, Presence, Snapshot, Viewer};
 use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
-use crate::session::Saving;
+use crate::session::{Clipboard, Saving};
 use crate::sim::hands::Mode;
 use crate::task::Progress;
 use crate::term::{Display, Stats};
@@ -102,6 +103,8 @@ pub struct Explorer {
     aim: Option<Hit>,
     aimed_entity: Option<EntityKey>,
     selection: Option<BlockBox>,
+    clipboard: Option<Arc<Clipboard>>,
+    preview: Option<build::Preview>,
     /// A selection's first corner, until the second is marked.
     corner: Option<BlockPos>,
     /// The cell that the debugger or a find last went to, until the viewer looks elsewhere.
@@ -149,6 +152,7 @@ macro_rules! context {
             pose: $explorer.walker.pose(),
             found: $explorer.finds.entries(),
             comparison: $explorer.comparison.as_ref(),
+            selection: $explorer.selection,
             circuit: $explorer.circuit.as_deref(),
         }
     };
@@ -184,6 +188,8 @@ impl Explorer {
             aim: None,
             aimed_entity: None,
             selection: None,
+            clipboard: None,
+            preview: None,
             corner: None,
             visited: None,
             finds,
@@ -229,8 +235,9 @@ impl Explorer {
         self.display = display;
         self.exchange();
         self.walker.take_shoves(&self.snapshot, &self.viewer.identity().name);
-        self.walker.advance(&self.snapshot, now);
+        self.walker.advance(if self.preview.is_some() { &self.latest } else { &self.snapshot }, now);
         self.take_aim();
+        self.follow_preview();
         let mined = self.hands.keep_mining(self.site().map(Site::pointed), &self.viewer);
         self.report(mined);
         self.report_presence();
@@ -326,8 +333,9 @@ impl Explorer {
     fn apply_event_cursor(&mut self) {
         let cursor = self.debugger.cursor;
         let past = self.comparison.as_ref().and_then(|comparison| comparison.past(&self.latest));
+        let previewed = self.preview.as_ref().and_then(|preview| preview.lay_over(&self.latest));
         self.snapshot =
-            past.unwrap_or_else(|| cursor.rewind(&self.latest).map_or_else(|| Arc::clone(&self.latest), Arc::new));
+            past.or_else(|| previewed.or_else(|| cursor.rewind(&self.latest)).map(Arc::new)).unwrap_or_else(|| Arc::clone(&self.latest));
         if let Some((_, event)) = cursor.locate(&self.latest).filter(|(_, event)| self.visited != Some(event.pos)) {
             self.show_cell(event.pos);
         }
@@ -341,7 +349,9 @@ impl Explorer {
             Notice::Warning(warning) => self.messages.warning(&warning),
             Notice::Deed { name, text } => self.messages.deed(&name, &text),
             Notice::Said { name, text } => self.messages.said(&name, &text),
-            Notice::Workspace(workspace) => self.selection = workspace.selection,
+            Notice::Workspace(workspace) => {
+                (self.selection, self.clipboard) = (workspace.selection, workspace.clipboard);
+            }
             Notice::NotKept(failure) => self.open(Modal::Quit(QuitQuestion { failure: Some(failure) })),
             Notice::Effect(effect) => self.obey(effect),
         }
@@ -432,8 +442,8 @@ impl Explorer {
     fn take_aim(&mut self) {
         let ((from, extra), cut_away) = (self.walker.line_of_sight(), &self.world_view.cut_away);
         let reach = self.hands.reach(&self.snapshot) + extra;
-        self.aim =
-            self.snapshot.world.aim(self.snapshot.registry(), from, reach, |pos, state| !cut_away.hides(pos, state));
+        let world = if self.preview.is_some() { &self.latest.world } else { &self.snapshot.world };
+        self.aim = world.aim(self.snapshot.registry(), from, reach, |pos, state| !cut_away.hides(pos, state));
         let reach = self.aim.map_or(reach, |hit| hit.point.distance(from.eye));
         self.aimed_entity = entities::aimed(&self.snapshot.world, from, reach);
     }

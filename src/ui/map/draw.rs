@@ -137,6 +137,7 @@ impl MapView {
     }
 
     fn annotate(&self, cx: &Context, buffer: &mut Buffer) {
+        cx.selection.into_iter().for_each(|area| super::selection::outline(area, self.frame, buffer));
         let pins = pins(self.frame, &self.landmarks, cx);
         let mut page = Page::new(self.frame, buffer);
         page.pin(&pins);

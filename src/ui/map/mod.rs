@@ -5,6 +5,7 @@ mod frame;
 mod markers;
 mod measures;
 mod minimap;
+mod selection;
 mod status;
 #[cfg(test)]
 mod tests;

@@ -32,6 +32,7 @@ static FOUND: std::sync::LazyLock<[Entry; 1]> = std::sync::LazyLock::new(|| {
 fn context(snapshot: &Snapshot) -> Context<'_> {
     let display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::Half };
     Context {
+        selection: None,
         snapshot,
         display,
         name: "me",

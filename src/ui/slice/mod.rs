@@ -1,6 +1,7 @@
 //! One layer of the world, in characters, with a cursor for editing.
 
 mod glyph;
+mod grid;
 
 use glam::IVec2;
 use indexmap::IndexMap;
@@ -14,22 +15,24 @@ use strum::VariantArray;
 
 use self::glyph::Glyph;
 use super::compare::Mark;
+use self::grid::Grid;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::{Overlay, Painter};
 use super::{entities, theme};
 use crate::block::{BlockState, Tint};
+use crate::debug::Quantity;
 use crate::entity::Entity;
 use crate::geom::{Axis, BlockBox, BlockPos, Direction, WORLD_LIMIT, cell_of};
 use crate::picture::Rgb;
 use crate::term::ColorMode;
 
-const CELL_WIDTH: u16 = 3;
 /// The view scrolls when the cursor comes this near its edge.
 const MARGIN: i32 = 3;
 /// Under this width the legend gets twice the rows.
 const NARROW: u16 = 60;
 const GROUND: Rgb = Rgb::hex(0x161921);
+const SELECTION: Rgb = Rgb::hex(0x7dc8ff);
 
 /// How a layer lies on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +76,7 @@ pub struct Slice {
     heading: Direction,
     /// The place at the top left of the grid, unless the next frame is to centre on the cursor.
     corner: Option<IVec2>,
-    grid: Rect,
+    grid: Grid,
     shows_legend: bool,
 }
 
@@ -84,7 +87,7 @@ impl Default for Slice {
             cursor: BlockPos::ZERO,
             heading: Direction::North,
             corner: None,
-            grid: Rect::ZERO,
+            grid: Grid::default(),
             shows_legend: true,
         }
     }
@@ -103,6 +106,9 @@ impl Slice {
         (&[Action::Break], "break"),
         (&[Action::Place], "place"),
         (&[Action::Picker], "blocks"),
+        (&[Action::Turn], "turn"),
+        (&[Action::Select], "select"),
+        (&[Action::ZoomIn, Action::ZoomOut], "zoom"),
         (&[Action::NextOverlay], "overlay"),
         (&[Action::Split], "beside 3D"),
     ];
@@ -125,6 +131,10 @@ impl Slice {
         self.heading
     }
 
+    pub fn right(&self) -> Direction {
+        self.plane.right
+    }
+
     /// The side that the layer is seen from.
     pub fn toward(&self) -> Direction {
         self.plane.toward
@@ -142,8 +152,10 @@ impl Slice {
             Action::Left | Action::LookLeft => self.go(right.opposite()),
             Action::Back | Action::LookDown => self.go(down),
             Action::Forward | Action::LookUp => self.go(down.opposite()),
-            Action::Rise | Action::ZoomOut => self.point_at(self.cursor + toward),
-            Action::Sink | Action::ZoomIn => self.point_at(self.cursor - toward),
+            Action::Rise => self.point_at(self.cursor + toward),
+            Action::Sink => self.point_at(self.cursor - toward),
+            Action::ZoomIn => (self.grid.zoom, self.corner) = (self.grid.zoom.nearer(), None),
+            Action::ZoomOut => (self.grid.zoom, self.corner) = (self.grid.zoom.further(), None),
             Action::Variant => {
                 (self.plane, self.corner) = (Plane::across(Axis::ALL[(toward.axis() as usize + 1) % 3]), None);
             }
@@ -154,14 +166,12 @@ impl Slice {
 
     /// The row below the last of the grid, where the legend starts.
     pub fn grid_bottom(&self) -> u16 {
-        self.grid.bottom()
+        self.grid.area.bottom()
     }
 
     /// The cell under a place on the screen, if the last frame drew one there.
     pub fn cell_at(&self, at: Position) -> Option<BlockPos> {
-        let corner = self.corner.filter(|_| self.grid.contains(at))?;
-        let offset = IVec2::new(((at.x - self.grid.x) / CELL_WIDTH).into(), (at.y - self.grid.y).into());
-        Some(self.plane.raise(corner + offset, self.cursor))
+        Some(self.plane.raise(self.corner? + self.grid.offset_at(at)?, self.cursor))
     }
 
     pub fn draw(
@@ -177,11 +187,19 @@ impl Slice {
         let [title, grid, legend] = Layout::vertical(rows).areas(area);
         theme::plate(Vec::new(), area, buffer);
         theme::plate(vec![self.title(overlay)], title, buffer);
-        let size = IVec2::new((grid.width / CELL_WIDTH).into(), grid.height.into());
+        // Wide enough for any coordinate that can be in view, so that scrolling does not shift the grid.
+        let furthest = self.cursor[self.plane.down.axis() as usize].abs() + 100;
+        let gutter = furthest.to_string().len() as u16 + 2;
+        let [_, grid] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(grid);
+        let [_, grid] = Layout::horizontal([Constraint::Length(gutter), Constraint::Fill(1)]).areas(grid);
         // A panel that opens would otherwise push the cursor's surroundings out of view.
-        self.corner.take_if(|_| self.grid.width != grid.width);
+        self.corner.take_if(|_| self.grid.area.width != grid.width);
+        self.grid.area = grid;
+        let size = self.grid.size();
         let corner = self.scroll(size);
-        self.grid = grid;
+        if size.min_element() > 0 {
+            self.grid.draw_rulers(self.plane, self.plane.raise(corner, self.cursor), self.cursor, gutter, buffer);
+        }
 
         let mut look = Look::new(cx, overlay, selection, self.plane);
         let [first, last] = [corner, corner + size].map(|place| self.plane.raise(place, self.cursor));
@@ -192,7 +210,10 @@ impl Slice {
             if pos == self.cursor {
                 (text, style) = (text.map(|glyph| if glyph == '█' { '▒' } else { glyph }), theme::SELECTED);
             }
-            buffer.set_string(grid.x + x as u16 * CELL_WIDTH, grid.y + y as u16, String::from_iter(text), style);
+            let at = self.grid.place(IVec2::new(x, y));
+            for (row, text) in (at.y..).zip(self.grid.zoom.rows(text, || look.details(pos))) {
+                buffer.set_string(at.x, row, text, style);
+            }
         }
         theme::plate(look.legend(legend.width), legend, buffer);
     }
@@ -245,6 +266,8 @@ impl<'a> Look<'a> {
             self.blocks.entry(state.block.short_name()).or_insert((glyph, style));
         } else if cell_of(self.cx.pose.feet()) == pos {
             (glyph.text[1], style) = ('@', style.patch(theme::PLACE));
+        } else if let Some(behind) = self.behind(pos) {
+            glyph.text = behind;
         }
         if let Some(&entity) = self.entities.get(&pos) {
             let letter = entities::letter(entity).chars().next().unwrap_or('?');
@@ -262,8 +285,41 @@ impl<'a> Look<'a> {
         }
         if self.selection.is_some_and(|selection| selection.contains(pos)) {
             style = style.underlined();
+            if self.painter.is_none() {
+                let tint = SELECTION.mix(GROUND, 0.7);
+                style = if glyph.is_solid {
+                    style.fg(theme::color(state.colors.side.mix(SELECTION, 0.45)))
+                } else {
+                    style.bg(theme::color(tint))
+                };
+            }
         }
         (glyph.text, style)
+    }
+
+    /// What to draw faintly in an empty cell for the block behind it. Without colour, its glyph would pass for the cell's own.
+    fn behind(&self, pos: BlockPos) -> Option<[char; 3]> {
+        let behind = pos - self.plane.toward;
+        let state = self.cx.snapshot.state(behind).filter(|state| !state.is_air())?;
+        let glyph = Glyph::of(state, behind, &self.cx.snapshot.sim, self.plane);
+        let is_faint = !matches!(self.cx.display.color, ColorMode::None | ColorMode::Linux | ColorMode::Ansi16)
+            && self.painter.is_none();
+        Some(if is_faint && !glyph.is_solid { glyph.text } else { [' ', '░', ' '] })
+    }
+
+    /// A block's name, and its power or how many items it holds.
+    fn details(&self, pos: BlockPos) -> [String; 2] {
+        let Some(state) = self.cx.snapshot.state(pos).filter(|state| !state.is_air()) else {
+            return Default::default();
+        };
+        let name = state.block.short_name().rsplit(['_', ':']).next().unwrap_or_default();
+        let quantity = if state.block.slots > 0 { Quantity::Items } else { Quantity::Power };
+        let reading = match quantity.read(&self.cx.snapshot.sim, pos) {
+            0 => String::new(),
+            count if quantity == Quantity::Items => format!("×{count}"),
+            power => format!("power {power}"),
+        };
+        [name.chars().filter(char::is_ascii_graphic).collect(), reading]
     }
 
     fn style(&self, state: &BlockState, glyph: Glyph, pos: BlockPos) -> Style {

@@ -311,6 +311,11 @@ fn sigterm_saves_the_world_and_restores_every_terminal() {
     let viewers = ["-i ann ann@", "-i bob bob@"].map(|words| server.viewer(words));
     viewers[0].run("setblock 2 1 3 diamond_block");
     viewers[1].wait_for("diamond_block");
+    // Minutes of work, which the server must not wait for.
+    for layer in 100..160 {
+        viewers[1].run(&format!("fill 0 {layer} 0 1000 {layer} 1000 glass"));
+    }
+    viewers[1].wait_for("Esc stops");
     signal(server.child.id(), Signal::TERM);
     for mut viewer in viewers {
         viewer.wait_for_exit();
@@ -319,6 +324,7 @@ fn sigterm_saves_the_world_and_restores_every_terminal() {
     }
     assert!(server.child.wait().unwrap().success());
     assert!(home.run(&["inspect", "yard.hbw", "2", "1", "3"], "").out.contains("diamond_block"));
+    assert_eq!(home.run(&["run", "yard.hbw"], "expect 0 159 0 air").status, Some(0));
 }
 
 #[test]
