@@ -3,15 +3,18 @@
 //! Frames use rayon's global pool. Separate pools keep other jobs out of their queue, and a low priority keeps those
 //! off their cores.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-static POOL: LazyLock<ThreadPool> = LazyLock::new(new_pool);
-static LONG_JOBS: LazyLock<ThreadPool> = LazyLock::new(new_pool);
+/// Rayon then starts one thread for each core.
+const AUTOMATIC: usize = 0;
 
-fn new_pool() -> ThreadPool {
+static POOL: LazyLock<ThreadPool> = LazyLock::new(|| new_pool(AUTOMATIC));
+
+fn new_pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new()
+        .num_threads(threads)
         .thread_name(|index| format!("background-{index}"))
         .start_handler(|_| lower_priority())
         .build()
@@ -23,9 +26,12 @@ pub fn spawn(job: impl FnOnce() + Send + 'static) {
     POOL.spawn_fifo(job);
 }
 
-/// Runs a long parallel job, such as a search, on threads where it holds up neither frames nor loading.
+/// Runs a long parallel job, such as a search, on threads of its own, so that it holds up no frame, no loading and no
+/// other such job. The more of them run, the fewer threads a new one gets.
 pub fn run_apart<T: Send>(job: impl FnOnce() -> T + Send) -> T {
-    LONG_JOBS.install(job)
+    static RUNNING: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+    let counted = Arc::clone(&RUNNING);
+    new_pool(thread_count().div_ceil(Arc::strong_count(&counted) - 1)).install(job)
 }
 
 pub fn thread_count() -> usize {

@@ -21,6 +21,8 @@ use crate::world::find::{Match, Report, Search, Wanted};
 use crate::world::holdings::Words;
 use crate::world::records::PlayerRecord;
 
+/// A search stops at this many, which are the nearest.
+pub const MOST_FOUND: usize = 2000;
 /// How many chunks the answer to `chunks` has.
 const CHUNKS_LISTED: usize = 100;
 /// Of the edited chunks that have left memory, this many of the nearest are searched for blocks with their edits.
@@ -174,9 +176,8 @@ impl Question {
                     from,
                     area: None,
                 };
-                search.run(|found| match found {
-                    Report::Found(found) if !found.is_with(words.as_ref()) => ControlFlow::Continue(()),
-                    found => report(found.map(|found| Entry::of_block(&found, words.as_ref(), reader))),
+                search.run_nearest(MOST_FOUND, words.as_ref(), |found| {
+                    report(found.map(|found| Entry::of_block(&found, words.as_ref(), reader)))
                 })
             }
             Self::Entities(names, words) => HolderSearch { names, words, scope }.entities(reader, &players, |found| {

@@ -5,16 +5,13 @@ use std::sync::Arc;
 use super::job::Job;
 use super::keys::Action;
 use crate::audit::DimensionReader;
-use crate::audit::answer::{Entry, Question};
+use crate::audit::answer::{Entry, MOST_FOUND, Question};
 use crate::block::Behaviour;
 use crate::command::Query;
 use crate::engine::Snapshot;
 use crate::geom::{BlockPos, spaced};
 use crate::text::Diagnostic;
 use crate::world::find::Wanted;
-
-/// The search stops at this many, which are the nearest.
-const MOST: usize = 2000;
 
 #[derive(Default)]
 pub struct Finds {
@@ -97,9 +94,9 @@ impl Finds {
         self.job.percent()?;
         self.has_news |= self.job.poll(|entry| {
             self.entries.push(entry);
-            self.entries.len() < MOST
+            self.entries.len() < MOST_FOUND
         });
-        self.is_cut_short = self.entries.len() >= MOST;
+        self.is_cut_short = self.entries.len() >= MOST_FOUND;
         let outcome = self.outcome().filter(|_| self.job.percent().is_none())?;
         Some(std::iter::once(outcome).chain(self.caveat()).collect::<Vec<_>>().join("\n"))
     }

@@ -2,12 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use crossbeam_channel::{Receiver, TryRecvError};
+use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
 use crate::world::find::Report;
 
 /// How many reports wait for the viewer's next look.
 const WAITING: usize = 1 << 14;
+
+/// How many of one viewer's jobs run at once, counting those that were dropped and have yet to notice.
+const AT_ONCE: usize = 4;
+
+thread_local! {
+    /// Holds a token for each job that runs. Every viewer has a thread of their own.
+    static RUNNING: (Sender<()>, Receiver<()>) = crossbeam_channel::bounded(AT_ONCE);
+}
 
 /// Dropping it ends the work.
 pub struct Job<T> {
@@ -29,7 +37,15 @@ impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce(Reporter<T>) -> ControlFlow<()> + Send + 'static) -> Self {
         let (sender, reports) = crossbeam_channel::bounded(WAITING);
         let mut report = move |report| sender.send(report).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-        std::thread::spawn(move || crate::background::run_apart(|| work(&mut report)));
+        let (enter, leave) = RUNNING.with(Clone::clone);
+        std::thread::spawn(move || {
+            let _ = enter.send(());
+            // It may have been dropped while it waited.
+            if report(Report::Progress { done: 0, total: 1 }).is_continue() {
+                let _ = crate::background::run_apart(|| work(&mut report));
+            }
+            leave.recv()
+        });
         Self { reports: Some(reports), ..Self::default() }
     }
 

@@ -196,6 +196,41 @@ impl Search<'_> {
         })
     }
 
+    /// Like [`run`](Self::run), but only for the nearest `most` that mention any `words`. No more are ever held, however
+    /// common the block is.
+    pub fn run_nearest<B>(
+        &self,
+        most: usize,
+        words: Option<&Words>,
+        mut report: impl FnMut(Report) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (mut waiting, mut left) = (BTreeMap::<Rank, Match>::new(), most);
+        let narrow = |Run { cells, entities }: &mut Run| {
+            let with_data = |&(pos, state): &(BlockPos, StateId)| {
+                words.is_none()
+                    || Match { pos, state, block_entity: entities.block_entity(pos).cloned() }.is_with(words)
+            };
+            let nearest = cells.iter().copied().filter(with_data).k_smallest_by_key(most, |(pos, _)| self.rank(*pos));
+            *cells = nearest.rev().collect();
+        };
+        self.scan_all(narrow, &mut report, |runs, horizon, report| {
+            for mut run in runs {
+                while let Some(found) = run.pop() {
+                    let rank = self.rank(found.pos);
+                    waiting.insert(rank, found);
+                    if waiting.len() > left && waiting.pop_last().is_some_and(|(furthest, _)| furthest == rank) {
+                        break;
+                    }
+                }
+            }
+            while let Some(nearest) = waiting.first_entry().filter(|nearest| nearest.key().0 < horizon) {
+                left -= 1;
+                report(Report::Found(nearest.remove()))?;
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
     /// Like [`run`](Self::run), but chunk by chunk, which is much quicker for a common block.
     pub fn run_unsorted<B>(&self, mut report: impl FnMut(Report) -> ControlFlow<B>) -> ControlFlow<B> {
         self.scan_all(

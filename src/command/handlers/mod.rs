@@ -15,8 +15,8 @@ pub mod entities;
 pub mod files;
 pub mod hands;
 pub mod items;
-pub mod questions;
 pub mod measure;
+pub mod questions;
 pub mod time;
 pub mod viewer;
 

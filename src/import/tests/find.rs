@@ -20,12 +20,17 @@ fn find(
 ) -> Vec<BlockPos> {
     let (registry, mut found) = (Registry::builtin(), Vec::new());
     let wanted = [Wanted::parse(block, &registry).unwrap()];
-    let _ = Search { source, registry: &registry, wanted: &wanted, edited, from, area }.run(|report| {
+    let (search, mut nearest) =
+        (Search { source, registry: &registry, wanted: &wanted, edited, from, area }, Vec::new());
+    let note = |places: &mut Vec<BlockPos>, report: Report| {
         if let Report::Found(cell) = report {
-            found.push(cell.pos);
+            places.push(cell.pos);
         }
         ControlFlow::<()>::Continue(())
-    });
+    };
+    let _ = search.run(|report| note(&mut found, report));
+    let _ = search.run_nearest(2, None, |report| note(&mut nearest, report));
+    assert_eq!(nearest, found[..found.len().min(2)]);
     found
 }
 

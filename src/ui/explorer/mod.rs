@@ -334,8 +334,9 @@ impl Explorer {
         let cursor = self.debugger.cursor;
         let past = self.comparison.as_ref().and_then(|comparison| comparison.past(&self.latest));
         let previewed = self.preview.as_ref().and_then(|preview| preview.lay_over(&self.latest));
-        self.snapshot =
-            past.or_else(|| previewed.or_else(|| cursor.rewind(&self.latest)).map(Arc::new)).unwrap_or_else(|| Arc::clone(&self.latest));
+        self.snapshot = past
+            .or_else(|| previewed.or_else(|| cursor.rewind(&self.latest)).map(Arc::new))
+            .unwrap_or_else(|| Arc::clone(&self.latest));
         if let Some((_, event)) = cursor.locate(&self.latest).filter(|(_, event)| self.visited != Some(event.pos)) {
             self.show_cell(event.pos);
         }

@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use self::glyph::Glyph;
-use super::compare::Mark;
 use self::grid::Grid;
+use super::compare::Mark;
 use super::context::Context;
 use super::keys::Action;
 use super::overlay::{Overlay, Painter};
