@@ -115,7 +115,12 @@ impl Session {
         let base = if kind == NewWorld::Flat { BaseWorld::Flat } else { BaseWorld::Void };
         let mut session = Self::assemble(FoundWorld::new("", base), &Registry::builtin(), &Opening::default())?;
         let random_tick_speed = GameRules::default().random_tick_speed;
-        session.upkeep(Action::Rules(GameRules { rule_set: RuleSet::Java, random_tick_speed, ..GameRules::still() }));
+        session.upkeep(Action::Rules(GameRules {
+            rule_set: RuleSet::Java,
+            random_tick_speed,
+            do_daylight_cycle: false,
+            ..GameRules::still()
+        }));
         session.clock_mut().frozen = false;
         session.save(Some(path))?;
         Ok(())

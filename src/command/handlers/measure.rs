@@ -283,7 +283,8 @@ pub fn set_bus(call: &mut Call<'_>, bus: Watch, Number(value): Number) -> Answer
         }
         levers.extend((state.is("powered") != (value >> bit & 1 == 1)).then_some(pos));
     }
-    let done = format!("{} is {value}; flipped {}", bus.title(), counted(levers.len(), "lever"));
+    let waits = if call.session.clock().frozen && call.session.is_live() { "; time is frozen" } else { "" };
+    let done = format!("{} is {value}; flipped {}{waits}", bus.title(), counted(levers.len(), "lever"));
     call.edit(Action::UseEach(levers.into()), done)
 }
 

@@ -282,9 +282,12 @@ impl Explorer {
 
     fn mark_corner(&mut self, pos: BlockPos) {
         if let Some(first) = self.corner.take() {
+            // The next key may come before the engine's answer.
+            self.selection = Some(BlockBox::new(first, pos));
             self.command(&format!("select {} {}", spaced(first), spaced(pos)));
         } else if self.selection.take().is_some() {
-            self.command("select none");
+            self.order("select none");
+            self.messages.flash(format!("selected nothing; {} marks a new corner", Action::Select.key()));
         } else {
             self.corner = Some(pos);
             self.messages.flash(format!("now {} on the opposite corner", Action::Select.key()));

@@ -64,13 +64,8 @@ impl Explorer {
 
     /// Starts the command that makes a bus of the selection, or a watch of one cell.
     fn ask_for_name(&mut self) {
-        match self.selection {
-            Some(area) => self.open_console(if area.volume() == 1 { "watch add " } else { "bus add " }),
-            None => self.messages.flash(format!(
-                "first press {} on the lowest bit and then on the highest, or twice on one cell",
-                Action::Select.key()
-            )),
-        }
+        let is_cell = self.selection.is_some_and(|area| area.volume() == 1);
+        self.open_console(if is_cell { "watch add " } else { "bus add " });
     }
 
     /// The viewer's right, as they see the world.

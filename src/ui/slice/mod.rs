@@ -312,7 +312,7 @@ impl<'a> Look<'a> {
         let Some(state) = self.cx.snapshot.state(pos).filter(|state| !state.is_air()) else {
             return Default::default();
         };
-        let name = state.block.short_name().rsplit(['_', ':']).next().unwrap_or_default();
+        let name = state.block.short_name().trim_end_matches("_block").rsplit(['_', ':']).next().unwrap_or_default();
         let quantity = if state.block.slots > 0 { Quantity::Items } else { Quantity::Power };
         let reading = match quantity.read(&self.cx.snapshot.sim, pos) {
             0 => String::new(),
@@ -323,15 +323,18 @@ impl<'a> Look<'a> {
     }
 
     fn style(&self, state: &BlockState, glyph: Glyph, pos: BlockPos) -> Style {
-        let is_green_from_above = self.plane.toward == Direction::Up && state.tint != Tint::None;
-        let own = if is_green_from_above { state.colors.game.rgb } else { state.colors.side };
+        let color = |state: &BlockState| {
+            let is_green_from_above = self.plane.toward == Direction::Up && state.tint != Tint::None;
+            if is_green_from_above { state.colors.game.rgb } else { state.colors.side }
+        };
+        let own = color(state);
         if glyph.is_solid {
             // A chequer, so that neighbours of one kind can be counted.
             return Style::new().fg(theme::color(own.mix(GROUND, if pos.element_sum() % 2 == 0 { 0.2 } else { 0.3 })));
         }
         // What lies behind shows faintly, so that a floor or a wall has its shape.
         let behind = self.cx.snapshot.state(pos - self.plane.toward).filter(|behind| !behind.is_air());
-        let ground = behind.map_or(GROUND, |behind| GROUND.mix(behind.colors.side, 0.16));
+        let ground = behind.map_or(GROUND, |behind| GROUND.mix(color(behind), 0.16));
         let style = Style::new().bg(theme::color(ground));
         match (state.is_air(), glyph.is_active) {
             (true, _) => style.fg(theme::color(ground.mix(Rgb::WHITE, 0.2))),
