@@ -42,11 +42,10 @@ class Timed(Client):
         self.ends: list[tuple[float, int]] = []
         self.unfinished = b""
 
-    def deliver(self, now: float) -> None:
-        for arrival, data in itertools.takewhile(lambda packet: packet[0] <= now, self.down):
-            *frames, self.unfinished = (self.unfinished + data).split(FRAME_END)
-            self.ends += [(arrival - self.started, len(frame)) for frame in frames]
-        super().deliver(now)
+    def arrive(self, at: float, data: bytes) -> None:
+        super().arrive(at, data)
+        *frames, self.unfinished = (self.unfinished + data).split(FRAME_END)
+        self.ends += [(at - self.started, len(frame)) for frame in frames]
 
     def peak_mb(self) -> int:
         found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.pid}/status").read_text())

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Take the figures of docs/ssh.md in one run, on a quiet machine.
+"""Take the figures of slow links and the server in docs/performance.md, in one run, on a quiet machine.
 
-    cargo build --release && benches/ssh_figures.py [links] [rest] [load]
+    cargo build --release && benches/ssh_figures.py [links] [rest] [serve] [load]
 
 links: frames and latency over three simulated links, beside termcraft-3d if it is installed.
 rest:  how soon the picture is exact once the camera stops, and what a still screen costs.
+serve: frames and latency through the built-in server, with a stock OpenSSH client at 1 Mbit/s.
 load:  the built-in server with many OpenSSH clients on loopback.
 
 Needs Linux, OpenSSH's client, and the samples and `slowlink` of the shared folder. Prints one JSON object a figure.
@@ -15,6 +16,7 @@ import fcntl
 import json
 import os
 import pty
+import queue
 import re
 import select
 import shutil
@@ -25,11 +27,13 @@ import struct
 import subprocess
 import tempfile
 import termios
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 ROOT = Path(__file__).resolve().parent.parent
 LINKS = [(10_000, 20, "200x50"), (1000, 50, "200x50"), (256, 150, "80x24")]
@@ -37,6 +41,8 @@ FRAME_END, QUERY, ANSWER, TURN = b"\x1b[?2026l", b"\x1b[6n", b"\x1b[1;1R", b"\x1
 ESCAPE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
 KEY_REPEAT_S = 1 / 30
 WARMUP_S = 8
+TYPING = ["--seconds", "20", "--echo", ":"]
+PACKET_BYTES = 1400
 VIEWERS, CHURN = 16, 200
 
 
@@ -59,6 +65,7 @@ class Client:
         self.free_at = self.last_arrival = 0.0
         self.frames = self.received = 0
         self.tail = b""
+        self.answers = {QUERY: ANSWER}
         self.kept: bytearray | None = None
 
     def type(self, keys: bytes) -> None:
@@ -69,20 +76,25 @@ class Client:
         self.free_at = max(self.free_at, now) + len(data) / self.bytes_per_s
         self.down.append((self.free_at + self.one_way_s, data))
 
+    def arrive(self, at: float, data: bytes) -> None:
+        self.last_arrival = at
+        self.received += len(data)
+        self.frames += (self.tail[1 - len(FRAME_END) :] + data).count(FRAME_END)
+        seen = self.tail + data
+        for query in re.finditer(b"|".join(map(re.escape, self.answers)), seen):
+            if query.end() > len(self.tail):
+                self.type(self.answers[query[0]])
+        self.tail = seen[-16:]
+        if self.kept is not None:
+            self.kept += data
+
     def deliver(self, now: float) -> None:
         while self.down and self.down[0][0] <= now:
-            self.last_arrival, data = self.down.popleft()
-            self.received += len(data)
-            self.frames += (self.tail[1 - len(FRAME_END) :] + data).count(FRAME_END)
-            for _ in range((self.tail[1 - len(QUERY) :] + data).count(QUERY)):
-                self.type(ANSWER)
-            self.tail = (self.tail + data[-16:])[-16:]
-            if self.kept is not None:
-                self.kept += data
+            self.arrive(*self.down.popleft())
         while self.up and self.up[0][0] <= now:
             os.write(self.fd, self.up.popleft()[1])
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,8 +103,8 @@ class Client:
         os.close(self.fd)
 
 
-def play(clients: list[Client], seconds: float, held: bytes = b"") -> None:
-    """Let the clients run, each holding a key, with their counts starting from zero."""
+def play(clients: list[Client], seconds: float, held: bytes = b"", holders: list[Client] | None = None) -> None:
+    """Let the clients run, with their counts starting from zero. All hold the key, unless `holders` says who does."""
     by_fd = {client.fd: client for client in clients}
     for client in clients:
         client.frames = client.received = 0
@@ -101,7 +113,7 @@ def play(clients: list[Client], seconds: float, held: bytes = b"") -> None:
     while (now := time.monotonic()) < end:
         if held and now >= next_key:
             next_key = now + KEY_REPEAT_S
-            for client in clients:
+            for client in holders or clients:
                 client.type(held)
         for fd in select.select(list(by_fd), [], [], 0.002)[0]:
             by_fd[fd].read(time.monotonic())
@@ -109,19 +121,21 @@ def play(clients: list[Client], seconds: float, held: bytes = b"") -> None:
             client.deliver(time.monotonic())
 
 
-def links(args: argparse.Namespace) -> None:
-    def slowlink(*words: str) -> dict[str, object]:
-        command = [str(args.shared / "tools/slowlink"), "--hold", "left", "--warmup", str(WARMUP_S), *words]
-        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def turning(args: argparse.Namespace, *words: str) -> dict[str, object]:
+    command = [str(args.shared / "tools/slowlink"), "--hold", "left", "--warmup", str(WARMUP_S), *words]
+    figures: dict[str, object] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return figures
 
+
+def links(args: argparse.Namespace) -> None:
     for kbit, rtt_ms, size in LINKS:
         link = ["--kbit", str(kbit), "--rtt", str(rtt_ms), "--size", size]
         name = f"{kbit} kbit/s, {rtt_ms} ms, {size}"
-        report(f"turning, {name}", **slowlink(*link, "--", args.program, args.world))
-        report(f"typing, {name}", **slowlink(*link, "--seconds", "20", "--echo", ":", "--", args.program, args.world))
+        report(f"turning, {name}", **turning(args, *link, "--", args.program, args.world))
+        report(f"typing, {name}", **turning(args, *link, *TYPING, "--", args.program, args.world))
         if peer := shutil.which("termcraft"):
             command = ["--frame-end", "?25l", "--", peer, "--solo", "--seed", "42"]
-            report(f"termcraft-3d, {name}", **slowlink(*link, *command))
+            report(f"termcraft-3d, {name}", **turning(args, *link, *command))
 
 
 def rest(args: argparse.Namespace) -> None:
@@ -147,7 +161,7 @@ def usage(pid: int) -> dict[str, int]:
 @contextmanager
 def server(args: argparse.Namespace, home: Path) -> Iterator[tuple[int, int, list[str]]]:
     """The server's process id, its port, and the command that connects to it."""
-    key = home / "key"
+    key = Path(tempfile.mkdtemp(dir=home)) / "key"
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
     command = [args.program, "serve", args.world, "--json", "--listen", "127.0.0.1:0"]
     command += ["--authorized-keys", f"{key}.pub"]
@@ -161,6 +175,50 @@ def server(args: argparse.Namespace, home: Path) -> Iterator[tuple[int, int, lis
             yield process.pid, port, [*ssh, "127.0.0.1"]
         finally:
             process.terminate()
+
+
+def carry(source: socket.socket, target: socket.socket, kbit: float, rtt_ms: float) -> None:
+    """Start passing bytes on, at the rate and with the delay of one direction of a link."""
+    packets: queue.SimpleQueue[tuple[float, bytes]] = queue.SimpleQueue()
+
+    def receive() -> None:
+        free_at = 0.0
+        with suppress(OSError):
+            while packet := source.recv(PACKET_BYTES):
+                free_at = max(free_at, time.monotonic()) + len(packet) / (kbit * 125)
+                packets.put((free_at + rtt_ms / 2000, packet))
+        packets.put((0, b""))
+
+    def send() -> None:
+        with target, suppress(OSError):
+            for due, packet in iter(packets.get, (0, b"")):
+                time.sleep(max(0, due - time.monotonic()))
+                target.sendall(packet)
+
+    target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for job in (receive, send):
+        threading.Thread(target=job, daemon=True).start()
+
+
+def relay(port: int, kbit: float, rtt_ms: float) -> int:
+    """A port that leads one connection to `port` over a link. It carries the bytes as SSH has compressed them."""
+    listener = socket.create_server(("127.0.0.1", 0))
+
+    def accept() -> None:
+        with listener:
+            near, far = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+        carry(near, far, kbit, rtt_ms)
+        carry(far, near, kbit, rtt_ms)
+
+    threading.Thread(target=accept, daemon=True).start()
+    return int(listener.getsockname()[1])
+
+
+def serve(args: argparse.Namespace) -> None:
+    with server(args, args.home) as (_, port, ssh):
+        for name, flags in {"turning": [], "typing": TYPING}.items():
+            client = [str(relay(port, 1000, 50)) if word == str(port) else word for word in ssh]
+            report(f"{name} through serve, 1000 kbit/s, 50 ms, 200x50", **turning(args, *flags, "--", *client))
 
 
 def console(client: Client, line: str, others: list[Client]) -> str:
@@ -232,9 +290,9 @@ def load(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"links": links, "rest": rest, "load": load}
+    parts = {"links": links, "rest": rest, "serve": serve, "load": load}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="links, rest or load; all by default")
+    parser.add_argument("parts", nargs="*", help="links, rest, serve or load; all by default")
     parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--world", help="the v1.19 sample by default")

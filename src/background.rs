@@ -11,6 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const AUTOMATIC: usize = 0;
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| new_pool(AUTOMATIC));
+static SHARPENING: LazyLock<ThreadPool> = LazyLock::new(|| new_pool(AUTOMATIC));
 
 fn new_pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new()
@@ -32,6 +33,11 @@ pub fn run_apart<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     static RUNNING: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
     let counted = Arc::clone(&RUNNING);
     new_pool(thread_count().div_ceil(Arc::strong_count(&counted) - 1)).install(job)
+}
+
+/// Draws a sharp picture, which must neither wait for all that is loading nor hold up any viewer's moving frames.
+pub fn spawn_sharpening(job: impl FnOnce() + Send + 'static) {
+    SHARPENING.spawn_fifo(job);
 }
 
 pub fn thread_count() -> usize {

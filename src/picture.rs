@@ -92,6 +92,24 @@ impl Picture {
         &mut self.pixels
     }
 
+    pub fn row(&self, y: u32) -> &[Rgb] {
+        &self.pixels[y as usize * self.size.x as usize..][..self.size.x as usize]
+    }
+
+    /// A copy of a part, which must lie inside the picture.
+    pub fn cropped(&self, corner: UVec2, size: UVec2) -> Self {
+        let rows = (0..size.y).map(|y| &self.row(corner.y + y)[corner.x as usize..][..size.x as usize]);
+        Self { size, pixels: rows.collect::<Vec<_>>().concat() }
+    }
+
+    /// Copies `part` over this picture, inside which it must fit.
+    pub fn paste(&mut self, part: &Self, corner: UVec2) {
+        for y in 0..part.size.y {
+            let start = (corner.y + y) as usize * self.size.x as usize + corner.x as usize;
+            self.pixels[start..][..part.size.x as usize].copy_from_slice(part.row(y));
+        }
+    }
+
     /// The pixel at `at`, if that is inside the picture.
     pub fn get_mut(&mut self, at: glam::IVec2) -> Option<&mut Rgb> {
         let at = UVec2::try_from(at).ok().filter(|at| at.cmplt(self.size).all())?;

@@ -23,10 +23,14 @@ use ratatui::widgets::Widget;
 
 const SIZE: Size = Size::new(200, 50);
 const DISPLAY: Display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::Half };
-/// One full turn, at about the degrees a frame of a held key on a 1 Mbit/s link.
-const FRAMES: u32 = 30;
+/// A held key turns once round in about this many seconds.
+const TURN_SECONDS: f32 = 2.86;
 
-static FRAME_COST: LazyLock<Vec<Picture>> = LazyLock::new(|| {
+/// A turn as a link of 1 Mbit/s shows it at 10.5 frames a second.
+static TURN: LazyLock<Vec<Picture>> = LazyLock::new(|| turn(10.5));
+
+fn turn(frames_a_second: f32) -> Vec<Picture> {
+    let count = (frames_a_second * TURN_SECONDS) as u32;
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples/worlds/v1.19");
     let opening = Opening { world: sample.exists().then_some(sample), seed: Some(1), ..Opening::default() };
     let mut session = Session::open(&opening).unwrap();
@@ -35,14 +39,14 @@ static FRAME_COST: LazyLock<Vec<Picture>> = LazyLock::new(|| {
     let (survey, world) = (session.survey(), session.world());
     let scene = Scene { survey: Some(&survey), ..Scene::new(&world, session.registry(), session.dimension()) };
     let mut renderer = Renderer::new(Arc::new(Meshes::new()));
-    let frames = (0..FRAMES).map(|frame| {
-        let camera = Camera::new(start.turned(f64::from(frame * 360 / FRAMES), 0.0));
+    let frames = (0..count).map(|frame| {
+        let camera = Camera::new(start.turned(f64::from(frame * 360) / f64::from(count), 0.0));
         let mut picture = Picture::new(DISPLAY.pixel_size(SIZE));
         renderer.draw_complete(&scene, &camera, &Look::default(), &mut picture);
         picture
     });
     frames.collect()
-});
+}
 
 fn cells(picture: &Picture) -> Buffer {
     let mut buffer = Buffer::empty(SIZE.into());
@@ -52,7 +56,7 @@ fn cells(picture: &Picture) -> Buffer {
 
 fn with_ratatui() -> Vec<Vec<u8>> {
     let mut shown = Buffer::empty(SIZE.into());
-    let frames = FRAME_COST.iter().map(cells).map(|wanted| {
+    let frames = TURN.iter().map(cells).map(|wanted| {
         let mut bytes = Vec::new();
         CrosstermBackend::new(&mut bytes).draw(shown.diff_iter(&wanted)).unwrap();
         shown = wanted;
@@ -61,9 +65,9 @@ fn with_ratatui() -> Vec<Vec<u8>> {
     frames.collect()
 }
 
-fn with_ours(budget: usize, slide: bool) -> Vec<Vec<u8>> {
+fn with_ours(turn: &[Picture], budget: usize, slide: bool) -> Vec<Vec<u8>> {
     let mut encoder = Encoder::new(SIZE, DISPLAY.color, EditSupport { erase: true, slide });
-    let frames = FRAME_COST.iter().map(cells).map(|wanted| {
+    let frames = turn.iter().map(cells).map(|wanted| {
         encoder.want(&wanted);
         encoder.encode(budget)
     });
@@ -88,38 +92,45 @@ fn psnr(screen: &vt100::Screen, exact: &Picture) -> f32 {
     -10.0 * (errors.sum::<f32>() / (3 * exact.pixels().len()) as f32).log10()
 }
 
-fn measure(bencher: Bencher, encode: impl Fn() -> Vec<Vec<u8>> + Sync) {
+fn measure(bencher: Bencher, turn: &[Picture], encode: impl Fn() -> Vec<Vec<u8>> + Sync) {
     let mut terminal = vt100::Parser::new(SIZE.height.try_into().unwrap(), SIZE.width.try_into().unwrap(), 0);
     let mut deflated = ZlibEncoder::new(Vec::new(), Compression::default());
     let (mut raw, mut mean, mut least) = (0, 0.0, f32::INFINITY);
-    for (bytes, exact) in encode().iter().zip(&*FRAME_COST) {
+    for (bytes, exact) in encode().iter().zip(turn) {
         terminal.process(bytes);
         deflated.write_all(bytes).and_then(|()| deflated.flush()).unwrap();
         let psnr = psnr(terminal.screen(), exact);
-        (raw, mean, least) = (raw + bytes.len(), mean + psnr / FRAMES as f32, least.min(psnr));
+        (raw, mean, least) = (raw + bytes.len(), mean + psnr / turn.len() as f32, least.min(psnr));
     }
-    let [raw, deflated] = [raw, deflated.get_ref().len()].map(|bytes| bytes as f32 / 1000.0 / FRAMES as f32);
+    let [raw, deflated] = [raw, deflated.get_ref().len()].map(|bytes| bytes as f32 / 1000.0 / turn.len() as f32);
     println!("\n{raw:.1} kB a frame, {deflated:.1} kB deflated; PSNR {mean:.1} dB, at least {least:.1} dB");
-    bencher.counter(ItemsCount::new(FRAMES)).bench(encode);
+    bencher.counter(ItemsCount::new(turn.len())).bench(encode);
 }
 
 #[divan::bench(sample_count = 5)]
 fn ratatui_backend(bencher: Bencher) {
-    measure(bencher, with_ratatui);
+    measure(bencher, &TURN, with_ratatui);
 }
 
 #[divan::bench(sample_count = 5)]
 fn exact(bencher: Bencher) {
-    measure(bencher, || with_ours(10_000_000, true));
+    measure(bencher, &TURN, || with_ours(&TURN, 10_000_000, true));
 }
 
 /// The budgets of a local terminal, 10 Mbit/s and 1 Mbit/s.
 #[divan::bench(sample_count = 5, args = [160_000, 35_000, 11_900])]
 fn within_bytes(bencher: Bencher, budget: usize) {
-    measure(bencher, || with_ours(budget, true));
+    measure(bencher, &TURN, || with_ours(&TURN, budget, true));
 }
 
 #[divan::bench(sample_count = 5, args = [11_900])]
 fn within_bytes_without_sliding(bencher: Bencher, budget: usize) {
-    measure(bencher, || with_ours(budget, false));
+    measure(bencher, &TURN, || with_ours(&TURN, budget, false));
+}
+
+/// What more frames a second cost in quality, when they share 1 Mbit/s.
+#[divan::bench(sample_count = 1, args = [10.5, 18.7])]
+fn frames_a_second_at_1_mbit(bencher: Bencher, frames: f32) {
+    let turn = turn(frames);
+    measure(bencher, &turn, || with_ours(&turn, (125_000.0 / frames) as usize, true));
 }

@@ -98,7 +98,7 @@ impl<'a> StateText<'a> {
         if !after.text.is_empty() {
             return Err((after, "nothing may follow `]`"));
         }
-        let pair = |pair: Word<'a>| {
+        let pair = |pair: Word<'a>| -> Result<_, (Word<'a>, &'static str)> {
             let (key, value) = pair.split_once(|character| character == '=').ok_or((pair, "expected `key=value`"))?;
             Ok((key, value.unquoted()))
         };

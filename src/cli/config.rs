@@ -15,8 +15,18 @@ use crate::text::{self, Diagnostic};
 use crate::ui::keys::{self, Action, Keymap};
 
 /// The flags that the file can set. Those that pick a world or shape an answer are left to the call.
-const FLAGS: [&str; 9] =
-    ["view-distance", "palette", "color", "glyphs", "bandwidth", "pack", "listen", "authorized-keys", "host-key"];
+const FLAGS: [&str; 10] = [
+    "view-distance",
+    "palette",
+    "color",
+    "glyphs",
+    "graphics",
+    "bandwidth",
+    "pack",
+    "listen",
+    "authorized-keys",
+    "host-key",
+];
 const PATH_FLAGS: [&str; 3] = ["pack", "authorized-keys", "host-key"];
 
 /// Installs the file's keys, and returns `command` with the file's defaults.

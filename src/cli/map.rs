@@ -19,7 +19,7 @@ use crate::picture::{Picture, Rgb};
 use crate::render::map::{BACKDROP, Export, Layer, Style};
 use crate::session::Session;
 use crate::survey::{Cluster, Survey};
-use crate::term::{self, DisplayOptions};
+use crate::term::{self, Display, DisplayOptions, Graphics};
 use crate::text::{Diagnostic, printable};
 use crate::world::Sky;
 use crate::world::summary::Lens;
@@ -73,9 +73,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         clusters.split_at(if args.output.is_some() { clusters.len() } else { printable_count(&clusters) });
     let terrain = shown.iter().map(|cluster| cluster.area).reduce(BlockBox::union);
     let (min, max) = area(args, &survey, terrain, session.built());
-    let scale = match &args.output {
-        Some(_) => args.scale.unwrap_or(1),
-        None => printed_scale(args.scale, max - min + 1)?,
+    let terminal = args.output.is_none().then(|| term::local::ask(args.display));
+    let scale = match terminal {
+        None => args.scale.unwrap_or(1),
+        Some((_, graphics)) => printed_scale(args.scale, max - min + 1, graphics)?,
     };
     if args.below.is_none() && survey.source().dimension().sky == Sky::Nether {
         note("this is the nether from above its roof; `--below 72` looks under it");
@@ -93,9 +94,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         export.values = Some(super::chunks::values(&session, area, args.overlay)?);
     }
     let bar = progress_bar("mapping", export.steps());
-    match &args.output {
-        Some(path) => crate::output::write(path, |out| export.write_png(out, move || bar.inc(1)))?,
-        None => print(&export, args.display, bar)?,
+    if let Some((display, graphics)) = terminal {
+        print(&export, display, graphics, bar)?;
+    } else if let Some(path) = &args.output {
+        crate::output::write(path, |out| export.write_png(out, move || bar.inc(1)))?;
     }
 
     if !left_out.is_empty() {
@@ -158,21 +160,29 @@ fn area(args: &Args, survey: &Survey, terrain: Option<BlockBox>, built: Option<B
     (within(a.min(b)), within(a.max(b)))
 }
 
+fn window() -> Option<Size> {
+    io::stdout().is_terminal().then(term::local::size).flatten()
+}
+
+/// The pixels that fit in the window. Two rows are left for the caption and the prompt.
+fn room(graphics: Option<Graphics>) -> IVec2 {
+    let Size { width, height } = window().unwrap_or(PIPED_SIZE);
+    let cells = UVec2::new(width.into(), height.saturating_sub(2).into());
+    let pixels = graphics.map_or(cells * UVec2::new(1, 2), |graphics| (cells * graphics.cell).min(graphics.largest));
+    pixels.max(UVec2::ONE).as_ivec2()
+}
+
 /// The scale asked for, unless its lines would wrap, or else the one that fits the window.
-fn printed_scale(asked: Option<i32>, blocks: IVec2) -> anyhow::Result<i32> {
-    let window = io::stdout().is_terminal().then(term::local::size).flatten();
+fn printed_scale(asked: Option<i32>, blocks: IVec2, graphics: Option<Graphics>) -> anyhow::Result<i32> {
     let fitting = |pixels: IVec2| ((blocks + pixels - 1) / pixels).max_element();
-    let Some(scale) = asked else {
-        // Two rows are left for the caption and the prompt.
-        let Size { width, height } = window.unwrap_or(PIPED_SIZE);
-        return Ok(fitting(IVec2::new(width.into(), 2 * (i32::from(height) - 2)).max(IVec2::ONE)));
-    };
-    let least = fitting(IVec2::new(window.map_or(LARGEST_PRINTED, |size| size.width.max(1).into()), LARGEST_PRINTED));
+    let Some(scale) = asked else { return Ok(fitting(room(graphics))) };
+    let tallest = graphics.map_or(LARGEST_PRINTED, |graphics| graphics.largest.y.min(LARGEST_PRINTED as u32) as i32);
+    let least = fitting(IVec2::new(window().map_or(LARGEST_PRINTED, |_| room(graphics).x), tallest));
     ensure!(scale >= least, "the map is too large to print; `--scale {least}` would fit, or use `-o FILE.png`");
     Ok(scale)
 }
 
-fn print(export: &Export, options: DisplayOptions, bar: ProgressBar) -> io::Result<()> {
+fn print(export: &Export, display: Display, graphics: Option<Graphics>, bar: ProgressBar) -> io::Result<()> {
     let mut colors = Vec::new();
     let color = |&[r, g, b, alpha]: &[u8; 4]| if alpha == 0 { BACKDROP } else { Rgb::new(r, g, b) };
     let Ok(()) = export.rows(
@@ -182,8 +192,15 @@ fn print(export: &Export, options: DisplayOptions, bar: ProgressBar) -> io::Resu
             Ok::<_, Infallible>(())
         },
     );
+    if let Some(graphics) = graphics {
+        // A small map is enlarged, but a block gets no wider than it would be in characters.
+        let size = export.size();
+        let zoom = (room(Some(graphics)).as_uvec2() / size).min_element().clamp(1, graphics.cell.x);
+        let picture = Picture::from_fn(size * zoom, |at| colors[(at.y / zoom * size.x + at.x / zoom) as usize]);
+        return graphics.print(&picture, stdout());
+    }
     // Finer glyphs have more pixels to a cell, which the map is stretched over.
-    let (display, size, halves) = (options.for_stdout(), export.size(), UVec2::new(1, 2));
+    let (size, halves) = (export.size(), UVec2::new(1, 2));
     let picture = Picture::from_fn((size * display.cell_size() + halves - 1) / halves, |pixel| {
         let at = (pixel * halves / display.cell_size()).min(size - 1);
         colors[(at.y * size.x + at.x) as usize]

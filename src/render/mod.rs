@@ -13,6 +13,7 @@ mod atmosphere;
 mod camera;
 mod far;
 mod figures;
+mod lettering;
 pub mod map;
 mod mesh;
 mod meshes;
@@ -29,5 +30,5 @@ mod tile_cache;
 
 pub use camera::Camera;
 pub use meshes::Meshes;
-pub use renderer::{Renderer, full_chunk_radius};
+pub use renderer::{Detail, Renderer, full_chunk_radius};
 pub use scene::{Drawn, Figure, Hidden, Look, LooseBlock, Outline, Overlay, Paint, Scene, Weather};

@@ -14,8 +14,8 @@ use crate::geom::{Aabb, BlockPos, Direction, cell_of};
 use crate::picture::Rgb;
 use crate::world::{Biome, Light, Sky};
 
-/// In pixels.
-const LINE_WIDTH: f32 = 0.42;
+/// In pixels: the least, and what a picture of 800 rows has.
+const LINE_WIDTHS: (f32, f32) = (0.42, 1.5);
 /// How many columns away rain and snow are drawn.
 const WEATHER_REACH: i32 = 8;
 /// They move every so many ticks: each move costs a frame.
@@ -97,9 +97,10 @@ impl Prop {
     fn outline(mut self, outline: &Outline, view: &View) -> Self {
         let (low, size) = (self.local(outline.bounds.min), outline.bounds.size().as_vec3());
         let face = plain(Slot::WHITE, outline.color, FaceFlags::GLOW, 1.0, Corners::default());
+        let width = LINE_WIDTHS.0.max(LINE_WIDTHS.1 * view.size.y as f32 / 800.0);
         for (axis, first, second) in iproduct!(0..3, [0.0, 1.0], [0.0, 1.0]) {
             let start = low + size * (Vec3::AXES[(axis + 1) % 3] * first + Vec3::AXES[(axis + 2) % 3] * second);
-            self.line([start, start + size * Vec3::AXES[axis]], LINE_WIDTH, Pass::Solid, face, view);
+            self.line([start, start + size * Vec3::AXES[axis]], width, Pass::Solid, face, view);
         }
         self
     }

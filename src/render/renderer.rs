@@ -14,7 +14,7 @@ use super::meshes::{Disc, Nearby};
 use super::paint::{Frame, MAX_MESHES, Placed, cloud_offset};
 use super::shadows::NearShadows;
 use super::tile_cache::TileCache;
-use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, props};
+use super::{Camera, Drawn, Look, Meshes, Overlay, Scene, lettering, props};
 use crate::geom::{BlockPos, cell_of};
 use crate::picture::Picture;
 use crate::survey::Survey;
@@ -26,6 +26,25 @@ const MESHED_DISTANCES: (f32, f32) = (56.0, 192.0);
 /// From a chunk's middle to its corner, rounded up.
 const CHUNK_REACH: f32 = 12.0;
 
+/// Bounds on the detail that a large picture would otherwise call for, and so on its time and memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detail {
+    /// How far chunks are meshed in a landscape, in blocks.
+    pub meshed_distance: f32,
+    /// Far terrain is drawn as for a picture in which a block one block away is no more than this many pixels wide.
+    pub far_focal: f32,
+}
+
+impl Detail {
+    pub const FULL: Self = Self { meshed_distance: f32::INFINITY, far_focal: f32::INFINITY };
+
+    /// How many chunks round the camera's focus a picture needs, with the border that their light and faces depend on.
+    pub fn chunk_radius(self, scene: &Scene, camera: &Camera, look: &Look, size: UVec2, pixel_aspect: f32) -> i32 {
+        let plan = Plan::new(scene, camera, look, &View::new(camera, size, pixel_aspect), self);
+        (plan.meshed.radius / 16.0).ceil() as i32 + 1
+    }
+}
+
 /// How a view divides into meshes and far terrain.
 struct Plan<'a> {
     meshed: Disc,
@@ -35,7 +54,7 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(scene: &Scene<'a>, camera: &Camera, look: &Look, view: &View) -> Self {
+    fn new(scene: &Scene<'a>, camera: &Camera, look: &Look, view: &View, detail: Detail) -> Self {
         let ((least, most), distance) = (MESHED_DISTANCES, look.view_distance as f32);
         // A height field has no room for a cave, a cut-away or a build that floats.
         let is_landscape = !scene.world.is_void() && scene.dimension.sky != Sky::Nether;
@@ -44,9 +63,9 @@ impl<'a> Plan<'a> {
             (true, _) => (view.standoff * (view.spread * Vec2::new(1.0, 1.8)).length() + CHUNK_REACH)
                 .min(if scene.world.is_void() { 2.0 * most } else { most }),
             (false, true) => 2.0 * most,
-            (false, false) => {
-                (view.focal / MESHED_PIXELS * if survey.is_some() { 1.0 } else { 1.3 }).clamp(least, most)
-            }
+            (false, false) => ((view.focal / MESHED_PIXELS).min(detail.meshed_distance)
+                * if survey.is_some() { 1.0 } else { 1.3 })
+            .clamp(least, most),
         };
         let radius = wanted.min(distance + CHUNK_REACH);
         let survey = survey.filter(|_| radius < distance + CHUNK_REACH);
@@ -55,10 +74,9 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// How many chunks round the camera's focus a picture needs, with the border that their light and faces depend on.
+/// The [`Detail::chunk_radius`] of a picture with all its detail.
 pub fn full_chunk_radius(scene: &Scene, camera: &Camera, look: &Look, size: UVec2, pixel_aspect: f32) -> i32 {
-    let plan = Plan::new(scene, camera, look, &View::new(camera, size, pixel_aspect));
-    (plan.meshed.radius / 16.0).ceil() as i32 + 1
+    Detail::FULL.chunk_radius(scene, camera, look, size, pixel_aspect)
 }
 
 /// All that every tile depends on.
@@ -75,6 +93,7 @@ struct Setting {
 }
 
 pub struct Renderer {
+    pub detail: Detail,
     level: Level,
     nearby: Nearby,
     far: Far,
@@ -86,6 +105,7 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(meshes: Arc<Meshes>) -> Self {
         Self {
+            detail: Detail::FULL,
             level: Level::new(),
             nearby: Nearby::new(meshes),
             far: Far::default(),
@@ -128,7 +148,7 @@ impl Renderer {
         wait: bool,
     ) -> Drawn {
         let view = View::new(camera, picture.size(), pixel_aspect);
-        let plan = Plan::new(scene, camera, look, &view);
+        let plan = Plan::new(scene, camera, look, &view, self.detail);
         let appearances = self.nearby.update(scene, look.hidden.as_ref(), plan.meshed, wait);
         let atmosphere = atmosphere(scene, look, &view, &appearances, plan.edge);
         let coloring = match look.overlay {
@@ -137,8 +157,9 @@ impl Renderer {
             Overlay::Custom(_) => Coloring::Grey,
         };
         if let Some(survey) = plan.survey {
+            let (focal, distance) = (view.focal.min(self.detail.far_focal), plan.edge);
             let request =
-                Request { scene, survey, view: &view, atmosphere: &atmosphere, distance: plan.edge, coloring, wait };
+                Request { scene, survey, view: &view, focal, atmosphere: &atmosphere, distance, coloring, wait };
             self.far.update(&request, self.nearby.chunks.iter().map(|(pos, _)| *pos).collect());
         }
         let far = plan.survey.map(|_| &self.far);
@@ -152,7 +173,8 @@ impl Renderer {
             shadow_epoch: self.near_shadows.epoch,
             appearances: Arc::as_ptr(&appearances).addr(),
         };
-        let props = props::build(scene, &appearances, &view, plan.meshed.radius);
+        let mut props = props::build(scene, &appearances, &view, plan.meshed.radius);
+        props.extend(lettering::build(scene, &appearances, look.hidden.as_deref(), &view));
         let shadows = &self.near_shadows.shadows;
         let frame = Frame {
             view: &view,

@@ -1,7 +1,7 @@
 //! The cryptography that the server offers, and the keys whose signatures it can check.
 
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PublicKey};
-use russh::{Preferred, cipher, kex};
+use russh::{Preferred, cipher, compression, kex};
 
 /// Smaller keys can be factored, and the library that checks signatures takes no larger ones.
 const RSA_BITS: std::ops::RangeInclusive<u32> = 1024..=8192;
@@ -42,8 +42,18 @@ const SIGNATURES: &[Algorithm] = &[
     Algorithm::Rsa { hash: Some(HashAlg::Sha256) },
 ];
 
-pub fn preferred() -> Preferred {
-    Preferred { kex: KEY_EXCHANGES.into(), cipher: CIPHERS.into(), key: SIGNATURES.into(), ..Preferred::DEFAULT }
+/// The kind that starts only once the client has logged in.
+pub const ZLIB: compression::Name = compression::ZLIB_LEGACY;
+
+pub fn preferred(must_compress: bool) -> Preferred {
+    let compression = if must_compress { vec![ZLIB].into() } else { Preferred::DEFAULT.compression };
+    Preferred {
+        kex: KEY_EXCHANGES.into(),
+        cipher: CIPHERS.into(),
+        key: SIGNATURES.into(),
+        compression,
+        ..Preferred::DEFAULT
+    }
 }
 
 /// The error says why a client cannot sign in this way. russh only announces [`SIGNATURES`], and would check any.

@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 
 use super::handler::{Handler, Request};
 use super::limits::Handshake;
-use super::{Shared, log, viewer};
+use super::{GREETING, Shared, compression, log, viewer};
 
 /// How long a client gets to take the last bytes, and then to hang up.
 const LINGER: Duration = Duration::from_secs(2);
@@ -27,7 +27,11 @@ pub async fn run(stream: TcpStream, address: SocketAddr, shared: Arc<Shared>) {
     stream.set_nodelay(true).ok();
     let (start, request) = oneshot::channel();
     let handler = Handler::new(shared.clone(), address, start);
-    let session = async { russh::server::start_stream(shared.config.clone(), stream, handler).await?.1.await };
+    let session = async {
+        let (stream, can_compress) = compression::read_offer(stream, GREETING).await.map_err(russh::Error::IO)?;
+        let config = shared.server.config(can_compress);
+        russh::server::start_stream(Arc::new(config), stream, handler).await?.1.await
+    };
     let result = tokio::select! {
         biased;
         result = session => result,

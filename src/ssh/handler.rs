@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::Parser;
-use ratatui::layout::Size;
 use russh::keys::ssh_key::Fingerprint;
 use russh::keys::{Algorithm, Certificate, HashAlg, PublicKey};
 use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
@@ -16,12 +15,12 @@ use tokio::sync::oneshot;
 use super::access::{GUEST, Keys, Login};
 use super::limits::{self, InputRateLimit};
 use super::{Shared, algorithms, log};
-use crate::term::{Environment, Inbox, ScreenOptions, Signal, Waker};
+use crate::term::{Environment, Inbox, ScreenOptions, Signal, Waker, Window};
 
 /// A resize repaints the screen, so it counts as this many bytes of input.
 const RESIZE_BYTES: usize = 256;
 const NO_TERMINAL: &str = "the explorer needs a terminal: connect with `ssh -t`";
-const NO_COMMANDS: &str = "this server runs no commands; it takes only --color, --glyphs and --bandwidth";
+const NO_COMMANDS: &str = "this server runs no commands; it takes only --color, --glyphs, --graphics and --bandwidth";
 
 /// The flags that a client may give in place of a command.
 #[derive(Parser)]
@@ -41,7 +40,7 @@ pub struct Request {
 
 pub struct Terminal {
     pub inbox: Inbox,
-    pub size: Size,
+    pub window: Window,
     pub environment: Environment,
     pub options: ScreenOptions,
 }
@@ -55,7 +54,7 @@ pub struct Handler {
     attempt: Option<(String, Option<Fingerprint>)>,
     login: Option<Login>,
     channel: Option<ChannelWriteHalf<Msg>>,
-    size: Option<Size>,
+    window: Option<Window>,
     environment: Environment,
     input_limit: InputRateLimit,
     waker: Waker,
@@ -74,7 +73,7 @@ impl Handler {
             attempt: None,
             login: None,
             channel: None,
-            size: None,
+            window: None,
             environment: Environment::default(),
             input_limit: InputRateLimit::new(Instant::now()),
             waker: inbox.waker(),
@@ -118,8 +117,8 @@ impl Handler {
         };
         let flags = ClientFlags::try_parse_from(String::from_utf8_lossy(command).split_whitespace());
         let terminal = flags.map_err(|_| NO_COMMANDS).and_then(|flags| {
-            let size = self.size.filter(|_| !self.environment.is_dumb()).ok_or(NO_TERMINAL)?;
-            Ok(Terminal { inbox, size, environment: self.environment.clone(), options: flags.screen })
+            let window = self.window.filter(|_| !self.environment.is_dumb()).ok_or(NO_TERMINAL)?;
+            Ok(Terminal { inbox, window, environment: self.environment.clone(), options: flags.screen })
         });
         start.send(Request { login, channel, terminal }).ok();
         Ok(session.channel_success(id)?)
@@ -198,12 +197,12 @@ impl russh::server::Handler for Handler {
         term: &str,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
+        width: u32,
+        height: u32,
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> anyhow::Result<()> {
-        self.size = Some(limits::window(columns, rows));
+        self.window = Some(limits::window([columns, rows], [width, height]));
         self.environment.set("TERM", term);
         Ok(session.channel_success(id)?)
     }
@@ -249,11 +248,11 @@ impl russh::server::Handler for Handler {
         _: ChannelId,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
+        width: u32,
+        height: u32,
         _: &mut Session,
     ) -> anyhow::Result<()> {
-        self.pass_on(Signal::Resize(limits::window(columns, rows)), RESIZE_BYTES)
+        self.pass_on(Signal::Resize(limits::window([columns, rows], [width, height])), RESIZE_BYTES)
     }
 
     async fn data(&mut self, _: ChannelId, data: &[u8], _: &mut Session) -> anyhow::Result<()> {

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use parking_lot::Mutex;
 use ratatui::layout::Size;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::term::Window;
 
 /// Connections at once that are not viewers yet.
 const HANDSHAKES: usize = 256;
@@ -18,6 +21,8 @@ pub const KEYS_TRIED: usize = 32;
 pub const KEEPALIVE: Duration = Duration::from_secs(30);
 /// A larger window is used only up to this size.
 const WINDOW: Size = Size::new(500, 150);
+/// The most pixels in a viewer's sharp picture, whatever its terminal claims.
+pub const PIXELS: u32 = 2560 * 1440;
 /// Bytes a second. Dragging the mouse takes about 2,000.
 const INPUT_RATE: f64 = 32_768.0;
 /// Leaves room for a long paste.
@@ -37,8 +42,14 @@ pub struct Limits {
     pub idle: Option<Duration>,
 }
 
-pub fn window(columns: u32, rows: u32) -> Size {
-    Size::new(columns.min(WINDOW.width.into()) as u16, rows.min(WINDOW.height.into()) as u16)
+/// The part of a client's window that is used.
+pub fn window(cells: [u32; 2], pixels: [u32; 2]) -> Window {
+    let cells = UVec2::from(cells);
+    let used = cells.min(UVec2::new(WINDOW.width.into(), WINDOW.height.into()));
+    Window {
+        cells: Size::new(used.x as u16, used.y as u16),
+        pixels: UVec2::from(pixels) / cells.max(UVec2::ONE) * used,
+    }
 }
 
 /// Counts who is coming in and who is inside.
@@ -120,6 +131,15 @@ impl FrameScheduler {
         drawing.insert(thread::current().id(), now);
         (FRAME_COST * drawing.len() as u32 / self.cores).min(LONGEST_GAP)
     }
+
+    /// How long this thread's viewer leaves between batches of a sharp picture: four frames' time for each other viewer that is
+    /// drawing, and no time if none is.
+    pub fn sharpening_pause(&self, now: Instant) -> Duration {
+        let is_other =
+            |(id, drawn): &(&ThreadId, &Instant)| **id != thread::current().id() && now < **drawn + 2 * LONGEST_GAP;
+        let others = self.drawing.lock().iter().filter(is_other).count() as u32;
+        4 * FRAME_COST * others / self.cores
+    }
 }
 
 /// A token bucket for one client's input.
@@ -176,6 +196,16 @@ mod tests {
             (0..20).map(|_| thread::scope(|scope| scope.spawn(|| scheduler.schedule(now)).join().unwrap())).collect();
         assert_eq!([gaps[0], gaps[7], gaps[19]], [FRAME_COST / 2, FRAME_COST * 4, LONGEST_GAP]);
         assert_eq!(scheduler.schedule(now + Duration::from_secs(1)), FRAME_COST / 2);
+    }
+
+    #[test]
+    fn sharpening_yields_only_to_others_who_are_drawing() {
+        let (scheduler, now) = (FrameScheduler { cores: 2, ..FrameScheduler::new() }, Instant::now());
+        scheduler.schedule(now);
+        assert_eq!(scheduler.sharpening_pause(now), Duration::ZERO);
+        (0..15).for_each(|_| thread::scope(|scope| _ = scope.spawn(|| scheduler.schedule(now))));
+        assert_eq!(scheduler.sharpening_pause(now), 30 * FRAME_COST);
+        assert_eq!(scheduler.sharpening_pause(now + Duration::from_secs(1)), Duration::ZERO);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 
 mod access;
 mod algorithms;
+mod compression;
 mod connection;
 mod handler;
 pub mod host_key;
@@ -29,6 +30,7 @@ use tokio::task::JoinSet;
 use crate::term::Screen;
 use crate::text::printable;
 
+const GREETING: &str = concat!("SSH-2.0-halfblock_", env!("CARGO_PKG_VERSION"));
 /// How long viewers get to leave when the server stops.
 const FAREWELL: Duration = Duration::from_secs(1);
 /// Accepting fails while the process is out of descriptors, and would fail again at once.
@@ -47,7 +49,6 @@ pub struct Server {
 /// What the connections have in common.
 struct Shared {
     server: Server,
-    config: Arc<Config>,
     admissions: limits::Admissions,
     scheduler: limits::FrameScheduler,
     stopping: watch::Sender<bool>,
@@ -67,10 +68,9 @@ impl Server {
     async fn run_until(self, listener: TcpListener, stop: impl Future, on_stop: impl FnOnce()) -> io::Result<()> {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        let (config, admissions) = (Arc::new(self.config()), limits::Admissions::new(self.limits));
+        let admissions = limits::Admissions::new(self.limits);
         let shared = Arc::new(Shared {
             server: self,
-            config,
             admissions,
             scheduler: limits::FrameScheduler::new(),
             stopping: watch::Sender::new(false),
@@ -99,11 +99,11 @@ impl Server {
         Ok(())
     }
 
-    fn config(&self) -> Config {
+    fn config(&self, must_compress: bool) -> Config {
         let mut config = Config::default();
-        config.server_id = russh::SshId::Standard(concat!("SSH-2.0-halfblock_", env!("CARGO_PKG_VERSION")).into());
+        config.server_id = russh::SshId::Standard(GREETING.into());
         config.keys = vec![self.host_key.clone()];
-        config.preferred = algorithms::preferred();
+        config.preferred = algorithms::preferred(must_compress);
         config.methods = self.access.methods();
         // There are no passwords to guess, and a client with many keys should not wait a second for each.
         config.auth_rejection_time = Duration::ZERO;

@@ -102,6 +102,16 @@ async fn an_rsa_signature_with_sha_1_is_refused() {
 }
 
 #[tokio::test]
+async fn a_client_that_cannot_compress_is_served() {
+    let preferred =
+        russh::Preferred { compression: vec![russh::compression::NONE].into(), ..russh::Preferred::DEFAULT };
+    let mut config = client::Config::default();
+    config.preferred = preferred;
+    let mut connection = client::connect(Arc::new(config), serve(USUAL), Trusting).await.unwrap();
+    assert!(connection.authenticate_none("ann").await.unwrap().success());
+}
+
+#[tokio::test]
 async fn an_idle_viewer_is_told_why_it_is_closed() {
     let mut client = Client::connect(serve(Limits { idle: Some(BRIEF), ..USUAL }), 80, 24).await;
     assert!(client.receives("closed for being idle").await);

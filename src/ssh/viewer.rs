@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use super::access::Login;
 use super::handler::Terminal;
-use super::limits::ViewerSlot;
+use super::limits::{PIXELS, ViewerSlot};
 use super::{Shared, log};
 use crate::term::{Connection, Screen, Signal, Transport, Waker};
 
@@ -42,6 +42,10 @@ impl Transport for ChannelTransport {
 
     fn schedule_frame(&mut self) -> Duration {
         self.shared.scheduler.schedule(std::time::Instant::now())
+    }
+
+    fn sharpening_pause(&self) -> Duration {
+        self.shared.scheduler.sharpening_pause(std::time::Instant::now())
     }
 
     fn is_blocked(&self) -> bool {
@@ -87,12 +91,21 @@ pub async fn run(
 fn spawn(viewer: Viewer, transport: ChannelTransport) -> io::Result<oneshot::Receiver<()>> {
     let shared = transport.shared.clone();
     let (done, succeeded) = oneshot::channel();
-    let Viewer { who, login, terminal: Terminal { inbox, size, environment, options }, slot } = viewer;
+    let Viewer { who, login, terminal: Terminal { inbox, window, environment, options }, slot } = viewer;
     thread::Builder::new().name("viewer".into()).spawn(move || {
         let _slot = slot;
         log(format_args!("{who} logged in"));
-        let screen =
-            Screen::new(Connection { transport: Box::new(transport), inbox, size, environment, remote: true }, options);
+        let screen = Screen::new(
+            Connection {
+                transport: Box::new(transport),
+                inbox,
+                window,
+                environment,
+                remote: true,
+                most_pixels: PIXELS,
+            },
+            options,
+        );
         (shared.server.visit)(screen, &login);
         log(format_args!("{who} left"));
         done.send(()).ok();

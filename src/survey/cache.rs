@@ -24,7 +24,7 @@ use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover
 use crate::world::{Biome, Marker, MarkerKind};
 
 /// Changes with the layout of a file or the rule for columns. A new release does not trust old files either.
-const FORMAT: &str = concat!("4 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("5 ", env!("CARGO_PKG_VERSION"));
 
 /// What is kept of other worlds and dimensions than the one being mapped: some 5,000 whole regions.
 const BUDGET: u64 = 2 << 30;

@@ -15,6 +15,8 @@ pub enum Cell {
     Text(Text),
     /// The right half of a wide character.
     Tail,
+    /// Whatever lies under an image.
+    Covered,
     /// What is left when half of a wide character is overwritten.
     Unknown,
 }
@@ -166,16 +168,24 @@ impl Text {
 }
 
 /// Makes `cells` the contents of a ratatui row, and calls `compare` with the old and new patch of each cell that
-/// may have changed. Two `None`s mean that text did.
+/// may have changed. Two `None`s mean that text did. Cells that are `covered` by an image are not read.
 #[inline]
 pub fn read_row(
     row: &[buffer::Cell],
     mode: ColorMode,
+    covered: &[bool],
     cells: &mut [Cell],
     mut compare: impl FnMut(Option<PixelCell>, Option<PixelCell>),
 ) {
     let mut after_wide = false;
     for (x, (cell, old)) in row.iter().zip(cells).enumerate() {
+        if covered.get(x) == Some(&true) {
+            if mem::replace(old, Cell::Covered) != Cell::Covered {
+                compare(None, None);
+            }
+            after_wide = false;
+            continue;
+        }
         // Nearly every cell takes this way, which is several times quicker.
         if let (Color::Rgb(r, g, b), Color::Rgb(r2, g2, b2), Cell::Pixels(old)) = (cell.fg, cell.bg, &mut *old)
             && (mode == ColorMode::Truecolor && !after_wide && cell.modifier.is_empty() && cell.symbol() == "▀")

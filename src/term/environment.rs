@@ -14,6 +14,8 @@ pub struct Environment {
     colorterm: String,
     lc_terminal: String,
     no_color: bool,
+    /// Whether tmux or screen has set its own variable.
+    names_multiplexer: bool,
 }
 
 impl Environment {
@@ -32,6 +34,7 @@ impl Environment {
             "COLORTERM" => self.colorterm = value.to_ascii_lowercase(),
             "LC_TERMINAL" => self.lc_terminal = value.to_ascii_lowercase(),
             "NO_COLOR" => self.no_color = !value.is_empty(),
+            "TMUX" | "STY" => self.names_multiplexer |= !value.is_empty(),
             _ => return false,
         }
         true
@@ -45,7 +48,7 @@ impl Environment {
             // It takes 24-bit colours, and rounds them badly to its own.
             ColorMode::Linux
         } else if matches!(self.colorterm.as_str(), "truecolor" | "24bit")
-            || self.lc_terminal == "iterm2"
+            || self.names_iterm2()
             || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
         {
             ColorMode::Truecolor
@@ -61,6 +64,15 @@ impl Environment {
     /// Whether the terminal cannot move its cursor.
     pub fn is_dumb(&self) -> bool {
         self.term == "dumb"
+    }
+
+    /// Whether tmux or screen lies between the program and the terminal.
+    pub(super) fn is_multiplexed(&self) -> bool {
+        self.names_multiplexer || self.term.starts_with("screen") || self.term.starts_with("tmux")
+    }
+
+    pub(super) fn names_iterm2(&self) -> bool {
+        self.lc_terminal == "iterm2"
     }
 
     pub(super) fn is_linux_console(&self) -> bool {

@@ -8,14 +8,22 @@ use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use crossterm::terminal;
+use glam::UVec2;
 use ratatui::layout::Size;
 
+use super::color::ColorMode;
+use super::display::Display;
 use super::environment::Environment;
 use super::escapes;
-use super::options::ScreenOptions;
+use super::graphics::Graphics;
+use super::input::{Decoder, Token};
+use super::options::{DisplayOptions, ScreenOptions};
+use super::probe::{Probe, Reply};
 use super::screen::{Connection, Screen};
-use super::transport::{Inbox, Signal, Transport, Waker};
+use super::transport::{Inbox, Signal, Transport, Waker, Window};
 
+/// A sharp picture has no more pixels than a 4K screen. In a larger window the terminal scales it up.
+const MOST_PIXELS: u32 = 3840 * 2160;
 /// After a panic nothing counts the answers on their way, so they are given this long to be read.
 const PANIC_DRAIN: Duration = Duration::from_millis(300);
 /// Inside tmux or screen in an SSH login the link cannot be measured, and is taken to carry this much.
@@ -61,8 +69,38 @@ pub fn open(options: ScreenOptions) -> Result<Screen, OpenError> {
     let remote = std::env::var_os("SSH_CONNECTION").is_some();
     let is_multiplexed = ["TMUX", "STY"].into_iter().any(|name| std::env::var_os(name).is_some());
     let bandwidth = options.bandwidth.or((remote && is_multiplexed).then_some(HIDDEN_LINK_KBIT));
-    let (options, size) = (ScreenOptions { bandwidth, ..options }, size().unwrap_or_default());
-    Ok(Screen::new(Connection { transport, inbox, size, environment: Environment::of_this_process(), remote }, options))
+    let environment = Environment::of_this_process();
+    let connection = Connection { transport, inbox, window: window(), environment, remote, most_pixels: MOST_PIXELS };
+    Ok(Screen::new(connection, ScreenOptions { bandwidth, ..options }))
+}
+
+/// How to print a picture on standard output. A terminal is asked; a pipe or file gets only what `options` demand.
+pub fn ask(options: DisplayOptions) -> (Display, Option<Graphics>) {
+    let is_terminal = io::stdout().is_terminal();
+    let color = options.color.or((!is_terminal).then_some(ColorMode::None));
+    let (environment, window) =
+        (Environment::of_this_process(), if is_terminal { window() } else { Window::default() });
+    let mut probe = Probe::new(DisplayOptions { color, ..options }, &environment, window.cells.width);
+    if check().is_ok() {
+        let questions =
+            [escapes::ENTER_BRIEFLY, &probe.questions(), escapes::CLEAR, escapes::LEAVE_BRIEFLY, escapes::QUERY];
+        let mut decoder = Decoder::default();
+        let is_last = |bytes: &[u8]| {
+            let mut is_last = false;
+            for token in decoder.feed(bytes, Instant::now()) {
+                is_last |=
+                    matches!(token, Token::Reply(reply) if !probe.hear(&reply) && matches!(reply, Reply::Position(_)));
+            }
+            is_last
+        };
+        platform::converse(questions.concat().as_bytes(), is_last).ok();
+    }
+    (probe.display, probe.graphics(window, MOST_PIXELS))
+}
+
+fn window() -> Window {
+    let pixels = terminal::window_size().map(|size| UVec2::new(size.width.into(), size.height.into()));
+    Window { cells: size().unwrap_or_default(), pixels: pixels.unwrap_or_default() }
 }
 
 /// The size of the terminal, if there is one.
@@ -158,15 +196,16 @@ fn restore_on_panic(waker: Waker, tty: Tty) {
 
 #[cfg(unix)]
 mod platform {
-    use std::{io, thread};
+    use std::io::{self, Read};
+    use std::thread;
 
     pub use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
     use rustix::process;
-    use rustix::termios::{self, LocalModes, Termios};
+    use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
     use signal_hook::iterator::Signals;
 
-    use super::{Signal, Tty, Waker, size};
+    use super::{Signal, Tty, Waker, window, write_all};
 
     pub fn watch_signals(waker: Waker, tty: Tty) -> io::Result<()> {
         let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
@@ -174,7 +213,7 @@ mod platform {
             let mut interrupted = false;
             for signal in &mut signals {
                 match signal {
-                    SIGWINCH => _ = waker.send(Signal::Resize(size().unwrap_or_default())),
+                    SIGWINCH => _ = waker.send(Signal::Resize(window())),
                     SIGTSTP => _ = waker.send(Signal::Suspend),
                     SIGCONT => continued(&waker, &tty),
                     // The first signal lets the world be saved. A second Ctrl-C or Ctrl-\ insists.
@@ -199,7 +238,25 @@ mod platform {
             disable_raw_mode().and_then(|()| enable_raw_mode()).ok();
             waker.send(Signal::Resumed);
         }
-        waker.send(Signal::Resize(size().unwrap_or_default()));
+        waker.send(Signal::Resize(window()));
+    }
+
+    /// Writes `questions`, and passes the replies to `is_last` until it says so or they stop for a second.
+    pub fn converse(questions: &[u8], mut is_last: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        // A job in the background would be stopped for touching the terminal.
+        if termios::tcgetpgrp(io::stdin())? != process::getpgrp() {
+            return Ok(());
+        }
+        let before = termios::tcgetattr(io::stdin())?;
+        let mut raw = before.clone();
+        raw.make_raw();
+        (raw.special_codes[SpecialCodeIndex::VMIN], raw.special_codes[SpecialCodeIndex::VTIME]) = (0, 10);
+        termios::tcsetattr(io::stdin(), OptionalActions::Now, &raw)?;
+        let mut buffer = [0; 1024];
+        if write_all(questions).is_ok() {
+            while io::stdin().read(&mut buffer).is_ok_and(|length| length > 0 && !is_last(&buffer[..length])) {}
+        }
+        Ok(termios::tcsetattr(io::stdin(), OptionalActions::Now, &before)?)
     }
 
     /// Under `ssh -t host halfblock` no shell is there to continue the program.
@@ -240,13 +297,19 @@ mod platform {
             let mut last = size();
             loop {
                 thread::sleep(Duration::from_millis(200));
-                if std::mem::replace(&mut last, size()) != last && !waker.send(Signal::Resize(last.unwrap_or_default()))
+                if std::mem::replace(&mut last, size()) != last
+                    && !waker.send(Signal::Resize(last.unwrap_or_default().into()))
                 {
                     return;
                 }
             }
         };
         thread::Builder::new().name("size".into()).spawn(watch).map(drop)
+    }
+
+    /// A console cannot be read with a time limit, so it is not asked.
+    pub fn converse(_: &[u8], _: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        Ok(())
     }
 
     pub fn can_stop() -> bool {

@@ -1,6 +1,5 @@
 //! The flags that override what is detected about a terminal.
 
-use std::io::{self, IsTerminal};
 use std::num::NonZeroU32;
 
 use clap::ValueEnum;
@@ -9,6 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::color::ColorMode;
 use super::display::{Display, Glyphs};
 use super::environment::Environment;
+use super::graphics::Protocol;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct DisplayOptions {
@@ -21,6 +21,10 @@ pub struct DisplayOptions {
     #[arg(long, value_name = "KIND", default_value = "auto", ignore_case = true)]
     #[arg(value_parser = or_auto::<Glyphs>("Half-blocks, unless the terminal shows that it cannot draw them"))]
     pub glyphs: std::option::Option<Glyphs>,
+    /// Which protocol shows the picture in real pixels
+    #[arg(long, value_name = "PROTOCOL", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = or_auto::<Protocol>("Ask the terminal"))]
+    pub graphics: std::option::Option<Protocol>,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -39,12 +43,6 @@ impl DisplayOptions {
             asked => asked.unwrap_or_else(|| environment.color()),
         };
         Display { color, glyphs: self.glyphs.unwrap_or_default() }
-    }
-
-    /// The display for printing a picture. A pipe or file gets colours only if they were asked for.
-    pub fn for_stdout(self) -> Display {
-        let color = self.color.or((!io::stdout().is_terminal()).then_some(ColorMode::None));
-        Self { color, ..self }.display(&Environment::of_this_process())
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
+use glam::UVec2;
 use ratatui::layout::Size;
 
 /// Signals that may wait for a screen. A viewer that falls this far behind is being flooded.
@@ -25,6 +26,11 @@ pub trait Transport: Send {
         Duration::ZERO
     }
 
+    /// How long others have a better use for the processor than sharpening a still picture.
+    fn sharpening_pause(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// Whether there is a shell to return to.
     fn can_suspend(&self) -> bool {
         false
@@ -34,12 +40,26 @@ pub trait Transport: Send {
     fn suspend(&mut self) {}
 }
 
+/// The size of a terminal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Window {
+    pub cells: Size,
+    /// Zero where it is not known.
+    pub pixels: UVec2,
+}
+
+impl From<Size> for Window {
+    fn from(cells: Size) -> Self {
+        Self { cells, pixels: UVec2::ZERO }
+    }
+}
+
 /// News from the terminal.
 #[derive(Debug)]
 pub enum Signal {
     /// With the time of their arrival, by which the link is measured.
     Bytes(Vec<u8>, Instant),
-    Resize(Size),
+    Resize(Window),
     Suspend,
     /// Something else has had the terminal.
     Resumed,

@@ -135,7 +135,7 @@ impl Writer {
         match cell {
             Cell::Pixels(patch) => self.patch(x, y, self.cheapest(*patch)),
             Cell::Text(text) => self.text(x, y, text),
-            Cell::Tail | Cell::Unknown => {}
+            Cell::Tail | Cell::Covered | Cell::Unknown => {}
         }
     }
 

@@ -1,6 +1,9 @@
 //! What every view is given to draw from.
 
+use std::sync::Arc;
+
 use super::compare::Comparison;
+use super::sharp::Layers;
 use crate::audit::answer::Entry;
 use crate::debug::Connections;
 use crate::engine::{Snapshot, Visitor};
@@ -11,6 +14,8 @@ use crate::term::Display;
 pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     pub display: Display,
+    /// Where a view offers real pixels for the cells that it has drawn.
+    pub layers: &'a Layers,
     /// This viewer's name and place.
     pub name: &'a str,
     pub pose: Pose,
@@ -19,7 +24,7 @@ pub struct Context<'a> {
     pub found: &'a [Entry],
     pub comparison: Option<&'a Comparison>,
     /// The circuit that the viewer has lit.
-    pub circuit: Option<&'a Connections>,
+    pub circuit: Option<&'a Arc<Connections>>,
 }
 
 impl Context<'_> {

@@ -27,6 +27,7 @@ mod overlay;
 mod picker;
 mod quit;
 mod screenshot;
+mod sharp;
 mod slice;
 mod status;
 #[cfg(test)]
@@ -88,6 +89,7 @@ pub fn run_comparing(
 ) -> Leaving {
     let waker = screen.waker();
     let mut explorer = Explorer::new(engine.join(identity, move || waker.wake()), screen.display(), options);
+    explorer.layers.waker = Some(screen.waker());
     if let Some(Past { worlds, engine }) = past {
         let waker = screen.waker();
         explorer.compare_with(Comparison::start(worlds, engine.join(Identity::local(), move || waker.wake())));
@@ -95,9 +97,13 @@ pub fn run_comparing(
     loop {
         let mut wait = IDLE;
         if screen.ready() {
+            (explorer.layers.graphics, explorer.layers.moving_cell) = (screen.graphics(), screen.moving_cell());
             explorer.update(screen.display(), screen.stats(), Instant::now());
             if explorer.next_frame() == Some(Duration::ZERO) {
-                screen.draw(|frame| explorer.draw(frame));
+                screen.draw_with_layers(|frame| {
+                    explorer.draw(frame);
+                    explorer.layers.take()
+                });
             }
         }
         if screen.ready() {

@@ -1,10 +1,11 @@
 //! Colourings that show one fact of every cell. The 3D view, the slice and the map share them.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, VariantArray};
 
-use super::context::Context;
 use crate::block::{BlockState, Coverage, StateId};
 use crate::debug::Connections;
 use crate::engine::Snapshot;
@@ -122,8 +123,7 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(overlay: Overlay, cx: &Context<'a>) -> Self {
-        let snapshot = cx.snapshot;
+    pub fn new(overlay: Overlay, snapshot: &'a Snapshot, lit: Option<&Arc<Connections>>) -> Self {
         let materials = snapshot.registry().materials();
         let classes = match overlay {
             Overlay::MapColors => materials.colors().map(|color| (color.rgb, color.name.to_string())).collect(),
@@ -141,7 +141,7 @@ impl<'a> Painter<'a> {
         let listed = match overlay {
             Overlay::Pending => pending(snapshot),
             Overlay::Recent => recent(snapshot),
-            Overlay::Circuit => cx.circuit.map(circuit).unwrap_or_default(),
+            Overlay::Circuit => lit.map(|lit| circuit(lit)).unwrap_or_default(),
             _ => FxHashMap::default(),
         };
         Self { overlay, snapshot, classes, listed }

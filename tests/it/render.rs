@@ -83,3 +83,46 @@ fn every_sample_world_starts_with_something_in_view() {
         assert!(not_sky >= 8, "{}", world.display());
     }
 }
+
+fn pixels(scene: &str, flags: &str) -> Vec<[u8; 3]> {
+    let home = Home::new();
+    home.write("a.scene", scene);
+    let outcome = home.run(&format!("shot a.scene -o a.png {flags}").split(' ').collect::<Vec<_>>(), "");
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    read(&home, "a.png").2
+}
+
+#[test]
+fn a_sign_shows_its_own_text() {
+    let ink = |text: &str| {
+        let sign = format!("setblock 0 1 0 oak_sign[rotation=0]{{front_text:{{messages:['','{text}','','']}}}}");
+        let pixels = pixels(&format!("setblock 0 0 0 sand\n{sign}"), "--at 0.5,0.2,1.6 --look 180,0 --size 240x160");
+        pixels.iter().filter(|[red, ..]| *red < 50).count()
+    };
+    let [blank, short, long] = ["", "Home", "Home Home"].map(ink);
+    assert!(short > blank + 50 && long > blank + (short - blank) * 3 / 2, "{blank} {short} {long}");
+}
+
+#[test]
+fn powered_dust_bears_its_power_in_a_large_picture_alone() {
+    let ink = |source: &str, size: &str| {
+        let scene = format!("fill -3 0 -3 3 0 3 coal_block\nsetblock 0 1 0 redstone_wire\nsetblock 1 1 0 {source}");
+        let pixels = pixels(&scene, &format!("--at 0.5,1.5,0.5 --look 0,90 --size {size}"));
+        pixels.iter().filter(|[red, green, _]| *red > 240 && *green > 220).count()
+    };
+    assert!(ink("redstone_block", "240x240") > ink("air", "240x240") + 100);
+    assert_eq!(ink("redstone_block", "100x100"), ink("air", "100x100"));
+}
+
+#[test]
+fn steps_of_grass_that_lead_down_are_not_taken_for_level_ground() {
+    let contrast = |drop: i32| {
+        let step =
+            |index: i32| format!("fill -9 {0} {1} 9 {0} {2} grass_block\n", -drop * index, 3 * index, 3 * index + 2);
+        let pixels = pixels(&(0..8).map(step).collect::<String>(), "--at 0.5,3,0.5 --look 0,40 --size 20x40");
+        let rows = pixels.chunks(20).skip(14).map(|row| row.iter().map(|pixel| u32::from(pixel[1])).sum::<u32>() / 20);
+        rows.collect::<Vec<_>>().windows(2).map(|pair| pair[0].abs_diff(pair[1])).max().unwrap()
+    };
+    let [level, downhill] = [0, 1].map(contrast);
+    assert!(downhill > level + 10, "{level} {downhill}");
+}

@@ -3,6 +3,8 @@
 
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod graphics;
+mod image_terminal;
 mod security_key;
 mod serve;
 mod terminal;

@@ -68,16 +68,40 @@ struct Pen<'a> {
     height: f32,
     /// What the row at `height` has gathered.
     gathered: Vec4,
+    /// The rows and colours of what has air under it, nearest first. Further ground shows below these, and never before.
+    floating: Vec<(Range<f32>, Vec4)>,
+    /// Rows that the last of those cover without a gap.
+    covered: Range<f32>,
 }
 
 impl Pen<'_> {
+    fn row(&self, slope: f32) -> f32 {
+        let rows = self.column.len() as f32;
+        ((slope / (1.0 + slope.abs()) + 1.0) * 0.5 * rows).min(rows - 0.01)
+    }
+
+    /// Notes something that floats between two slopes, as far as what is nearer leaves it in view.
+    fn float(&mut self, slopes: Range<f32>, color: Vec4) {
+        let (mut low, high) = (self.row(slopes.start).max(self.height), self.row(slopes.end));
+        let covered = self.covered.clone();
+        if high <= low || (low >= covered.start && high <= covered.end) {
+            return;
+        }
+        let touches = low <= covered.end && high >= covered.start;
+        self.covered = if touches { covered.start.min(low)..covered.end.max(high) } else { low..high };
+        if covered.contains(&low) {
+            // It reaches a row behind its neighbour, so that no light shows between them.
+            low = low.max(covered.end - 1.0);
+        }
+        self.floating.push((low..high, color));
+    }
+
     /// Paints up to `slope`, if that is higher.
     fn paint(&mut self, slope: f32, color: Vec4) {
         if slope <= self.slope {
             return;
         }
-        let rows = self.column.len() as f32;
-        let top = ((slope / (1.0 + slope.abs()) + 1.0) * 0.5 * rows).min(rows - 0.01).max(self.height);
+        let top = self.row(slope).max(self.height);
         let (first, last) = (self.height as u32, top as u32);
         if first < last {
             self.column[first as usize] = pack(self.gathered + color * ((first + 1) as f32 - self.height));
@@ -91,7 +115,21 @@ impl Pen<'_> {
     /// Returns how many rows are filled.
     fn finish(self) -> usize {
         self.column[self.height as usize] = pack(self.gathered);
-        self.height as usize + 1
+        let ground = self.height as usize + 1;
+        let filled = self.floating.iter().map(|(rows, _)| rows.end as usize + 1).fold(ground, usize::max);
+        self.column[ground..filled].fill(0);
+        for (rows, color) in self.floating.iter().rev() {
+            let (first, whole) = (rows.start as usize, pack(*color));
+            for (row, texel) in (first..).zip(&mut self.column[first..=rows.end as usize]) {
+                let share = rows.end.min(row as f32 + 1.0) - rows.start.max(row as f32);
+                *texel = if share >= 1.0 {
+                    whole
+                } else {
+                    pack(Vec4::from(texel.to_le_bytes().map(f32::from)).lerp(*color, share))
+                };
+            }
+        }
+        filled
     }
 }
 
@@ -150,7 +188,15 @@ impl<'a> March<'a> {
     /// Returns how many rows of `column` it filled.
     pub fn draw(&self, bearing: Vec2, column: &mut [u32]) -> usize {
         let mut from = self.end_of_meshes(bearing);
-        let mut pen = Pen { column, start: from, slope: -1e6, height: 0.0, gathered: Vec4::ZERO };
+        let mut pen = Pen {
+            column,
+            start: from,
+            slope: -1e6,
+            height: 0.0,
+            gathered: Vec4::ZERO,
+            floating: Vec::new(),
+            covered: 0.0..0.0,
+        };
         for level in &self.relief.levels {
             let to = level.reach.min(self.standpoint.distance);
             if from < to {
@@ -183,7 +229,8 @@ impl<'a> March<'a> {
         ];
         let (eye_y, summit) = (eye.y as f32, f32::from(level.summit) - eye.y as f32);
         let behind = Walk::new(origin, bearing, range.start - 0.04, level.step() as f32).cell;
-        let mut before = level.heights.get((behind.y * side + behind.x) as usize).copied().unwrap_or(NO_GROUND);
+        let behind = (behind.y * side + behind.x) as usize;
+        let mut before = level.heights.get(behind).map_or(NO_GROUND, |height| height - self.gap(level, behind));
         let (mut entry, mut along_x) = (range.start, bearing.x.abs() > bearing.y.abs());
         let gain = LEAST_GAIN * 2.0 / pen.column.len() as f32;
         let mut hidden = pen.slope + gain;
@@ -195,8 +242,13 @@ impl<'a> March<'a> {
                 self.paint(level, &Crossing { index, before, entry, exit, face: faces[usize::from(along_x)] }, pen);
                 hidden = pen.slope + gain;
             }
-            (entry, before, along_x) = (exit, height, walk.advance());
+            (entry, before, along_x) = (exit, height - self.gap(level, index), walk.advance());
         }
+    }
+
+    /// How far below a column's top its ground is drawn, where there is air between them.
+    fn gap(&self, level: &Level, index: usize) -> i16 {
+        if self.standpoint.has_gaps && level.step() <= 2 { level.spots[index].canopy.into() } else { 0 }
     }
 
     fn paint(&self, level: &Level, crossing: &Crossing, pen: &mut Pen) {
@@ -224,6 +276,15 @@ impl<'a> March<'a> {
         } else {
             lit(spot.top, if gradient == Vec2::ZERO { self.open } else { self.lighting[Direction::Up as usize] })
         };
+        let gap = f32::from(self.gap(level, index));
+        let (mut height, mut top, mut side) = (height, top, spot.side);
+        if gap > 0.0 {
+            let (bottom, beyond) = (height - f32::from(spot.thickness), |y: f32| (y - eye_y) / exit);
+            let low = slope(bottom).min(beyond(bottom));
+            pen.float(low..slope(height), lit(spot.side, self.lighting[face as usize]));
+            pen.float(slope(height)..beyond(height), top);
+            (height, top, side) = (height - gap, lit(spot.cliff, self.lighting[Direction::Up as usize]), spot.cliff);
+        }
         let foot = f32::from(before).min(height);
         if before == NO_GROUND {
             pen.paint(slope(self.standpoint.floor), Vec4::ZERO);
@@ -243,7 +304,7 @@ impl<'a> March<'a> {
             if slope(height - upper) > pen.slope {
                 pen.paint(slope(height - upper), lit(spot.cliff, self.lighting[face as usize]));
             }
-            pen.paint(slope(height), lit(spot.side, self.lighting[face as usize]));
+            pen.paint(slope(height), lit(side, self.lighting[face as usize]));
         }
         if height < eye_y {
             pen.paint((height - eye_y) / exit, top);

@@ -30,6 +30,8 @@ const BEARING_DETAIL: f32 = 1.5;
 const ROW_DETAIL: f32 = 2.0;
 /// A larger picture than this calls for stretches the panorama.
 const MAX_DETAIL: f32 = 1400.0;
+/// The focal length from which the air under a far tree is a few pixels high.
+const GAPS_FROM: f32 = 200.0;
 
 /// A texel's red, green and blue are terrain's share of the colour, and its fourth byte says how much sky that replaces.
 #[derive(Default)]
@@ -52,6 +54,8 @@ struct Standpoint {
     atmosphere: Atmosphere,
     distance: f32,
     floor: f32,
+    /// Whether canopies and bridges have air under them, which only a large picture could show.
+    has_gaps: bool,
     meshed: FxHashSet<ChunkPos>,
 }
 
@@ -70,6 +74,8 @@ pub struct Request<'a> {
     pub scene: &'a Scene<'a>,
     pub survey: &'a Survey,
     pub view: &'a View,
+    /// The view's, or less for less detail.
+    pub focal: f32,
     pub atmosphere: &'a Atmosphere,
     pub distance: f32,
     pub coloring: Coloring,
@@ -81,15 +87,16 @@ impl Far {
     pub fn update(&mut self, request: &Request, meshed: FxHashSet<ChunkPos>) {
         let view = request.view;
         // Far terrain does not show a step this small, so walking draws it again only every other frame or so.
-        let grain = f64::from(24.0 / view.focal).min(0.5);
+        let grain = f64::from(24.0 / request.focal).min(0.5);
         let standpoint = Standpoint {
             eye: (view.eye / grain).round() * grain,
             atmosphere: *request.atmosphere,
             distance: request.distance,
             floor: (request.scene.dimension.sections.start * 16) as f32,
+            has_gaps: request.focal >= GAPS_FROM,
             meshed,
         };
-        let is_changed = self.relief.update(request) | self.panorama.fit(view.focal);
+        let is_changed = self.relief.update(request) | self.panorama.fit(request.focal);
         self.relief_epoch += u64::from(is_changed);
         self.epoch += u64::from(is_changed || self.standpoint.as_ref() != Some(&standpoint));
         let march = March::new(&self.relief, self.standpoint.insert(standpoint));

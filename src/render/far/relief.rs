@@ -16,6 +16,8 @@ use crate::render::shadows::Shadows;
 use crate::world::summary::{Column, Cover, TILE_SIDE, Tile, TileKey};
 
 const TILE: usize = TILE_SIDE as usize;
+/// The summaries do not say how far down a tree's leaves reach. Half-way is taken, up to this many blocks.
+const DEEPEST_CROWN: u8 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Coloring {
@@ -33,8 +35,10 @@ pub struct Spot {
     pub side: Rgb,
     pub cliff: Rgb,
     pub is_water: bool,
-    /// How far a canopy stands above the ground, or 0.
+    /// How far the top of a canopy or a bridge stands above the ground, or 0.
     pub canopy: u8,
+    /// How much of that is leaves or deck, and not air.
+    pub thickness: u8,
     pub lamp: u8,
 }
 
@@ -77,7 +81,7 @@ impl Relief {
         if !self.style.as_ref().is_some_and(|style| Arc::ptr_eq(&style.0, registry) && style.1 == coloring) {
             *self = Self { style: Some((Arc::clone(registry), coloring)), ..Self::default() };
         }
-        let wish = (request.view.eye.xz(), request.view.focal, request.distance, request.survey.revision());
+        let wish = (request.view.eye.xz(), request.focal, request.distance, request.survey.revision());
         if self.laid_for.replace(wish) != Some(wish) || !self.is_complete {
             self.recentre(request);
             self.fill(request);
@@ -100,7 +104,7 @@ impl Relief {
     /// Lays the levels round the eye.
     fn recentre(&mut self, request: &Request) {
         // A column is used from where it is about 1.4 pixels wide to where it is half that.
-        let width = ((request.view.focal * 1.45 / 32.0).round() as usize).clamp(2, 10) + 1;
+        let width = ((request.focal * 1.45 / 32.0).round() as usize).clamp(2, 10) + 1;
         let radius = (width as i32 - 1) * TILE_SIDE / 2;
         let eye = request.view.eye.xz().floor().as_ivec2();
         let count = (request.distance / radius as f32).log2().ceil().max(0.0) as usize + 1;
@@ -262,6 +266,7 @@ fn spot(column: Column, registry: &Registry, coloring: Coloring) -> Spot {
             let body = water_body(f32::from(column.depth).min(WATER_DEPTH));
             [(top(column.under) * floor_light).lerp(top(column.top) * SHALLOW_WATER.lerp(DEEP_WATER, body), body); 3]
         }
+        (_, Cover::Ground) if column.depth > 0 => [top(column.top), side(column.top), top(column.under) * 0.7],
         // Between the trunks one sees shaded ground.
         (_, Cover::Canopy) => [top(column.top), top(column.top), top(column.under) * 0.7],
         _ if registry[column.top].tint == Tint::Grass => [
@@ -278,7 +283,8 @@ fn spot(column: Column, registry: &Registry, coloring: Coloring) -> Spot {
         side,
         cliff,
         is_water: is_water && coloring == Coloring::Natural,
-        canopy: if column.cover == Cover::Canopy { column.depth } else { 0 },
+        canopy: if column.cover == Cover::Water { 0 } else { column.depth },
+        thickness: if column.cover == Cover::Canopy { (column.depth / 2 + 1).min(DEEPEST_CROWN) } else { 1 },
         lamp: column.light.max(emission),
     }
 }

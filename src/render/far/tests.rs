@@ -12,7 +12,7 @@ use crate::survey::Survey;
 use crate::world::summary::{Column, Cover, Surveyor, Tile, TileKey};
 use crate::world::{Chunk, ChunkSource, DamagedChunk, Dimension, World};
 
-/// A plain at height 0, with a wall 200 high that starts 1,000 blocks to the south.
+/// A plain at height 0, with a wall 200 high that starts 1,000 blocks to the south, and a bridge 60 high far to the north.
 struct Plain(Dimension);
 
 impl ChunkSource for Plain {
@@ -35,7 +35,11 @@ impl ChunkSource for Plain {
     fn estimate(&self, key: TileKey, surveyor: &Surveyor) -> Tile {
         let chalk = surveyor.registry().named("chalk");
         let ground = Column { cover: Cover::Ground, top: chalk, under: chalk, ..Column::default() };
-        Tile::from_fn(key, |block: IVec2| Column { y: if block.y >= 1000 { 200 } else { 0 }, ..ground })
+        Tile::from_fn(key, |block: IVec2| match block.y {
+            1000.. => Column { y: 200, ..ground },
+            -264..-256 => Column { y: 60, depth: 60, ..ground },
+            _ => ground,
+        })
     }
 }
 
@@ -101,4 +105,15 @@ fn a_picture_does_not_depend_on_where_the_camera_has_been() {
         renderer.draw_complete(&scene, &camera, &look, &mut picture);
         assert_eq!(picture, shoot(&scene, &camera, &look));
     }
+}
+
+#[test]
+fn a_far_bridge_has_air_under_it_in_a_large_picture() {
+    let (land, mut picture) = (Land::loaded([]), Picture::new(UVec2::new(8, 320)));
+    let look = Look { overlay: Overlay::Custom(&|_, _, _| None), view_distance: 1024, ..Look::default() };
+    renderer().draw_complete(&land.scene(), &camera(180.0, 0.0), &look, &mut picture);
+    // The deck is 26 rows above the horizon.
+    let is_sky = |y: &u32| picture[UVec2::new(4, *y)].b > picture[UVec2::new(4, *y)].r.saturating_add(25);
+    let deck: Vec<u32> = (125..150).filter(|y| !is_sky(y)).collect();
+    assert!((1..=3).contains(&deck.len()), "{deck:?}");
 }

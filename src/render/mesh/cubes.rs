@@ -5,6 +5,7 @@ use itertools::iproduct;
 
 use super::volume::{Volume, bits, index, stride};
 use super::{Builder, Corners, Face, Pass, Patch, face_axes};
+use crate::block::Tint;
 use crate::geom::{Axis, Direction};
 use crate::render::appearance::Traits;
 use crate::world::cell_index;
@@ -102,6 +103,8 @@ fn face(volume: &Volume, cell: IVec3, direction: Direction) -> Face {
     let surface = &volume.variant(cell).sides[direction as usize];
     let light = if volume.has(front, Traits::LIGHTLESS) {
         Corners::even(super::models::brightest_beside(volume, cell + direction))
+    } else if direction == Direction::Up && surface.tint == Tint::Grass {
+        Corners::smooth(volume, front, direction).with_rim(volume, here)
     } else {
         Corners::smooth(volume, front, direction)
     };

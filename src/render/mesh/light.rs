@@ -23,6 +23,9 @@ pub struct Corners {
 const SKY: [u8; 61] = curve(1.8);
 const BLOCK: [u8; 61] = curve(1.0);
 
+/// A rim loses one part in this many of its light.
+const RIM_DIVISOR: u8 = 4;
+
 const fn curve(sag: f32) -> [u8; 61] {
     let (mut table, mut sum) = ([0; 61], 0);
     while sum < table.len() {
@@ -66,6 +69,21 @@ impl Corners {
             corners.shade[corner] = 255 - 64 * (first.1 + second.1 + third.1);
         }
         corners
+    }
+
+    /// Darkens the corners of the top of the cell `here` at which the ground falls away.
+    ///
+    /// From above, a step down shows only its top, and the occlusion at its foot is hidden behind the step before. With
+    /// nothing to mark each edge, a slope would look level.
+    pub(super) fn with_rim(mut self, volume: &Volume, here: usize) -> Self {
+        let [a, b] = face_axes(Direction::Up).1.map(stride);
+        let is_open = |step: isize| !volume.has(here.wrapping_add_signed(step), Traits::OPAQUE);
+        for (shade, [a, b]) in self.shade.iter_mut().zip([[-a, -b], [a, -b], [-a, b], [a, b]]) {
+            if is_open(a) || is_open(b) || is_open(a + b) {
+                *shade -= *shade / RIM_DIVISOR;
+            }
+        }
+        self
     }
 
     pub(super) fn shaded(self, by: f32) -> Self {

@@ -12,6 +12,7 @@ mod slide;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
@@ -80,9 +81,14 @@ impl Encoder {
 
     /// Takes the screen to aim for, which has this encoder's size.
     pub fn want(&mut self, buffer: &Buffer) {
-        let (mut moved, mut changed) = (0, false);
+        self.want_except(buffer, &[]);
+    }
+
+    /// The same, but for the cells that are `covered` by images.
+    pub fn want_except(&mut self, buffer: &Buffer, covered: &[bool]) {
+        let (mut moved, mut changed, mut covered) = (0, false, covered.chunks(self.width));
         for (row, wanted) in buffer.content.chunks(self.width).zip(self.wanted.chunks_mut(self.width)) {
-            cell::read_row(row, self.mode, wanted, |old, new| {
+            cell::read_row(row, self.mode, covered.next().unwrap_or_default(), wanted, |old, new| {
                 moved += usize::from(new.is_some_and(|new| old.is_none_or(|old| !old.is_near(new, DRIFT))));
                 changed |= new.is_none() || old != new;
             });
@@ -90,6 +96,15 @@ impl Encoder {
         self.moved += moved;
         self.changed |= changed;
         self.exact &= !changed;
+    }
+
+    /// Notes the cells that images have just been sent for.
+    pub fn cover(&mut self, covered: &[bool]) {
+        for index in covered.iter().positions(|is_covered| *is_covered) {
+            self.wanted[index] = Cell::Covered;
+            self.record(index, Cell::Covered);
+        }
+        self.exact = self.wanted == self.shown;
     }
 
     /// Whether the wanted screen has changed since the last frame.
@@ -137,8 +152,17 @@ impl Encoder {
 
     fn write_text(&mut self, writer: &mut Writer, cells: Range<usize>) {
         for index in cells {
-            if matches!(self.wanted[index], Cell::Text(_)) && self.wanted[index] != self.shown[index] {
-                self.write_exactly(writer, index);
+            match (&self.wanted[index], &self.shown[index]) {
+                (Cell::Text(_), shown) if self.wanted[index] != *shown => self.write_exactly(writer, index),
+                (Cell::Covered, Cell::Pixels(_)) => self.record(index, Cell::Covered),
+                // Text that is gone must not be left under an image, where it could still be selected.
+                (Cell::Covered, shown) if *shown != Cell::Covered => {
+                    if *shown != Cell::BLANK {
+                        writer.cell(index % self.width, index / self.width, &Cell::BLANK);
+                    }
+                    self.record(index, Cell::Covered);
+                }
+                _ => {}
             }
         }
     }

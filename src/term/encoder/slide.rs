@@ -45,7 +45,12 @@ impl Edit {
 pub fn find(row: Row) -> Vec<Edit> {
     let width = row.wanted.len();
     // Terminals differ in what they make of half a wide character.
-    if width < 2 * STRETCH || row.shown.iter().any(|cell| cell.is_wide() || *cell == Cell::Tail) {
+    if row.shown.iter().any(|cell| cell.is_wide() || *cell == Cell::Tail) {
+        return Vec::new();
+    }
+    // They also differ in what becomes of an image on the cells that slide.
+    let is_covered = |cells: &[Cell]| cells.contains(&Cell::Covered);
+    if width < 2 * STRETCH || is_covered(row.shown) || is_covered(row.wanted) {
         return Vec::new();
     }
     let reach = width / 4;
@@ -94,7 +99,7 @@ fn features(cell: &Cell) -> [i16; 3] {
             [(r + 2 * g + b) / 4, (r2 + 2 * g2 + b2) / 4, (b + b2 - g - g2) / 4]
         }
         Cell::Text(text) => [1000 + i16::from(text.symbol()[0]) * REPAINT, 0, 0],
-        Cell::Tail | Cell::Unknown => [NOTHING; 3],
+        Cell::Tail | Cell::Covered | Cell::Unknown => [NOTHING; 3],
     }
 }
 

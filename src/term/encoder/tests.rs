@@ -88,7 +88,7 @@ impl Bench {
                     assert_eq!(cell.inverse(), text.modifier.contains(Modifier::REVERSED));
                 }
                 Cell::Tail => assert!(cell.is_wide_continuation()),
-                Cell::Unknown => unreachable!(),
+                Cell::Covered | Cell::Unknown => unreachable!(),
             }
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use ratatui::layout::Position;
-use termina::escape::csi::{Csi, Cursor, Device};
+use termina::escape::csi::{Csi, Cursor};
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseEvent};
 use termina::{Event, Parser};
 
@@ -18,7 +18,7 @@ const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
 /// A longer paste is cut to this many bytes.
 const LONGEST_PASTE: usize = 64 << 10;
-const LONGEST_SEQUENCE: usize = 128;
+const LONGEST_SEQUENCE: usize = 256;
 /// How long a lone `Esc` waits for the rest of a sequence.
 const ESCAPE_WAIT: Duration = Duration::from_millis(25);
 /// How long a sequence or paste that has begun waits for more.
@@ -108,8 +108,8 @@ impl Decoder {
             b"\n" if self.after_return => {}
             b"\n" => tokens.push(key(KeyCode::Enter)),
             b"\x08" => tokens.push(key(KeyCode::Backspace)),
-            [ESC, b'P', report @ ..] => {
-                tokens.extend(holds_probe_color(report).then_some(Token::Reply(Reply::Truecolor)));
+            [ESC, b'P' | b'_', ..] | [ESC, b'[', b'?', .., b'c' | b'S'] | [ESC, b'[', b'4' | b'6', .., b't'] => {
+                tokens.extend(Reply::parse(sequence).map(Token::Reply));
             }
             [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).map(|key| Token::Input(Input::Key(key)))),
             _ => tokens.extend(parse(sequence)),
@@ -123,7 +123,7 @@ fn sequence_length(bytes: &[u8]) -> Option<usize> {
     let window = &bytes[..bytes.len().min(LONGEST_SEQUENCE)];
     let end = |found: Option<usize>| found.or((window.len() == LONGEST_SEQUENCE).then_some(LONGEST_SEQUENCE));
     match window {
-        [] | [ESC] | [ESC, b'O' | b'P'] | [ESC, b'P', b'0' | b'1'] => None,
+        [] | [ESC] | [ESC, b'O' | b'P' | b'_'] | [ESC, b'P', b'0' | b'1' | b'>'] => None,
         [ESC, b'[', b'M', ..] => (bytes.len() >= 6).then_some(6),
         [ESC, b'[', b'[', ..] => (bytes.len() >= 4).then_some(4),
         [ESC, b'[', rest @ ..] => {
@@ -132,7 +132,7 @@ fn sequence_length(bytes: &[u8]) -> Option<usize> {
             end(last.map(|last| 2 + last + usize::from(rest[last] >= 0x40)))
         }
         [ESC, b'O', b'@'..=b'~', ..] => Some(3),
-        [ESC, b'P', b'0' | b'1', b'$', ..] => {
+        [ESC, b'P', b'0' | b'1', b'$', ..] | [ESC, b'P', b'>', b'|', ..] | [ESC, b'_', b'G', ..] => {
             end(window.windows(2).position(|pair| pair == b"\x1b\\").map(|at| at + 2))
         }
         _ => match window.utf8_chunks().next()? {
@@ -152,7 +152,6 @@ fn parse(sequence: &[u8]) -> Option<Token> {
         Event::Csi(Csi::Cursor(Cursor::ActivePositionReport { line, col })) => {
             Token::Reply(Reply::Position(Position::new(col.get_zero_based(), line.get_zero_based())))
         }
-        Event::Csi(Csi::Device(Device::DeviceAttributes(()))) => Token::Reply(Reply::Attributes),
         _ => return None,
     })
 }
@@ -188,11 +187,6 @@ fn normalized(mut event: KeyEvent) -> KeyEvent {
         event.modifiers.remove(Modifiers::SHIFT);
     }
     event
-}
-
-/// Terminals part the channels with colons or with semicolons, and termina reads only the first.
-fn holds_probe_color(report: &[u8]) -> bool {
-    String::from_utf8_lossy(report).replace(';', ":").contains(":1:2:3")
 }
 
 fn key(code: KeyCode) -> Token {

@@ -92,7 +92,7 @@ fn the_colour_probe_is_read_in_each_terminals_form() {
     for answer in ["0;48:2::1:2:3m", "48:2:1:2:3m", "0;48;2;1;2;3m", "0;48:2:1:1:2:3m"] {
         check(format!("\x1bP1$r{answer}\x1b\\").as_bytes(), &[Token::Reply(Reply::Truecolor)]);
     }
-    check(b"\x1bP1$r0;48;5;16m\x1b\\\x1bP0$r\x1b\\\x1b[?62;22c", &[Token::Reply(Reply::Attributes)]);
+    check(b"\x1bP1$r0;48;5;16m\x1b\\\x1bP0$r\x1b\\\x1b[?62;22c", &[Token::Reply(Reply::Attributes(vec![62, 22]))]);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn broken_input_does_not_swallow_the_next_key() {
     check(b"\x1b[12\x1b[A", &[key(KeyCode::Up)]);
 }
 
-const PARTS_OF_SEQUENCES: &[u8] = b"\x1b\x1b\x1b[[[OP<>?;:$01279~uRMmcyq \\\xc3\xa9\xff";
+const PARTS_OF_SEQUENCES: &[u8] = b"\x1b\x1b\x1b[[[OP_G|St46<>?;:$01279~uRMmcyq \\\xc3\xa9\xff";
 
 proptest! {
     #![proptest_config(seeded(2000))]

@@ -7,13 +7,10 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// The shortest time between frames: about 40 a second.
-const FRAME_GAP: Duration = Duration::from_millis(24);
-/// On a slow link, frames shrink until this many fit in a second.
-const LEAST_FRAME_RATE: f64 = 10.5;
-/// Frames a second are given up to keep this many bytes a cell.
-const FAIR_BYTES_PER_CELL: f64 = 3.0;
-/// A bound on the work that one frame asks of the terminal.
-const MOST_BYTES_PER_CELL: f64 = 16.0;
+pub const FRAME_GAP: Duration = Duration::from_millis(24);
+/// As a link gets slower, frames first get fewer and then smaller, by turns. Each pair is a number of bytes a cell that
+/// a frame keeps for as long as it can, and the frames a second at which it no longer can.
+const TRADE_OFFS: [(f64, f64); 3] = [(3.0, 32.0), (1.5, 18.7), (0.6, 10.5)];
 const LEAST_BUDGET: f64 = 400.0;
 /// Bytes a second to start from when the terminal answers. Too low costs a coarse frame or two; too high, seconds.
 const FIRST_RATE: f64 = 100_000.0;
@@ -110,9 +107,14 @@ impl Link {
     /// The bytes for the next frame of a screen with this many cells.
     pub fn budget(&self, cells: usize) -> usize {
         let (rate, cells) = (self.rate(), cells as f64);
-        let budget =
-            (cells * FAIR_BYTES_PER_CELL).max(rate * self.frame_gap.as_secs_f64()).min(rate / LEAST_FRAME_RATE);
-        budget.min(cells * MOST_BYTES_PER_CELL).max(LEAST_BUDGET) as usize
+        let kept = TRADE_OFFS.map(|(bytes, frames)| (cells * bytes).min(rate / frames));
+        let whole_gap = rate * self.frame_gap.as_secs_f64();
+        kept.into_iter().fold(whole_gap.max(LEAST_BUDGET), f64::max) as usize
+    }
+
+    /// What the link carries between two frames that follow each other as closely as they may.
+    pub fn shortest_frame(&self) -> usize {
+        (self.rate() * FRAME_GAP.as_secs_f64()) as usize
     }
 
     /// When the next frame may go, or `None` if that must wait for an answer.

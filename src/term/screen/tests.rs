@@ -40,7 +40,8 @@ impl FakeTerminal {
         let connection = Connection {
             transport: Box::new(terminal.clone()),
             inbox,
-            size: Size::new(60, 20),
+            window: Size::new(60, 20).into(),
+            most_pixels: u32::MAX,
             environment,
             remote: false,
         };
@@ -162,7 +163,7 @@ fn a_lone_escape_ends_a_wait() {
 fn sizes_are_kept_within_bounds() {
     let (terminal, mut screen) = FakeTerminal::open(&[], true);
     for (reported, used) in [(Size::new(1, 1), Size::new(1, 1)), (Size::ZERO, USUAL), (Size::MAX, LARGEST)] {
-        terminal.waker.try_send(Signal::Resize(reported));
+        terminal.waker.try_send(Signal::Resize(reported.into()));
         assert_eq!(screen.wait(Duration::ZERO), [Input::Resize]);
         screen.draw(|frame| assert_eq!(frame.area().as_size(), used));
     }

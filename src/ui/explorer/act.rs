@@ -314,7 +314,8 @@ impl Explorer {
         let Some(picture) = shown.filter(|_| self.shows_world() || self.view == View::Map) else {
             return self.messages.flash("a screenshot is of the 3D view or the map");
         };
-        match screenshot::save(picture, self.display) {
+        let world = self.drawn.as_ref().map(|drawn| drawn.picture).filter(|_| self.shows_world());
+        match screenshot::save(picture, world.unwrap_or(self.map.area()).as_size()) {
             Ok(path) => self.messages.answer(&format!("saved {}", path.display())),
             Err(error) => self.messages.error(&Diagnostic::new(format!("cannot save a screenshot: {error}"))),
         }

@@ -57,6 +57,13 @@ impl Explorer {
         let [main, status] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
         let (subject, entity, framing) = (self.subject(), self.pointed_entity(), self.framing());
         let survey_revision = self.snapshot.survey.revision();
+        let is_same = |drawn: &Drawn| {
+            Arc::ptr_eq(&drawn.snapshot, &self.snapshot)
+                && drawn.framing == framing
+                && drawn.survey_revision == survey_revision
+        };
+        self.layers.revision += u64::from(!self.drawn.as_ref().is_some_and(is_same));
+        self.layers.begin_frame();
         let buffer = frame.buffer_mut();
         let area = self.debugger.draw(&self.snapshot, subject, entity.as_ref(), main, buffer);
         let (picture, free) = self.draw_views(&framing, area, buffer);

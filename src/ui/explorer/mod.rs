@@ -30,6 +30,7 @@ use super::messages::Messages;
 use super::overlay::Overlay;
 use super::picker::Picker;
 use super::quit::QuitQuestion;
+use super::sharp::Layers;
 use super::slice::Slice;
 use super::tree::Tree;
 use super::walker::Walker;
@@ -93,6 +94,7 @@ struct Drawn {
 pub struct Explorer {
     viewer: Viewer,
     display: Display,
+    pub layers: Layers,
     /// As the engine published it.
     latest: Arc<Snapshot>,
     /// The same, at the event cursor.
@@ -148,12 +150,13 @@ macro_rules! context {
         &Context {
             snapshot: &$explorer.snapshot,
             display: $explorer.display,
+            layers: &$explorer.layers,
             name: &$explorer.viewer.identity().name,
             pose: $explorer.walker.pose(),
             found: $explorer.finds.entries(),
             comparison: $explorer.comparison.as_ref(),
             selection: $explorer.selection,
-            circuit: $explorer.circuit.as_deref(),
+            circuit: $explorer.circuit.as_ref(),
         }
     };
 }
@@ -183,6 +186,7 @@ impl Explorer {
         Self {
             viewer,
             display,
+            layers: Layers::default(),
             walker,
             hands,
             aim: None,
@@ -526,6 +530,10 @@ impl Explorer {
 
     /// How long until a frame is worth drawing, if the viewer does nothing.
     pub fn next_frame(&self) -> Option<Duration> {
+        self.next_change().into_iter().chain(self.layers.next_frame()).min()
+    }
+
+    fn next_change(&self) -> Option<Duration> {
         let Some(drawn) = self.drawn.as_ref().filter(|_| !self.is_dirty) else { return Some(Duration::ZERO) };
         let is_stale = !Arc::ptr_eq(&drawn.snapshot, &self.snapshot);
         let is_resurveyed = drawn.survey_revision != self.snapshot.survey.revision();

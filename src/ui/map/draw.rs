@@ -9,13 +9,15 @@ use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::markers::{Page, pins};
-use super::{Film, MapView, Measures};
+use super::{Film, MapView, Measures, sharp};
 use crate::block::Registry;
+use crate::engine::Snapshot;
 use crate::geom::BlockPos;
 use crate::picture::{Picture, Rgb};
 use crate::render::map::{Chart, Layer, Spot, Style, Viewport};
 use crate::ui::context::Context;
 use crate::ui::overlay::{Overlay, Painter};
+use crate::ui::sharp::{Outcome, Pane, Request};
 use crate::ui::theme;
 
 /// The width in blocks of chunks and of regions, and the colour and strength of the lines between them.
@@ -39,8 +41,8 @@ pub struct Drawn {
     registry: Arc<Registry>,
 }
 
-#[derive(PartialEq)]
-struct Basis {
+#[derive(Clone, Copy, PartialEq)]
+pub struct Basis {
     epoch: u64,
     revision: u64,
     values_revision: Option<u64>,
@@ -77,6 +79,7 @@ impl MapView {
             self.paint(basis, cx)
         });
         cx.display.picture(&drawn.picture).render(area, buffer);
+        self.sharpen(&drawn.basis, cx, buffer);
         self.annotate(cx, buffer);
         if self.shows_legend && area.width >= LEGEND_NEEDS.0 && area.height >= LEGEND_NEEDS.1 {
             // Shares may lose their tail, but a class that is left out could not be read.
@@ -87,9 +90,34 @@ impl MapView {
         self.drawn = Some(drawn);
     }
 
-    /// The last frame, without markers or text.
+    fn sharpen(&mut self, basis: &Basis, cx: &Context, buffer: &Buffer) {
+        let (frame, Basis { style, film, shows_grid, revision, .. }) = (self.frame, *basis);
+        let content = if matches!(film, Film::Own(_)) { revision } else { cx.layers.revision };
+        let (view, interval) = (Basis { revision: 0, ..*basis }, Some(sharp::INTERVAL));
+        let request = Request { pane: Pane::Map, area: frame.area, view, content, interval, moving: None };
+        self.sharp.show(request, cx.layers, buffer, |graphics| {
+            let snapshot = cx.snapshot.clone();
+            move |(), _| {
+                let (chart, viewport) = sharp::gather(frame, graphics, style, &snapshot.survey);
+                let mut picture = match film {
+                    Film::Debugger(overlay) => debugger_picture(&chart, &viewport, overlay, &snapshot).0,
+                    Film::Own(_) => chart.picture(&viewport, snapshot.registry(), |_| None),
+                };
+                if shows_grid {
+                    rule(&mut picture, &viewport, frame.cell().x);
+                }
+                Outcome { picture: Some(picture), is_complete: chart.is_complete }
+            }
+        });
+    }
+
+    /// The best picture of the last frame, without markers or text.
     pub fn picture(&self) -> Option<&Picture> {
-        self.drawn.as_ref().map(|drawn| &drawn.picture)
+        self.sharp.picture().or(self.drawn.as_ref().map(|drawn| &drawn.picture))
+    }
+
+    pub fn area(&self) -> Rect {
+        self.frame.area
     }
 
     pub(super) fn title(&self) -> String {
@@ -122,7 +150,7 @@ impl MapView {
             chart.add_values(values);
         }
         let (mut picture, legend) = if let Film::Debugger(overlay) = self.film {
-            debugger_picture(&chart, viewport, overlay, cx)
+            debugger_picture(&chart, viewport, overlay, cx.snapshot)
         } else {
             let lines = chart
                 .legend(&registry)
@@ -164,17 +192,17 @@ fn debugger_picture(
     chart: &Chart,
     viewport: &Viewport,
     overlay: Overlay,
-    cx: &Context,
+    snapshot: &Snapshot,
 ) -> (Picture, Vec<(Rgb, String)>) {
-    let (painter, registry) = (Painter::new(overlay, cx), cx.snapshot.registry());
+    let (painter, registry) = (Painter::new(overlay, snapshot, None), snapshot.registry());
     let mut seen = Vec::new();
     let picture = chart.picture(viewport, registry, |Spot { block, column, .. }| {
         let pos = BlockPos::new(block.x, column.y.into(), block.y);
         // Dust, torches and the like lie on the column's top without showing on a map.
-        let lying = cx.snapshot.state(pos + BlockPos::Y).filter(|state| !state.is_air());
+        let lying = snapshot.state(pos + BlockPos::Y).filter(|state| !state.is_air());
         let lying = lying.and_then(|state| painter.color(pos + BlockPos::Y, state.id, pos + BlockPos::Y));
         let color =
-            lying.or_else(|| painter.color(pos, cx.snapshot.world.block(pos).unwrap_or(column.top), pos + BlockPos::Y));
+            lying.or_else(|| painter.color(pos, snapshot.world.block(pos).unwrap_or(column.top), pos + BlockPos::Y));
         seen.extend(color);
         let grey = 40 + registry[column.top].colors.material.rgb.luma() / 4;
         Some(color.unwrap_or(Rgb::new(grey, grey, grey)))

@@ -8,13 +8,14 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::Frame;
 use super::markers::{Page, pins};
+use super::{Frame, sharp};
 use crate::block::Registry;
 use crate::geom::cell_of;
 use crate::picture::Picture;
 use crate::render::map::{Chart, Style, Viewport};
 use crate::ui::context::Context;
+use crate::ui::sharp::{Outcome, Pane, Request, SharpPicture};
 use crate::ui::theme;
 use crate::world::Sky;
 use crate::world::summary::{Lens, Sight};
@@ -27,6 +28,7 @@ pub struct Minimap {
     /// Out of the daylight it shows the caves or rooms at this height.
     ceiling: Option<i32>,
     drawn: Option<Drawn>,
+    sharp: SharpPicture<(u64, Viewport, Style)>,
 }
 
 /// The last picture, which holds while the viewer only turns.
@@ -39,8 +41,8 @@ struct Drawn {
 }
 
 impl Minimap {
-    /// Takes the top right corner of `area`.
-    pub fn draw(&mut self, cx: &Context, area: Rect, buffer: &mut Buffer) {
+    /// Takes the top right corner of `area`. It sharpens only while the viewer `is_at_rest`, or it would flicker at each step.
+    pub fn draw(&mut self, cx: &Context, is_at_rest: bool, area: Rect, buffer: &mut Buffer) {
         if area.width < SMALLEST_VIEW.0 || area.height < SMALLEST_VIEW.1 {
             return;
         }
@@ -75,6 +77,16 @@ impl Minimap {
             Drawn { picture, basis, registry: Arc::clone(registry), is_complete: chart.is_complete }
         });
         cx.display.picture(&drawn.picture).render(inner, buffer);
+        let (view, content) = ((cx.snapshot.epoch, viewport, style), cx.snapshot.survey.revision());
+        let interval = is_at_rest.then_some(sharp::INTERVAL);
+        let request = Request { pane: Pane::Minimap, area: inner, view, content, interval, moving: None };
+        self.sharp.show(request, cx.layers, buffer, |graphics| {
+            let (survey, registry) = (cx.snapshot.survey.clone(), Arc::clone(registry));
+            move |(), _| {
+                let (chart, viewport) = sharp::gather(frame, graphics, style, &survey);
+                Outcome { picture: Some(chart.picture(&viewport, &registry, |_| None)), is_complete: chart.is_complete }
+            }
+        });
         Page::new(frame, buffer).pin(&pins(frame, &[], cx));
     }
 

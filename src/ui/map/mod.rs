@@ -6,6 +6,7 @@ mod markers;
 mod measures;
 mod minimap;
 mod selection;
+mod sharp;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of};
 use crate::render::map::{ChunkValues, Layer, Spot};
 use crate::term::{MouseEvent, MouseEventKind};
+use crate::ui::sharp::SharpPicture;
 use crate::world::summary::{Lens, Sight, TILE_SIDE, TileKey};
 use crate::world::{Marker, Sky};
 
@@ -79,6 +81,7 @@ pub struct MapView {
     epoch: Option<u64>,
     /// The spawn and the players, as they were when the picture was last painted.
     landmarks: Vec<Marker>,
+    sharp: SharpPicture<draw::Basis>,
     drawn: Option<Drawn>,
     /// From when an overlay first needs them.
     measures: Option<Measures>,
@@ -100,6 +103,7 @@ impl MapView {
             shows_grid: false,
             epoch: None,
             landmarks: Vec::new(),
+            sharp: SharpPicture::default(),
             drawn: None,
             measures: None,
         }

@@ -33,6 +33,7 @@ fn context(snapshot: &Snapshot) -> Context<'_> {
     let display = Display { color: ColorMode::Truecolor, glyphs: Glyphs::Half };
     Context {
         selection: None,
+        layers: Box::leak(Box::default()),
         snapshot,
         display,
         name: "me",
@@ -140,7 +141,7 @@ fn every_palette_overlay_and_zoom_draws_in_any_window() {
         assert_eq!(bench.view.film, film);
         bench.screen();
         titles.push(bench.view.title());
-        Minimap::default().draw(&context(&bench.snapshot), bench.area, &mut Buffer::empty(bench.area));
+        Minimap::default().draw(&context(&bench.snapshot), true, bench.area, &mut Buffer::empty(bench.area));
         bench.act(&[
             Action::NextOverlay,
             Action::Variant,

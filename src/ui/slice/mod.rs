@@ -253,7 +253,7 @@ struct Look<'a> {
 
 impl<'a> Look<'a> {
     fn new(cx: &'a Context<'a>, overlay: Overlay, selection: Option<BlockBox>, plane: Plane) -> Self {
-        let painter = (overlay != Overlay::None).then(|| Painter::new(overlay, cx));
+        let painter = (overlay != Overlay::None).then(|| Painter::new(overlay, cx.snapshot, cx.circuit));
         let colors = painter.iter().flat_map(|painter| painter.legend(&[])).map(|(color, _)| color).collect();
         Self { cx, painter, selection, plane, entities: FxHashMap::default(), blocks: IndexMap::new(), painted: colors }
     }

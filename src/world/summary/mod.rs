@@ -31,11 +31,11 @@ pub struct Column {
     pub cover: Cover,
     /// The highest block that shows. A waterlogged block shows as its water.
     pub top: StateId,
-    /// The floor under water, the ground under a canopy, or else what the side of a cliff here is made of.
+    /// The floor under water, the ground under a canopy or a bridge, or else what the side of a cliff here is made of.
     pub under: StateId,
     /// The height of `top`, whose upper face is one higher.
     pub y: i16,
-    /// How far below `top` the floor or the ground is, for water and canopies.
+    /// How far below `top` the floor or the ground is, for water, canopies, and a bridge or roof with air under it.
     pub depth: u8,
     /// The block light that falls on it.
     pub light: u8,

@@ -154,7 +154,14 @@ impl Surveyor {
             }
             _ if self.lens.sight == Sight::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
                 let side = state_at(y - CLIFF_DEPTH);
-                (if self.sees(side).0 == Cover::Ground { side } else { top }, 0)
+                if self.sees(side).0 == Cover::Ground {
+                    (side, 0)
+                } else if [CLIFF_DEPTH - 1, CLIFF_DEPTH].iter().all(|depth| !self.shows(state_at(y - depth))) {
+                    let floor = highest(below.start..y - CLIFF_DEPTH, state_at, |state| self.shows(state));
+                    floor.map_or((top, 0), |(floor_y, floor)| (self.sees(floor).1, (y - floor_y) as u8))
+                } else {
+                    (top, 0)
+                }
             }
             _ => (top, 0),
         };

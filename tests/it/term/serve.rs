@@ -222,12 +222,12 @@ fn rsa_signs_with_sha_2_and_never_with_sha_1() {
 
 #[test]
 #[ignore = "needs OpenSSH"]
-fn key_exchange_is_post_quantum_and_aes_alone_will_do() {
+fn a_stock_client_compresses_and_exchanges_keys_post_quantum_and_aes_alone_will_do() {
     let home = home_with_keys();
     let server = Server::start(&home, &["yard.scene"]);
     let said = server.assert_admits("-i ann ann@");
     assert!(said.contains("kex: algorithm: mlkem768") || said.contains("kex: algorithm: sntrup761"), "{said}");
-    assert!(!said.contains("WARNING"), "{said}");
+    assert!(!said.contains("WARNING") && said.matches("compression: zlib@openssh.com").count() == 2, "{said}");
     for cipher in ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes192-ctr", "aes256-ctr"] {
         server.assert_admits(&format!("-c {cipher} -o KexAlgorithms=ecdh-sha2-nistp256 -i ann ann@"));
     }

@@ -105,6 +105,11 @@ impl Terminal {
         String::from_utf8_lossy(&self.state.lock().output).into_owned()
     }
 
+    /// The bytes after the first `skipped`.
+    pub fn output_after(&self, skipped: usize) -> Vec<u8> {
+        self.state.lock().output[skipped..].to_vec()
+    }
+
     pub fn screen(&self) -> vt100::Screen {
         self.state.lock().emulator.screen().clone()
     }
