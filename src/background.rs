@@ -40,6 +40,11 @@ pub fn spawn_sharpening(job: impl FnOnce() + Send + 'static) {
     SHARPENING.spawn_fifo(job);
 }
 
+/// Starts such a job, and does not wait for it.
+pub fn spawn_apart(job: impl FnOnce() + Send + 'static) {
+    LONG_JOBS.spawn(job);
+}
+
 pub fn thread_count() -> usize {
     POOL.current_num_threads()
 }

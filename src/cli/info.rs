@@ -128,8 +128,8 @@ impl Sheet {
         let release = release.or_else(|| import::release(data_version?));
         self.set("version", json!(release));
         self.set("data_version", json!(data_version));
-        if let Some(data_version) = data_version {
-            self.line("Version", version_text(release, data_version));
+        if let Some(text) = data_version.map(|number| version_text(release, number)).or(release.map(str::to_owned)) {
+            self.line("Version", text);
         }
     }
 }
@@ -165,11 +165,7 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
     sheet.fact("Path", Some(save.path().display().to_string()));
     sheet.fact(
         "Format",
-        Some(match formats.as_str() {
-            _ if save.is_mccpp() => "MC-CPP".to_owned(),
-            "" => "Minecraft Java".to_owned(),
-            formats => format!("Minecraft Java, {formats}"),
-        }),
+        Some([save.edition().to_string(), formats].into_iter().filter(|part| !part.is_empty()).dedup().join(", ")),
     );
     sheet.version(level.version.as_deref(), level.data_version);
     sheet.fact(
@@ -198,7 +194,7 @@ fn describe_save(save: &Save, registry: Option<&Registry>, only: Option<&str>) -
     if registry.is_some() {
         describe_faults(&mut sheet, censuses);
     }
-    describe_damaged_files(&mut sheet, &level.damaged, &damaged_players);
+    describe_damaged_files(&mut sheet, &[level.damaged.clone(), save.damaged_tables()].concat(), &damaged_players);
     sheet.warnings(&save.take_warnings());
     Ok(sheet)
 }

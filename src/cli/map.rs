@@ -66,6 +66,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let survey = session.survey();
+    survey.find_all_regions();
     let lens = Lens { sight: args.colors.palette, ceiling: args.below.map(i32::from) };
     // An overlay has something to say of a chunk of air too.
     let clusters = if args.area.is_some() { Vec::new() } else { survey.clusters(lens, args.overlay != Layer::Terrain) };

@@ -1,16 +1,18 @@
 //! A save as the map reads it: region by region, unpacking only the sections that show from above.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::chunk::{Reader, Stored, block_entity, within};
+use super::legacy::Omissions;
 use super::names::Translator;
 use super::source::SaveSource;
 use super::{Fault, legacy};
-use crate::block::{Registry, StateId};
+use crate::block::{Behaviour, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::world::contents::Sign;
-use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos, Surveyor};
-use crate::world::{Marker, MarkerKind};
+use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos, Strata, Surveyor};
+use crate::world::{Marker, MarkerKind, cell_index};
 
 impl Archive for SaveSource {
     fn regions(&self) -> Vec<RegionPos> {
@@ -23,12 +25,16 @@ impl Archive for SaveSource {
         version
     }
 
-    fn saved_stamp(&self, region: RegionPos) -> u64 {
-        self.store.saved_version(region)
+    fn known_regions(&self) -> Vec<RegionPos> {
+        self.store.known_regions()
+    }
+
+    fn saved_stamp(&self) -> String {
+        self.store.saved_version()
     }
 
     fn identity(&self) -> Option<String> {
-        Some(self.store.path().display().to_string())
+        Some(self.store.identity())
     }
 
     fn summarize(
@@ -73,8 +79,10 @@ impl SaveSource {
         let mut reader = Reader::new(stored, translator);
         let mut columns = reader.has_terrain().then(|| surveyor.columns(&mut reader));
         reader.check()?;
-        if let Some(columns) = columns.as_mut().filter(|_| self.has_implicit_states(stored.era)) {
-            correct_names(columns, &mut reader, pos, surveyor.registry())?;
+        match (&mut columns, self.omissions(stored.era)) {
+            (Some(columns), Some(Omissions::OldJava)) => correct_names(columns, &mut reader, pos, surveyor.registry())?,
+            (Some(columns), Some(Omissions::Bedrock)) => correct_plants(columns, &mut reader, surveyor.registry()),
+            _ => {}
         }
         let status = if stored.is_finished() { ChunkStatus::Finished } else { ChunkStatus::Unfinished };
         let facts = ChunkFacts { status, inhabited: stored.inhabited_ticks().try_into().unwrap_or(u32::MAX), saved: 0 };
@@ -83,7 +91,7 @@ impl SaveSource {
             columns,
             signs: signs(stored, pos),
             damage: None,
-            is_doubtful: self.doubts(stored).next().is_some(),
+            is_doubtful: self.doubts(stored).next().is_some() || self.save().is_partly_lost(),
         })
     }
 }
@@ -98,12 +106,28 @@ fn correct_names(
     let is_doubtful = |state: StateId| legacy::may_be_misnamed(&registry[state]);
     if columns.iter().map(|column| column.top).dedup().any(is_doubtful) {
         let mut chunk = reader.build(pos, 0..0)?;
-        legacy::complete(&mut chunk, pos, registry, &|_| StateId::AIR);
+        legacy::complete(&mut chunk, pos, Omissions::OldJava, registry, &|_| StateId::AIR);
         for (place, column) in (0..).zip(columns).filter(|(_, column)| is_doubtful(column.top)) {
             column.top = chunk.block(BlockPos::new(place % 16, column.y.into(), place / 16));
         }
     }
     Ok(())
+}
+
+/// Older versions of Bedrock call the upper half of any tall plant a sunflower.
+fn correct_plants(columns: &mut [Column; 256], reader: &mut Reader, registry: &Registry) {
+    let mut sections = FxHashMap::default();
+    for (place, column) in (0..).zip(columns) {
+        let top = &registry[column.top];
+        if top.block.behaviour == Behaviour::TallPlant && top.get("half") == Some("upper") {
+            let below = BlockPos::new(place % 16, i32::from(column.y) - 1, place / 16);
+            let lower =
+                sections.entry(below.y >> 4).or_insert_with(|| reader.blocks(below.y >> 4)).get(cell_index(below));
+            if registry[lower].block.behaviour == Behaviour::TallPlant {
+                column.top = registry.with(lower, "half", "upper");
+            }
+        }
+    }
 }
 
 fn signs(stored: &Stored, pos: ChunkPos) -> Vec<Marker> {

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::chunk::{Era, Reader, Stored};
 use super::level::Level;
-use super::region::{Buffers, Region, Store};
 use super::source::SaveSource;
-use super::{Fault, OpenError, Save};
+use super::store::{Buffers, Region, Store};
+use super::{Edition, Fault, OpenError, Save};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, ChunkPos};
 use crate::world::summary::{RegionPos, Strata, region_of};
@@ -31,7 +31,7 @@ pub struct Census {
     /// In order of position.
     pub misplaced: Vec<Misplaced>,
     /// How many chunks each format holds.
-    pub formats: BTreeMap<&'static str, u64>,
+    pub formats: BTreeMap<String, u64>,
     pub data_versions: BTreeMap<i32, u64>,
     /// How many cells hold each block that no definition names.
     pub unknown_blocks: BTreeMap<String, u64>,
@@ -104,7 +104,7 @@ impl Counter {
         let Some(registry) = registry else { return listed };
         let open = source.store.open(region);
         let oldest_format = match regions {
-            _ if source.save().is_mccpp() => "MC-CPP",
+            _ if source.save().edition() == Edition::McCpp => "MC-CPP",
             0 => "Alpha",
             _ => "McRegion",
         };
@@ -115,7 +115,13 @@ impl Counter {
                     let format = if stored.era == Era::Columns { oldest_format } else { "Anvil" };
                     let census = Census::of_chunk(stored, pos, &mut Reader::new(stored, &mut translator), registry)?;
                     let misplaced = Misplaced::find(&open, pos, stored.claimed_position());
-                    Ok(Census { formats: [(format, 1)].into(), misplaced, ..census })
+                    Ok(match stored.converted_from() {
+                        // Its DataVersion is that of the conversion.
+                        Some(format) => {
+                            Census { formats: [(format, 1)].into(), misplaced, data_versions: [].into(), ..census }
+                        }
+                        None => Census { formats: [(format.to_owned(), 1)].into(), misplaced, ..census },
+                    })
                 });
                 counted.map_or_else(
                     |damage| Census { damaged: vec![damage], ..Census::default() },

@@ -29,6 +29,9 @@ pub enum Compression {
     Zlib,
     None,
     Lz4,
+    /// With no header and no checksum.
+    Deflate,
+    Snappy,
 }
 
 impl Compression {
@@ -62,6 +65,8 @@ impl Compression {
             Self::None => return Ok(packed),
             Self::Gzip => gunzip(packed, buffer, limit)?,
             Self::Zlib => inflate(Decompressor::zlib_decompress, packed, buffer, limit)?,
+            Self::Deflate => inflate(Decompressor::deflate_decompress, packed, buffer, limit)?,
+            Self::Snappy => unpack_snappy(packed, buffer, limit)?,
             Self::Lz4 => unpack_lz4(packed, buffer, limit)?,
         };
         Ok(&buffer[..len])
@@ -103,6 +108,14 @@ fn inflate(method: Inflate, packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -
             Err(DecompressionError::InsufficientSpace) => *buffer = vec![0; (buffer.len() * 4).min(limit)],
         }
     }
+}
+
+fn unpack_snappy(packed: &[u8], buffer: &mut Vec<u8>, limit: usize) -> Result<usize, Fault> {
+    match snap::raw::decompress_len(packed).map_err(|_| Fault::BadCompression)? {
+        len if len > limit => return Err(Fault::TooLarge(limit)),
+        len => buffer.resize(buffer.len().max(len), 0),
+    }
+    snap::raw::Decoder::new().decompress(packed, buffer).map_err(|_| Fault::BadCompression)
 }
 
 /// lz4-java's block stream: each block has the magic, a method, two little-endian lengths and a checksum.

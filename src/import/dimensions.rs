@@ -97,7 +97,7 @@ fn walk(files: &Files, world: &Path, relative: &Path, found: &mut Vec<DimensionF
 pub fn folders_at(files: &Files, folder: &Path) -> Option<Folders> {
     let regions = Some(folder.join("region")).filter(|regions| holds_regions(files, regions));
     let loose = loose_chunks(files, folder).next().map(|_| folder.to_owned());
-    (regions.is_some() || loose.is_some()).then_some(Folders { regions, loose, only: None })
+    (regions.is_some() || loose.is_some()).then_some(Folders { regions, loose, ..Folders::default() })
 }
 
 pub fn holds_regions(files: &Files, folder: &Path) -> bool {

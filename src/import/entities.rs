@@ -2,9 +2,10 @@
 
 use fastnbt::Value;
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::legacy::{self, ForgeIds, Number};
-use super::region::{Buffers, Store};
+use super::store::{Buffers, Store};
 use crate::block::Registry;
 use crate::entity::{Entities, Entity, upgraded};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
@@ -19,6 +20,12 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// From tags that are today's already.
+    pub fn of(tags: Compound) -> Option<Self> {
+        let Some(Value::List(pos)) = tags.get("Pos") else { return None };
+        Some(Self { pos: DVec3::from_array(pos.iter().filter_map(Value::as_f64).collect_array()?), tags })
+    }
+
     /// The entity, moved to `self.pos` if its own tags put it elsewhere.
     pub fn entity(&self, registry: &Registry) -> Option<Entity> {
         Self { pos: self.pos, tags: self.tags.clone() }.into_entity(registry)

@@ -9,9 +9,11 @@ use crate::nbt;
 
 const LOOKED_FOR: &str = "looked for:
   a Minecraft Java save     level.dat, region/r.X.Z.mca or .mcr, DIM*/region, dimensions/*/*/region, or a zip or tar of one
+  a Minecraft Bedrock save  db/CURRENT, or a .mcworld
+  a Legacy Console save     savegame.dat, savegame.wii, saveData.ms or GAMEDATA
   a server folder           server.properties, and the world that its level-name gives
   an Alpha or MC-CPP save   */*/c.X.Z.dat, also under save/
-  a structure               .schem, .schematic, .litematic, .nbt or .vox
+  a structure               .schem, .schematic, .litematic, .nbt, .mcstructure or .vox
   halfblock's own           .hbw, .scene or demo:NAME";
 
 /// Why a path cannot be opened as a world.
@@ -75,6 +77,8 @@ pub struct DamagedFile {
 pub enum Fault {
     #[error("{0}")]
     Io(String),
+    #[error("{0}")]
+    Malformed(&'static str),
     #[error("there is no such file")]
     NoFile,
     #[error("the region file ends inside its header")]

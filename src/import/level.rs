@@ -11,7 +11,7 @@ use super::dimensions::{OVERWORLD, canonical};
 use super::files::Files;
 use super::legacy::ForgeIds;
 use super::players::Player;
-use super::{DamagedFile, Fault};
+use super::{DamagedFile, Fault, warnings};
 use crate::geom::{BlockPos, WORLD_LIMIT};
 use crate::nbt::Tag;
 
@@ -36,6 +36,8 @@ pub struct Level {
     pub(super) sections: FxHashMap<String, Range<i32>>,
     /// The files that could not be read.
     pub damaged: Vec<DamagedFile>,
+    /// Why the save may be misread.
+    pub(super) warning: Option<String>,
 }
 
 impl Level {
@@ -107,6 +109,7 @@ impl Level {
                 .collect(),
             game_rules: data.any(&["game_rules", "GameRules"]).map(game_rules).unwrap_or_default(),
             damaged: Vec::new(),
+            warning: warnings::of_version(data_version),
         })
     }
 }

@@ -6,17 +6,24 @@ use itertools::Itertools;
 
 use super::dimensions::{self, DimensionFolder, OVERWORLD, folders_at, holds_linear, holds_regions, is_numbered};
 use super::files::Files;
-use super::region::{Buffers, Folders, Store, region_named};
-use super::{OpenError, server};
+use super::region::{Folders, region_named};
+use super::store::{Buffers, Store};
+use super::{OpenError, console, edition, server};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
 use crate::world::summary::{RegionPos, region_of};
 
-const CONVERT: &str = "convert it to a Minecraft Java save first, for example with Chunker";
-const BEDROCK: &str = "a Minecraft Bedrock Edition save";
-const CONSOLE: &str = "a Minecraft Legacy Console Edition save";
-
 /// How many folders of a wrong folder are searched for worlds to suggest.
 const SEARCH_BUDGET: usize = 400;
+
+/// Where a save is, and of what kind.
+pub enum Found {
+    /// MC-CPP's saves are laid out as Java's are.
+    Java(Layout),
+    /// The folder that holds `db`.
+    Bedrock(PathBuf),
+    /// The one file that holds all the others.
+    Console(PathBuf),
+}
 
 pub struct Layout {
     /// The folder that holds `level.dat`, or would.
@@ -28,26 +35,30 @@ pub struct Layout {
 }
 
 /// The save that a file names, or `None` if it may be an archive or a structure.
-pub fn file(path: &Path, magic: &[u8]) -> Result<Option<Layout>, OpenError> {
+pub fn file(path: &Path, magic: &[u8]) -> Result<Option<Found>, OpenError> {
     let (name, parent) = (name_of(path).to_lowercase(), path.parent().unwrap_or(path));
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if let Some((kind, advice)) = unsupported_file(&name, extension, magic) {
+    if let Some((kind, advice)) = unsupported_file(extension).or(console::wrapping(magic)) {
         return Err(OpenError::Unsupported { path: path.to_owned(), kind, advice });
     }
     match extension {
-        "mca" | "mcr" => region_file(path).map(Some),
+        "mca" | "mcr" => region_file(path).map(Found::Java).map(Some),
         "dat" if name.starts_with("c.") => folder(&Files::Disk, path.ancestors().nth(3).unwrap_or(parent)).map(Some),
         _ if name.starts_with("level.dat") || matches!(name.as_str(), "server.properties" | "bukkit.yml") => {
             folder(&Files::Disk, parent).map(Some)
         }
-        _ => Ok(None),
+        _ if name == "levelname.txt" || parent.ends_with("db") => edition::in_folder(&Files::Disk, parent),
+        _ => Ok(console::is_save_name(&name).then(|| Found::Console(path.to_owned()))),
     }
 }
 
 fn region_file(path: &Path) -> Result<Layout, OpenError> {
     let parent = path.parent().unwrap_or(path);
-    let folders =
-        |region| Folders { regions: Some(parent.to_owned()), loose: None, only: Some((region, path.to_owned())) };
+    let folders = |region| Folders {
+        regions: Some(parent.to_owned()),
+        only: Some((region, path.to_owned())),
+        ..Folders::default()
+    };
     // A file that has lost its name still has chunks that say where they stood.
     let from_chunks = || {
         let store = Store::new(Files::Disk.into(), folders(RegionPos::ZERO));
@@ -67,14 +78,17 @@ fn region_file(path: &Path) -> Result<Layout, OpenError> {
 }
 
 /// The save in a folder. The top of an archive counts as one.
-pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
+pub fn folder(files: &Files, path: &Path) -> Result<Found, OpenError> {
     let properties = path.join("server.properties");
     if files.is_file(&properties) {
         return server::layout(files, path, properties);
     }
-    refuse_unsupported(files, path)?;
+    if let Some(found) = other_than_java(files, path)? {
+        return Ok(found);
+    }
     if holds_regions(files, path) {
-        return region_folder(files, path, Folders { regions: Some(path.to_owned()), ..Folders::default() });
+        return region_folder(files, path, Folders { regions: Some(path.to_owned()), ..Folders::default() })
+            .map(Found::Java);
     }
     if let Some(folders) = folders_at(files, path) {
         let mut layout = around(files, path, folders.clone());
@@ -82,11 +96,11 @@ pub fn folder(files: &Files, path: &Path) -> Result<Layout, OpenError> {
         if layout.world != path {
             layout.dimensions[layout.default].folders = folders;
         }
-        return Ok(layout);
+        return Ok(Found::Java(layout));
     }
     let inner = [path.join("save"), path.join("world")].into_iter().filter(|inner| folders_at(files, inner).is_some());
     if let Some(layout) = std::iter::once(path.to_owned()).chain(inner).find_map(|folder| world(files, &folder)) {
-        return Ok(layout);
+        return Ok(Found::Java(layout));
     }
     if files.is_file(&path.join("level.dat")) {
         return Err(OpenError::NoChunks(path.to_owned()));
@@ -156,7 +170,7 @@ fn worlds_below(files: &Files, top: &Path) -> Vec<PathBuf> {
             || is_world(files, folder)
             || holds_regions(files, folder)
             || folders_at(files, &folder.join("save")).is_some()
-            || unsupported_folder(files, folder).is_some()
+            || !matches!(other_than_java(files, folder), Ok(None))
     };
     let mut level = vec![top.to_owned()];
     for _ in 0..if matches!(files, Files::Disk) { 2 } else { 8 } {
@@ -174,57 +188,41 @@ fn worlds_below(files: &Files, top: &Path) -> Vec<PathBuf> {
     Vec::new()
 }
 
-pub fn refuse_unsupported(files: &Files, path: &Path) -> Result<(), OpenError> {
-    unsupported_folder(files, path)
-        .map_or(Ok(()), |(kind, advice)| Err(OpenError::Unsupported { path: path.to_owned(), kind, advice }))
-}
-
-/// What kind of save this is, and what to do about it, if it is one that cannot be read.
-fn unsupported_folder(files: &Files, folder: &Path) -> Option<(&'static str, &'static str)> {
+/// The save of another edition that a folder is, or an error if it is one that cannot be read.
+pub fn other_than_java(files: &Files, folder: &Path) -> Result<Option<Found>, OpenError> {
     // A converted world may keep the files of its former self.
     let overworlds = [folder.to_owned(), folder.join("dimensions/minecraft/overworld")];
     if holds_regions(files, folder) || overworlds.iter().any(|overworld| folders_at(files, overworld).is_some()) {
-        return None;
+        return Ok(None);
     }
-    let names = files.names(folder).iter().map(|name| name.to_lowercase()).collect_vec();
-    let has = |wanted: &str| names.iter().any(|name| name == wanted);
-    let level = has("level.dat").then(|| files.head(&folder.join("level.dat"), 9).ok()).flatten().unwrap_or_default();
-    let is_bedrock = has("levelname.txt")
-        || has("chunks.dat")
-        || (has("db") && (has("level.dat") || files.is_file(&folder.join("db/CURRENT"))))
-        || (has("current") && folder.ends_with("db"))
-        // Bedrock puts a little-endian version and length before the NBT.
-        || matches!(level[..], [_, 0, 0, 0, _, _, _, 0, 10]);
-    if is_bedrock {
-        Some((BEDROCK, CONVERT))
-    } else if files.scan(folder).any(|name| is_console_name(&name.to_lowercase()) && files.is_file(&folder.join(name)))
-    {
-        Some((CONSOLE, CONVERT))
+    if let Some(found) = edition::in_folder(files, folder)? {
+        return Ok(Some(found));
+    }
+    let has = |wanted: &str| files.scan(folder).any(|name| name.eq_ignore_ascii_case(wanted));
+    let (kind, advice) = if has("chunks.dat") {
+        (
+            "a save of Minecraft Pocket Edition 0.8 or earlier",
+            "open it in a later version of the game, which converts it",
+        )
     } else if has("region3d") {
-        Some(("a Cubic Chunks save", "convert it to Anvil first"))
+        ("a Cubic Chunks save", "convert it to Anvil first")
     } else if holds_linear(files, folder)
         || overworlds.iter().any(|overworld| holds_linear(files, &overworld.join("region")))
     {
-        Some(("a save in the Linear region format", "convert it to Anvil first"))
+        ("a save in the Linear region format", "convert it to Anvil first")
     } else {
-        None
-    }
+        return Ok(None);
+    };
+    Err(OpenError::Unsupported { path: folder.to_owned(), kind, advice })
 }
 
-fn is_console_name(name: &str) -> bool {
-    matches!(name, "savegame.dat" | "savegame.wii" | "savedata.ms" | "gamedata.bin" | "gamedata")
-}
-
-fn unsupported_file(name: &str, extension: &str, magic: &[u8]) -> Option<(&'static str, &'static str)> {
+fn unsupported_file(extension: &str) -> Option<(&'static str, &'static str)> {
     match extension {
-        "mcworld" | "mctemplate" | "ldb" => Some((BEDROCK, CONVERT)),
-        "mcstructure" => Some(("a Minecraft Bedrock Edition structure", "convert it to .nbt or .schem first")),
         "mclevel" | "mine" | "cw" => Some(("a Minecraft Classic or Indev level", "convert it to .schematic first")),
         "linear" | "b_linear" => Some(("a region in the Linear format", "convert it to Anvil first")),
         "7z" | "rar" | "xz" | "bz2" => {
             Some(("an archive other than a zip, a .tar.gz or a .tar.zst", "unpack it first"))
         }
-        _ if is_console_name(name) || magic.starts_with(b"CON ") => Some((CONSOLE, CONVERT)),
         _ => None,
     }
 }

@@ -1,16 +1,21 @@
-//! Other programs' files: Minecraft Java saves of every age, MC-CPP saves and structures. Nothing here writes to them.
+//! Other programs' files: Minecraft saves of every age and edition, MC-CPP saves and structures. Nothing here writes to them.
 
 mod archive;
+mod bedrock;
 mod census;
 mod chunk;
 mod compression;
+mod console;
 mod dimensions;
+mod document;
+mod edition;
 mod entities;
 mod error;
 mod files;
 mod inventories;
 mod legacy;
 mod level;
+mod leveldb;
 mod locate;
 mod mods;
 mod names;
@@ -22,6 +27,7 @@ mod save;
 mod server;
 mod source;
 mod start;
+mod store;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -34,9 +40,11 @@ use std::path::Path;
 
 pub use census::{Census, Misplaced};
 pub use dimensions::{canonical as canonical_dimension, sky_of};
+pub use edition::Edition;
 pub use error::{DamagedFile, Fault, OpenError};
 use files::Files;
 pub use legacy::release;
+use locate::Found;
 pub use mods::mods_folder;
 pub use players::Player;
 pub use save::Save;
@@ -54,7 +62,7 @@ pub fn open(path: &Path) -> Result<Imported, OpenError> {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => OpenError::Missing(path.to_owned()),
         _ => Fault::from(error).in_file(path),
     };
-    let save = |files: Files, layout| Save::new(files, layout).map(Imported::Save);
+    let save = |files: Files, found| Save::open(files, found).map(Imported::Save);
     // `.`, `..` and links must give way to real names, which say what a folder is and what lies beside it.
     let real = path.canonicalize().map_err(unreadable)?;
     if real.is_dir() {
@@ -66,12 +74,16 @@ pub fn open(path: &Path) -> Result<Imported, OpenError> {
     }
     let mut magic = Vec::new();
     File::open(&real).and_then(|file| file.take(8).read_to_end(&mut magic)).map_err(unreadable)?;
-    if let Some(layout) = locate::file(&real, &magic)? {
-        return save(Files::Disk, layout);
+    if let Some(found) = locate::file(&real, &magic)? {
+        return save(Files::Disk, found);
     }
     if let Some(files) = Files::archive(&real, &magic).map_err(|fault| fault.in_file(path))? {
-        let layout = locate::folder(&files, &real)?;
-        return save(files, layout);
+        let found = locate::folder(&files, &real)?;
+        return save(files, found);
     }
-    Structure::read(path).map(Imported::Structure)
+    match Structure::read(path) {
+        // A console's save may have any name, and too little at its start to rule out the others.
+        Err(OpenError::NotAWorld(path)) => save(Files::Disk, Found::Console(real)).or(Err(OpenError::NotAWorld(path))),
+        structure => structure.map(Imported::Structure),
+    }
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Fault;
 use super::legacy::{self, ForgeIds, Number};
+use super::{Fault, bedrock, console};
 use crate::block::{Registry, StateId, short};
 use crate::nbt::Tag;
 use crate::world::Biome;
@@ -52,6 +52,20 @@ impl Entry {
     pub fn intern(&self, registry: &Registry) -> StateId {
         registry.intern_owned(&self.name, &self.properties)
     }
+
+    pub fn intern_with_water(&self, is_wet: bool, registry: &Registry) -> StateId {
+        with_water(self.intern(registry), is_wet, registry)
+    }
+}
+
+/// The other editions keep a cell's water apart from its block, where Java has a property.
+pub fn with_water(state: StateId, is_wet: bool, registry: &Registry) -> StateId {
+    match &registry[state] {
+        found if found.block.known && found.get("waterlogged").is_some() => {
+            registry.with(state, "waterlogged", if is_wet { "true" } else { "false" })
+        }
+        _ => state,
+    }
 }
 
 impl fmt::Display for Entry {
@@ -71,6 +85,8 @@ pub enum Numbering<'a> {
     Java(&'a ForgeIds),
     /// Those of `blocks.mccpp`, which has no metadata.
     Definitions,
+    Bedrock,
+    Console,
 }
 
 /// Remembers what it has translated, so keep one for a run of chunks.
@@ -82,6 +98,7 @@ pub struct Translator<'r> {
     is_1_13: bool,
     /// By an entry's stored bytes; one map for 1.13, and one for the rest.
     entries: [FxHashMap<Box<[u8]>, StateId>; 2],
+    bedrock_entries: FxHashMap<Box<[u8]>, StateId>,
     /// The game's own numbers, by `id << 4 | meta`. Air stands for one not yet met.
     small_numbers: Vec<StateId>,
     numbers: FxHashMap<Number, StateId>,
@@ -97,6 +114,7 @@ impl<'r> Translator<'r> {
             default_biome,
             is_1_13: false,
             entries: Default::default(),
+            bedrock_entries: FxHashMap::default(),
             small_numbers: Vec::new(),
             numbers: FxHashMap::default(),
             named_biomes: FxHashMap::default(),
@@ -111,7 +129,7 @@ impl<'r> Translator<'r> {
     pub fn forge_ids(&self) -> &'r ForgeIds {
         match self.numbering {
             Numbering::Java(ids) => ids,
-            Numbering::Definitions => ForgeIds::none(),
+            _ => ForgeIds::none(),
         }
     }
 
@@ -127,6 +145,16 @@ impl<'r> Translator<'r> {
         }
         let state = self.named(Entry::read(tag)?);
         self.entries[era].insert(tag.raw().into(), state);
+        Ok(state)
+    }
+
+    /// The state of an entry in one of Bedrock's palettes, given as its bytes.
+    pub fn bedrock_entry(&mut self, stored: &[u8]) -> Result<StateId, Fault> {
+        if let Some(state) = self.bedrock_entries.get(stored) {
+            return Ok(*state);
+        }
+        let state = bedrock::Block::translate(stored)?.intern_with_water(false, self.registry);
+        self.bedrock_entries.insert(stored.into(), state);
         Ok(state)
     }
 
@@ -165,6 +193,11 @@ impl<'r> Translator<'r> {
             _ if number.id == 0 => StateId::AIR,
             Numbering::Java(ids) => legacy::block(number, ids).intern(self.registry),
             Numbering::Definitions => self.registry.numbered(number.id as u16),
+            Numbering::Bedrock => bedrock::Block::Numbered(number).to_java().intern_with_water(false, self.registry),
+            Numbering::Console => {
+                let (block, is_wet) = console::block(number);
+                block.intern_with_water(is_wet, self.registry)
+            }
         });
         if let Some(index) = small {
             self.small_numbers.resize(256 * 16, StateId::AIR);
@@ -188,7 +221,11 @@ impl<'r> Translator<'r> {
     }
 
     pub fn numbered_biome(&mut self, number: i32) -> Biome {
-        let (ids, default) = (self.forge_ids(), self.default_biome);
-        *self.numbered_biomes.entry(number).or_insert_with(|| legacy::biome(number, ids).map_or(default, Biome::named))
+        let name = || match self.numbering {
+            Numbering::Java(ids) => legacy::biome(number, ids),
+            Numbering::Definitions => legacy::biome(number, ForgeIds::none()),
+            Numbering::Bedrock | Numbering::Console => bedrock::biome(number),
+        };
+        *self.numbered_biomes.entry(number).or_insert_with(|| name().map_or(self.default_biome, Biome::named))
     }
 }

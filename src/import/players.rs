@@ -16,7 +16,7 @@ use crate::nbt::Tag;
 /// By UUID from 1.7.6, and again from 26.1; by name before.
 const FOLDERS: [&str; 3] = ["players/data", "playerdata", "players"];
 /// What the player of a single-player world is called until a name turns up.
-const HOST: &str = "player";
+pub const HOST: &str = "player";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
@@ -47,7 +47,7 @@ impl Player {
         Some(Self { uuid: Some(uuid), ..files.read_nbt(&path, |root| Self::read(root, HOST)).ok()?? })
     }
 
-    fn read(tag: Tag, fallback_name: &str) -> Option<Self> {
+    pub(super) fn read(tag: Tag, fallback_name: &str) -> Option<Self> {
         let feet = tag.get("Pos")?.point().filter(|feet| feet.abs().max_element() < WORLD_LIMIT.into())?;
         let (yaw, pitch) = tag.each(&["Rotation"]).filter_map(Tag::float).collect_tuple().unwrap_or_default();
         let dimension =

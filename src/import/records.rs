@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::chunk::{Era, Reader, Stored, block_entity, within};
 use super::names::FIRST_FLAT_VERSION;
-use super::region::{Buffers, Region, Store};
+use super::store::{Buffers, Region, Store};
 use super::source::SaveSource;
 use super::{Fault, entities, inventories};
 use crate::block::Registry;

@@ -9,11 +9,11 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::Fault;
 use super::compression::{CHECKSUM_BYTES, Compression, MAX_CHUNK_BYTES};
+use super::console::{self, Platform};
 use super::files::{Blob, Files, Stamp};
+use super::{Fault, bedrock};
 use crate::geom::{ChunkPos, WORLD_LIMIT};
-use crate::nbt::{Index, Tag};
 use crate::world::summary::{RegionPos, region_of, slots};
 
 const SECTOR: usize = 4096;
@@ -30,9 +30,11 @@ pub struct Folders {
     pub loose: Option<PathBuf>,
     /// The one region file that the user named.
     pub only: Option<(RegionPos, PathBuf)>,
+    /// What Bedrock has in place of them all.
+    pub database: Option<bedrock::Chunks>,
 }
 
-pub struct Store {
+pub struct FileStore {
     files: Arc<Files>,
     folders: Folders,
     /// The chunk files, by their region's x and z.
@@ -44,8 +46,8 @@ pub struct Store {
 pub struct Header(Vec<u8>);
 
 /// The chunks of one region, ready to read.
-pub struct Region<'a> {
-    store: &'a Store,
+pub struct FileRegion<'a> {
+    store: &'a FileStore,
     pos: RegionPos,
     /// `None` where chunks have a file each.
     file: Option<RegionFile>,
@@ -57,12 +59,11 @@ struct RegionFile {
     open: Result<(Blob, Header), String>,
 }
 
-/// What reading a chunk needs. Keep it to read many without allocating.
-#[derive(Default)]
-pub struct Buffers {
-    packed: Vec<u8>,
-    unpacked: Vec<u8>,
-    index: Index,
+/// How a chunk's stored bytes become NBT.
+#[derive(Clone, Copy)]
+pub enum Packing {
+    Compressed(Compression),
+    Console(Platform),
 }
 
 /// The position in a name such as `r.-1.0.mca`.
@@ -132,14 +133,14 @@ impl Header {
     }
 }
 
-impl Store {
+impl FileStore {
     pub fn new(files: Arc<Files>, folders: Folders) -> Self {
         Self { files, folders, loose: OnceLock::new() }
     }
 
     /// The file or folder that tells this dimension from every other.
     pub fn path(&self) -> &Path {
-        let Folders { regions, loose, only } = &self.folders;
+        let Folders { regions, loose, only, .. } = &self.folders;
         only.as_ref().map(|(_, file)| file).or(regions.as_ref()).or(loose.as_ref()).map_or(Path::new(""), |path| path)
     }
 
@@ -226,7 +227,7 @@ impl Store {
         }
     }
 
-    pub fn open(&self, region: RegionPos) -> Region<'_> {
+    pub fn open(&self, region: RegionPos) -> FileRegion<'_> {
         let file = self.file_of(region).map(|(path, stamp)| {
             let open = self.files.open(&path).and_then(|blob| {
                 let mut header = Header::default();
@@ -235,11 +236,11 @@ impl Store {
             });
             RegionFile { path, stamp, open: open.map_err(|fault| fault.to_string()) }
         });
-        Region { store: self, pos: region, file }
+        FileRegion { store: self, pos: region, file }
     }
 }
 
-impl Region<'_> {
+impl FileRegion<'_> {
     /// The header, with the version of the file that it was read from.
     pub fn header(&self) -> Option<(&Header, u64)> {
         let file = self.file.as_ref()?;
@@ -276,40 +277,15 @@ impl Region<'_> {
         }
     }
 
-    /// A chunk's bytes as they are stored, or `None` if there is no such chunk.
-    #[allow(dead_code, reason = "its caller is still to come")]
-    pub fn packed<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<&'b [u8]>, Fault> {
-        Ok(self.fetch(pos, &mut buffers.packed)?.map(|(_, range)| &buffers.packed[range]))
-    }
-
-    /// The root tag of a chunk, or `None` if there is no such chunk.
-    pub fn read<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<Tag<'b>>, Fault> {
-        Ok(self.read_sized(pos, buffers)?.map(|(root, _)| root))
-    }
-
-    /// The same, with how many bytes it takes as it is stored.
-    pub fn read_sized<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<(Tag<'b>, usize)>, Fault> {
-        let Buffers { packed, unpacked, index } = buffers;
-        let Some((compression, range)) = self.fetch(pos, packed)? else { return Ok(None) };
-        let size = range.len();
-        // The checksum may lie past the end.
-        let data = if compression == Compression::None { &packed[range] } else { &packed[range.start..] };
-        Ok(Some((index.parse(compression.unpack(data, unpacked, MAX_CHUNK_BYTES)?)?, size)))
-    }
-
-    /// Fills `packed`, and says how it is compressed and where in it the data lies.
-    fn fetch(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, Range<usize>)>, Fault> {
-        // One huge chunk must not cost its memory for ever.
-        if packed.capacity() > 256 * SECTOR {
-            *packed = Vec::new();
-        }
+    /// Fills `packed`, and says how it is packed and where in it the data lies.
+    pub fn fetch(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Packing, Range<usize>)>, Fault> {
         match &self.file {
             Some(file) => self.read_packed(file, pos, packed),
             None => self.read_loose(pos, packed),
         }
     }
 
-    fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Compression, Range<usize>)>, Fault> {
+    fn read_loose(&self, pos: ChunkPos, packed: &mut Vec<u8>) -> Result<Option<(Packing, Range<usize>)>, Fault> {
         if self.store.folders.loose.is_none() {
             return Ok(None);
         }
@@ -317,7 +293,7 @@ impl Region<'_> {
             Err(Fault::NoFile) => return Ok(None),
             read => read?,
         };
-        Ok(Some((Compression::of_file(packed), 0..packed.len())))
+        Ok(Some((Packing::Compressed(Compression::of_file(packed)), 0..packed.len())))
     }
 
     fn read_packed(
@@ -325,7 +301,7 @@ impl Region<'_> {
         file: &RegionFile,
         pos: ChunkPos,
         packed: &mut Vec<u8>,
-    ) -> Result<Option<(Compression, Range<usize>)>, Fault> {
+    ) -> Result<Option<(Packing, Range<usize>)>, Fault> {
         let (blob, header) = file.open.as_ref().map_err(|reason| Fault::Io(reason.clone()))?;
         let place = header.place(pos) as usize;
         let (offset, sectors) = ((place >> 8) * SECTOR, place & 255);
@@ -334,6 +310,12 @@ impl Region<'_> {
             0 => return Ok(None),
             _ if offset < HEADER_BYTES => return Err(Fault::InsideHeader),
             _ => blob.read_at(offset, sectors.max(1) * SECTOR, packed)?,
+        }
+        if let Some(platform) = self.store.files.platform() {
+            let end = console::stored_len(platform, packed)
+                .filter(|end| *end <= packed.len())
+                .ok_or(Fault::TruncatedChunk)?;
+            return Ok(Some((Packing::Console(platform), 0..end)));
         }
         let &[len @ .., number] = packed.first_chunk::<5>().ok_or(Fault::TruncatedChunk)?;
         let end = match u32::from_be_bytes(len) as usize {
@@ -347,7 +329,7 @@ impl Region<'_> {
                 Err(Fault::NoFile) => return Err(Fault::NoExternalFile(name)),
                 read => read?,
             };
-            return Ok(Some((compression, 0..packed.len())));
+            return Ok(Some((Packing::Compressed(compression), 0..packed.len())));
         }
         // Spigot and Forge let a chunk run past the 255 sectors that a header can count.
         if end + CHECKSUM_BYTES > packed.len() && end <= MAX_CHUNK_BYTES && (offset + end) as u64 <= file.stamp.len + 1
@@ -360,6 +342,6 @@ impl Region<'_> {
         }
         // Others count too few. The game never reads as far as the checksum, so it does not notice.
         packed.truncate(end + CHECKSUM_BYTES);
-        Ok(Some((compression, 5..end.min(packed.len()))))
+        Ok(Some((Packing::Compressed(compression), 5..end.min(packed.len()))))
     }
 }

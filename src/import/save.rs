@@ -10,12 +10,12 @@ use super::chunk::Stored;
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
 use super::level::Level;
-use super::locate::Layout;
+use super::locate::{self, Found, Layout};
 use super::players::{self, Player};
-use super::region::{loose_chunks, loose_path};
+use super::region::{Folders, loose_chunks, loose_path};
 use super::source::SaveSource;
-use super::warnings::{self, Warnings};
-use super::{DamagedFile, Fault, OpenError, server};
+use super::warnings::Warnings;
+use super::{DamagedFile, Edition, Fault, OpenError, bedrock, console, server};
 use crate::block::short;
 use crate::nbt::Tag;
 use crate::text;
@@ -30,14 +30,44 @@ struct Shared {
     layout: Layout,
     level: Level,
     warnings: Warnings,
-    is_mccpp: bool,
+    edition: Edition,
     definitions: Option<PathBuf>,
     /// Holds the definitions of a zipped save, since packs are read from disk.
     _unpacked: Option<TempDir>,
 }
 
+impl Shared {
+    fn new(edition: Edition, files: Arc<Files>, layout: Layout, level: Level) -> Self {
+        Self { files, layout, level, warnings: Warnings::default(), edition, definitions: None, _unpacked: None }
+    }
+}
+
 impl Save {
-    pub(super) fn new(files: Files, layout: Layout) -> Result<Self, OpenError> {
+    pub(super) fn open(files: Files, found: Found) -> Result<Self, OpenError> {
+        match found {
+            Found::Java(layout) => Self::of_java(files, layout),
+            Found::Bedrock(world) => {
+                let files = Arc::new(files);
+                let stores = bedrock::Chunks::open(files.clone(), &world.join("db"));
+                let level = bedrock::read_level(&files, &world, &stores[0].1);
+                let dimension = |(name, chunks)| {
+                    DimensionFolder::new(name, Folders { database: Some(chunks), ..Folders::default() })
+                };
+                let layout = Layout { world, dimensions: stores.into_iter().map(dimension).collect(), default: 0 };
+                Ok(Self(Shared::new(Edition::Bedrock, files, layout, level).into()))
+            }
+            Found::Console(path) => {
+                let (platform, files) = console::open(&files, &path)?;
+                let layout = locate::world(&files, &path).ok_or_else(|| OpenError::NoChunks(path.clone()))?;
+                // Its version is that of Java's which the console borrowed from, and its time is not the calendar's.
+                let level =
+                    Level { version: None, data_version: None, last_played: None, ..Level::read(&files, &path) };
+                Ok(Self(Shared::new(Edition::Console(platform), files.into(), layout, level).into()))
+            }
+        }
+    }
+
+    fn of_java(files: Files, layout: Layout) -> Result<Self, OpenError> {
         let world = &layout.world;
         let first = &layout.dimensions[0].folders;
         let loose = first.loose.as_deref().filter(|_| first.regions.is_none());
@@ -51,8 +81,8 @@ impl Save {
         let level = Level::read(&files, world);
         let warnings = Warnings::default();
         linear_warnings(&files, &layout).for_each(|warning| warnings.add(warning));
-        let files = files.into();
-        Ok(Self(Arc::new(Shared { files, layout, level, warnings, is_mccpp, definitions, _unpacked: unpacked })))
+        let (edition, files) = (if is_mccpp { Edition::McCpp } else { Edition::Java }, files.into());
+        Ok(Self(Arc::new(Shared { files, layout, level, warnings, edition, definitions, _unpacked: unpacked })))
     }
 
     /// The folder that holds the world. For an archive, it starts with the archive's own path.
@@ -81,7 +111,7 @@ impl Save {
         let unknown = || OpenError::NoDimension { name: name.unwrap_or_default().to_owned(), known: self.dimensions() };
         let folder = chosen.ok_or_else(unknown)?;
         let level = self.level_of(folder);
-        let warnings = level.damaged.iter().map(ToString::to_string).chain(warnings::of_version(level.data_version));
+        let warnings = level.damaged.iter().map(ToString::to_string).chain(level.warning.clone());
         warnings.for_each(|warning| self.0.warnings.add(warning));
         Ok(SaveSource::new(self.clone(), self.0.files.clone(), folder, level))
     }
@@ -106,7 +136,22 @@ impl Save {
 
     /// The warnings that opening and reading it have given since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
+        self.damaged_tables().iter().for_each(|damage| self.0.warnings.add(damage.to_string()));
         self.0.warnings.take()
+    }
+
+    fn database(&self) -> Option<&bedrock::Chunks> {
+        self.0.layout.dimensions[0].folders.database.as_ref()
+    }
+
+    /// The files of its database in which something has been skipped so far.
+    pub fn damaged_tables(&self) -> Vec<DamagedFile> {
+        self.database().map(|chunks| chunks.database().damage()).unwrap_or_default()
+    }
+
+    /// Whether a chunk that reads well may yet be an older one, or lack a part.
+    pub(super) fn is_partly_lost(&self) -> bool {
+        self.database().is_some_and(|chunks| chunks.database().is_damaged())
     }
 
     pub fn level(&self) -> &Level {
@@ -120,6 +165,9 @@ impl Save {
 
     /// What `read` makes of each player and their data, in order of name, and the files that cannot be read.
     pub fn read_players<T: Send>(&self, read: impl Fn(&Player, Tag) -> T + Sync) -> (Vec<T>, Vec<DamagedFile>) {
+        if let Some(chunks) = self.database() {
+            return bedrock::players(chunks, read);
+        }
         let Shared { files, layout, .. } = &*self.0;
         let other_worlds = layout.dimensions.iter().filter_map(|dimension| {
             Some((server::world_id(files, &dimension.other_world.as_ref()?.0), &dimension.name))
@@ -138,8 +186,8 @@ impl Save {
         })
     }
 
-    pub fn is_mccpp(&self) -> bool {
-        self.0.is_mccpp
+    pub fn edition(&self) -> Edition {
+        self.0.edition
     }
 }
 

@@ -7,25 +7,31 @@ use yaml_rust2::YamlLoader;
 
 use super::dimensions::{self, DimensionFolder, OVERWORLD};
 use super::files::Files;
-use super::locate::{self, Layout};
+use super::locate::{self, Found, Layout};
 use super::{Fault, OpenError};
 use crate::block::short;
 
-pub fn layout(files: &Files, path: &Path, properties: PathBuf) -> Result<Layout, OpenError> {
+pub fn layout(files: &Files, path: &Path, properties: PathBuf) -> Result<Found, OpenError> {
     let level_name = level_name(files, &properties)?;
-    // Bedrock's server keeps its worlds one folder down.
-    locate::refuse_unsupported(files, &path.join("worlds").join(&level_name))?;
     let container = path.join(world_container(files, &path.join("bukkit.yml"))?);
     let folder: PathBuf = container.join(&level_name).components().collect();
-    locate::refuse_unsupported(files, &folder)?;
+    // Bedrock's server keeps its worlds one folder down.
+    let bedrocks = path.join("worlds").join(&level_name);
+    for folder in [&bedrocks, &folder] {
+        if let Some(found) = locate::other_than_java(files, folder)? {
+            return Ok(found);
+        }
+    }
     let Some(mut layout) = locate::world(files, &folder) else {
+        let folder = if files.is_dir(&path.join("worlds")) && !files.is_dir(&folder) { bedrocks } else { folder };
         // Worlds made for download often carry the server.properties that they should be played with.
-        return locate::world(files, path).ok_or(OpenError::NoServerWorld { properties, level_name, folder });
+        let own = locate::other_than_java(files, path)?.or_else(|| locate::world(files, path).map(Found::Java));
+        return own.ok_or(OpenError::NoServerWorld { properties, level_name, folder });
     };
     if folder != container {
         layout.dimensions.extend(other_worlds(files, &container, &layout));
     }
-    Ok(layout)
+    Ok(Found::Java(layout))
 }
 
 fn level_name(files: &Files, properties: &Path) -> Result<String, OpenError> {

@@ -11,11 +11,12 @@ use rustc_hash::FxHashMap;
 use super::chunk::{Era, Reader, Stored};
 use super::dimensions::{self, DimensionFolder};
 use super::files::Files;
+use super::legacy::Omissions;
 use super::level::Level;
 use super::names::{FIRST_FLAT_VERSION, Numbering, Translator};
-use super::region::{Buffers, Region, Store};
+use super::store::{Buffers, Region, Store};
 use super::watch::Watch;
-use super::{Fault, Save, entities, legacy, start, warnings};
+use super::{Edition, Fault, Save, bedrock, entities, legacy, start, warnings};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
@@ -56,6 +57,7 @@ impl SaveSource {
         let sections = custom_sections.clone().unwrap_or(usual);
         let store = Store::new(files, folder.folders.clone());
         Self {
+            watch: Watch::new(&store).into(),
             dimension: Dimension { name: folder.name.clone(), sky, sections },
             entity_store: store.of_entities(),
             store,
@@ -67,7 +69,6 @@ impl SaveSource {
             custom_sections,
             save,
             level,
-            watch: Mutex::default(),
             bounds: Mutex::default(),
             markers: Mutex::default(),
         }
@@ -77,10 +78,17 @@ impl SaveSource {
         &self.save
     }
 
+    fn numbering(&self) -> Numbering<'_> {
+        match self.save.edition() {
+            Edition::Java => Numbering::Java(&self.level.forge_ids),
+            Edition::McCpp => Numbering::Definitions,
+            Edition::Bedrock => Numbering::Bedrock,
+            Edition::Console(_) => Numbering::Console,
+        }
+    }
+
     pub(super) fn translator<'r>(&'r self, registry: &'r Registry) -> Translator<'r> {
-        let numbering =
-            if self.save.is_mccpp() { Numbering::Definitions } else { Numbering::Java(&self.level.forge_ids) };
-        Translator::new(registry, numbering, self.default_biome)
+        Translator::new(registry, self.numbering(), self.default_biome)
     }
 
     /// Why a chunk that has been read may not mean what it seemed to.
@@ -93,8 +101,13 @@ impl SaveSource {
             .chain(warnings::of_version(stored.data_version.filter(|version| Some(*version) > self.level.data_version)))
     }
 
-    pub(super) fn has_implicit_states(&self, era: Era) -> bool {
-        era != Era::Palettes && !self.save.is_mccpp()
+    /// What a chunk leaves out of its states, if anything.
+    pub(super) fn omissions(&self, era: Era) -> Option<Omissions> {
+        match self.save.edition() {
+            Edition::Bedrock => Some(Omissions::Bedrock),
+            Edition::McCpp => None,
+            Edition::Java | Edition::Console(_) => (era != Era::Palettes).then_some(Omissions::OldJava),
+        }
     }
 
     /// Gives `read` a chunk of an open region, if it exists. `read` must not read another.
@@ -160,10 +173,10 @@ impl SaveSource {
         let Some((mut chunk, era)) = self.load_as_stored(region, pos, &mut translator, is_wanted)? else {
             return Ok(None);
         };
-        if self.has_implicit_states(era) {
+        if let Some(omissions) = self.omissions(era) {
             // Few chunks have a fence or the like on their border, so a neighbour is read only when it is asked about.
             let neighbours = RefCell::new((translator, FxHashMap::default()));
-            legacy::complete(&mut chunk, pos, registry, &|at| {
+            legacy::complete(&mut chunk, pos, omissions, registry, &|at| {
                 let (translator, chunks) = &mut *neighbours.borrow_mut();
                 let beside = ChunkPos::of(at);
                 let load = || {
@@ -177,7 +190,7 @@ impl SaveSource {
 
     /// The chunks furthest out in each direction lie in a few regions, and only the headers of those are read.
     fn measure(&self) -> Option<BlockBox> {
-        let regions = self.store.regions();
+        let regions = self.store.known_regions();
         let mut chunks = FxHashMap::default();
         let mut furthest = |reach: fn(i32, i32) -> i32| {
             let rows = regions
@@ -186,7 +199,7 @@ impl SaveSource {
                 .chunk_by(|region| reach(region.x, region.y));
             rows.into_iter().find_map(|(_, row)| {
                 let in_region = |region: &RegionPos| {
-                    let held = chunks.entry(*region).or_insert_with(|| self.store.chunks(*region));
+                    let held = chunks.entry(*region).or_insert_with(|| self.store.known_chunks(*region));
                     held.iter().map(|pos| reach(pos.x, pos.z)).max()
                 };
                 row.filter_map(in_region).max()
@@ -236,6 +249,7 @@ impl ChunkSource for SaveSource {
     ) -> Result<Option<Chunk>, DamagedChunk> {
         self.load_if(&self.store.open(region_of(pos)), pos, registry, |stored, reader| {
             stored.era != Era::Palettes
+                || self.omissions(stored.era).is_some()
                 || wanted(StateId::AIR)
                 || reader.sections().any(|section| reader.may_hold(section, wanted))
         })
@@ -247,10 +261,13 @@ impl ChunkSource for SaveSource {
 
     fn stored(&self, pos: BlockPos) -> Option<String> {
         let chunk = ChunkPos::of(pos);
-        self.read(&self.store.open(region_of(chunk)), chunk, |stored| stored.stored(pos)).ok()?
+        self.read(&self.store.open(region_of(chunk)), chunk, |stored| stored.stored(pos, self.numbering())).ok()?
     }
 
     fn bounds(&self) -> Option<BlockBox> {
+        if !self.store.is_listed() {
+            return self.measure().or(Some(BlockBox::cell(BlockPos::ZERO)));
+        }
         let mut bounds = self.bounds.lock();
         Some(*bounds.get_or_insert_with(|| self.measure().unwrap_or(BlockBox::cell(BlockPos::ZERO))))
     }
@@ -267,14 +284,24 @@ impl ChunkSource for SaveSource {
         self.save.take_warnings()
     }
 
+    fn note_time_has_run(&self) {
+        if self.save.edition() == Edition::Bedrock {
+            self.save.warnings().add(bedrock::CAVEAT.to_owned());
+        }
+    }
+
     fn block_stored_as(&self, name: &str, registry: &Registry) -> Option<String> {
         let in_any_chunk = || {
             let region = self.store.open(*self.store.regions().first()?);
             self.read(&region, *region.chunks().first()?, |stored| Ok(stored.data_version)).ok()??
         };
-        match self.level.data_version.or_else(in_any_chunk) {
-            Some(FIRST_FLAT_VERSION..) => Some(registry.block(name)?.name.to_string()),
-            _ => legacy::renamed(name).filter(|_| !self.save.is_mccpp()),
+        match self.save.edition() {
+            Edition::McCpp => None,
+            Edition::Bedrock => bedrock::renamed(name),
+            Edition::Java if self.level.data_version.or_else(in_any_chunk) >= Some(FIRST_FLAT_VERSION) => {
+                Some(registry.block(name)?.name.to_string())
+            }
+            Edition::Java | Edition::Console(_) => legacy::renamed(name),
         }
     }
 
@@ -288,18 +315,8 @@ impl ChunkSource for SaveSource {
     }
 
     fn take_changes(&self) -> Vec<ChunkPos> {
-        if !self.store.is_live() {
-            return Vec::new();
-        }
-        let due = self.watch.lock().due(&self.store);
-        let in_region = |region| {
-            let version = self.store.version(region);
-            self.watch.lock().changes(&self.store, region, version)
-        };
-        let changed = due.into_iter().flat_map(in_region).collect_vec();
-        if !changed.is_empty() {
-            (*self.bounds.lock(), *self.markers.lock()) = (None, None);
-        }
+        let Some(changed) = Watch::poll(&self.watch, &self.store) else { return Vec::new() };
+        (*self.bounds.lock(), *self.markers.lock()) = (None, None);
         changed
     }
 

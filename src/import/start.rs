@@ -63,11 +63,11 @@ impl Terrain<'_> {
     fn nearest(&self, to: ChunkPos) -> Option<ChunkPos> {
         let store = &self.source.store;
         let regions = store
-            .regions()
+            .known_regions()
             .into_iter()
             .sorted_by_key(|region| to.distance_squared(ChunkPos::new(region.x * 32 + 16, region.y * 32 + 16)));
-        let chunks =
-            regions.flat_map(|region| store.chunks(region).into_iter().sorted_by_key(|pos| to.distance_squared(*pos)));
+        let chunks = regions
+            .flat_map(|region| store.known_chunks(region).into_iter().sorted_by_key(|pos| to.distance_squared(*pos)));
         let mut chunks = chunks.take(SEARCH_BUDGET).peekable();
         let void = chunks.peek().copied();
         let with_terrain = chunks.filter_map(|pos| Some((pos, self.is_finished(pos)?)));

@@ -4,9 +4,12 @@
 
 use std::collections::VecDeque;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::region::{Header, Store};
+use super::bedrock::Seen;
+use super::region::{FileStore, Header};
+use super::store::Store;
 use crate::geom::ChunkPos;
 use crate::world::summary::{RegionPos, region_of, slots};
 
@@ -24,9 +27,40 @@ pub struct Watch {
     /// The regions still to be looked at in this round.
     round: VecDeque<RegionPos>,
     has_listed: bool,
+    /// A database needs none of the above.
+    seen: Seen,
 }
 
 impl Watch {
+    pub fn new(store: &Store) -> Self {
+        Self {
+            seen: if let Store::Database(chunks) = store { chunks.seen_now() } else { Seen::default() },
+            ..Self::default()
+        }
+    }
+
+    /// The chunks that have been saved since the last poll, or `None` if nothing at all has been. Chunks go on loading
+    /// meanwhile, so the lock is held only briefly.
+    pub fn poll(watch: &Mutex<Self>, store: &Store) -> Option<Vec<ChunkPos>> {
+        match store {
+            Store::Files(files) if !files.is_live() => None,
+            Store::Files(files) => {
+                let due = watch.lock().due(files);
+                let in_region = |region| {
+                    let version = files.version(region);
+                    watch.lock().changes(files, region, version)
+                };
+                Some(due.into_iter().flat_map(in_region).collect::<Vec<_>>()).filter(|changed| !changed.is_empty())
+            }
+            Store::Database(chunks) => {
+                let mut seen = watch.lock().seen.clone();
+                let changed = chunks.take_changes(&mut seen);
+                watch.lock().seen = seen;
+                changed
+            }
+        }
+    }
+
     pub fn saw_version(&mut self, region: RegionPos, version: u64) {
         self.versions.entry(region).or_insert(version);
     }
@@ -44,7 +78,7 @@ impl Watch {
     }
 
     /// The regions that the next poll should look at.
-    pub fn due(&mut self, store: &Store) -> Vec<RegionPos> {
+    fn due(&mut self, store: &FileStore) -> Vec<RegionPos> {
         if self.round.is_empty() {
             let mut regions: FxHashSet<RegionPos> = store.regions().into_iter().collect();
             if std::mem::replace(&mut self.has_listed, true) {
@@ -61,7 +95,7 @@ impl Watch {
     }
 
     /// The chunks that differ now that the region has this version.
-    pub fn changes(&mut self, store: &Store, region: RegionPos, version: u64) -> Vec<ChunkPos> {
+    fn changes(&mut self, store: &FileStore, region: RegionPos, version: u64) -> Vec<ChunkPos> {
         if self.versions.insert(region, version).is_none_or(|known| known == version) {
             return Vec::new();
         }

@@ -138,10 +138,7 @@ impl BaseWorld {
     /// Changes whenever another program writes the chunks that `source` reads.
     pub fn stamp(&self, source: &dyn ChunkSource) -> Option<String> {
         let facts = match (self, source.archive()) {
-            (Self::Save(..), Some(archive)) => {
-                let regions = archive.regions().into_iter().sorted_by_key(glam::IVec2::to_array);
-                regions.map(|region| format!("{region}{}", archive.saved_stamp(region))).join("")
-            }
+            (Self::Save(..), Some(archive)) => archive.saved_stamp(),
             _ => self.path()?.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos().to_string(),
         };
         Some(format!("{:016x}", xxh3_64(facts.as_bytes())))

@@ -62,6 +62,7 @@ pub struct OpenDimension {
     pub mark: Option<Mark>,
     pub last_touched: Option<BlockPos>,
     pub notices: Vec<Diagnostic>,
+    pub(super) first_tick: u64,
     /// How many of the next ticks may be slow.
     pub ticks_watched: u32,
     /// The chunks in memory as their source has them. They share their cells with the world until those are written.
@@ -115,6 +116,7 @@ impl OpenDimension {
             (false, false) => ChunkPolicy::Touched,
         };
         let mut dimension = Self {
+            first_tick: sim.tick(),
             history: History::new(sim),
             loader: Loader::new(source, Arc::clone(registry), saved.patches),
             clock,
@@ -357,7 +359,7 @@ fn new_simulation(
             let listed = source.game_rules();
             let (rules, warnings) = GameRules::of_save(listed.iter().map(|(name, value)| (&**name, &**value)));
             notices.extend(warnings.into_iter().map(Diagnostic::warning));
-            (if save.is_mccpp() { GameRules { rule_set: RuleSet::Materials, ..rules } } else { rules }, None)
+            (GameRules { rule_set: save.edition().rule_set(), ..rules }, None)
         }
     };
     let time = source.time_of_day().and_then(|time| u64::try_from(time).ok()).or(time);

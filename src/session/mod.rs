@@ -201,6 +201,9 @@ impl Session {
             dimension.notices.extend(dimension.history.take_warnings().into_iter().map(Diagnostic::warning));
         }
         self.current.notices.extend(self.stop.take().map(Diagnostic::warning));
+        if self.sim().tick() > self.current.first_tick {
+            self.source().note_time_has_run();
+        }
         self.notify(self.source().take_warnings().into_iter().map(Diagnostic::warning));
         self.open_dimensions().flat_map(|dimension| std::mem::take(&mut dimension.notices)).collect()
     }

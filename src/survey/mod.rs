@@ -27,7 +27,7 @@ use self::reader::{REGION_LEVEL, Reader, Step};
 use crate::background;
 use crate::block::Registry;
 use crate::geom::{BlockBox, ChunkPos};
-use crate::world::summary::{Lens, RegionPos, Tile, TileKey, region_of};
+use crate::world::summary::{Archive, Lens, RegionPos, Tile, TileKey, region_of};
 use crate::world::{Chunk, ChunkSource, Marker};
 
 /// One dimension from above. Clones share everything, so one serves all viewers.
@@ -63,6 +63,12 @@ impl Survey {
 
     pub fn registry(&self) -> &Registry {
         &self.0.reader.registry
+    }
+
+    /// Finds the regions of a save that could not be found at once, however long that takes.
+    pub fn find_all_regions(&self) {
+        self.source().archive().map(Archive::regions);
+        self.0.reader.forget(&[]);
     }
 
     /// A tile of the landscape, as [`tile_through`](Self::tile_through) gives it.

@@ -227,7 +227,7 @@ impl Reader {
 }
 
 fn list(source: &dyn ChunkSource) -> BTreeSet<[i32; 2]> {
-    source.archive().map(Archive::regions).unwrap_or_default().iter().map(IVec2::to_array).collect()
+    source.archive().map(Archive::known_regions).unwrap_or_default().iter().map(IVec2::to_array).collect()
 }
 
 /// Decodes chunks only until each column of this level has one with terrain.

@@ -115,6 +115,9 @@ pub trait ChunkSource: Send + Sync {
         Vec::new()
     }
 
+    /// Tells the source that time has run in it. If its game has other rules than ours, it then has a warning.
+    fn note_time_has_run(&self) {}
+
     /// Today's name for the block that the source's files call `name`, which is no block's name today.
     fn block_stored_as(&self, _name: &str, _registry: &Registry) -> Option<String> {
         None

@@ -6,6 +6,7 @@ mod blocks;
 mod cli;
 mod command;
 mod debug;
+mod editions;
 mod entities;
 mod import;
 mod manual;

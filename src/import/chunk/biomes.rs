@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Stored;
 use crate::geom::BlockPos;
+use crate::import::bedrock;
 use crate::import::names::Translator;
 use crate::import::packed::Packed;
 use crate::nbt::Tag;
@@ -138,6 +139,10 @@ impl<'a> StoredBiomes<'a> {
 /// A section whose biomes are missing or unreadable is not worth losing its blocks over.
 fn unpack(stored: &Stored, section: i32, translator: &mut Translator) -> SectionBiomes {
     let container = stored.layer(section).and_then(|layer| layer.biomes);
+    if let Some(packed) = container.and_then(Tag::bytes) {
+        let cells = bedrock::biomes(packed, translator).inspect_err(|_| stored.note_unknown("biomes"));
+        return SectionBiomes::Cells(cells.unwrap_or_else(|_| Cells::filled(translator.default_biome())));
+    }
     let names = container.into_iter().flat_map(|container| container.each(&["palette"]));
     let palette: smallvec::SmallVec<[Biome; 8]> = names.map(|name| translator.named_biome(name)).collect();
     let first = palette.first().copied().unwrap_or_else(|| translator.default_biome());

@@ -13,10 +13,11 @@ pub use build::{block_entity, pending_tick, within};
 pub use reader::Reader;
 
 use self::numbers::{Numbers, array};
-use super::Fault;
+use super::document::FORMAT_TAG;
 use super::legacy::Number;
-use super::names::{Entry, FIRST_FLAT_VERSION};
+use super::names::{Entry, FIRST_FLAT_VERSION, Numbering};
 use super::packed::Packed;
+use super::{Fault, bedrock, console};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::nbt::Tag;
 use crate::world::{CELL_COUNT, cell_index};
@@ -65,6 +66,8 @@ enum Blocks<'a> {
         indices: Option<Packed<'a>>,
     },
     Numbered(Numbers<'a>),
+    /// A sub-chunk as it is packed.
+    Bedrock(&'a [u8]),
 }
 
 impl<'a> Stored<'a> {
@@ -105,7 +108,7 @@ impl<'a> Stored<'a> {
         for section in sections.children() {
             let (y, layer) = read_section(section, self)?;
             match layer.blocks {
-                Blocks::Named { .. } => self.era = Era::Palettes,
+                Blocks::Named { .. } | Blocks::Bedrock(_) => self.era = Era::Palettes,
                 Blocks::Numbered(_) => self.era = Era::Numbers,
                 Blocks::Air if layer.biomes.is_none() && layer.light.is_empty() => continue,
                 Blocks::Air => {}
@@ -188,6 +191,11 @@ impl<'a> Stored<'a> {
         self.level.get("InhabitedTime").and_then(Tag::long).map_or(0, |ticks| ticks.max(0) as u64)
     }
 
+    /// What to call the form that another edition's chunk was converted from.
+    pub fn converted_from(&self) -> Option<String> {
+        self.level.text_at(FORMAT_TAG).map(Into::into)
+    }
+
     /// MC-CPP writes no metadata at all.
     pub fn lacks_metadata(&self) -> bool {
         self.era == Era::Columns && self.level.get("Data").is_none()
@@ -198,11 +206,13 @@ impl<'a> Stored<'a> {
     }
 
     /// What a cell holds, in the file's own terms.
-    pub fn stored(&self, pos: BlockPos) -> Result<String, Fault> {
+    pub fn stored(&self, pos: BlockPos, numbering: Numbering) -> Result<String, Fault> {
         let index = cell_index(pos);
         Ok(match self.layer(pos.y >> 4).map_or(Blocks::Air, |layer| layer.blocks) {
             Blocks::Air if self.era == Era::Palettes => "minecraft:air".to_owned(),
             Blocks::Air => Number::AIR.to_string(),
+            Blocks::Bedrock(bytes) => bedrock::stored(bytes, index)?,
+            Blocks::Numbered(numbers) if matches!(numbering, Numbering::Console) => console::stored(numbers.get(index)),
             Blocks::Numbered(numbers) => numbers.get(index).to_string(),
             Blocks::Named { palette, indices } => {
                 let entry = palette.children().nth(indices.map_or(0, |indices| indices.get(index)));
@@ -233,12 +243,19 @@ fn read_section<'a>(section: Tag<'a>, stored: &Stored) -> Result<(Option<i64>, L
             b"Palette" => palette = Some(field),
             b"BlockStates" => data = Some(field),
             b"Blocks" | b"Blocks16" => has_numbers = true,
+            name if name == bedrock::BLOCKS_TAG.as_bytes() => {
+                layer.blocks = Blocks::Bedrock(field.bytes().unwrap_or_default())
+            }
+            name if name == bedrock::BIOMES_TAG.as_bytes() => layer.biomes = Some(field),
             _ if unknown::in_section(field) => stored.note_unknown(&field.name()),
             _ => {}
         }
     }
-    layer.blocks =
-        if has_numbers { Blocks::Numbered(Numbers::of_section(section)?) } else { read_named(palette, data)? };
+    layer.blocks = match layer.blocks {
+        Blocks::Bedrock(_) => layer.blocks,
+        _ if has_numbers => Blocks::Numbered(Numbers::of_section(section)?),
+        _ => read_named(palette, data)?,
+    };
     Ok((y, layer))
 }
 

@@ -7,7 +7,8 @@ use super::{Blocks, Stored};
 use crate::block::StateId;
 use crate::geom::BlockPos;
 use crate::import::Fault;
-use crate::import::names::Translator;
+use crate::import::bedrock::{DECIDED_TAG, SubChunk};
+use crate::import::names::{Entry, Translator};
 use crate::import::packed::{Packed, nibble};
 use crate::world::summary::Strata;
 use crate::world::{Biome, CELL_COUNT, Cells, cell_index};
@@ -21,6 +22,7 @@ pub struct Reader<'a, 'r> {
     views: Vec<View<'a>>,
     /// The translated palettes, end to end.
     states: Vec<StateId>,
+    sub_chunks: Vec<SubChunk<'a>>,
     /// The first thing found wrong. Cells that cannot be read count as air meanwhile.
     fault: Option<Fault>,
 }
@@ -29,8 +31,14 @@ pub struct Reader<'a, 'r> {
 enum View<'a> {
     Untouched,
     Uniform(StateId),
-    Indexed { indices: Packed<'a>, first: u32, len: u32 },
+    Indexed {
+        indices: Packed<'a>,
+        first: u32,
+        len: u32,
+    },
     Numbered(&'a super::Numbers<'a>),
+    /// An index into the sub-chunks.
+    Bedrock(usize),
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
@@ -43,6 +51,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             sections: stored.sections(),
             views: vec![View::Untouched; stored.layers.len()],
             states: Vec::new(),
+            sub_chunks: Vec::new(),
             fault: None,
         }
     }
@@ -78,6 +87,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.views[layer] = match &self.stored.layers[layer].blocks {
             Blocks::Air => View::Uniform(StateId::AIR),
             Blocks::Numbered(numbers) => View::Numbered(numbers),
+            Blocks::Bedrock(bytes) => self.touch_sub_chunk(bytes, self.stored.bottom + layer as i32),
             Blocks::Named { palette, indices } => {
                 let first = self.states.len();
                 for entry in palette.children() {
@@ -96,6 +106,23 @@ impl<'a, 'r> Reader<'a, 'r> {
         };
         self.views[layer]
     }
+
+    fn touch_sub_chunk(&mut self, bytes: &'a [u8], section: i32) -> View<'a> {
+        let decided = self.stored.level.each(&[DECIDED_TAG]).filter_map(|cell| {
+            let pos = cell.position().filter(|pos| pos.y >> 4 == section)?;
+            Some((cell_index(pos), Entry::parse(&cell.text_at("state")?).intern(self.translator.registry())))
+        });
+        match SubChunk::read(bytes, decided.collect(), self.translator) {
+            Ok(sub_chunk) => {
+                self.sub_chunks.push(sub_chunk);
+                View::Bedrock(self.sub_chunks.len() - 1)
+            }
+            Err(fault) => {
+                self.fault.get_or_insert(fault);
+                View::Uniform(StateId::AIR)
+            }
+        }
+    }
 }
 
 impl Strata for Reader<'_, '_> {
@@ -110,6 +137,7 @@ impl Strata for Reader<'_, '_> {
             View::Indexed { first, len, .. } => {
                 self.states[first as usize..][..len as usize].iter().copied().any(wanted)
             }
+            View::Bedrock(index) => self.sub_chunks[index].may_hold(wanted),
             View::Numbered(numbers) => !numbers.is_all_air() || wanted(StateId::AIR),
         }
     }
@@ -124,6 +152,10 @@ impl Strata for Reader<'_, '_> {
                     self.fault.get_or_insert(Fault::OutsidePalette);
                 }
             }
+            View::Bedrock(index) => match self.sub_chunks[index].cells(self.translator.registry()) {
+                Ok(cells) => return cells,
+                Err(fault) => _ = self.fault.get_or_insert(fault),
+            },
             View::Numbered(numbers) => numbers.unpack(self.translator, &mut cells),
         }
         Cells::from_array(&cells)

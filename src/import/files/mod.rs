@@ -6,7 +6,7 @@ mod zip;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::ops::Bound;
+use std::ops::{Bound, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fault;
 use super::compression::{Compression, MAX_CHUNK_BYTES};
+use super::console::Platform;
 use crate::nbt::{Index, Tag};
 use crate::text;
 
@@ -29,6 +30,8 @@ pub enum Files {
 pub struct Contents {
     entries: BTreeMap<PathBuf, Entry>,
     storage: Storage,
+    /// The console that saved them, whose regions hold chunks in forms of its own.
+    platform: Option<Platform>,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +134,22 @@ impl Files {
     pub fn archive(path: &Path, magic: &[u8]) -> Result<Option<Self>, Fault> {
         let contents = if magic.starts_with(b"PK") { Some(zip::open(path)?) } else { tar::open(path, magic)? };
         Ok(contents.map(|contents| Self::Archive(contents.into())))
+    }
+
+    /// The files of a console's save, each with its place in `save`.
+    pub fn of_console(platform: Platform, save: Vec<u8>, files: impl Iterator<Item = (PathBuf, Range<usize>)>) -> Self {
+        let version = xxh3_64(&save);
+        let entry = |place: Range<usize>| Entry {
+            place: place.start,
+            stamp: Stamp::of_entry(place.len() as u64, version, None),
+        };
+        let entries = files.map(|(path, place)| (path, entry(place))).collect();
+        let storage = Storage::Flat(Blob::Memory(save.into()).into());
+        Self::Archive(Contents { entries, storage, platform: Some(platform) }.into())
+    }
+
+    pub fn platform(&self) -> Option<Platform> {
+        if let Self::Archive(contents) = self { contents.platform } else { None }
     }
 
     /// `None` unless `path` is a regular file: opening a pipe would block.

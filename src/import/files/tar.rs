@@ -17,8 +17,8 @@ use tar::EntryType;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Blob, Contents, Entry, Stamp, Storage, relative_path};
-use crate::import::Fault;
 use crate::import::compression::MAX_FILE_BYTES;
+use crate::import::{Fault, console};
 
 /// The limits on what is copied.
 const MAX_BYTES: u64 = 64 << 30;
@@ -94,7 +94,7 @@ fn unpack(stream: impl Read, path: &Path) -> Result<Contents, Fault> {
     if copy.metadata()?.len() != copied {
         return Err(corrupt(io::ErrorKind::UnexpectedEof.into()));
     }
-    Ok(Contents { entries, storage: Storage::Flat(Blob::Disk(copy).into()) })
+    Ok(Contents { entries, storage: Storage::Flat(Blob::Disk(copy).into()), platform: None })
 }
 
 /// Copies a file, and returns a checksum of it.
@@ -130,7 +130,7 @@ fn is_needed(path: &Path) -> bool {
         "png" => is_in("textures"),
         _ => is_in("db") || matches!(name.as_str(), "server.properties" | "bukkit.yml" | "levelname.txt"),
     };
-    is_wanted && !path.iter().any(|folder| folder == "plugins")
+    (is_wanted || console::is_save_name(&name)) && !path.iter().any(|folder| folder == "plugins")
 }
 
 /// A stream that fails once it has given its allowance.

@@ -35,7 +35,7 @@ pub fn open(path: &Path) -> Result<Contents, Fault> {
         entries.extend(relative_path(entry.name_raw()).map(|name| (path.join(name), Entry { place, stamp })));
     }
     let zip = Zip { archive: archive.into(), unpacked: LruCache::unbounded().into() };
-    Ok(Contents { entries, storage: Storage::Zip(zip) })
+    Ok(Contents { entries, storage: Storage::Zip(zip), platform: None })
 }
 
 /// A zip does not say which time zone its times are in, so they are taken as UTC.

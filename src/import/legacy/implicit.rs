@@ -1,4 +1,4 @@
-//! The parts of a state that old saves left out, because the game worked them out from neighbours and block entities.
+//! The parts of a state that old saves and Bedrock leave out, because the game works them out from neighbours and block entities.
 
 use fastnbt::Value;
 
@@ -8,15 +8,37 @@ use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Direction};
 use crate::world::{BlockEntity, Chunk, cell_offset};
 
+/// Which parts a file leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Omissions {
+    /// Those of Java up to 1.12, and of the consoles.
+    OldJava,
+    /// Bedrock's block entities have had their say by the time that its chunks are completed.
+    Bedrock,
+}
+
 /// Fills in the states of a chunk that stands at `pos`. `beyond` gives the cells of other chunks.
-pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &dyn Fn(BlockPos) -> StateId) {
+pub fn complete(
+    chunk: &mut Chunk,
+    pos: ChunkPos,
+    omissions: Omissions,
+    registry: &Registry,
+    beyond: &dyn Fn(BlockPos) -> StateId,
+) {
     let before = chunk.clone();
     let block = |at: BlockPos| if ChunkPos::of(at) == pos { before.block(at) } else { beyond(at) };
     for (y, section) in before.sections() {
         let mut last = (StateId::AIR, None);
         for (index, &state) in section.blocks.dense().as_deref().into_iter().flatten().enumerate() {
             if state != last.0 {
-                last = (state, rule_for(&registry[state]));
+                last = (
+                    state,
+                    if omissions == Omissions::Bedrock {
+                        bedrock_rule_for(&registry[state])
+                    } else {
+                        rule_for(&registry[state])
+                    },
+                );
             }
             if let Some(rule) = last.1 {
                 let at = pos.section(y).origin() + cell_offset(index);
@@ -24,7 +46,7 @@ pub fn complete(chunk: &mut Chunk, pos: ChunkPos, registry: &Registry, beyond: &
             }
         }
     }
-    for (at, data) in before.block_entities(pos) {
+    for (at, data) in before.block_entities(pos).filter(|_| omissions == Omissions::OldJava) {
         if let Some(state) = from_entity(&registry[chunk.block(at)], data, registry) {
             chunk.set_block(at, state);
         }
@@ -57,9 +79,24 @@ fn rule_for(state: &BlockState) -> Option<Rule> {
         (_, "chorus_plant") => chorus,
         (_, "melon_stem" | "pumpkin_stem") => stem,
         (_, "vine") => vine,
+        (_, "kelp" | "weeping_vines" | "twisting_vines" | "cave_vines") => stalk,
         _ if state.get("half") == Some("upper") => upper_plant,
         _ => return None,
     })
+}
+
+fn bedrock_rule_for(state: &BlockState) -> Option<Rule> {
+    match state.block.behaviour {
+        // An add-on's block keeps the states that it has.
+        _ if !state.name().starts_with("minecraft:") => None,
+        Behaviour::FenceGate | Behaviour::Chest => None,
+        // Walls have stored their sides since 1.16.
+        Behaviour::Wall if Direction::HORIZONTAL.iter().any(|side| state.get(side.name()) != Some("none")) => None,
+        Behaviour::Piston | Behaviour::StickyPiston => Some(piston),
+        Behaviour::Campfire => Some(campfire),
+        Behaviour::Scaffolding => Some(scaffolding),
+        _ => rule_for(state),
+    }
 }
 
 struct Cell<'a> {
@@ -174,9 +211,11 @@ fn takes_dust(state: &BlockState, side: Direction) -> bool {
         | B::Plate
         | B::WeightedPlate
         | B::DaylightDetector
+        | B::Target
+        | B::Lectern
         | B::TripwireHook
         | B::DetectorRail => true,
-        _ => state.block.short_name() == "trapped_chest",
+        _ => ["trapped_chest", "sculk_sensor", "lightning_rod"].iter().any(|end| state.name().ends_with(end)),
     }
 }
 
@@ -213,7 +252,7 @@ fn chest(cell: &Cell) -> StateId {
 
 fn snowy(cell: &Cell) -> StateId {
     match cell.beside(Direction::Up).block.short_name() {
-        "snow" | "snow_block" => cell.with([("snowy", "true")]),
+        "snow" | "snow_block" | "powder_snow" => cell.with([("snowy", "true")]),
         _ => cell.state.id,
     }
 }
@@ -245,6 +284,35 @@ fn stem(cell: &Cell) -> StateId {
 
 fn vine(cell: &Cell) -> StateId {
     cell.with_sides(&[Direction::Up], |side| cell.state.is("up") || cell.beside(side).conducts)
+}
+
+/// All but the tip of kelp and of the newer vines is another block.
+fn stalk(cell: &Cell) -> StateId {
+    let name = cell.state.name();
+    let onwards =
+        if name.ends_with("kelp") || name.ends_with("twisting_vines") { Direction::Up } else { Direction::Down };
+    if !cell.beside(onwards).name().starts_with(name) {
+        return cell.state.id;
+    }
+    let berries = Vec::from_iter(cell.state.get("berries").map(|berries| ("berries", berries)));
+    cell.registry.intern(&format!("{name}_plant"), &berries)
+}
+
+fn piston(cell: &Cell) -> StateId {
+    let ahead = cell.beside(facing(cell.state));
+    cell.with([(
+        "extended",
+        word(ahead.block.behaviour == Behaviour::PistonHead && facing(ahead) == facing(cell.state)),
+    )])
+}
+
+fn campfire(cell: &Cell) -> StateId {
+    cell.with([("signal_fire", word(cell.beside(Direction::Down).block.short_name() == "hay_block"))])
+}
+
+fn scaffolding(cell: &Cell) -> StateId {
+    let hangs = cell.state.number("distance") > Some(0) && cell.beside(Direction::Down).name() != cell.state.name();
+    cell.with([("bottom", word(hangs))])
 }
 
 /// Only the lower half of a tall plant said which plant it is.

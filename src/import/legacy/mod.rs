@@ -11,10 +11,10 @@ use std::fmt;
 use itertools::Itertools;
 
 pub use forge::ForgeIds;
-pub use implicit::{complete, may_be_misnamed};
-pub use items::rename_items;
+pub use implicit::{Omissions, complete, may_be_misnamed};
+pub use items::{item_name, rename_items};
 pub use properties::{from_old_entry, has_old_properties, is_old_name};
-pub use table::{block_number, newest_release, release};
+pub use table::{block_number, console_block, newest_release, release, rows};
 
 use super::names::Entry;
 

@@ -9,7 +9,14 @@ use rustc_hash::FxHashMap;
 use crate::block::short;
 use crate::import::names::Entry;
 
-static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| Blocks::parse(include_str!("../../../data/legacy/blocks.txt")));
+const JAVA_BLOCKS: &str = include_str!("../../../data/legacy/blocks.txt");
+static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| Blocks::parse(rows(JAVA_BLOCKS)));
+/// Its patterns use the stand-ins that Java's table defines.
+static CONSOLE_BLOCKS: LazyLock<Blocks> = LazyLock::new(|| {
+    Blocks::parse(
+        rows(JAVA_BLOCKS).filter(|row| row.len() == 2).chain(rows(include_str!("../../../data/legacy/console.txt"))),
+    )
+});
 
 #[derive(Default)]
 struct Blocks {
@@ -19,7 +26,7 @@ struct Blocks {
 }
 
 /// The words of each line that is not a comment.
-fn rows(text: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+pub fn rows(text: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| line.split_whitespace().collect())
 }
 
@@ -28,9 +35,9 @@ fn number<T: std::str::FromStr>(text: &str) -> T {
 }
 
 impl Blocks {
-    fn parse(text: &'static str) -> Self {
+    fn parse(rows: impl Iterator<Item = Vec<&'static str>>) -> Self {
         let (mut blocks, mut stand_ins) = (Self::default(), FxHashMap::<&str, String>::default());
-        for row in rows(text) {
+        for row in rows {
             let mut parts = row[row.len() - 1].split(['<', '>']).enumerate();
             let pattern = parts.by_ref().map(|(at, part)| if at % 2 == 1 { &stand_ins[part] } else { part }).collect();
             if row.len() == 2 {
@@ -44,14 +51,24 @@ impl Blocks {
         }
         blocks
     }
+
+    fn get(&self, id: u32, meta: u16) -> Option<Entry> {
+        let (_, pattern) = self.states.get(&id)?.iter().rfind(|(metas, _)| metas.contains(&(meta & 15)))?;
+        let parts = pattern.split(['{', '}']).enumerate();
+        let state: String =
+            parts.map(|(at, part)| if at % 2 == 1 { fill(part, meta) } else { part.to_owned() }).collect();
+        Some(Entry::parse(&format!("minecraft:{state}")))
+    }
 }
 
 /// Today's name and state for a number of the unmodded game.
 pub fn block(id: u32, meta: u16) -> Option<Entry> {
-    let (_, pattern) = BLOCKS.states.get(&id)?.iter().rfind(|(metas, _)| metas.contains(&(meta & 15)))?;
-    let parts = pattern.split(['{', '}']).enumerate();
-    let state: String = parts.map(|(at, part)| if at % 2 == 1 { fill(part, meta) } else { part.to_owned() }).collect();
-    Some(Entry::parse(&format!("minecraft:{state}")))
+    BLOCKS.get(id, meta)
+}
+
+/// The same for a number that only Legacy Console Edition has.
+pub fn console_block(id: u32, meta: u16) -> Option<Entry> {
+    CONSOLE_BLOCKS.get(id, meta)
 }
 
 fn fill(field: &str, meta: u16) -> String {

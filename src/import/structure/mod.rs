@@ -1,6 +1,7 @@
 //! A build in a file of its own. It is read whole, and its lowest corner lies at 0 0 0.
 
 mod formats;
+mod mcstructure;
 mod source;
 mod vox;
 
@@ -18,7 +19,7 @@ use super::entities::Listed;
 use super::files::Files;
 use super::legacy::{ForgeIds, Number};
 use super::names::Entry;
-use super::{Fault, OpenError};
+use super::{Fault, OpenError, bedrock};
 use crate::block::{Registry, StateId};
 use crate::entity::Entity;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, SectionPos};
@@ -38,6 +39,11 @@ enum Block {
     Nothing,
     Named(Entry),
     Numbered(Number),
+    Bedrock {
+        layers: Vec<bedrock::Block>,
+        /// The state, if its block entity decides some of it.
+        decided: Option<Entry>,
+    },
     Voxel {
         color: Rgb,
         is_glass: bool,
@@ -64,6 +70,7 @@ pub struct Structure {
     is_old: bool,
     /// Whether its numbers are Classic's, which are those of `blocks.mccpp`.
     is_classic: bool,
+    is_bedrock: bool,
     forge_ids: ForgeIds,
 }
 
@@ -104,6 +111,9 @@ impl Structure {
             if magic == b"VOX " {
                 return vox::read(&packed);
             }
+            if mcstructure::is_little_endian(&packed) {
+                return bedrock::nbt::read(&packed, mcstructure::read)?;
+            }
             let mut buffer = Vec::new();
             formats::read(Index::default().parse(Compression::of_file(&packed).unpack(
                 &packed,
@@ -112,7 +122,8 @@ impl Structure {
             )?)?)
         };
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let claims_to_be_one = matches!(extension.as_str(), "schem" | "schematic" | "litematic" | "nbt" | "vox");
+        let claims_to_be_one =
+            matches!(extension.as_str(), "schem" | "schematic" | "litematic" | "nbt" | "mcstructure" | "vox");
         match read() {
             Ok(structure) => Ok(structure),
             Err(Fault::Nbt(nbt::Error::NotNbt)) if extension == "vox" => {
@@ -142,6 +153,7 @@ impl Structure {
             biomes: Vec::new(),
             is_old: false,
             is_classic: false,
+            is_bedrock: false,
             forge_ids: ForgeIds::default(),
         })
     }

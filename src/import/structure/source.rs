@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, IVec3};
 use itertools::Itertools;
-use parking_lot::Mutex;
 
 use super::{Block, Structure};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
-use crate::import::legacy::{self, Number};
+use crate::import::bedrock;
+use crate::import::legacy::{self, Number, Omissions};
 use crate::import::names::{Numbering, Translator};
+use crate::import::warnings::Warnings;
 use crate::picture::Rgb;
 use crate::world::framing::frame;
 use crate::world::{Biome, Biomes, Cells, Chunk, ChunkSource, DamagedChunk, Dimension, World};
@@ -27,6 +28,10 @@ impl Structure {
             Block::Named(entry) if self.is_old => legacy::from_old_entry(entry).intern(registry),
             Block::Named(entry) => translator.named(entry.clone()),
             Block::Numbered(number) => translator.numbered(*number),
+            Block::Bedrock { layers, decided } => {
+                let is_wet = layers.get(1).is_some_and(|second| bedrock::is_water(&second.to_java()));
+                decided.clone().unwrap_or_else(|| layers[0].to_java()).intern_with_water(is_wet, registry)
+            }
             Block::Voxel { color, is_glass } => nearest_in_color(*color, *is_glass, registry),
         };
         self.palette.iter().map(state).collect()
@@ -51,8 +56,10 @@ impl Structure {
         chunk.entities.extend(column.entities.iter().filter_map(|listed| listed.entity(registry)));
         chunk.pending_ticks =
             column.ticks.iter().sorted_by_key(|(order, _)| *order).map(|(_, tick)| tick.clone()).collect();
-        if self.is_old {
-            legacy::complete(&mut chunk, pos, registry, &|at| states[usize::from(self.key_at(at))]);
+        if let Some(omissions) =
+            self.is_old.then_some(Omissions::OldJava).or(self.is_bedrock.then_some(Omissions::Bedrock))
+        {
+            legacy::complete(&mut chunk, pos, omissions, registry, &|at| states[usize::from(self.key_at(at))]);
         }
         if !self.biomes.is_empty() {
             chunk.biomes = Biomes::Columns(Arc::new(std::array::from_fn(|index| {
@@ -88,13 +95,15 @@ pub struct StructureSource {
     dimension: Dimension,
     /// Ids keep their meaning when packs are reloaded, so the palette is translated once.
     states: OnceLock<Vec<StateId>>,
-    warnings: Mutex<Vec<String>>,
+    warnings: Warnings,
 }
 
 impl StructureSource {
     pub fn new(structure: Structure) -> Self {
         let dimension = Dimension { sections: structure.sections(), ..Dimension::overworld() };
-        Self { warnings: structure.warnings().into(), structure, dimension, states: OnceLock::new() }
+        let warnings = Warnings::default();
+        structure.warnings().into_iter().for_each(|warning| warnings.add(warning));
+        Self { warnings, structure, dimension, states: OnceLock::new() }
     }
 
     fn states(&self, registry: &Registry) -> &[StateId] {
@@ -130,7 +139,13 @@ impl ChunkSource for StructureSource {
     }
 
     fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings.lock())
+        self.warnings.take()
+    }
+
+    fn note_time_has_run(&self) {
+        if self.structure.is_bedrock {
+            self.warnings.add(bedrock::CAVEAT.to_owned());
+        }
     }
 
     fn empty_world(&self) -> World {
@@ -142,6 +157,7 @@ impl ChunkSource for StructureSource {
             Block::Nothing => None,
             Block::Named(entry) => Some(entry.to_string()),
             Block::Numbered(number) => Some(Number::to_string(number)),
+            Block::Bedrock { layers, .. } => Some(bedrock::describe(layers)),
             Block::Voxel { color, .. } => Some(color.to_string()),
         }
     }

@@ -1,7 +1,11 @@
 //! Tests on saves and structures that are built here.
 
 mod bad_input;
+mod bedrock;
+mod bedrock_fixtures;
+mod consoles;
 mod contents;
+mod database;
 mod eras;
 mod find;
 mod fixtures;

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use super::bedrock_fixtures::{Writer, little};
 use super::fixtures::*;
 use super::*;
 use crate::testing::seeded;
@@ -26,7 +27,7 @@ fn mutated(mut bytes: Vec<u8>, edits: &Edits) -> Vec<u8> {
     let lively = (0..bytes.len())
         .filter(|at| !bytes[at.saturating_sub(4)..bytes.len().min(at + 4)].iter().all_equal())
         .collect_vec();
-    for (place, new) in edits {
+    for (place, new) in edits.iter().filter(|_| !lively.is_empty()) {
         bytes[*place.get(&lively)..].iter_mut().zip(new).for_each(|(byte, new)| *byte = *new);
     }
     bytes
@@ -98,7 +99,42 @@ proptest! {
     }
 
     #[test]
-    fn a_mutated_structure(file in prop::sample::select(structures::every_format()).no_shrink(), edits in edits()) {
+    fn a_mutated_bedrock_record(form in any::<Index>(), is_busy in any::<bool>(), place in any::<Index>(), edits in edits()) {
+        let mut records = if is_busy { bedrock::busy() } else { form.get(&bedrock::every_form()).0.clone() };
+        let (_, value) = place.get_mut(&mut records);
+        *value = value.take().map(|value| mutated(value, &edits));
+        exercise(&*bedrock::world(&records).source())?;
+    }
+
+    /// Checksums would hide the damage from the parsers, so it is done before they are taken, or else to a whole file.
+    #[test]
+    fn a_mutated_database(piece in 0..16_usize, method in 0..3_u8, file in any::<Index>(), edits in edits()) {
+        let folder = Folder::new();
+        let mut writer = Writer::new(&folder.path(""));
+        let (mut pieces, own_edits) = (0.., edits.clone());
+        writer.tamper = Box::new(move |bytes| if pieces.next() == Some(piece) { mutated(bytes, &own_edits) } else { bytes });
+        (writer.method, writer.block_bytes) = (method, 1000);
+        let files = [writer.table(1, bedrock::busy()), writer.log(&bedrock::busy()[..1]), folder.path("db/MANIFEST-000001"), folder.path("level.dat")];
+        if piece >= 10 {
+            let path: &PathBuf = file.get(&files);
+            write(path, mutated(std::fs::read(path).unwrap(), &edits));
+        }
+        exercise(&*folder.source())?;
+    }
+
+    #[test]
+    fn a_mutated_console_save(platform in prop::sample::select(&consoles::PLATFORMS), version in any::<Index>(), depth in 0..4, edits in edits()) {
+        let at = |own: std::ops::Range<i32>, bytes| if own.contains(&depth) { mutated(bytes, &edits) } else { bytes };
+        let chunk = at(0..2, version.get(&consoles::every_version()).clone());
+        let file = at(3..4, consoles::pack(platform, &at(2..3, consoles::files_of(platform, &[chunk]))));
+        let folder = Folder::new().with("GAMEDATA", file);
+        if let Ok(Imported::Save(save)) = open(&folder.path("")) {
+            exercise(&*save.source(None).unwrap())?;
+        }
+    }
+
+    #[test]
+    fn a_mutated_structure(file in prop::sample::select([structures::every_format(), vec![little(&bedrock::structure())]].concat()).no_shrink(), edits in edits()) {
         let folder = Folder::new().with("build.nbt", mutated(file, &edits));
         if let Ok(Imported::Structure(structure)) = open(&folder.path("build.nbt")) {
             let size = structure.size();

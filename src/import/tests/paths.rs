@@ -203,34 +203,3 @@ fn the_wrong_path_is_told_what_is_wrong_with_it() {
         assert!(folder.error(path).contains(words), "{path}: {}", folder.error(path));
     }
 }
-
-#[test]
-fn bedrock_and_console_saves_are_named_as_unsupported() {
-    let level = [10, 0, 0, 0, 4, 0, 0, 0, 10, 0, 0, 0];
-    let pocket = zipped(&[("level.dat", &level), ("db/CURRENT", b"")]);
-    let folder = Folder::new()
-        .with("phone/db/CURRENT", "")
-        .with("phone/level.dat", level)
-        .with("bare/level.dat", level)
-        .with("a.mcworld", &pocket)
-        .with("a.zip", &pocket)
-        .with("bds/server.properties", "level-name=Bedrock level")
-        .with("bds/worlds/Bedrock level/db/CURRENT", "")
-        .with("xbox/savegame.dat", "")
-        .with("Save2014.bin", "CON \0\0\0\0")
-        .with("ps3/GAMEDATA", "");
-    for path in ["phone", "phone/level.dat", "phone/db", "bare", "a.mcworld", "a.zip", "bds"] {
-        assert!(
-            folder.error(path).contains("Bedrock Edition save, which is unsupported"),
-            "{path}: {}",
-            folder.error(path)
-        );
-    }
-    for path in ["xbox", "xbox/savegame.dat", "Save2014.bin", "ps3"] {
-        assert!(
-            folder.error(path).contains("Console Edition save, which is unsupported"),
-            "{path}: {}",
-            folder.error(path)
-        );
-    }
-}

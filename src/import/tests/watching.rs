@@ -76,6 +76,8 @@ fn a_chunk_that_moves_while_its_region_is_open_is_not_mistaken_for_another() {
     let source = folder.save("").dimension(None).unwrap();
     let open = source.store.open(RegionPos::ZERO);
     resave(&folder, "region/r.0.0.mca", &region_of_packed([(1, 2, at(1, "sand")), (0, 2, at(0, "stone"))]));
-    let read = source.read(&open, ChunkPos::new(0, 0), |stored: &Stored| stored.stored(BlockPos::ZERO));
+    let read = source.read(&open, ChunkPos::new(0, 0), |stored: &Stored| {
+        stored.stored(BlockPos::ZERO, crate::import::names::Numbering::Definitions)
+    });
     assert_eq!(read.unwrap().unwrap(), "minecraft:stone");
 }

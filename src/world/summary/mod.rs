@@ -103,9 +103,14 @@ pub trait Archive: Send + Sync {
     /// A number that changes whenever the region's content does, and seldom otherwise. Summaries are kept by it.
     fn stamp(&self, region: RegionPos) -> u64;
 
-    /// A number that changes only when the region is saved. It misses a file restored with its old size and time.
-    fn saved_stamp(&self, region: RegionPos) -> u64 {
-        self.stamp(region)
+    /// As many of the regions as can be found at once. Finding them all may mean reading the whole save.
+    fn known_regions(&self) -> Vec<RegionPos> {
+        self.regions()
+    }
+
+    /// A text that changes only when chunks are saved. It misses a file restored with its old size and time.
+    fn saved_stamp(&self) -> String {
+        self.regions().into_iter().map(|region| self.stamp(region).to_string()).collect()
     }
 
     /// What tells this world and dimension from others in the cache folder, or `None` if it is not worth caching.
