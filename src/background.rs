@@ -42,7 +42,7 @@ pub fn spawn_sharpening(job: impl FnOnce() + Send + 'static) {
 
 /// Starts such a job, and does not wait for it.
 pub fn spawn_apart(job: impl FnOnce() + Send + 'static) {
-    LONG_JOBS.spawn(job);
+    std::thread::spawn(|| run_apart(job));
 }
 
 pub fn thread_count() -> usize {

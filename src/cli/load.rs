@@ -21,8 +21,8 @@ pub fn open(world: Option<&Path>, common: &Common) -> Result<Session> {
 pub fn open_beside(world: &Path, session: &mut Session, common: &Common) -> Result<()> {
     let (registry, dimension) = (Some(Arc::clone(session.registry())), Some(session.dimension().name.clone()));
     // A scene must have got as far in both, and a live one plays as time passes.
-    let (live, read_only) = (session.is_live(), session.is_live() || common.read_only);
-    let other = Session::open(&Opening { registry, dimension, live, read_only, ..common.opening(Some(world)) })?;
+    let (live, usual) = (session.is_live(), common.opening(Some(world)));
+    let other = Session::open(&Opening { registry, dimension, live, read_only: live || usual.read_only, ..usual })?;
     Ok(session.run_beside(&other)?)
 }
 

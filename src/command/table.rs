@@ -7,7 +7,9 @@ use strum::Display;
 use super::Permission;
 use super::argument::{Handler, Placeholder};
 use super::call::{Answer, Call};
-use super::handlers::{blocks, build, checks, counters, debugger, entities, files, hands, items, measure, questions, time, viewer};
+use super::handlers::{
+    blocks, build, checks, counters, debugger, entities, files, hands, items, measure, questions, time, viewer,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Topic {

@@ -216,7 +216,8 @@ impl<'a> Clues<'a> {
         let blockers = refusals.filter_map(|event| event.reason.fact.pos).unique();
         let blockers = blockers.filter(|cell| self.state(*cell).push_reaction == PushReaction::Block);
         let blockers = blockers.filter(|cell| !self.changed.contains(cell) || !self.circuit.is_component(*cell));
-        let states = ["stone", "air", "slime_block", "redstone_block", "honey_block"].map(|name| self.registry.named(name));
+        let states =
+            ["stone", "air", "slime_block", "redstone_block", "honey_block"].map(|name| self.registry.named(name));
         let unblocked =
             iproduct!(blockers.collect_vec(), states).map(|(pos, state)| Change { pos, state, evidence: 12 });
         let loads = self.circuit.components.iter().filter(|piston| !self.is_idle(**piston)).filter_map(|&piston| {

@@ -190,7 +190,8 @@ impl Tracer<'_> {
         }
         // With nothing else to feed it, a mod's block beside it may be what does.
         let beside = self.circuit.sim.input_cells(pos).filter(|_| feeds.is_empty());
-        if let Some(reason) = [pos].into_iter().chain(beside).find_map(|cell| not_simulated_at(self.circuit.sim, cell)) {
+        if let Some(reason) = [pos].into_iter().chain(beside).find_map(|cell| not_simulated_at(self.circuit.sim, cell))
+        {
             return Some((End::NotSimulated, reason.text(end.registry())));
         }
         let is_control = matches!(

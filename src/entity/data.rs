@@ -32,7 +32,9 @@ pub enum EntityData {
 impl EntityData {
     pub(super) fn of(kind: &EntityKind) -> Self {
         match kind.behaviour {
-            Behaviour::Inert | Behaviour::Marker | Behaviour::Lightning | Behaviour::Boat | Behaviour::Thrown => Self::None,
+            Behaviour::Inert | Behaviour::Marker | Behaviour::Lightning | Behaviour::Boat | Behaviour::Thrown => {
+                Self::None
+            }
             Behaviour::Item | Behaviour::Orb => Self::Item(DroppedItem::default()),
             Behaviour::FallingBlock => Self::FallingBlock(FallingBlock::of(StateId::AIR)),
             Behaviour::Tnt => Self::Tnt(Tnt { block: None, fuse: Tnt::FUSE, power: Tnt::POWER }),

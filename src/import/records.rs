@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::chunk::{Era, Reader, Stored, block_entity, within};
 use super::names::FIRST_FLAT_VERSION;
-use super::store::{Buffers, Region, Store};
 use super::source::SaveSource;
+use super::store::{Buffers, Region, Store};
 use super::{Fault, entities, inventories};
 use crate::block::Registry;
 use crate::entity::upgraded;
@@ -45,20 +45,21 @@ impl Records for SaveSource {
 
     /// From 1.6.4 to 1.12 each kind has a file. An upgrade moves them into the chunks, and leaves the files behind.
     fn structures(&self) -> Vec<(String, BlockPos)> {
+        let Store::Files(store) = &self.store else { return Vec::new() };
         let kinds: &[&str] = match self.dimension().sky {
             Sky::Overworld => &["Village", "Temple", "Stronghold", "Mineshaft", "Monument", "Mansion"],
             Sky::Nether => &["Fortress"],
             Sky::End => &["EndCity"],
         };
         // The nether and the end share the folder of the world that they lie in.
-        let folders = self.store.path().ancestors().skip(1).take(if kinds.len() == 1 { 2 } else { 1 });
+        let folders = store.path().ancestors().skip(1).take(if kinds.len() == 1 { 2 } else { 1 });
         let paths = folders.cartesian_product(kinds).map(|(folder, kind)| folder.join(format!("data/{kind}.dat")));
         let read = |root: Tag| {
             let starts = root.get("data").into_iter().flat_map(|data| data.each(&["Features"]));
             starts.filter(|start| start.int_at("Valid") != Some(0)).filter_map(structure).collect_vec()
         };
-        let listed = paths.filter(|path| self.store.files().is_file(path)).flat_map(|path| {
-            let listed = self.store.files().read_nbt(&path, read);
+        let listed = paths.filter(|path| store.files().is_file(path)).flat_map(|path| {
+            let listed = store.files().read_nbt(&path, read);
             listed.map_err(|fault| self.save().warnings().add(fault.of_file(&path).to_string())).unwrap_or_default()
         });
         let is_old = |pos| self.data_version(ChunkPos::of(pos)).is_none_or(|version| version < FIRST_FLAT_VERSION);

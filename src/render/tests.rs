@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec3, UVec2, Vec2};
+use glam::{DVec3, UVec2};
 
 use super::testing::{SIZE, TestWorld, registry, renderer, shoot};
 use super::*;

@@ -216,9 +216,9 @@ impl Simulation {
             Action::Time(time) => self.time = time,
             Action::Weather(weather) => self.weather = weather,
             Action::Rules(rules) => {
- self.rules = rules;
- self.settled.layout_changed();
- }
+                self.rules = rules;
+                self.settled.layout_changed();
+            }
             Action::Insert(pos, chunk) => self.insert_chunk(pos, chunk),
             Action::Drop(pos) => self.drop_chunk(pos),
             Action::Ticking(ticking) => self.set_ticking(ticking),

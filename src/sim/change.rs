@@ -37,10 +37,10 @@ impl Simulation {
         let old = self.try_get(pos).filter(|&old| old != state)?;
         if self.differ_only_in_power(old, state) {
             self.settled.power_changed(pos);
- } else {
- self.settled.layout_changed();
- }
- self.nearby.write(&mut self.world, pos, state);
+        } else {
+            self.settled.layout_changed();
+        }
+        self.nearby.write(&mut self.world, pos, state);
         let event = self.record(pos, Outcome::Changed { from: old, to: state }, reason);
         self.follow_write(event, pos, old, state, flags);
         Some(event)

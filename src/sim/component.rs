@@ -44,12 +44,24 @@ impl Component {
         rules: &'static [Rule],
         hooks: fn(&BlockState) -> Hooks,
     ) -> Self {
-        Self { blocks: Blocks::With(behaviours, hooks), rules, saved_state: None, chunk_joined: None, phases: [None; Phase::COUNT] }
+        Self {
+            blocks: Blocks::With(behaviours, hooks),
+            rules,
+            saved_state: None,
+            chunk_joined: None,
+            phases: [None; Phase::COUNT],
+        }
     }
 
     /// A rule that blocks of many behaviours share, such as being waterlogged. Its hooks run before their own.
     pub const fn shared(rules: &'static [Rule], hooks: fn(&BlockState) -> Option<Hooks>) -> Self {
-        Self { blocks: Blocks::Shared(hooks), rules, saved_state: None, chunk_joined: None, phases: [None; Phase::COUNT] }
+        Self {
+            blocks: Blocks::Shared(hooks),
+            rules,
+            saved_state: None,
+            chunk_joined: None,
+            phases: [None; Phase::COUNT],
+        }
     }
 
     /// Gives it one `T` for the whole world, which is saved and rewound with it. See [`Context::saved`].
@@ -172,7 +184,6 @@ pub(super) struct Hooks {
 
 /// Where and how a projectile met a block.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code, reason = "its caller is still to come")]
 pub(super) struct Hit {
     pub point: DVec3,
     pub face: Direction,

@@ -20,7 +20,7 @@ fn hooks(state: &BlockState) -> Option<Hooks> {
         Coverage::Inert => {}
     }
     if block.has(Tag::RunsOnPower) {
-        (hooks.neighbor, hooks.input) = (Some(neighbor), Input::ALL_SIDES);
+        hooks = Hooks { neighbor: Some(neighbor), input: Input::ALL_SIDES, ..hooks };
     }
     if block.has(Tag::ActsOnEntities) {
         hooks.entity_inside =
@@ -67,7 +67,7 @@ fn sense(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
 }
 
 fn wait_for_player(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
-    let is_near = world.players().any(|feet| feet.distance(pos.as_dvec3()) <= SPAWNER_RANGE);
+    let is_near = world.players().feet().any(|feet| feet.distance(pos.as_dvec3()) <= SPAWNER_RANGE);
     if is_near {
         world.not_simulated(pos, "the {block} at {pos} would have acted, since a player is near");
     }

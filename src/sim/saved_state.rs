@@ -66,13 +66,15 @@ impl SavedStates {
     #[inline]
     pub fn get<T: SavedState>(&self) -> &T {
         let found = self.0.iter().find(|(kind, _)| *kind == TypeId::of::<T>());
- found.and_then(|(_, state)| (&**state as &dyn Any).downcast_ref()).expect("its component is `saving` it")
+        found.and_then(|(_, state)| (&**state as &dyn Any).downcast_ref()).expect("its component is `saving` it")
     }
 
     #[inline]
     pub fn get_mut<T: SavedState>(&mut self) -> &mut T {
         let found = self.0.iter_mut().find(|(kind, _)| *kind == TypeId::of::<T>());
- found.and_then(|(_, state)| (&mut **state as &mut dyn Any).downcast_mut()).expect("its component is `saving` it")
+        found
+            .and_then(|(_, state)| (&mut **state as &mut dyn Any).downcast_mut())
+            .expect("its component is `saving` it")
     }
 }
 
@@ -104,7 +106,12 @@ impl TryFrom<BTreeMap<String, Value>> for Entries {
 
 impl Simulation {
     pub(super) fn save_components(&self) -> Entries {
-        Entries(codecs().map(|codec| (codec.key.to_owned(), (codec.save)(self))).filter(|(_, value)| !value.is_null()).collect())
+        Entries(
+            codecs()
+                .map(|codec| (codec.key.to_owned(), (codec.save)(self)))
+                .filter(|(_, value)| !value.is_null())
+                .collect(),
+        )
     }
 
     pub(super) fn load_components(&mut self, entries: &Entries) {

@@ -96,7 +96,12 @@ impl Simulation {
     }
 
     #[inline]
-    pub(super) fn settle(&mut self, pos: BlockPos, reads: Reads, inputs: fn(&super::Context, BlockPos) -> Vec<BlockPos>) {
+    pub(super) fn settle(
+        &mut self,
+        pos: BlockPos,
+        reads: Reads,
+        inputs: fn(&super::Context, BlockPos) -> Vec<BlockPos>,
+    ) {
         if self.settled.power_changes < WARM_UP {
             return;
         }

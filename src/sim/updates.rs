@@ -281,8 +281,8 @@ impl Simulation {
             }
             told |= cell;
             if self.is_settled(update.from + step) {
- continue;
- }
+                continue;
+            }
             let state = self.nearby.fetch(&self.world, update.from + step);
             self.deliver_neighbor(update.from + step, state, update.source);
             if self.updates.waiting.len() > depth || self.log.count() != events {

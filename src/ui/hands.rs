@@ -253,7 +253,8 @@ impl Hands {
             return viewer.command_quietly(&format!("use {}", spaced(site.pointed())));
         }
         // Blocks have a key of their own, so one in hand counts only for what takes it in, such as a pot.
-        let held = self.hotbar.held().filter(|held| !matches!(held, Holding::Block(_)) || takes_blocks && site.is_aimed());
+        let held =
+            self.hotbar.held().filter(|held| !matches!(held, Holding::Block(_)) || takes_blocks && site.is_aimed());
         let held = held.and_then(|held| held.stack(registry));
         let behaviour = held.as_ref().map(|stack| registry.items().facts(&stack.item).behaviour);
         let dips = site.is_aimed() && matches!(behaviour, Some(ItemBehaviour::Bucket | ItemBehaviour::GlassBottle));

@@ -30,7 +30,8 @@ pub enum Holding {
 
 impl Holding {
     pub fn of(stack: &Stack, registry: &Registry) -> Self {
-        let plain = || Held::of(&stack.item).map(Self::Tool).or_else(|| registry.block_of(&stack.item).map(Self::Block));
+        let plain =
+            || Held::of(&stack.item).map(Self::Tool).or_else(|| registry.block_of(&stack.item).map(Self::Block));
         stack.is_plain().then(plain).flatten().unwrap_or_else(|| Self::Item(stack.with_count(1)))
     }
 

@@ -154,7 +154,8 @@ impl WorldView {
         let is_lively = self.is_lively(cx, &framing.camera);
         let hidden = self.cut_away.hidden();
         let shot = Shot {
-            actors: Actors::of(&cx.snapshot.world, &cx.snapshot.sim, framing.camera.focus).with_visitors(cx, framing.camera.pose.eye),
+            actors: Actors::of(&cx.snapshot.world, &cx.snapshot.sim, framing.camera.focus)
+                .with_visitors(cx, framing.camera.pose.eye),
             framing: framing.clone(),
             view_distance: self.view_distance,
             // No light reaches the faces that a cut-away lays bare.

@@ -25,8 +25,8 @@ use rustc_hash::FxHashMap;
 pub use aim::Hit;
 pub use biome::{Biome, Biomes};
 pub use block_entity::{
-    Beacon, BlockData, SignFinish, BlockEntity, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox,
-    Lectern, Moving,
+    Beacon, BlockData, BlockEntity, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper,
+    Jukebox, Lectern, Moving, SignFinish,
 };
 pub use cells::{CELL_COUNT, Cells, cell_index, cell_offset};
 pub use chunk::{Chunk, Compound, Light, PendingTick, Section};

@@ -45,8 +45,6 @@ fn explain(session: &Session, pos: BlockPos, always_traces: bool) -> Answer {
     Ok(Reply { effects: vec![Effect::Explain(Arc::new(explanation))], ..reply })
 }
 
-}
-
 pub fn add_break(
     call: &mut Call<'_>,
     becomes: Option<Pattern>,

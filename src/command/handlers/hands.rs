@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use super::choice;
 use crate::block::StateId;
 use crate::command::argument::{Placeholder, Value, flag};
@@ -17,6 +16,7 @@ use crate::session::Session;
 use crate::sim::Action;
 use crate::sim::hands::{Act, Click, Held, Mode, Placement};
 use crate::text::Diagnostic;
+use itertools::Itertools;
 
 /// The most items that one `give` hands over: a hundred stacks, as in the game.
 const MOST_GIVEN: u64 = 6400;
@@ -85,9 +85,8 @@ pub enum Gift {
 }
 
 impl Value for Gift {
-    const PLACEHOLDER: Placeholder = Placeholder::new("ITEM")
-        .fitting(|word| !word.starts_with('@'))
-        .completed(|typing| {
+    const PLACEHOLDER: Placeholder =
+        Placeholder::new("ITEM").fitting(|word| !word.starts_with('@')).completed(|typing| {
             let items = complete::all(typing.registry.items().iter().map(Item::short));
             complete::blocks(typing).into_iter().chain(items).unique().collect()
         });

@@ -9,7 +9,6 @@ use crate::command::Reply;
 use crate::command::argument::{Placeholder, Value};
 use crate::command::call::{Answer, Call, Setting};
 use crate::command::complete::{self, Typing};
-use crate::command::reply::counted;
 use crate::command::syntax::{DataPath, Word, snbt as typed};
 use crate::command::values::{Count, ExistingCell};
 use crate::geom::{BlockPos, spaced};

@@ -120,7 +120,6 @@ impl Context {
     }
 
     /// Tells the block that a projectile has struck it.
-    #[allow(dead_code, reason = "its caller is still to come")]
     pub(in crate::sim) fn projectile_hit(&mut self, pos: BlockPos, hit: Hit) {
         let (state, mut layer) = (self.get(pos), 0);
         while let Some(hook) = self.0.next_hook(state, &mut layer, |hooks| hooks.projectile_hit) {

@@ -98,7 +98,6 @@ impl Context {
         self.0.weather = weather;
     }
 
-    #[allow(dead_code, reason = "its caller is still to come")]
     pub(in crate::sim) fn set_time(&mut self, time: u64) {
         self.0.time = time;
     }

@@ -118,11 +118,6 @@ impl Context {
         self.0.settled.layout()
     }
 
-    /// Says that a block has changed its shape with no change of state, as one in motion does.
-    pub(super) fn layout_changed(&mut self) {
-        self.0.settled.layout_changed();
-    }
-
     /// What a comparator reads from the cell, if it reads anything.
     pub fn reading(&self, pos: BlockPos) -> Option<u8> {
         let state = Some(self.get(pos)).filter(|&state| self.info(state).is(StateFlags::READABLE))?;
@@ -214,16 +209,5 @@ impl Context {
     #[inline]
     pub(super) fn saved_mut<T: SavedState>(&mut self) -> &mut T {
         self.0.saved.get_mut()
-    }
-}
-
-/// For calling the rules that still take a whole simulation.
-impl Context {
-    pub(super) fn legacy(&mut self) -> &mut Simulation {
-        &mut self.0
-    }
-
-    pub(super) fn legacy_ref(&self) -> &Simulation {
-        &self.0
     }
 }

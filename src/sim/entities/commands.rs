@@ -48,7 +48,12 @@ pub(in crate::sim) fn kill(sim: &mut Simulation, doomed: &[EntityId]) {
 }
 
 /// As in the game, the entity leaves its vehicle, takes its riders along and stops falling.
-pub(in crate::sim) fn teleport(sim: &mut Simulation, id: EntityId, feet: DVec3, rotation: [f32; 2]) -> Result<(), Refusal> {
+pub(in crate::sim) fn teleport(
+    sim: &mut Simulation,
+    id: EntityId,
+    feet: DVec3,
+    rotation: [f32; 2],
+) -> Result<(), Refusal> {
     sim.existing(cell_of(feet))?;
     let key = sim.world.entities().into_iter().map(|(key, _)| key).find(|key| key.id == id);
     let mut entity = key.and_then(|key| sim.take_entity(key)).ok_or_else(|| Refusal::new("that entity is gone"))?;

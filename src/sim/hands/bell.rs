@@ -12,7 +12,13 @@ use crate::sim::{Context, Reason};
 pub const COMPONENT: Component = Component::new(&[Behaviour::Bell], &[SUPPORT], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks { lacks: Some(lacks), shape: Some(shape), placing: Some(placing), used_with_item: Some(ring), ..Hooks::default() }
+    Hooks {
+        lacks: Some(lacks),
+        shape: Some(shape),
+        placing: Some(placing),
+        used_with_item: Some(ring),
+        ..Hooks::default()
+    }
 }
 
 fn held_side(world: &Context, id: StateId) -> Direction {
@@ -26,7 +32,9 @@ fn held_side(world: &Context, id: StateId) -> Direction {
 fn lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
     let side = held_side(world, id);
     let base = world.state(pos + side);
-    let hangs = side == Direction::Up && base.shape.sturdy_centre.contains(Direction::Down) && base.block.behaviour != Behaviour::FenceGate;
+    let hangs = side == Direction::Up
+        && base.shape.sturdy_centre.contains(Direction::Down)
+        && base.block.behaviour != Behaviour::FenceGate;
     (!world.is_firm(pos, side) && !hangs && world.is_loaded(pos + side))
         .then(|| world.citing(pos + side, SUPPORT.because("needs a firm face, which the {block} at {pos} lacks")))
 }
@@ -35,8 +43,9 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: 
     let (side, is_firm) = (held_side(world, id), world.is_firm(pos, toward));
     let reason = world.citing(pos + toward, SUPPORT.because("fitted itself to the {block} at {pos}"));
     match world.value(id, ATTACHMENT) {
-        BellAttachment::DoubleWall => (toward.axis() == side.axis() && !is_firm)
-            .then(|| (world.with(world.with(id, ATTACHMENT, BellAttachment::SingleWall), FACING, toward.opposite()), reason)),
+        BellAttachment::DoubleWall => (toward.axis() == side.axis() && !is_firm).then(|| {
+            (world.with(world.with(id, ATTACHMENT, BellAttachment::SingleWall), FACING, toward.opposite()), reason)
+        }),
         BellAttachment::SingleWall if toward == side.opposite() && is_firm => {
             Some((world.with(id, ATTACHMENT, BellAttachment::DoubleWall), reason))
         }

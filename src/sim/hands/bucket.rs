@@ -4,10 +4,10 @@ use super::{Click, Mode};
 use crate::block::prop::WATERLOGGED;
 use crate::block::{Behaviour, StateId, Tag};
 use crate::entity::Entity;
-use crate::sim::entities::floor_of;
 use crate::geom::BlockPos;
 use crate::item::{ItemBehaviour, Stack};
 use crate::sim::action::USE;
+use crate::sim::entities::floor_of;
 use crate::sim::nature::{self, support, waterlogged};
 use crate::sim::{Context, Reason, UpdateFlags};
 

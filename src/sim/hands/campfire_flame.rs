@@ -16,7 +16,8 @@ fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         shape: Some(|world, pos, id, toward, other| {
             let reason = world.citing(pos + toward, SUPPORT.because("now stands on the {block} at {pos}"));
-            (toward == Direction::Down).then(|| (world.with(id, SIGNAL_FIRE, world.registry()[other].block.has(Tag::Smoky)), reason))
+            (toward == Direction::Down)
+                .then(|| (world.with(id, SIGNAL_FIRE, world.registry()[other].block.has(Tag::Smoky)), reason))
         }),
         used_with_item: Some(douse),
         ..Hooks::default()

@@ -24,7 +24,8 @@ fn contents(state: &BlockState) -> Option<(StateId, u8)> {
 }
 
 fn fill(world: &mut Context, pos: BlockPos, with: StateId, level: u8, reason: Reason) -> bool {
-    let filled = world.registry()[with].block.form(Form::InCauldron).map(|filled| world.with(filled, LEVEL, level.max(1)));
+    let filled =
+        world.registry()[with].block.form(Form::InCauldron).map(|filled| world.with(filled, LEVEL, level.max(1)));
     let state = if level == 0 { world.state(pos).block.becomes } else { filled };
     state.map(|state| world.set(pos, state, UpdateFlags::ALL, reason)).is_some()
 }
@@ -32,7 +33,10 @@ fn fill(world: &mut Context, pos: BlockPos, with: StateId, level: u8, reason: Re
 /// Adds a third, if the cell is a cauldron that is empty or has room for more of the same.
 pub(in crate::sim) fn top_up(world: &mut Context, pos: BlockPos, with: StateId, reason: Reason) -> bool {
     let (held, level) = contents(world.state(pos)).unwrap_or((with, 0));
-    world.behaviour_at(pos) == Behaviour::Cauldron && held == with && level < FULL && fill(world, pos, with, level + 1, reason)
+    world.behaviour_at(pos) == Behaviour::Cauldron
+        && held == with
+        && level < FULL
+        && fill(world, pos, with, level + 1, reason)
 }
 
 fn used(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> bool {
@@ -53,7 +57,9 @@ fn used(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> b
             (water, 0, full)
         }
         (ItemBehaviour::GlassBottle, Some(level)) => (water, level - 1, bottle::water_bottle()),
-        (ItemBehaviour::Potion, level) if item.potion() == Some("water") && held.is_none_or(|_| level.is_some_and(|level| level < FULL)) => {
+        (ItemBehaviour::Potion, level)
+            if item.potion() == Some("water") && held.is_none_or(|_| level.is_some_and(|level| level < FULL)) =>
+        {
             (water, level.unwrap_or(0) + 1, Stack::of("glass_bottle", 1))
         }
         (ItemBehaviour::ShulkerBox, Some(level)) if !item.item.is("shulker_box") => {

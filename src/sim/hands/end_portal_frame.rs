@@ -38,7 +38,8 @@ fn row(centre: BlockPos, side: Direction) -> [BlockPos; 3] {
 
 /// The middle of the whole ring that the frame belongs to.
 fn ring(world: &Context, pos: BlockPos, filled: StateId) -> Option<BlockPos> {
-    let is_row = |centre, side| row(centre, side).iter().all(|&cell| world.get(cell) == world.with(filled, FACING, side));
+    let is_row =
+        |centre, side| row(centre, side).iter().all(|&cell| world.get(cell) == world.with(filled, FACING, side));
     let centres = row(pos, world.value(filled, FACING).opposite());
     centres.into_iter().find(|&centre| Direction::HORIZONTAL.into_iter().all(|side| is_row(centre, side)))
 }

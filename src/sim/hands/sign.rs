@@ -63,7 +63,8 @@ fn hang_from_wall(world: &mut Context, placement: &Placement, id: StateId) -> Re
         }
         _ => world.is_firm(placement.pos, side),
     };
-    let is_free = |side: &Direction| side.is_horizontal() && placement.face.is_none_or(|face| face.axis() != side.axis());
+    let is_free =
+        |side: &Direction| side.is_horizontal() && placement.face.is_none_or(|face| face.axis() != side.axis());
     let mut facings = placement.sides().into_iter().filter(is_free).map(Direction::opposite);
     let facing = facings.find(|&facing| holds(facing, facing.clockwise()) || holds(facing, facing.counter_clockwise()));
     facing.map(|facing| world.with(id, FACING, facing)).ok_or(PLACING.because("has nothing to hang from"))

@@ -3,8 +3,8 @@
 use super::Click;
 use crate::block::Form;
 use crate::geom::{BlockPos, Direction};
-use crate::sim::action::USE;
 use crate::item::Stack;
+use crate::sim::action::USE;
 use crate::sim::{Context, Reason, nature};
 
 /// Changes the block into that form of itself, if it has one.
@@ -30,8 +30,10 @@ pub(super) fn use_axe(world: &mut Context, click: &mut Click) -> bool {
 
 pub(super) fn use_hoe(world: &mut Context, click: &mut Click) -> bool {
     // Rooted dirt gives up its roots, whatever covers it.
-    let roots = world.state(click.pos).block.form(Form::Fruit).map(|roots| Stack::of(world.registry()[roots].name(), 1));
-    let is_tilled = (roots.is_some() || is_open_ground(world, click)) && work(world, click, Form::Tilled, "tilled with a hoe");
+    let roots =
+        world.state(click.pos).block.form(Form::Fruit).map(|roots| Stack::of(world.registry()[roots].name(), 1));
+    let is_tilled =
+        (roots.is_some() || is_open_ground(world, click)) && work(world, click, Form::Tilled, "tilled with a hoe");
     if let Some(roots) = roots.filter(|_| is_tilled) {
         nature::pop_item(world, click.pos + click.face, roots);
     }

@@ -15,7 +15,8 @@ const RULE: Rule = Rule("campfire");
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Campfire], &[RULE], hooks);
 
-const SLOTS: SlotRules = SlotRules { takes: |world, pos, _, stack| cooked(world, pos, stack).is_some(), changed, ..SlotRules::ANY };
+const SLOTS: SlotRules =
+    SlotRules { takes: |world, pos, _, stack| cooked(world, pos, stack).is_some(), changed, ..SlotRules::ANY };
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {

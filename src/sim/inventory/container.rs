@@ -49,7 +49,7 @@ pub fn keeps_contents(world: &Context, state: StateId) -> bool {
 }
 
 /// Drops what a block that is gone had held.
-pub(in crate::sim) fn spill(world: &mut Context, pos: BlockPos, state: StateId, entity: &BlockEntity) {
+fn spill(world: &mut Context, pos: BlockPos, state: StateId, entity: &BlockEntity) {
     if keeps_contents(world, state) {
         return;
     }

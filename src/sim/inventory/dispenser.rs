@@ -84,7 +84,9 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
     let behaviour = world.items().facts(&stack.item).behaviour;
     match behaviour {
         ItemBehaviour::Projectile | ItemBehaviour::FireCharge => match launch::shot(world, from, facing, stack) {
-            None => Used::NotSimulated("the {block} at {pos} would have shot a projectile whose flight is not simulated"),
+            None => {
+                Used::NotSimulated("the {block} at {pos} would have shot a projectile whose flight is not simulated")
+            }
             shot => launched(shot),
         },
         ItemBehaviour::Minecart => launched(launch::cart(world, from, facing, stack)),

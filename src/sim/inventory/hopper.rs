@@ -18,7 +18,8 @@ const WAIT: i32 = 8;
 /// Its bowl and the cell above.
 const MOUTH: Aabb = Aabb { min: DVec3::new(0.0, 0.6875, 0.0), max: DVec3::new(1.0, 2.0, 1.0) };
 
-pub const COMPONENT: Component = Component::new(&[Behaviour::Hopper], &[RULE], hooks).saving::<OldWaits>().for_each_chunk(OldWaits::migrate);
+pub const COMPONENT: Component =
+    Component::new(&[Behaviour::Hopper], &[RULE], hooks).saving::<OldWaits>().for_each_chunk(OldWaits::migrate);
 
 fn hooks(_: &BlockState) -> Hooks {
     Hooks {

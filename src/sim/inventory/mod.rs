@@ -11,7 +11,7 @@ mod tests;
 mod transfer;
 
 pub(super) use self::carts::pull_into;
-pub(super) use self::container::{keeps_contents, spill};
+pub(super) use self::container::keeps_contents;
 pub use self::counter::{Counter, CounterEdit};
 pub(super) use self::slots::SlotRules;
 pub use self::slots::{SlotEdit, cells_of_container};

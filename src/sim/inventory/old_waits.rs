@@ -39,7 +39,8 @@ impl SavedState for OldWaits {
     }
 
     fn load(saved: Saved, world: &mut Context) -> Self {
-        let wait = |(pos, tick): (BlockPos, u64)| (pos, tick.saturating_sub(world.tick()).try_into().unwrap_or(i32::MAX));
+        let wait =
+            |(pos, tick): (BlockPos, u64)| (pos, tick.saturating_sub(world.tick()).try_into().unwrap_or(i32::MAX));
         let left = match saved {
             Saved::Version1(ready) => {
                 Some(Left { stale: world.adopted_chunks().collect(), waits: ready.into_iter().map(wait).collect() })

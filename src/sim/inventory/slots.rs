@@ -134,7 +134,12 @@ impl SlotEdit {
     /// The console line that does the same.
     pub fn command(&self) -> String {
         let stack = self.stack.as_ref().map(|stack| format!("{} {}", stack.as_argument(), stack.count));
-        format!("item replace block {} container.{} with {}", spaced(self.pos), self.slot, stack.unwrap_or("air".into()))
+        format!(
+            "item replace block {} container.{} with {}",
+            spaced(self.pos),
+            self.slot,
+            stack.unwrap_or("air".into())
+        )
     }
 
     pub(in crate::sim) fn apply(self, world: &mut Context) -> Result<(), Refusal> {
@@ -145,7 +150,8 @@ impl SlotEdit {
         }
         if let Some(payer) = payer {
             let old = world.block_entity(pos).items.get(slot).cloned();
-            let has = |new| world.players().carries(&payer, new) || old.as_ref().is_some_and(|old| old.stacks_with(new));
+            let has =
+                |new| world.players().carries(&payer, new) || old.as_ref().is_some_and(|old| old.stacks_with(new));
             if let Some(lacking) = stack.as_ref().filter(|new| !has(new)) {
                 return Err(Refusal::new(format!("you carry no {}", lacking.label())));
             }

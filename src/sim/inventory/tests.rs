@@ -251,8 +251,7 @@ fn powered_shelves_join_in_rows_of_three() {
 fn a_counter_counts_and_discards() {
     let mut rig = Rig::new();
     rig.set(ORIGIN, "hopper").set([0, 1, 0], &holding("barrel", "stone", 50));
-    rig.apply(Action::Counter(super::CounterEdit::Add { name: "out".into(), pos: ORIGIN.into() }))
-        .step(800);
+    rig.apply(Action::Counter(super::CounterEdit::Add { name: "out".into(), pos: ORIGIN.into() })).step(800);
     let counter = &rig.sim.counters()[0];
     assert_eq!((counter.total(), count(&rig, ORIGIN)), (50, 0));
     assert_eq!((counter.per_hour(50, 800) as u32, counter.rates(2, 800)), (4500, vec![9000.0, 0.0]));
@@ -369,7 +368,9 @@ fn a_dispenser_uses_tools_and_bottles_on_the_block_in_front() {
         ("glowstone", "respawn_anchor[charges=4]", "respawn_anchor[charges=4]", "0: 1 glowstone"),
     ] {
         let mut rig = Rig::new();
-        rig.set([1, -1, 0], "farmland").set(ORIGIN, &holding("dispenser[facing=east]", item, 1)).strict([1, 0, 0], front);
+        rig.set([1, -1, 0], "farmland")
+            .set(ORIGIN, &holding("dispenser[facing=east]", item, 1))
+            .strict([1, 0, 0], front);
         rig.set([-1, 0, 0], "redstone_block").step(4).expect([1, 0, 0], after);
         assert_eq!(held(&rig, ORIGIN), left);
     }

@@ -30,12 +30,20 @@ fn hooks(state: &BlockState) -> Hooks {
 
 fn lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
     let base = world.state(pos + Down);
-    let is_rooted = base.block.has(Tag::Dirt) || base.block.has(Tag::Sand) || support::grows_on(&world.registry()[id], base);
-    (!is_rooted && world.is_loaded(pos))
-        .then(|| world.citing(pos + Down, SUPPORT.because("needs bamboo, dirt, sand or gravel, not the {block} at {pos}")))
+    let is_rooted =
+        base.block.has(Tag::Dirt) || base.block.has(Tag::Sand) || support::grows_on(&world.registry()[id], base);
+    (!is_rooted && world.is_loaded(pos)).then(|| {
+        world.citing(pos + Down, SUPPORT.because("needs bamboo, dirt, sand or gravel, not the {block} at {pos}"))
+    })
 }
 
-fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     let is_shoot = world.behaviour(id) == SHOOT;
     if is_shoot && let Some(lack) = lacks(world, pos, id) {
         return Some((StateId::AIR, lack));

@@ -19,7 +19,8 @@ fn hooks(_: &BlockState) -> Hooks {
 
 fn tick(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
     if world.tick().is_multiple_of(PERIOD) && has_beam(world, pos) {
-        let beacon = Beacon { levels: (1..=MOST_LAYERS).take_while(|&depth| is_whole(world, pos, depth)).count() as i32 };
+        let beacon =
+            Beacon { levels: (1..=MOST_LAYERS).take_while(|&depth| is_whole(world, pos, depth)).count() as i32 };
         if world.data::<Beacon>(pos) != beacon {
             world.note(pos, RULE.because("its pyramid has {number} layers").number(beacon.levels));
             world.set_data(pos, beacon);

@@ -13,11 +13,7 @@ const FLOWERING_AGE: u8 = 8;
 pub const COMPONENT: Component = Component::new(&[Behaviour::Cactus], &[GROWTH], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks {
-        random_tick: Some(grow),
-        lacks: Some(lacks_room),
-        ..support::toppling()
-    }
+    Hooks { random_tick: Some(grow), lacks: Some(lacks_room), ..support::toppling() }
 }
 
 fn lacks_room(world: &mut Context, pos: BlockPos, _: StateId) -> Option<Reason> {

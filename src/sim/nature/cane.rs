@@ -13,11 +13,7 @@ pub(super) const TALLEST: usize = 3;
 pub const COMPONENT: Component = Component::new(&[Behaviour::Cane], &[GROWTH], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks {
-        random_tick: Some(grow),
-        lacks: Some(lacks_water),
-        ..support::toppling()
-    }
+    Hooks { random_tick: Some(grow), lacks: Some(lacks_water), ..support::toppling() }
 }
 
 fn lacks_water(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {

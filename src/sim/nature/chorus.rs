@@ -64,7 +64,9 @@ fn joins(world: &Context, pos: BlockPos, id: StateId, side: Direction) -> bool {
 fn join(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
     support::totter(world, pos, id);
     let reason = world.citing(pos + toward, GROWTH.because("fitted itself to the {block} at {pos}"));
-    plant_lacks(world, pos, id).is_none().then(|| (world.with(id, joined(toward), joins(world, pos, id, toward)), reason))
+    plant_lacks(world, pos, id)
+        .is_none()
+        .then(|| (world.with(id, joined(toward), joins(world, pos, id, toward)), reason))
 }
 
 /// Whether the cell is empty, and so is each beside it but the one that it is reached from.
@@ -77,7 +79,8 @@ fn grow(world: &mut Context, pos: BlockPos, id: StateId) {
     let Some(plant) = world.registry()[id].block.form(Form::Body).filter(|_| world.is_air(pos + Up)) else { return };
     let (age, mut chance) = (world.value(id, AGE), world.chance(pos, "chorus"));
     let stalk = if world.behaviour_at(pos + Down) == PLANT { cane::run_length(world, pos + Down, Down, 5) } else { 0 };
-    let is_rooted = stalk > 0 && support::grows_on(&world.registry()[id], world.state(pos - BlockPos::Y * (stalk as i32 + 1)));
+    let is_rooted =
+        stalk > 0 && support::grows_on(&world.registry()[id], world.state(pos - BlockPos::Y * (stalk as i32 + 1)));
     let climbs = match stalk {
         0 => is_borne(world, pos, id) || world.is_air(pos + Down),
         _ => stalk < 2 || stalk as u32 <= chance.below(if is_rooted { 5 } else { 4 }),
@@ -94,7 +97,9 @@ fn grow(world: &mut Context, pos: BlockPos, id: StateId) {
             }
         }
     }
-    let plant = Direction::ALL.into_iter().fold(plant, |plant, side| world.with(plant, joined(side), joins(world, pos, id, side)));
+    let plant = Direction::ALL
+        .into_iter()
+        .fold(plant, |plant, side| world.with(plant, joined(side), joins(world, pos, id, side)));
     let (left, words) = if has_grown { (plant, "grew on") } else { (world.with(id, AGE, DEAD), "has stopped growing") };
     world.set(pos, left, UpdateFlags::SHAPES, GROWTH.because(words));
 }

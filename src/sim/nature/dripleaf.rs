@@ -32,8 +32,12 @@ fn hooks(state: &BlockState) -> Hooks {
             input: Input::ALL_SIDES,
             ..Hooks::default()
         },
-        STEM => Hooks { lacks: Some(stem_lacks), shape: Some(stem_shape), fertilized: Some(raise), ..support::toppling() },
-        _ => Hooks { lacks: Some(small_lacks), shape: Some(small_shape), fertilized: Some(grow_big), ..Hooks::default() },
+        STEM => {
+            Hooks { lacks: Some(stem_lacks), shape: Some(stem_shape), fertilized: Some(raise), ..support::toppling() }
+        }
+        _ => {
+            Hooks { lacks: Some(small_lacks), shape: Some(small_shape), fertilized: Some(grow_big), ..Hooks::default() }
+        }
     }
 }
 
@@ -52,14 +56,26 @@ fn stem_lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason>
     lacks_root(world, pos, id).or(is_bare.then(|| SUPPORT.because("has no leaf at {pos}").at(pos + Up)))
 }
 
-fn stem_shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
+fn stem_shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    _: StateId,
+) -> Option<(StateId, Reason)> {
     if !toward.is_horizontal() {
         support::totter(world, pos, id);
     }
     None
 }
 
-fn leaf_shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn leaf_shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     match toward {
         Down => Some((StateId::AIR, lacks_root(world, pos, id)?)),
         Up if world.behaviour(other) == LEAF => {
@@ -72,12 +88,20 @@ fn leaf_shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction
 /// Under water it roots in any dirt.
 fn small_lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
     let base = world.state(pos + Down);
-    let is_sunk = liquid::is_still_water(world, pos) && (base.block.has(Tag::Dirt) || base.block.behaviour == Behaviour::Soil);
-    let is_rooted = is_sunk || support::grows_on(&world.registry()[id], base) || world.value(id, DOUBLE_HALF) == DoubleHalf::Upper;
+    let is_sunk =
+        liquid::is_still_water(world, pos) && (base.block.has(Tag::Dirt) || base.block.behaviour == Behaviour::Soil);
+    let is_rooted =
+        is_sunk || support::grows_on(&world.registry()[id], base) || world.value(id, DOUBLE_HALF) == DoubleHalf::Upper;
     (!is_rooted).then(|| world.citing(pos + Down, SUPPORT.because("cannot grow on the {block} at {pos}")))
 }
 
-fn small_shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
+fn small_shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    _: StateId,
+) -> Option<(StateId, Reason)> {
     Some((StateId::AIR, (toward == Down).then(|| small_lacks(world, pos, id))??))
 }
 
@@ -103,7 +127,12 @@ fn grow_big(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let cells: Vec<_> = heights.map(|up| foot + BlockPos::Y * up).take_while(|&cell| has_room(world, cell)).collect();
     for &cell in &cells {
         let part = if Some(&cell) == cells.last() { leaf } else { world.form(leaf, Form::Body).unwrap_or(leaf) };
-        world.set(cell, waterlogged::as_placed(world, cell, part), UpdateFlags::QUIET, GROWTH.because("grew from bone meal"));
+        world.set(
+            cell,
+            waterlogged::as_placed(world, cell, part),
+            UpdateFlags::QUIET,
+            GROWTH.because("grew from bone meal"),
+        );
     }
     true
 }

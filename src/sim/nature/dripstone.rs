@@ -42,7 +42,8 @@ fn is_held(world: &Context, pos: BlockPos, toward: Direction) -> bool {
 
 fn lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
     let toward = world.value(id, VERTICAL_DIRECTION);
-    (!is_held(world, pos, toward)).then(|| world.citing(pos - toward, SUPPORT.because("cannot hold on to the {block} at {pos}")))
+    (!is_held(world, pos, toward))
+        .then(|| world.citing(pos - toward, SUPPORT.because("cannot hold on to the {block} at {pos}")))
 }
 
 fn tapered(world: &Context, pos: BlockPos, id: StateId, merges: bool) -> StateId {
@@ -108,7 +109,11 @@ fn random_tick(world: &mut Context, pos: BlockPos, id: StateId) {
     let length = row(pos, Down).take(REACH + 1).take_while(|&cell| points(world, cell, Down)).count();
     let tip = pos - BlockPos::Y * (length as i32 - 1);
     let end = world.state(tip);
-    if world.behaviour_at(pos + Up) == DRIPSTONE || length > REACH || end.value(THICKNESS) != Thickness::Tip || end.value(WATERLOGGED) {
+    if world.behaviour_at(pos + Up) == DRIPSTONE
+        || length > REACH
+        || end.value(THICKNESS) != Thickness::Tip
+        || end.value(WATERLOGGED)
+    {
         return;
     }
     let (source, mut chance) = (pos + BlockPos::Y * 2, world.chance(pos, "dripstone"));
@@ -149,7 +154,9 @@ fn extend(world: &mut Context, tip: BlockPos, id: StateId, toward: Direction) {
 }
 
 fn grow_stalagmite(world: &mut Context, tip: BlockPos, id: StateId) {
-    if let Some(floor) = landing(world, tip).filter(|&floor| world.state(floor).fluid.is_none() && is_held(world, floor + Up, Up)) {
+    if let Some(floor) =
+        landing(world, tip).filter(|&floor| world.state(floor).fluid.is_none() && is_held(world, floor + Up, Up))
+    {
         extend(world, floor, id, Up);
     }
 }

@@ -47,7 +47,11 @@ fn drop_for(world: &mut Context, pos: BlockPos, id: StateId, broken_by: &[Breake
     // As in the game, a bonus that is rolled item by item joins the stack before it.
     let stacks = state.drops.0.iter().filter_map(roll_pool).coalesce(|(last, was_bonus), (next, is_bonus)| {
         let joins = is_bonus && last.stacks_with(&next);
-        if joins { Ok((last.with_count(last.count + next.count), true)) } else { Err(((last, was_bonus), (next, is_bonus))) }
+        if joins {
+            Ok((last.with_count(last.count + next.count), true))
+        } else {
+            Err(((last, was_bonus), (next, is_bonus)))
+        }
     });
     for (stack, _) in stacks.collect_vec() {
         pop_item(world, pos, with_data(world, pos, id, stack));
@@ -56,7 +60,8 @@ fn drop_for(world: &mut Context, pos: BlockPos, id: StateId, broken_by: &[Breake
 
 /// A block's own item keeps its name and its patterns, and a shulker box keeps what it holds.
 fn with_data(world: &Context, pos: BlockPos, id: StateId, stack: Stack) -> Stack {
-    let is_own = || world.registry().block_of(&stack.item).is_some_and(|own| world.behaviour(own) == world.behaviour(id));
+    let is_own =
+        || world.registry().block_of(&stack.item).is_some_and(|own| world.behaviour(own) == world.behaviour(id));
     if !(world.registry()[id].block.has_block_entity && world.get(pos) == id && is_own()) {
         return stack;
     }

@@ -66,7 +66,8 @@ fn come_to_life(world: &mut Context, pos: BlockPos, id: StateId, old: StateId) {
     let reason = SPAWNING.because("became part of the {entity}").entity(&golem.kind);
     world.set(pos, StateId::AIR, UpdateFlags::ALL, reason);
     for cell in body {
-        let chest = world.state(cell).block.form(Form::Chest).map(|chest| world.with(chest, FACING, world.value(id, FACING)));
+        let chest =
+            world.state(cell).block.form(Form::Chest).map(|chest| world.with(chest, FACING, world.value(id, FACING)));
         golem.pos = floor_of(if chest.is_some() { pos } else { cell });
         world.set(cell, chest.unwrap_or(StateId::AIR), UpdateFlags::ALL, reason);
     }

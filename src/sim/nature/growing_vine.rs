@@ -51,10 +51,17 @@ fn lacks(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
     let back = heading(world, id).opposite();
     let scalds = world.registry()[id].block.has(Tag::Submerged) && world.state(pos + back).block.has(Tag::BubblesDown);
     let is_held = is_kin(world, id, world.get(pos + back)) || world.is_firm(pos, back) && !scalds;
-    (!is_held && world.is_loaded(pos)).then(|| world.citing(pos + back, SUPPORT.because("cannot hold on to the {block} at {pos}")))
+    (!is_held && world.is_loaded(pos))
+        .then(|| world.citing(pos + back, SUPPORT.because("cannot hold on to the {block} at {pos}")))
 }
 
-fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     if toward == heading(world, id).opposite() {
         support::totter(world, pos, id);
     }
@@ -72,7 +79,11 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, oth
 /// Kelp grows into water, and the rest into air.
 fn has_room(world: &Context, cell: BlockPos, id: StateId) -> bool {
     let there = world.state(cell);
-    if world.registry()[id].block.has(Tag::Submerged) { world.same_block(there.id, world.water()) } else { world.is_air(cell) }
+    if world.registry()[id].block.has(Tag::Submerged) {
+        world.same_block(there.id, world.water())
+    } else {
+        world.is_air(cell)
+    }
 }
 
 fn extend(world: &mut Context, pos: BlockPos) -> bool {
@@ -94,7 +105,9 @@ fn random_tick(world: &mut Context, pos: BlockPos, id: StateId) {
 /// A vine that bears berries gets some. Kelp gains one block at its tip, and the rest one or more.
 fn fertilize(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     if world.registry()[id].has(BERRIES) {
-        return world.set(pos, world.with(id, BERRIES, true), UpdateFlags::SHAPES, GROWTH.because("fruited from bone meal")).is_some();
+        return world
+            .set(pos, world.with(id, BERRIES, true), UpdateFlags::SHAPES, GROWTH.because("fruited from bone meal"))
+            .is_some();
     }
     let toward = heading(world, id);
     let cells = std::iter::successors(Some(pos), |&cell| Some(cell + toward));

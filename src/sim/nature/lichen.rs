@@ -70,7 +70,9 @@ fn fertilize(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let moves = moves.filter(|&(wall, toward)| wall.axis() != toward.axis() && !state.value(joined(toward)));
     let ways: Vec<_> = moves
         .filter_map(|(wall, toward)| {
-            [(pos, toward), (pos + toward, wall), (pos + toward + wall, toward.opposite())].into_iter().find_map(covered)
+            [(pos, toward), (pos + toward, wall), (pos + toward + wall, toward.opposite())]
+                .into_iter()
+                .find_map(covered)
         })
         .collect();
     let Some((cell, grown)) = pick(&mut world.chance(pos, "lichen"), &ways) else { return false };

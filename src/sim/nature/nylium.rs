@@ -20,15 +20,23 @@ fn hooks(state: &BlockState) -> Hooks {
 
 fn die(world: &mut Context, pos: BlockPos, id: StateId) {
     let above = pos + Direction::Up;
-    if let Some(bare) = world.successor(id).filter(|_| world.state(above).fluid.is_none() && grass::smothers(world.state(above))) {
+    if let Some(bare) =
+        world.successor(id).filter(|_| world.state(above).fluid.is_none() && grass::smothers(world.state(above)))
+    {
         world.set(pos, bare, UpdateFlags::ALL, world.citing(above, GROWTH.because("died under the {block} at {pos}")));
     }
 }
 
 fn catch(world: &mut Context, pos: BlockPos, _: StateId) -> bool {
-    let near: Vec<_> = BlockBox::cell(pos).grown(1).cells().filter(|&cell| world.behaviour_at(cell) == NYLIUM).collect();
+    let near: Vec<_> =
+        BlockBox::cell(pos).grown(1).cells().filter(|&cell| world.behaviour_at(cell) == NYLIUM).collect();
     let is_open = world.state(pos + Direction::Up).opacity == 0;
     let Some(from) = pick(&mut world.chance(pos, "nylium"), &near).filter(|_| is_open) else { return false };
-    world.set(pos, world.get(from), UpdateFlags::ALL, world.citing(from, GROWTH.because("spread from the {block} at {pos}")));
+    world.set(
+        pos,
+        world.get(from),
+        UpdateFlags::ALL,
+        world.citing(from, GROWTH.because("spread from the {block} at {pos}")),
+    );
     true
 }

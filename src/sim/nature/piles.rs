@@ -27,5 +27,11 @@ pub(super) fn pieces(state: &BlockState) -> u32 {
     if state.value(SLAB_TYPE) == SlabType::Double {
         return 2;
     }
-    COUNTS.into_iter().chain([LAYERS]).find_map(|key| state.try_value(key)).map(u32::from).or_else(|| super::lichen::pieces(state)).unwrap_or(1)
+    COUNTS
+        .into_iter()
+        .chain([LAYERS])
+        .find_map(|key| state.try_value(key))
+        .map(u32::from)
+        .or_else(|| super::lichen::pieces(state))
+        .unwrap_or(1)
 }

@@ -15,7 +15,8 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Named("pitcher_crop
 fn hooks(state: &BlockState) -> Hooks {
     let is_lower = state.value(DOUBLE_HALF) == DoubleHalf::Lower;
     Hooks {
-        random_tick: is_lower.then_some(|world, pos, _| _ = crop::grows(world, pos).map(|reason| grow(world, pos, reason))),
+        random_tick: is_lower
+            .then_some(|world, pos, _| _ = crop::grows(world, pos).map(|reason| grow(world, pos, reason))),
         fertilized: Some(|world, pos, id| {
             let foot = if world.value(id, DOUBLE_HALF) == DoubleHalf::Lower { pos } else { pos + Direction::Down };
             world.same_block(world.get(foot), id) && grow(world, foot, GROWTH.because("grew from bone meal"))
@@ -26,7 +27,13 @@ fn hooks(state: &BlockState) -> Hooks {
     }
 }
 
-fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     let other_half = if world.value(id, DOUBLE_HALF) == DoubleHalf::Lower { Direction::Up } else { Direction::Down };
     (toward == other_half && !world.same_block(id, other))
         .then(|| (StateId::AIR, SUPPORT.because("lost its other half at {pos}").at(pos + toward)))

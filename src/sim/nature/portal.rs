@@ -15,7 +15,9 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Fire, PORTAL], &[RU
 
 fn hooks(state: &BlockState) -> Hooks {
     if state.block.behaviour == PORTAL {
-        let entered = |world: &mut Context, pos, _| world.not_simulated(pos, "the portal at {pos} would have carried an entity away");
+        let entered = |world: &mut Context, pos, _| {
+            world.not_simulated(pos, "the portal at {pos} would have carried an entity away")
+        };
         return Hooks { shape: Some(shape), entity_inside: Some(entered), ..Hooks::default() };
     }
     Hooks { placed: Some(|world, pos, _, _| _ = light(world, pos)), ..Hooks::default() }
@@ -36,7 +38,8 @@ fn opening(world: &Context, pos: BlockPos, axis: Axis) -> Option<BlockBox> {
     let inside = BlockBox::new(foot, far.with_y(top.y));
     let is_bounded = |cell: BlockPos| {
         let mut around = [Up, Down, across, across.opposite()].into_iter().map(|side| cell + side);
-        is_open(world, cell) && around.all(|next| inside.contains(next) || world.state(next).block.has(Tag::PortalFrame))
+        is_open(world, cell)
+            && around.all(|next| inside.contains(next) || world.state(next).block.has(Tag::PortalFrame))
     };
     (far != foot && top.y - foot.y >= 2 && inside.cells().all(is_bounded)).then_some(inside)
 }
@@ -58,9 +61,17 @@ fn light(world: &mut Context, fire: BlockPos) -> Option<()> {
     Some(())
 }
 
-fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn shape(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     let axis = world.value(id, AXIS);
-    let is_whole = || opening(world, pos, axis).is_some_and(|inside| inside.cells().all(|cell| world.behaviour_at(cell) == PORTAL));
+    let is_whole = || {
+        opening(world, pos, axis).is_some_and(|inside| inside.cells().all(|cell| world.behaviour_at(cell) == PORTAL))
+    };
     let is_in_plane = toward.axis() == axis || !toward.is_horizontal();
     (is_in_plane && !world.same_block(id, other) && !is_whole())
         .then(|| (StateId::AIR, world.citing(pos + toward, RULE.because("went out beside the {block} at {pos}"))))

@@ -18,7 +18,11 @@ fn hooks(state: &BlockState) -> Hooks {
         ..Hooks::default()
     };
     if state.value(HANGING) {
-        return Hooks { random_tick: Some(|world, pos, id| _ = ripen(world, pos, id)), fertilized: Some(ripen), ..rooted };
+        return Hooks {
+            random_tick: Some(|world, pos, id| _ = ripen(world, pos, id)),
+            fertilized: Some(ripen),
+            ..rooted
+        };
     }
     Hooks { random_tick: Some(sapling::random_tick), fertilized: Some(sapling::fertilize), ..rooted }
 }

@@ -22,7 +22,8 @@ fn hooks(state: &BlockState) -> Hooks {
     let is_young = state.value(AGE) < crop::oldest(state);
     let growing = Hooks {
         random_tick: is_young.then_some(random_tick),
-        fertilized: (state.block.behaviour != WART).then_some(|world, pos, id| age(world, pos, id, "grew from bone meal")),
+        fertilized: (state.block.behaviour != WART)
+            .then_some(|world, pos, id| age(world, pos, id, "grew from bone meal")),
         ..Hooks::default()
     };
     match state.block.behaviour {
@@ -42,7 +43,9 @@ fn random_tick(world: &mut Context, pos: BlockPos, id: StateId) {
 }
 
 fn age(world: &mut Context, pos: BlockPos, id: StateId, words: &'static str) -> bool {
-    crop::older(world, id, 1).and_then(|older| world.set(pos, older, UpdateFlags::SHAPES, GROWTH.because(words))).is_some()
+    crop::older(world, id, 1)
+        .and_then(|older| world.set(pos, older, UpdateFlags::SHAPES, GROWTH.because(words)))
+        .is_some()
 }
 
 fn lacks_log(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> {
@@ -51,7 +54,13 @@ fn lacks_log(world: &mut Context, pos: BlockPos, id: StateId) -> Option<Reason> 
         .then(|| world.citing(log, SUPPORT.because("cannot hang on the {block} at {pos}")))
 }
 
-fn fall_off(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
+fn fall_off(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    _: StateId,
+) -> Option<(StateId, Reason)> {
     Some((StateId::AIR, (toward == world.value(id, FACING)).then(|| lacks_log(world, pos, id))??))
 }
 

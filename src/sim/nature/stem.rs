@@ -50,9 +50,16 @@ fn fertilize(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     is_used
 }
 
-fn let_go(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, other: StateId) -> Option<(StateId, Reason)> {
+fn let_go(
+    world: &mut Context,
+    pos: BlockPos,
+    id: StateId,
+    toward: Direction,
+    other: StateId,
+) -> Option<(StateId, Reason)> {
     let stem = &world.registry()[world.registry()[id].block.form(Form::Unattached)?];
     let has_fruit = stem.block.form(Form::Fruit).is_some_and(|fruit| world.same_block(fruit, other));
-    (toward == world.value(id, FACING) && !has_fruit)
-        .then(|| (world.with(stem.id, AGE, crop::oldest(stem)), GROWTH.because("lost its fruit at {pos}").at(pos + toward)))
+    (toward == world.value(id, FACING) && !has_fruit).then(|| {
+        (world.with(stem.id, AGE, crop::oldest(stem)), GROWTH.because("lost its fruit at {pos}").at(pos + toward))
+    })
 }

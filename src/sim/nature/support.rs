@@ -165,7 +165,8 @@ fn unmet(state: &BlockState, base: &BlockState, side: Direction, rules: RuleSet)
         (_, Support::CentreBelow | Support::CentreAbove | Support::AboveOrBelow) => {
             let swings = base.block.behaviour == Behaviour::FenceGate && face == Direction::Down;
             let is_sign = base.block.behaviour == Behaviour::HangingSign && face == Direction::Down;
-            let is_held = is_sign || base.shape.sturdy_centre.contains(face) && !is_bowl && !swings || rests_on_rim(state, base);
+            let is_held =
+                is_sign || base.shape.sturdy_centre.contains(face) && !is_bowl && !swings || rests_on_rim(state, base);
             (is_held, "needs a firm middle, which the {block} at {pos} lacks")
         }
         (_, Support::AnyBelow | Support::Above) => (!base.is_air(), "needs a block at {pos}"),

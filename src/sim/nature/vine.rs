@@ -19,7 +19,9 @@ fn hooks(_: &BlockState) -> Hooks {
     Hooks {
         shape: Some(shape),
         random_tick: Some(spread),
-        placing: Some(|world, placement, id| with_another_side(world, placement, id).ok_or_else(lichen::nothing_to_cling_to)),
+        placing: Some(|world, placement, id| {
+            with_another_side(world, placement, id).ok_or_else(lichen::nothing_to_cling_to)
+        }),
         stacked: Some(with_another_side),
         ..Hooks::default()
     }
@@ -37,7 +39,8 @@ fn with_another_side(world: &Context, placement: &Placement, id: StateId) -> Opt
 }
 
 fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: StateId) -> Option<(StateId, Reason)> {
-    let keep = |kept, side| world.with(kept, joined(side), world.value(id, joined(side)) && is_held(world, pos, id, side));
+    let keep =
+        |kept, side| world.with(kept, joined(side), world.value(id, joined(side)) && is_held(world, pos, id, side));
     let kept = (toward != Down).then(|| Direction::ALL.into_iter().fold(id, keep))?;
     let reason = world.citing(pos + toward, SUPPORT.because("cannot cling to the {block} at {pos}"));
     Some((if lichen::sides(&world.registry()[kept]).next().is_some() { kept } else { StateId::AIR }, reason))
@@ -49,7 +52,10 @@ fn spread(world: &mut Context, pos: BlockPos, id: StateId) {
         return;
     }
     let toward = pick(&mut chance, &Direction::ALL).unwrap_or(Down);
-    let is_crowded = || BlockBox::new(pos - REACH, pos + REACH).cells().filter(|&cell| world.same_block(world.get(cell), id)).count() >= CROWD;
+    let is_crowded = || {
+        BlockBox::new(pos - REACH, pos + REACH).cells().filter(|&cell| world.same_block(world.get(cell), id)).count()
+            >= CROWD
+    };
     let shoot = match toward {
         Up if lichen::can_cling(world, pos, Up) => Some((pos, world.with(id, joined(Up), true))),
         Up if world.is_air(pos + Up) => (!is_crowded()).then(|| copy_sides(world, pos + Up, id, &mut chance)).flatten(),
@@ -59,7 +65,12 @@ fn spread(world: &mut Context, pos: BlockPos, id: StateId) {
         _ => downwards(world, pos + Down, id, &mut chance),
     };
     if let Some((cell, state)) = shoot {
-        world.set(cell, state, UpdateFlags::SHAPES, GROWTH.because("spread from the {block} at {pos}").at(pos).block(id));
+        world.set(
+            cell,
+            state,
+            UpdateFlags::SHAPES,
+            GROWTH.because("spread from the {block} at {pos}").at(pos).block(id),
+        );
     }
 }
 
@@ -74,7 +85,8 @@ fn copy_sides(world: &Context, cell: BlockPos, id: StateId, chance: &mut Chance)
 /// The cell below takes about half of this one's sides.
 fn downwards(world: &Context, cell: BlockPos, id: StateId, chance: &mut Chance) -> Option<(BlockPos, StateId)> {
     let bare = world.registry()[id].block.default_state;
-    let start = if world.is_air(cell) { bare } else { Some(world.get(cell)).filter(|&there| world.same_block(there, id))? };
+    let start =
+        if world.is_air(cell) { bare } else { Some(world.get(cell)).filter(|&there| world.same_block(there, id))? };
     let sides = Direction::HORIZONTAL.into_iter().filter(|&side| world.value(id, joined(side)) && chance.one_in(2));
     Some((cell, sides.fold(start, |vine, side| world.with(vine, joined(side), true)))).filter(|grown| grown.1 != start)
 }
@@ -85,7 +97,8 @@ fn sideways(world: &Context, pos: BlockPos, id: StateId, toward: Direction) -> O
     if !world.is_air(next) {
         return lichen::can_cling(world, pos, toward).then(|| (pos, world.with(id, joined(toward), true)));
     }
-    let walls = [toward.clockwise(), toward.counter_clockwise()].into_iter().filter(|&wall| world.value(id, joined(wall)));
+    let walls =
+        [toward.clockwise(), toward.counter_clockwise()].into_iter().filter(|&wall| world.value(id, joined(wall)));
     let ways = walls.clone().map(|wall| (next, wall)).chain(walls.map(|wall| (next + wall, toward.opposite())));
     let mut ways = ways.filter(|&(cell, side)| world.is_air(cell) && lichen::can_cling(world, cell, side));
     ways.next().map(|(cell, side)| (cell, world.with(bare, joined(side), true)))

@@ -50,7 +50,9 @@ fn sow_beside(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let seedling = world.form(id, Form::Fruit).unwrap_or(id);
     let cells = Direction::HORIZONTAL.into_iter().map(|side| pos + side);
     let free: Vec<_> = cells.filter(|&cell| world.is_air(cell) && support::stands(world, cell, seedling)).collect();
-    pick(&mut world.chance(pos, "bush"), &free).and_then(|cell| world.set(cell, seedling, UpdateFlags::ALL, FED)).is_some()
+    pick(&mut world.chance(pos, "bush"), &free)
+        .and_then(|cell| world.set(cell, seedling, UpdateFlags::ALL, FED))
+        .is_some()
 }
 
 fn add_flower(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
@@ -83,8 +85,11 @@ fn spread_moss(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
         let edges = (column - pos).abs().cmpeq(reach).bitmask().count_ones() - 1;
         let mut heights = [0, -1, 1, -2, 2, -3, 3, -4, 4].into_iter().map(|up| column + BlockPos::Y * up);
         let ground = heights.find(|&cell| world.is_air(cell + Up) && !world.is_air(cell));
-        let takes_moss = |&cell: &BlockPos| [Tag::MossReplaceable, Tag::Dirt].iter().any(|&tag| world.state(cell).block.has(tag));
-        let Some(cell) = ground.filter(takes_moss).filter(|_| edges == 0 || edges == 1 && !chance.one_in(4)) else { continue };
+        let takes_moss =
+            |&cell: &BlockPos| [Tag::MossReplaceable, Tag::Dirt].iter().any(|&tag| world.state(cell).block.has(tag));
+        let Some(cell) = ground.filter(takes_moss).filter(|_| edges == 0 || edges == 1 && !chance.one_in(4)) else {
+            continue;
+        };
         world.set(cell, id, UpdateFlags::ALL, FED);
         if let Some(plant) = pick(&mut chance, &world.registry()[id].block.sprouts).filter(|_| chance.unit() < 0.6) {
             world.set(cell + Up, plant, UpdateFlags::ALL, FED);
@@ -105,7 +110,8 @@ fn grow_azalea(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
 fn grow_fungus(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let fungus = &world.registry()[id].block;
     let (Some(stem), Some(cap)) = (fungus.form(Form::Trunk), fungus.form(Form::Crown)) else { return false };
-    let mut fungi = world.state(pos + Down).block.sprouts.iter().filter(|&&plant| world.behaviour(plant) == fungus.behaviour);
+    let mut fungi =
+        world.state(pos + Down).block.sprouts.iter().filter(|&&plant| world.behaviour(plant) == fungus.behaviour);
     if fungi.next() != Some(&id) {
         return false;
     }
@@ -126,7 +132,9 @@ fn grow_fungus(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
 
 /// Under water on coral it becomes four, and seeds the coral around it.
 fn spread_pickles(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
-    let is_on_coral = |world: &Context, cell: BlockPos| world.behaviour_at(cell + Down) == Behaviour::Coral && world.is_firm(cell, Down);
+    let is_on_coral = |world: &Context, cell: BlockPos| {
+        world.behaviour_at(cell + Down) == Behaviour::Coral && world.is_firm(cell, Down)
+    };
     if !world.value(id, WATERLOGGED) || !is_on_coral(world, pos) {
         return false;
     }

@@ -116,7 +116,8 @@ impl Context {
         self.settle(pos, reads, |world, pos| {
             let input = world.input(world.get(pos));
             let places = input.places(pos).map(|(cell, side)| cell + side);
-            let beyond = |cell: BlockPos| SIDES.map(|side| cell + side).into_iter().filter(move |_| world.conducts(cell));
+            let beyond =
+                |cell: BlockPos| SIDES.map(|side| cell + side).into_iter().filter(move |_| world.conducts(cell));
             let cells = places.flat_map(|cell| beyond(cell).chain([cell]));
             cells.chain(input.control_sides.iter().map(|side| pos + side)).collect()
         });

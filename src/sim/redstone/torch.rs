@@ -11,8 +11,8 @@ use crate::geom::{BlockPos, Direction};
 use crate::model::Faces;
 use crate::sim::component::{Component, Hooks, Input, Output, Phase};
 use crate::sim::saved_state::SavedState;
-use crate::sim::updates::SIDES;
 use crate::sim::settled::Reads;
+use crate::sim::updates::SIDES;
 use crate::sim::{Context, Rule, SortedPos, UpdateFlags};
 
 pub(super) const RULE: Rule = Rule("torch");
@@ -101,8 +101,8 @@ fn input(world: &Context, pos: BlockPos, state: StateId) -> Signal {
 
 fn neighbor(world: &mut Context, pos: BlockPos, state: StateId, _: StateId) {
     if world.value(state, LIT) != input(world, pos, state).is_on() {
- world.settle_on_input(pos, Reads::Power);
- } else if !world.is_due(pos, state) {
+        world.settle_on_input(pos, Reads::Power);
+    } else if !world.is_due(pos, state) {
         world.schedule(pos, DELAY);
     }
 }

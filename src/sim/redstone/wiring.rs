@@ -9,8 +9,8 @@ use super::{Signal, in_hash_order};
 use crate::geom::BlockPos;
 use crate::geom::Direction::{self, Down, Up};
 use crate::sim::saved_state::SavedState;
-use crate::sim::{Context, settled};
 use crate::sim::updates::{SIDES, WideUpdate};
+use crate::sim::{Context, settled};
 
 /// The connections of the dust that has lately been updated.
 #[derive(Debug, Default)]

@@ -538,8 +538,10 @@ impl Explorer {
         let is_stale = !Arc::ptr_eq(&drawn.snapshot, &self.snapshot);
         let is_resurveyed = drawn.survey_revision != self.snapshot.survey.revision();
         let is_moving = self.walker.is_moving(Instant::now()) || self.hands.progress().is_some();
-        let follows_ticks =
-            self.shows_slice() || self.has_container_open() || self.debugger.is_open(&self.snapshot) || self.overlay != Overlay::None;
+        let follows_ticks = self.shows_slice()
+            || self.has_container_open()
+            || self.debugger.is_open(&self.snapshot)
+            || self.overlay != Overlay::None;
         if is_moving || (is_stale && follows_ticks) || (self.shows_world() && drawn.framing != self.framing()) {
             Some(Duration::ZERO)
         } else if self.shows_world() {

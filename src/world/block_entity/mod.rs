@@ -11,8 +11,8 @@ use std::sync::Arc;
 use fastnbt::Value;
 
 pub use self::kinds::{
-    Beacon, BlockData, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox, Lectern,
-    Moving,
+    Beacon, BlockData, Bookshelf, BrewingStand, Campfire, Comparator, Crafter, DataKind, Furnace, Hopper, Jukebox,
+    Lectern, Moving,
 };
 pub use self::sign_style::SignFinish;
 use super::contents::Sign;

@@ -60,8 +60,11 @@ fn the_game_mode_decides_what_is_used_up() {
     let slot = |slot: &str, id: &str, count: u32| json!({ "slot": slot, "is": { "id": id, "count": count } });
     for (mode, left, cell) in [("Survival", 1, "air"), ("Creative", 2, "air"), ("Adventure", 2, "water")] {
         let player = json!({ "game_mode": mode, "inventory": { "hotbar1": { "id": "bucket", "count": 2 } } });
-        let gained =
-            if cell == "air" { slot("hotbar2", "water_bucket", 1) } else { json!({ "slot": "hotbar2", "is": "empty" }) };
+        let gained = if cell == "air" {
+            slot("hotbar2", "water_bucket", 1)
+        } else {
+            json!({ "slot": "hotbar2", "is": "empty" })
+        };
         let right = json!([slot("hotbar1", "minecraft:bucket", left), gained, { "pos": [0, 0, 0], "is": cell }]);
         let wrong = json!([slot("hotbar1", "bucket", 3), { "slot": "hotbar1", "is": "empty" }]);
         check(&json!({ "player": player }), &timeline, &right, &wrong);
@@ -100,7 +103,9 @@ fn misses(folder: &str) -> (Vec<String>, usize) {
     let outcome = Home::new().run(&["test", shared(folder).to_str().unwrap(), "--json"], "");
     let reports: Vec<Value> = outcome.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let missed = reports.iter().filter(|report| report["status"] != "passed");
-    let name = |report: &Value| format!("{} {}", report["status"], report["path"].as_str().unwrap().rsplit('/').next().unwrap());
+    let name = |report: &Value| {
+        format!("{} {}", report["status"], report["path"].as_str().unwrap().rsplit('/').next().unwrap())
+    };
     (missed.map(name).collect(), reports.len())
 }
 

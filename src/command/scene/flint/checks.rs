@@ -145,7 +145,8 @@ impl Runner<'_> {
     /// The first way in which the entity is not the one wanted.
     fn fault(&self, entity: &Entity, wanted: &WantedEntity) -> Result<Option<String>, Verdict> {
         let (near, turned) = (wanted.position_tolerance, wanted.rotation_tolerance);
-        let is_off = |found: f32, angle: f64| ((f64::from(found) - angle + 180.0).rem_euclid(360.0) - 180.0).abs() > turned;
+        let is_off =
+            |found: f32, angle: f64| ((f64::from(found) - angle + 180.0).rem_euclid(360.0) - 180.0).abs() > turned;
         if let Some(DVec3 { x, y, z }) = wanted.pos.filter(|&pos| (entity.pos - pos).abs().max_element() > near) {
             return Ok(Some(format!("it is not within {near} of {x} {y} {z}")));
         }

@@ -160,7 +160,8 @@ pub(super) fn block(block: &Value, registry: &Registry) -> Result<(String, Data)
         _ => return Err(broken(format!("expected a block with an `id`, found {block}"))),
     };
     let (name, typed) = text.split_at(text.find('{').unwrap_or(text.len()));
-    let nbt = if typed.is_empty() { block.get("nbt").filter(|nbt| !nbt.is_null()).cloned() } else { Some(typed.into()) };
+    let nbt =
+        if typed.is_empty() { block.get("nbt").filter(|nbt| !nbt.is_null()).cloned() } else { Some(typed.into()) };
     match registry.parse(name) {
         Ok(_) => Ok((name.to_owned(), Data::read(nbt.as_ref())?)),
         Err(error) if error.is_unknown_block => Err(unsupported(with_pack_hint(error).to_string())),

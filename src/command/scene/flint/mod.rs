@@ -179,8 +179,10 @@ impl Runner<'_> {
     fn fill(&mut self, area: BlockBox, block: &Value) -> Result<(), Verdict> {
         let registry = Arc::clone(self.session.registry());
         let (text, data) = fields::block(block, &registry)?;
-        let typed = Word { text: &text, start: 0, line: &text }.block(&registry).map_err(|error| broken(error.message()))?;
-        let data = (!data.is_empty()).then(|| Arc::new(BlockEntity::from_nbt(data.into_tags(), &registry[typed.state])));
+        let typed =
+            Word { text: &text, start: 0, line: &text }.block(&registry).map_err(|error| broken(error.message()))?;
+        let data =
+            (!data.is_empty()).then(|| Arc::new(BlockEntity::from_nbt(data.into_tags(), &registry[typed.state])));
         check_volume(area).and_then(|()| check_chunks(area)).map_err(Verdict::Broken)?;
         self.session.touch(area);
         let fill = GameFill { area, state: typed.state, named: typed.named, data };
@@ -189,7 +191,8 @@ impl Runner<'_> {
 
     /// The inner error is why the rules refused it.
     fn apply(&mut self, action: Action) -> Result<Result<(), String>, Verdict> {
-        match self.session.apply(action, Label { author: Arc::clone(&self.caller.name), text: "a Flint action".into() }) {
+        match self.session.apply(action, Label { author: Arc::clone(&self.caller.name), text: "a Flint action".into() })
+        {
             Ok(()) => Ok(Ok(())),
             Err(Refusal::Refused(reason)) => Ok(Err(reason)),
             Err(Refusal::Runaway(runaway)) => Err(broken(runaway)),

@@ -34,7 +34,12 @@ pub(super) struct Player {
 
 impl Default for Player {
     fn default() -> Self {
-        Self { inventory: Inventory::new(POCKETS + WORN.len()), selected: 0, mode: Mode::Instant, collected: Vec::new() }
+        Self {
+            inventory: Inventory::new(POCKETS + WORN.len()),
+            selected: 0,
+            mode: Mode::Instant,
+            collected: Vec::new(),
+        }
     }
 }
 
