@@ -1,7 +1,6 @@
 //! Says what a word names, for someone who typed it where another kind of thing belongs.
 
 use super::{Registry, short};
-use crate::entity::EntityKind;
 use crate::text::Diagnostic;
 
 impl Registry {
@@ -14,7 +13,7 @@ impl Registry {
         Some(match (item, placed) {
             (_, Some(block)) if block == word => format!("`{word}` is a block"),
             (Some(_), Some(block)) => format!("`{word}` is an item, and the block that it places is `{block}`"),
-            _ if EntityKind::known(&name).is_some() => {
+            _ if self.items().find(&format!("{name}_spawn_egg")).is_some() => {
                 format!("`{word}` is an entity: `find --entity {word}` finds it")
             }
             (Some(_), None) => format!("`{word}` is an item: `find --item {word}` finds who has it"),

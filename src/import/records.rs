@@ -29,7 +29,7 @@ impl Records for SaveSource {
 
     fn open(&self, region: RegionPos) -> Box<dyn RegionRecords + '_> {
         let [blocks, entities] =
-            [&self.store, &self.entity_store].map(|store| Part { store, region: store.open(region) });
+            [&self.store, &self.entity_store].map(|store| StoredRegion { store, region: store.open(region) });
         Box::new(OpenRegion { source: self, blocks, entities })
     }
 
@@ -69,16 +69,16 @@ impl Records for SaveSource {
 
 struct OpenRegion<'a> {
     source: &'a SaveSource,
-    blocks: Part<'a>,
-    entities: Part<'a>,
+    blocks: StoredRegion<'a>,
+    entities: StoredRegion<'a>,
 }
 
-struct Part<'a> {
+struct StoredRegion<'a> {
     store: &'a Store,
     region: Region<'a>,
 }
 
-impl Part<'_> {
+impl StoredRegion<'_> {
     /// Gives `read` a chunk's root tag and its stored size, if it exists.
     fn read<T>(
         &self,

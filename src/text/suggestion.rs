@@ -13,8 +13,8 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
     scored.min_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
 }
 
-/// Smaller is nearer: the slips first, and then the letters that were left off. `None` if it is not near at all.
-fn distance(word: &str, candidate: &str) -> Option<(usize, usize)> {
+/// Smaller is nearer: the slips first, then whether it is more than cut short, then the difference in length.
+fn distance(word: &str, candidate: &str) -> Option<(usize, bool, usize)> {
     let (length, starts_alike) = (word.chars().count(), word.chars().next() == candidate.chars().next());
     // People seldom get the first letter wrong, and short words that differ in it are different words.
     let allowed = if starts_alike { (length / 3).clamp(1, 3) } else { length.saturating_sub(2) / 4 };
@@ -33,7 +33,7 @@ fn distance(word: &str, candidate: &str) -> Option<(usize, usize)> {
     slips
         .or_else(|| is_swapped().then_some(1))
         .or_else(|| (length >= 3 && is_part()).then_some(2))
-        .map(|slips| (slips, missing))
+        .map(|slips| (slips, !candidate.starts_with(word), missing))
 }
 
 #[cfg(test)]

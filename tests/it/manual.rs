@@ -114,3 +114,15 @@ fn every_link_leads_to_a_file_and_a_heading() {
     }
     assert!(broken.is_empty(), "{broken:#?}");
 }
+
+#[test]
+fn quoted_code_is_in_the_file_that_its_fence_names() {
+    let pages = pages();
+    let quoted = pages.iter().flat_map(|(_, page)| blocks(page));
+    let quoted = quoted.filter_map(|(kind, code)| Some((kind.strip_prefix("rust ")?, code))).collect_vec();
+    assert!(!quoted.is_empty());
+    for (file, code) in quoted {
+        let source = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
+        assert!(fits(&format!("...{code}..."), &source), "{file} no longer has\n{code}");
+    }
+}

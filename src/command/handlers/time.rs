@@ -168,9 +168,10 @@ impl argument::Value for NewTime {
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
         let ticks = match TIMES_OF_DAY.iter().find(|(name, _)| word.names(name)) {
             Some((_, ticks)) if call.args.has("set") => *ticks,
-            _ => {
-                word.ticks(0..=LONGEST).map_err(|error| error.suggest(word.text, TIMES_OF_DAY.map(|(name, _)| name)))?
+            _ if call.args.has("set") && word.text.starts_with(char::is_alphabetic) => {
+                return Err(unknown(word, "time", &TIMES_OF_DAY.map(|(name, _)| name)));
             }
+            _ => word.ticks(0..=LONGEST)?,
         };
         Ok(Self(if call.args.has("add") { call.session.sim().time().wrapping_add(ticks) } else { ticks }))
     }
