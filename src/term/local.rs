@@ -33,7 +33,7 @@ const HIDDEN_LINK_KBIT: NonZeroU32 = NonZeroU32::new(8000).unwrap();
 pub enum OpenError {
     #[error(
         "the explorer needs a terminal, and {0}\n\
-         These commands need none: map, shot, info, inspect, find, materials, blocks, demos, run, test, serve.\n\
+         The commands that `halfblock --help` lists need none, such as map, shot, info, find, run and serve.\n\
          Over SSH, ask for a terminal with `ssh -t`."
     )]
     NoTerminal(&'static str),

@@ -92,7 +92,7 @@ fn the_view_distance_decides_whether_a_mountain_shows() {
         shoot(&land.scene(), &camera(yaw, 0.0), &Look { view_distance, ..Look::default() })[SIZE / 2 - UVec2::new(0, 3)]
     };
     assert_ne!(above_horizon(2048, 0.0), above_horizon(512, 0.0));
-    assert_eq!(above_horizon(2048, 180.0), above_horizon(512, 180.0));
+    assert_eq!(above_horizon(2048, 90.0), above_horizon(512, 90.0));
 }
 
 #[test]
@@ -109,11 +109,14 @@ fn a_picture_does_not_depend_on_where_the_camera_has_been() {
 
 #[test]
 fn a_far_bridge_has_air_under_it_in_a_large_picture() {
-    let (land, mut picture) = (Land::loaded([]), Picture::new(UVec2::new(8, 320)));
-    let look = Look { overlay: Overlay::Custom(&|_, _, _| None), view_distance: 1024, ..Look::default() };
-    renderer().draw_complete(&land.scene(), &camera(180.0, 0.0), &look, &mut picture);
-    // The deck is 26 rows above the horizon.
-    let is_sky = |y: &u32| picture[UVec2::new(4, *y)].b > picture[UVec2::new(4, *y)].r.saturating_add(25);
-    let deck: Vec<u32> = (125..150).filter(|y| !is_sky(y)).collect();
-    assert!((1..=3).contains(&deck.len()), "{deck:?}");
+    let (land, camera, size) = (Land::loaded([]), camera(180.0, 0.0), UVec2::new(8, 640));
+    let [with, without] = [1024, 240].map(|view_distance| {
+        let (mut picture, look) = (Picture::new(size), Look { view_distance, ..Look::default() });
+        renderer().draw_complete(&land.scene(), &camera, &look, &mut picture);
+        picture
+    });
+    let deck = camera.project((3.3, 60.5, -257.0).into(), size, 1.0).unwrap().y as u32;
+    let above_horizon = 0..size.y / 2 - 2;
+    let covered: Vec<u32> = above_horizon.filter(|y| with.row(*y) != without.row(*y)).collect();
+    assert!(covered.contains(&deck) && covered.iter().all(|y| y.abs_diff(deck) <= 3), "{deck}: {covered:?}");
 }

@@ -25,7 +25,7 @@ const MOST_UNANSWERED: usize = 32;
 const SMALL_FRAME: f64 = 300.0;
 /// The least time between pings, each of which idles the link for a round trip.
 const PING_GAP: Duration = Duration::from_secs(3);
-/// How much of the rate estimate each new frame leaves standing.
+/// How much of the rate estimate each new frame leaves standing, at least.
 const MEMORY: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +130,9 @@ impl Link {
         let dry = self.unanswered.iter().fold(self.last_answer, |answered, frame| {
             answered.max(frame.sent + self.round_trip) + self.time_for(frame.bytes)
         });
-        Some(dry.checked_sub(self.round_trip + LEAD).map_or(self.next_slot, |dry| dry.max(self.next_slot)))
+        // An answer that jitter held up makes the link seem busy for longer than it is.
+        let ahead = self.round_trip + LEAD + self.jitter() / 3;
+        Some(dry.checked_sub(ahead).map_or(self.next_slot, |dry| dry.max(self.next_slot)))
     }
 
     /// A short time for which no frame may go, whatever is heard meanwhile.
@@ -140,6 +142,11 @@ impl Link {
         } else {
             self.next_slot.saturating_duration_since(now).min(FRAME_GAP)
         }
+    }
+
+    /// How much the round trip is taken to vary by itself.
+    fn jitter(&self) -> Duration {
+        self.round_trip / 8
     }
 
     fn time_for(&self, bytes: f64) -> Duration {
@@ -186,10 +193,12 @@ impl Link {
         let took = now.saturating_duration_since(self.last_answer.max(frame.sent + self.round_trip));
         let expected = self.time_for(frame.bytes);
         if frame.bytes >= SMALL_FRAME && (expected > LEAD / 4 || frame.bytes > 16.0 * SMALL_FRAME) {
-            self.must_ping |= took > expected * 3 / 2 + FRAME_GAP && now > self.last_ping + PING_GAP;
+            self.must_ping |= took > expected * 3 / 2 + FRAME_GAP + self.jitter() && now > self.last_ping + PING_GAP;
             // Answers that arrive in a bunch must not pass for a boundless link, nor an outage for a dead one.
             let took = took.clamp(expected / 8, expected * 8 + FRAME_GAP).as_secs_f64().max(frame.bytes / 1e9);
-            self.delivered = (self.delivered.0 * MEMORY + frame.bytes, self.delivered.1 * MEMORY + took);
+            // Jitter evens out over a round trip, so the estimate remembers at least that long.
+            let memory = MEMORY.max(1.0 - expected.max(FRAME_GAP).div_duration_f64(self.round_trip));
+            self.delivered = (self.delivered.0 * memory + frame.bytes, self.delivered.1 * memory + took);
         }
     }
 

@@ -91,14 +91,22 @@ impl MapView {
     }
 
     fn sharpen(&mut self, basis: &Basis, cx: &Context, buffer: &Buffer) {
-        let (frame, Basis { style, film, shows_grid, revision, .. }) = (self.frame, *basis);
-        let content = if matches!(film, Film::Own(_)) { revision } else { cx.layers.revision };
-        let (view, interval) = (Basis { revision: 0, ..*basis }, Some(sharp::INTERVAL));
+        let (frame, Basis { style, film, shows_grid, revision, values_revision, .. }) = (self.frame, *basis);
+        let content = match film {
+            Film::Own(_) => revision + values_revision.map_or(0, |revision| revision + 1),
+            Film::Debugger(_) => cx.layers.revision,
+        };
+        let (view, interval) = (Basis { revision: 0, values_revision: None, ..*basis }, Some(sharp::INTERVAL));
         let request = Request { pane: Pane::Map, area: frame.area, view, content, interval, moving: None };
-        self.sharp.show(request, cx.layers, buffer, |graphics| {
-            let snapshot = cx.snapshot.clone();
+        // Taken out, since the job's values are borrowed from the rest of the map.
+        let mut sharp_picture = std::mem::take(&mut self.sharp);
+        sharp_picture.show(request, cx.layers, buffer, |graphics| {
+            let (snapshot, values) = (cx.snapshot.clone(), self.values(cx).map(|(values, _)| values.clone()));
             move |(), _| {
-                let (chart, viewport) = sharp::gather(frame, graphics, style, &snapshot.survey);
+                let (mut chart, viewport) = sharp::gather(frame, graphics, style, &snapshot.survey);
+                if let Some(values) = &values {
+                    chart.add_values(values);
+                }
                 let mut picture = match film {
                     Film::Debugger(overlay) => debugger_picture(&chart, &viewport, overlay, &snapshot).0,
                     Film::Own(_) => chart.picture(&viewport, snapshot.registry(), |_| None),
@@ -109,6 +117,7 @@ impl MapView {
                 Outcome { picture: Some(picture), is_complete: chart.is_complete }
             }
         });
+        self.sharp = sharp_picture;
     }
 
     /// The best picture of the last frame, without markers or text.
