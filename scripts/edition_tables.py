@@ -4,7 +4,7 @@
 Usage: scripts/edition_tables.py PACKAGE/minecraft-data/data BedrockBlockUpgradeSchema
 
 The first folder is in the npm package minecraft-data (MIT, by PrismarineJS). The second is a checkout of
-pmmp/BedrockBlockUpgradeSchema (CC0).
+pmmp/BedrockBlockUpgradeSchema (CC0). NOTICES.md credits the few facts that are written out here.
 """
 
 import io
@@ -49,6 +49,32 @@ STAND_INS = {
     "deprecated_purpur_block_1": "purpur_block",
     "deprecated_purpur_block_2": "purpur_block",
     "chain": "iron_chain",
+}
+# Those of Pocket Edition and Education, which Java has nothing like. They are shown as blocks of the same shape, but keep
+# their own names as items.
+LOOKALIKES = {
+    "glowingobsidian": "crying_obsidian",
+    "netherreactor": "lodestone",
+    "info_update": "dirt",
+    "info_update2": "dirt",
+    "reserved6": "dirt",
+    "client_request_placeholder_block": "air",
+    "allow": "stripped_oak_wood",
+    "deny": "smooth_stone",
+    "border_block": "red_nether_brick_wall",
+    "camera": "observer",
+    "chalkboard": "oak_sign",
+    "chemical_heat": "orange_concrete",
+    "underwater_tnt": "tnt",
+    "underwater_torch": "torch",
+    **{f"colored_torch_{color}": "torch" for color in ["red", "green", "blue", "purple"]},
+    **dict.fromkeys(["compound_creator", "material_reducer", "element_constructor", "lab_table"], "crafting_table"),
+    **{f"element_{number}": "white_concrete" for number in range(119)},
+    **{
+        f"hard_{glass}{form}": glass + form
+        for glass in ["glass", *(f"{color}_stained_glass" for color in COLORS)]
+        for form in ["", "_pane"]
+    },
 }
 
 
@@ -144,7 +170,8 @@ def correct(blocks: dict[str, list[Row]]) -> None:
         standing = next(java for stored, java in blocks[name] if stored["torch_facing_direction"] == "top")
         blocks[name].append(({"torch_facing_direction": "unknown"}, standing))
     del blocks["unknown"]
-    blocks.update({name: [({}, {NAME: java})] for name, java in STAND_INS.items()})
+    for name, java in (STAND_INS | LOOKALIKES).items():
+        blocks[name] = blocks["torch"] if java == "torch" else [({}, {NAME: java})]
 
 
 def add_newer(blocks: dict[str, list[Row]], names: set[str]) -> None:
@@ -376,6 +403,7 @@ def pairs(text: str) -> Iterator[list[str]]:
 def write_names(data: Path) -> None:
     rows = [["item", name, *names] for name, names in ITEMS.items()]
     rows += [["item", *pair] for pair in pairs(RENAMED_ITEMS)]
+    rows += [["item", name, name] for name in LOOKALIKES]
     rows += [["item", f"record_{disc}", f"music_disc_{disc}"] for disc in DISCS]
     rows += [["item_number", *pair] for pair in pairs(NUMBERED_ITEMS)]
     rows += [["item_number", str(500 + at), f"record_{disc}"] for at, disc in enumerate(DISCS[:12])]

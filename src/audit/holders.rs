@@ -140,6 +140,8 @@ impl fmt::Display for Holder {
         let kind = match &self.kind {
             HolderKind::Block(block) => short(block),
             HolderKind::Entity(kind) => kind.short_name(),
+            // A single-player save may not name its player.
+            HolderKind::Player { .. } if name.as_deref() == Some("player") => return f.write_str("player"),
             HolderKind::Player { .. } => return write!(f, "player {}", name.unwrap_or_default()),
         };
         write!(f, "{}", printable(kind))?;

@@ -18,7 +18,7 @@ use crate::command::with_pack_hint;
 use crate::geom::BlockBox;
 use crate::render::map::{ChunkValues, Layer};
 use crate::session::Session;
-use crate::text::printable;
+use crate::text::{self, printable};
 use crate::world::find::Wanted;
 use crate::world::records::Tally;
 
@@ -116,12 +116,13 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     listing.finish()?;
     super::load::warn(&mut session);
     if unknown > 0 {
-        note(format_args!("warning: {unknown} chunks do not record what a filter asks about, and are left out"));
+        let chunks = text::counted(unknown, "chunk");
+        note(format_args!("warning: left out {chunks}, for which the save does not record what a filter asks about"));
     }
     if let Some(path) = &args.selection {
         note(format_args!(
-            "selected {} chunks of {} in {}",
-            rows.len(),
+            "selected {} of {} in {}",
+            text::counted(rows.len(), "chunk"),
             printable(&reader.name),
             printable(&path.to_string_lossy())
         ));
@@ -144,7 +145,7 @@ pub fn values(session: &Session, area: BlockBox, layer: Layer) -> io::Result<Chu
 /// One slip of the Tab key must not cost anyone another file.
 fn may_hold_selection(path: &Path) -> bool {
     let is_selection = |text: String| text.chars().all(|character| "0123456789-;\r\n".contains(character));
-    is_vacant(path) || crate::text::read(path).is_ok_and(is_selection)
+    is_vacant(path) || text::read(path).is_ok_and(is_selection)
 }
 
 fn print_table(rows: &[Row], has_blocks: bool, listing: &mut Listing) -> io::Result<()> {
@@ -189,8 +190,7 @@ fn print_csv(rows: &[Row], has_blocks: bool) -> Result<()> {
     for row in rows {
         let numbers =
             columns.iter().map(|column| row.value(*column).map(|value| value.to_string()).unwrap_or_default());
-        let name =
-            |tally: &Tally| tally.commonest.as_ref().map(|(name, _)| crate::text::csv_text(name)).unwrap_or_default();
+        let name = |tally: &Tally| tally.commonest.as_ref().map(|(name, _)| text::csv_text(name)).unwrap_or_default();
         out.write_record(numbers.chain([&row.record.entities, &row.record.block_entities].map(name)))?;
     }
     Ok(out.flush()?)

@@ -14,7 +14,7 @@ use super::{Status, note};
 use crate::audit::diff::{Change, Sites, Summary, Worlds};
 use crate::block::{Registry, short};
 use crate::geom::{BlockBox, spaced};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -82,10 +82,10 @@ fn print_summary(
         paragraphs.push((head, site.details(registry)));
     }
     let more = summary.sites.len().saturating_sub(args.limit) as u64 + summary.sites_left_out;
-    paragraphs.extend(
-        (more > 0)
-            .then(|| (format!("And {more} smaller sites: --limit shows more, and --json every change"), Vec::new())),
-    );
+    if more > 0 {
+        let more = counted(more, "smaller site");
+        paragraphs.push((format!("And {more}: --limit shows more, and --json every change"), Vec::new()));
+    }
     if !summary.players.is_empty() {
         let line = |(player, what): &(crate::audit::holders::Holder, String)| {
             format!("{} {what}", printable(player.name.as_deref().unwrap_or_default()))

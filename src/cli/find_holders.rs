@@ -14,7 +14,7 @@ use crate::audit::DimensionReader;
 use crate::audit::holders::{Hoard, HolderSearch, Sighting};
 use crate::block::short;
 use crate::geom::spaced;
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 /// What `find` has found so far, and how it prints that.
 pub struct Tally {
@@ -54,7 +54,8 @@ impl Tally {
         }
         listing.finish()?;
         if self.found == 0 || io::stdout().is_terminal() {
-            let holders = if total == self.found { String::new() } else { format!(" in {} places", self.found) };
+            let holders =
+                if total == self.found { String::new() } else { format!(" in {}", counted(self.found, "place")) };
             note(format_args!("found {total}{holders}{}", if self.found == self.limit { ", the limit" } else { "" }));
         }
         Ok(self.found > 0)

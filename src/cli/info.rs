@@ -219,7 +219,8 @@ fn describe_dimension(sheet: &mut Sheet, name: &str, census: &Census, was_read: 
         sheet.line("  Extent", extent_text(extent));
     }
     for (at, (version, count)) in census.data_versions.iter().enumerate() {
-        let text = format!("{}: {} chunks", version_text(import::release(*version), *version), HumanCount(*count));
+        let chunks = if *count == 1 { "chunk" } else { "chunks" };
+        let text = format!("{}: {} {chunks}", version_text(import::release(*version), *version), HumanCount(*count));
         sheet.line(if at == 0 { "  Saved by" } else { "" }, text);
     }
     let mut json = json!({ "name": name, "regions": census.regions, "bytes": census.bytes, "extent": census.extent, "chunks": census.chunks });

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::geom::BlockPos;
 use crate::session::Effect;
+pub(super) use crate::text::counted;
 use crate::text::{Diagnostic, printable};
 
 #[derive(Clone, Debug, Default)]
@@ -94,10 +95,4 @@ impl Reply {
     pub fn answering(self, json: Value) -> Self {
         Self { json: Some(json), ..self }
     }
-}
-
-/// `1 cell`, `2 cells`.
-pub(super) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -180,6 +180,12 @@ impl<'a> Clipboard<'a> {
             warnings,
         );
 
+        let is_converted = chunks.par_iter().any(|(pos, _)| reader.source.converted_from(*pos).is_some());
+        if is_converted && (!with_data.is_empty() || !entities.is_empty()) {
+            let message = "this is converted from another edition, so details such as banners' patterns may be lost";
+            warnings.push(Diagnostic::warning(message));
+        }
+
         let (mut palette, mut indices, mut blocks) = (IndexSet::new(), vec![u32::MAX; 1 << 16], 0);
         palette.insert(target.state(&registry[StateId::AIR]));
         indices[StateId::AIR.index()] = 0;
@@ -190,7 +196,8 @@ impl<'a> Clipboard<'a> {
                 blocks += u64::from(!state.is_air());
                 if indices[state.id.index()] == u32::MAX {
                     // Nothing is truer to the version than what the game itself wrote.
-                    let stored = reader.source.stored(at).filter(|_| versions[pos] == Some(target.version));
+                    let is_own_version = !is_converted && versions[pos] == Some(target.version);
+                    let stored = reader.source.stored(at).filter(|_| is_own_version);
                     let stored = stored.and_then(|text| WrittenState::meaning(&text, state.id, registry));
                     indices[state.id.index()] =
                         palette.insert_full(stored.unwrap_or_else(|| target.state(state))).0 as u32;

@@ -13,6 +13,9 @@ use crate::nbt::{Compound, Tag};
 use crate::world::DamagedChunk;
 use crate::world::summary::region_of;
 
+/// The game can save an entity that has crossed a chunk's border, by up to this many blocks, with the chunk that it left.
+const LONGEST_STEP: f64 = 4.0;
+
 /// An entity as a file has it, in today's terms.
 pub struct Listed {
     pub pos: DVec3,
@@ -61,14 +64,30 @@ pub fn listed<'a>(holder: Tag<'a>, old_ids: Option<&'a ForgeIds>) -> impl Iterat
     })
 }
 
-/// The entities that `holder` lists for the chunk at `pos`.
-pub fn of_chunk(holder: Tag, pos: ChunkPos, old_ids: Option<&ForgeIds>, registry: &Registry) -> Vec<Entity> {
+/// The entities that `holder` lists for the chunk at `pos`. Some may have just stepped out of it.
+pub fn listed_for(holder: Tag, pos: ChunkPos, old_ids: Option<&ForgeIds>, registry: &Registry) -> Vec<Entity> {
     let entity = |mut listed: Listed| {
         // A region file that was copied to another place still has the old positions.
-        listed.pos += (pos.origin() - ChunkPos::of(listed.pos.floor().as_ivec3()).origin()).as_dvec3();
+        if listed.pos.distance(nearest_in(pos, listed.pos)) > LONGEST_STEP {
+            listed.pos += (pos.origin() - ChunkPos::of(listed.pos.floor().as_ivec3()).origin()).as_dvec3();
+        }
         listed.into_entity(registry)
     };
     listed(holder, old_ids).filter_map(entity).collect()
+}
+
+/// The same for a chunk to hold, which needs the feet of each inside it.
+pub fn of_chunk(holder: Tag, pos: ChunkPos, old_ids: Option<&ForgeIds>, registry: &Registry) -> Vec<Entity> {
+    let mut entities = listed_for(holder, pos, old_ids, registry);
+    for entity in entities.iter_mut().filter(|entity| ChunkPos::of(entity.cell()) != pos) {
+        entity.translate(nearest_in(pos, entity.pos) - entity.pos);
+    }
+    entities
+}
+
+fn nearest_in(chunk: ChunkPos, point: DVec3) -> DVec3 {
+    let corner = chunk.origin().as_dvec3();
+    point.clamp(corner + 1e-3, corner + (16.0 - 1e-3)).with_y(point.y)
 }
 
 /// Adds those that the game has kept in region files of their own since 1.17. `store` is that of the blocks.

@@ -9,9 +9,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::chunk::{Era, Reader, Stored, block_entity, within};
 use super::names::FIRST_FLAT_VERSION;
+use super::region::FileStore;
 use super::source::SaveSource;
 use super::store::{Buffers, Region, Store};
-use super::{Fault, entities, inventories};
+use super::{Fault, bedrock, entities, inventories};
 use crate::block::Registry;
 use crate::entity::upgraded;
 use crate::geom::{BlockPos, ChunkPos, WORLD_LIMIT};
@@ -43,9 +44,19 @@ impl Records for SaveSource {
         self.level.seed
     }
 
-    /// From 1.6.4 to 1.12 each kind has a file. An upgrade moves them into the chunks, and leaves the files behind.
     fn structures(&self) -> Vec<(String, BlockPos)> {
-        let Store::Files(store) = &self.store else { return Vec::new() };
+        match &self.store {
+            Store::Files(store) => self.structures_in_files(store),
+            Store::Database(chunks) => {
+                bedrock::villages(chunks).into_iter().map(|pos| ("minecraft:village".to_owned(), pos)).collect()
+            }
+        }
+    }
+}
+
+impl SaveSource {
+    /// From 1.6.4 to 1.12 each kind has a file. An upgrade moves them into the chunks, and leaves the files behind.
+    fn structures_in_files(&self, store: &FileStore) -> Vec<(String, BlockPos)> {
         let kinds: &[&str] = match self.dimension().sky {
             Sky::Overworld => &["Village", "Temple", "Stronghold", "Mineshaft", "Monument", "Mansion"],
             Sky::Nether => &["Fortress"],
@@ -152,7 +163,7 @@ impl RegionRecords for OpenRegion<'_> {
         let entities_of = |holder: Tag, old_ids: Option<_>| {
             let is_wanted =
                 holder.any(&["Entities", "entities"]).is_some_and(|list| old_ids.is_some() || is_named(list));
-            if is_wanted { entities::of_chunk(holder, pos, old_ids, registry) } else { Vec::new() }
+            if is_wanted { entities::listed_for(holder, pos, old_ids, registry) } else { Vec::new() }
         };
         let inside = self.blocks.read(pos, |root, _| {
             let (stored, mut translator) = (self.blocks.parse(root, pos)?, self.source.translator(registry));

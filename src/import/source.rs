@@ -328,6 +328,10 @@ impl ChunkSource for SaveSource {
         self.read(&self.store.open(region_of(pos)), pos, |stored| Ok(stored.data_version)).ok()??
     }
 
+    fn converted_from(&self, pos: ChunkPos) -> Option<String> {
+        self.read(&self.store.open(region_of(pos)), pos, |stored| Ok(stored.converted_from())).ok()??
+    }
+
     fn archive(&self) -> Option<&dyn Archive> {
         Some(self)
     }

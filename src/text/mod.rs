@@ -16,6 +16,12 @@ pub use suggestion::nearest;
 /// The largest text file or stream that is read.
 pub const MAX_BYTES: u64 = 64 << 20;
 
+/// `1 cell`, `2 cells`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Reads a text file. Lines may still end in CRLF, which `str::lines` takes off.
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
     let name = path.display().to_string();

@@ -143,6 +143,11 @@ pub trait ChunkSource: Send + Sync {
         None
     }
 
+    /// The name of the format that a chunk is stored in, if it is converted to Java's as it is read.
+    fn converted_from(&self, _pos: ChunkPos) -> Option<String> {
+        None
+    }
+
     /// How a save is surveyed for the map and far terrain.
     fn archive(&self) -> Option<&dyn Archive> {
         None

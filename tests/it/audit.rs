@@ -333,7 +333,7 @@ fn an_isometric_shot_shows_only_its_area() {
 fn a_chunk_that_does_not_say_how_long_it_was_inhabited_is_never_selected_by_that() {
     let world = shared("samples/worlds/mcregion");
     let outcome = Home::new().run(&["chunks", world.to_str().unwrap(), "--where", "inhabited<1m", "--json"], "");
-    assert!(outcome.out.is_empty() && outcome.err.contains("do not record"), "{outcome:?}");
+    assert!(outcome.out.is_empty() && outcome.err.contains("does not record"), "{outcome:?}");
 }
 
 #[test]

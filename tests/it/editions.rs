@@ -10,13 +10,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use data_encoding::HEXLOWER;
+use fastnbt::nbt;
 use halfblock::block::Registry;
 use halfblock::geom::{BlockPos, ChunkPos};
 use halfblock::import::{self, Imported};
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use self::fixtures::{Record, Writer, chunk_records, record, solid};
+use self::fixtures::{Record, Writer, chunk_records, little, record, solid, sub_chunk};
 use crate::support::{Home, shared};
 
 /// Each sample's answers, and its save.
@@ -90,6 +91,95 @@ fn every_command_works_on_a_bedrock_world_and_none_changes_it() {
     run("inspect w.hbw 16 0 0", "", "gold_block");
     assert_eq!(run("run w", "tick step 2\ntick step 2\n", "").matches("follows Java's rules").count(), 1);
     assert!(before == stamps(&home.path().join("w")));
+}
+
+/// These fields of each line that a command prints as JSON.
+#[track_caller]
+fn fields(home: &Home, call: &str, keys: &[&str]) -> Value {
+    let outcome = home.run(&call.split(' ').chain(["--json"]).collect_vec(), "");
+    assert!(matches!(outcome.status, Some(0 | 1)), "{call}: {outcome:?}");
+    let lines = outcome.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.map(|line| keys.iter().map(|key| line[key].clone()).collect::<Value>()).collect()
+}
+
+/// A Bedrock server's world, before or after a player took a barrel's elytra and killed a pet.
+fn write_server(home: &Home, name: &str, is_robbed: bool) {
+    let elytra =
+        |has: bool| Vec::from_iter(has.then(|| nbt!({ "Name": "minecraft:elytra", "Count": 1_i8, "Slot": 0_i8 })));
+    let entity = |kind: &str, number: i64, x: f32, riders: &[i64]| {
+        let links = riders.iter().map(|rider| nbt!({ "entityID": *rider })).collect_vec();
+        little(&nbt!({ "identifier": kind, "UniqueID": number, "Pos": [x, 1.5_f32, 8.5_f32], "LinksTag": links }))
+    };
+    let pet =
+        nbt!({ "identifier": "minecraft:wolf", "UniqueID": 9_i64, "Pos": [3_f32, 1_f32, 3_f32], "IsTamed": 1_i8 });
+    let entities = [
+        entity("minecraft:villager_v2", 1, 5.5, &[]),
+        entity("minecraft:boat", 2, 5.5, &[1]),
+        // It has just stepped out of the chunk, and claims to ride on itself.
+        entity("minecraft:spider", 3, 16.25, &[3]),
+        if is_robbed { Vec::new() } else { little(&pet) },
+    ];
+    let blocks =
+        [([0, 0, 0], "barrel"), ([1, 0, 0], "grass_path"), ([2, 0, 0], "mob_spawner"), ([3, 0, 0], "hard_glass")];
+    let player = nbt!({ "Pos": [3.5_f32, 9.62_f32, 4.5_f32], "EnderChestInventory": elytra(is_robbed) });
+    let village = nbt!({ "X0": 0, "X1": 64, "Y0": 60, "Y1": 80, "Z0": -64, "Z1": 0 });
+    let others = vec![
+        record([0; 3], &[49], little(&nbt!({ "id": "Barrel", "x": 0, "y": 0, "z": 0, "Items": elytra(!is_robbed) }))),
+        record([0; 3], &[50], entities.concat()),
+        (b"player_server_0f3a".to_vec(), Some(little(&player))),
+        (b"VILLAGE_Overworld_01_INFO".to_vec(), Some(little(&village))),
+        (b"VILLAGE_Nether_02_INFO".to_vec(), Some(little(&village))),
+    ];
+    Writer::new(&home.path().join(name)).table(1, [chunk_records([0; 3], sub_chunk(&blocks)), others].concat());
+}
+
+#[test]
+fn an_admins_questions_are_answered_on_a_bedrock_world() {
+    let home = Home::new();
+    write_server(&home, "old", false);
+    write_server(&home, "new", true);
+    assert_eq!(fields(&home, "find old --item elytra", &["holder", "pos"]), json!([["block", [0, 0, 0]]]));
+    assert_eq!(fields(&home, "find new --item elytra", &["player", "count"]), json!([["0f3a", 1]]));
+    assert_eq!(fields(&home, "players new", &["name", "pos"]), json!([["0f3a", [3, 8, 4]]]));
+    assert_eq!(fields(&home, "chunks old", &["entities", "block_entities", "inhabited"]), json!([[4, 1, null]]));
+    assert_eq!(fields(&home, "find new --entity villager", &["on"]), json!([["minecraft:oak_boat"]]));
+    assert_eq!(fields(&home, "find new --entity spider", &["pos"]), json!([[[16, 1, 8]]]));
+    assert_eq!(
+        fields(&home, "places new --area 20,-99,99,0", &["name", "pos"]),
+        json!([["minecraft:village", [32, 70, -32]]])
+    );
+    let elytra = json!({ "minecraft:elytra": 1 });
+    assert_eq!(
+        fields(&home, "diff old new", &["change", "lost", "gained", "entity"]),
+        json!([["items", elytra, {}, null], ["items", {}, elytra, null], ["entity", null, null, "minecraft:wolf"]])
+    );
+}
+
+#[test]
+fn an_export_from_bedrock_has_javas_names() {
+    let home = Home::new();
+    write_server(&home, "w", false);
+    assert_eq!(fields(&home, "export w --box 0,0,0,15,3,15 -o w.schem", &["entities"]), json!([[4]]));
+    for (x, name) in [(1, "dirt_path"), (2, "spawner"), (3, "glass")] {
+        assert_eq!(
+            fields(&home, &format!("inspect w.schem {x} 0 0"), &["stored"]),
+            json!([[format!("minecraft:{name}")]])
+        );
+    }
+}
+
+#[test]
+fn the_depths_that_a_bedrock_upgrade_digs_out_are_no_change() {
+    let home = Home::new();
+    let write = |name: &str, version: u8, sub_chunks: &[(i8, &str)]| {
+        let blocks = sub_chunks.iter().map(|(y, block)| record([0; 3], &[47, *y as u8], sub_chunk(&[([0; 3], block)])));
+        Writer::new(&home.path().join(name)).log(&blocks.chain([record([0; 3], &[44], [version])]).collect_vec());
+    };
+    write("old", 22, &[(0, "bedrock"), (4, "grass_block")]);
+    write("upgraded", 41, &[(-4, "bedrock"), (-1, "deepslate"), (0, "deepslate"), (4, "grass_block")]);
+    write("edited", 41, &[(-4, "bedrock"), (-1, "deepslate"), (0, "deepslate"), (4, "tnt")]);
+    assert_eq!(fields(&home, "diff old upgraded --all", &["pos"]), json!([]));
+    assert_eq!(fields(&home, "diff old edited", &["pos"]), json!([[[0, 64, 0]]]));
 }
 
 /// Applies each line as a batch. Its small buffers make it flush and compact all the time.

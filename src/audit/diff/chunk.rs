@@ -10,7 +10,7 @@ use super::natural::{NaturalChanges, differing};
 use super::{BlockChange, Change};
 use crate::audit::holders::Holder;
 use crate::audit::{DimensionReader, Scope};
-use crate::block::{NamedState, StateCache, StateId};
+use crate::block::{NamedState, Registry, StateCache, StateId};
 use crate::geom::{BlockPos, ChunkPos};
 use crate::nbt::Compound;
 use crate::world::contents::Sign;
@@ -48,7 +48,8 @@ impl<'a> ChunkComparer<'a> {
     pub fn compare(&self, pos: ChunkPos, before: &Chunk, after: &Chunk) -> Vec<Change> {
         // Asking reads both chunks again, and most have nothing to ask about.
         let is_upgraded = LazyCell::new(|| {
-            let [old, new] = [self.old, self.new].map(|reader| reader.source.data_version(pos));
+            let [old, new] =
+                [self.old, self.new].map(|reader| (reader.source.data_version(pos), reader.source.converted_from(pos)));
             // A scene has no version, since it is always in today's terms.
             old != new && self.old.source.bounds().is_some() && self.new.source.bounds().is_some()
         });
@@ -71,6 +72,8 @@ impl<'a> ChunkComparer<'a> {
     fn blocks(&self, pos: ChunkPos, before: &Chunk, after: &Chunk, is_upgraded: &dyn Fn() -> bool) -> Vec<BlockChange> {
         let (registry, air) = (&*self.new.registry, Cells::filled(StateId::AIR));
         let (was, is) = (before.section_range(), after.section_range());
+        let [old_floor, new_floor] =
+            [(before, &*self.old.registry), (after, registry)].map(|(chunk, registry)| floor(chunk, registry));
         let mut changes = Vec::new();
         for y in was.start.min(is.start)..was.end.max(is.end) {
             let [old, new] = [before, after].map(|chunk| chunk.section(y).map_or(&air, |section| &section.blocks));
@@ -83,8 +86,8 @@ impl<'a> ChunkComparer<'a> {
                 if from == to || !self.scope.contains(at) || (registry[from].is_air() && registry[to].is_air()) {
                     continue;
                 }
-                let is_deepening = was.start != is.start
-                    && (y < was.start.max(is.start)
+                let is_deepening = old_floor != new_floor
+                    && (y < old_floor.max(new_floor)
                         || (at.y <= OLD_FLOOR && registry[from].block.short_name() == "bedrock"));
                 let is_restated = registry[from].name() == registry[to].name()
                     && !differing(&registry[from], &registry[to]).any(|key| CHOSEN_PROPERTIES.contains(&key));
@@ -123,6 +126,13 @@ impl<'a> ChunkComparer<'a> {
         };
         items.into_iter().chain((!tags.is_empty()).then(|| Change::Data { holder: holder(), tags })).collect()
     }
+}
+
+/// The lowest section. An upgraded world can have room below a chunk that it has not yet dug out, which ends at 0.
+fn floor(chunk: &Chunk, registry: &Registry) -> i32 {
+    let at = |y| &registry[chunk.block(BlockPos::Y * y)];
+    let ends_at_zero = at(0).block.short_name() == "bedrock" && at(-1).is_air();
+    if ends_at_zero { 0 } else { chunk.section_range().start }
 }
 
 /// Stacks that were only moved between slots are no change, but one that was swapped for a plainer one is.

@@ -168,8 +168,9 @@ fn convert_ticks(ticks: Tag) -> Compound {
 }
 
 pub fn convert_entities(packed: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    let mut found = Vec::new();
-    nbt::read_each(packed, |entity| found.extend(entities::convert(entity)))?;
+    let mut found = entities::Linked::default();
+    nbt::read_each(packed, |entity| found.add(entity))?;
+    let found = found.finish();
     Document::new(out, &compound([("DataVersion", Value::Int(DATA_VERSION)), ("Entities", list(found))]))?.finish();
     Ok(())
 }

@@ -4,6 +4,7 @@ use fastnbt::Value;
 use glam::DVec3;
 use heck::ToSnakeCase;
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Block;
 use super::names::{self, Kind};
@@ -14,6 +15,10 @@ use crate::nbt::{Compound, Tag};
 
 const BOAT_WOODS: [&str; 10] =
     ["oak", "spruce", "birch", "jungle", "acacia", "dark_oak", "mangrove", "bamboo", "cherry", "pale_oak"];
+/// In the order of `MarkVariant`.
+const VILLAGER_BIOMES: [&str; 7] = ["plains", "desert", "jungle", "savanna", "snow", "swamp", "taiga"];
+/// How many entities may ride on each other.
+const TALLEST_STACK: usize = 16;
 
 /// Java's full name for a kind of entity.
 pub fn renamed(name: &str) -> String {
@@ -39,8 +44,44 @@ pub fn block_state(block: Entry) -> Value {
     object([("Name", block.name.into()), ("Properties", Value::Compound(properties))])
 }
 
+/// Entities in which a vehicle names its riders by number, as Bedrock has them, where Java's holds them.
+#[derive(Default)]
+pub struct Linked {
+    /// Each with the numbers of its riders.
+    entities: Vec<Option<(Compound, Vec<i64>)>>,
+    by_number: FxHashMap<i64, usize>,
+}
+
+impl Linked {
+    pub fn add(&mut self, entity: Tag) {
+        let Some(converted) = convert(entity) else { return };
+        let riders = entity.each(&["LinksTag"]).filter_map(|link| link.get("entityID")?.long());
+        self.by_number.extend(entity.get("UniqueID").and_then(Tag::long).map(|number| (number, self.entities.len())));
+        self.entities.push(Some((converted, riders.collect())));
+    }
+
+    /// With each rider inside its vehicle.
+    pub fn finish(mut self) -> Vec<Compound> {
+        let numbers = self.entities.iter().flatten().flat_map(|(_, riders)| riders);
+        let riders: FxHashSet<_> = numbers.filter_map(|number| self.by_number.get(number).copied()).collect();
+        // Riders come last, when only those are left whose links are circular or too deep.
+        let order = (0..self.entities.len()).sorted_by_key(|index| riders.contains(index));
+        order.filter_map(|index| self.take(index, 1)).collect()
+    }
+
+    fn take(&mut self, index: usize, height: usize) -> Option<Compound> {
+        let (mut entity, numbers) = self.entities[index].take()?;
+        let numbers = numbers.iter().filter(|_| height < TALLEST_STACK);
+        let riders = numbers.filter_map(|number| self.take(*self.by_number.get(number)?, height + 1)).collect_vec();
+        if !riders.is_empty() {
+            entity.insert("Passengers".to_owned(), list(riders));
+        }
+        Some(entity)
+    }
+}
+
 /// `None` if it has no kind or no place.
-pub fn convert(entity: Tag) -> Option<Compound> {
+fn convert(entity: Tag) -> Option<Compound> {
     let number = |name| entity.int_at(name).unwrap_or(0);
     let mut kind =
         entity.text_at("identifier").map(|name| renamed(&name)).or_else(|| numbered(entity.int_at("id")?))?;
@@ -85,6 +126,16 @@ pub fn convert(entity: Tag) -> Option<Compound> {
     match short(&kind) {
         "item" => fields.extend(copied(entity, &[("Age", "Age"), ("Health", "Health")])),
         "sheep" => fields.extend(copied(entity, &[("Color", "Color"), ("Sheared", "Sheared")])),
+        "villager" | "zombie_villager" => {
+            let profession = entity.text_at("PreferredProfession").filter(|name| !name.is_empty());
+            let biome = VILLAGER_BIOMES.get(number("MarkVariant") as usize).unwrap_or(&"plains");
+            let data = [
+                ("profession", names::full(profession.as_deref().unwrap_or("none")).into()),
+                ("type", names::full(biome).into()),
+                ("level", Value::Int(number("TradeTier").clamp(0, 4) + 1)),
+            ];
+            fields.extend([("VillagerData", object(data)), ("Xp", Value::Int(number("TradeExperience")))]);
+        }
         "slime" | "magma_cube" => fields.push(("Size", Value::Int(number("Size").max(1) - 1))),
         "tnt" => fields.push(("fuse", Value::Short(number("Fuse") as i16 & 255))),
         "falling_block" => {

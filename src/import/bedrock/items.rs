@@ -67,7 +67,9 @@ fn name(stack: Tag, damage: i32) -> Option<String> {
     };
     match names::choose(Kind::Item, &stored, damage as usize) {
         Some(renamed) => Some(names::full(renamed)),
-        None if stored == "spawn_egg" => Some(format!("{}_spawn_egg", super::entities::numbered(damage)?)),
+        None if stored == "spawn_egg" => {
+            Some(super::entities::numbered(damage).map_or_else(|| names::full(&stored), |kind| kind + "_spawn_egg"))
+        }
         None if Block::is_old_name(&stored) => of_block(Block::WithMetadata(stored, damage as u16)),
         None => Some(names::full(&stored)),
     }
@@ -107,6 +109,10 @@ fn components(tag: Tag, item: &str) -> Vec<(&'static str, Value)> {
         ("dyed_color", tag.int_at("customColor").map(|color| Value::Int(color & 0xff_ffff))),
         ("container", some(in_box.collect())),
         ("bundle_contents", some(in_bundle.collect())),
+        (
+            "charged_projectiles",
+            some(tag.get("chargedItem").and_then(convert).map(Value::Compound).into_iter().collect()),
+        ),
         book,
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()

@@ -1,4 +1,4 @@
-//! A Bedrock world's settings and players.
+//! A Bedrock world's settings, players and villages.
 
 use std::path::Path;
 
@@ -20,6 +20,7 @@ use crate::nbt::{Compound, Index, Tag};
 
 const HOST_KEY: &[u8] = b"~local_player";
 const PLAYER_PREFIX: &[u8] = b"player_";
+const VILLAGE_PREFIX: &[u8] = b"VILLAGE_";
 /// The height of a spawn that is wherever the ground is.
 const ON_THE_SURFACE: i32 = 32767;
 /// The first version that reaches below 0, and the last that the tables know.
@@ -130,4 +131,20 @@ fn convert_player(player: Tag) -> Option<Compound> {
         fields.push(("respawn", object([("pos", int_array(bed)), ("dimension", dimension("SpawnDimension"))])));
     }
     Some(compound(fields))
+}
+
+/// The middle of each village in a dimension. The game records one while it has a villager and a bed.
+pub fn villages(chunks: &Chunks) -> Vec<BlockPos> {
+    let is_here = |key: &[u8]| {
+        let name = &key[VILLAGE_PREFIX.len()..];
+        // Older keys name no dimension.
+        let dimension = [&b"Nether"[..], b"TheEnd"].iter().position(|other| name.starts_with(other));
+        key.ends_with(b"_INFO") && dimension.map_or(0, |index| index as i32 + 1) == chunks.dimension()
+    };
+    let middle = |info: Tag| {
+        let between = |low, high| Some(info.int_at(low)?.midpoint(info.int_at(high)?).clamp(-WORLD_LIMIT, WORLD_LIMIT));
+        Some(BlockPos::new(between("X0", "X1")?, between("Y0", "Y1")?, between("Z0", "Z1")?))
+    };
+    let records = chunks.database().read(|reader| Ok(reader.with_prefix(VILLAGE_PREFIX, is_here)?.entries));
+    records.unwrap_or_default().iter().filter_map(|(_, info)| nbt::read(info, middle).ok()?).collect()
 }

@@ -61,6 +61,11 @@ impl Chunks {
         &self.catalog.database
     }
 
+    /// Bedrock's number for it.
+    pub fn dimension(&self) -> i32 {
+        self.dimension
+    }
+
     pub fn path(&self) -> &Path {
         self.database().path()
     }

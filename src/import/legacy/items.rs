@@ -4,6 +4,8 @@ use fastnbt::Value;
 
 use super::{ForgeIds, table};
 use crate::block::short;
+use crate::entity::upgraded;
+use crate::item::tags::{at, compound};
 use crate::world::Compound;
 
 /// Renames each item stack within `data`, those inside other stacks too.
@@ -11,7 +13,8 @@ pub fn rename_items(data: &mut Compound, ids: &ForgeIds) {
     if data.contains_key("Count")
         && let Some(name) = data.get("id").and_then(|id| item_name(id, data.get("Damage"), ids))
     {
-        data.insert("id".to_owned(), Value::String(name));
+        let egg = (name == "minecraft:spawn_egg").then(|| egg_name(data)).flatten();
+        data.insert("id".to_owned(), Value::String(egg.unwrap_or(name)));
     }
     for value in data.values_mut() {
         let values = match value {
@@ -24,6 +27,15 @@ pub fn rename_items(data: &mut Compound, ids: &ForgeIds) {
             }
         }
     }
+}
+
+/// One item served for all spawn eggs. Its damage gave the creature's number, and from 1.9 a tag gave its name.
+fn egg_name(stack: &Compound) -> Option<String> {
+    let kind = match at(stack, &["tag", "EntityTag"]).and_then(compound) {
+        Some(creature) => upgraded(creature.clone()).get("id")?.as_str()?.to_owned(),
+        None => format!("minecraft:{}", table::creature(stack.get("Damage")?.as_i64()?)?),
+    };
+    kind.starts_with("minecraft:").then(|| kind + "_spawn_egg")
 }
 
 /// `id` is a number, or from 1.8 the old name.

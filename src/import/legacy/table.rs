@@ -101,6 +101,11 @@ pub fn item(number_or_name: &str, damage: u16) -> Option<&'static str> {
     names.get(usize::from(damage)).or(names.first()).copied()
 }
 
+/// Today's name for the creature that had this number.
+pub fn creature(id: i64) -> Option<&'static str> {
+    rows(include_str!("../../../data/legacy/creatures.txt")).find(|row| number::<i64>(row[0]) == id).map(|row| row[1])
+}
+
 pub fn biome(id: i32) -> Option<&'static str> {
     static BIOMES: LazyLock<FxHashMap<i32, &str>> = LazyLock::new(|| {
         let rows = rows(include_str!("../../../data/legacy/biomes.txt"));

@@ -54,7 +54,9 @@ pub fn read(root: Tag) -> Result<Structure, Fault> {
         structure.add_bedrock_block_entity(pos, data, blocks_of(indices_at(index))?)?;
     }
     let origin = root.get("structure_world_origin").and_then(Tag::position).unwrap_or(IVec3::ZERO);
-    for entity in body.each(&["entities"]).filter_map(bedrock::entity) {
+    let mut entities = bedrock::LinkedEntities::default();
+    body.each(&["entities"]).for_each(|entity| entities.add(entity));
+    for entity in entities.finish() {
         structure.add_bedrock_entity(entity, origin);
     }
     Ok(structure)

@@ -1,4 +1,4 @@
-//! Writes databases and chunks as Bedrock does. The tests of the binary and the benchmarks use this too.
+//! Writes databases and chunks as Bedrock does. The tests of the binary use this too.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -52,3 +52,18 @@ fn an_unopened_chest_names_its_loot() {
         ["unopened loot: minecraft:chests/igloo_chest"]
     );
 }
+
+#[test]
+fn an_old_spawn_egg_is_named_after_its_creature() {
+    use crate::import::legacy::{ForgeIds, rename_items};
+    for (fields, name) in [
+        ("id:383s,Damage:50s", "creeper_spawn_egg"),
+        (r#"id:"minecraft:spawn_egg",tag:{EntityTag:{id:"PigZombie"}}"#, "zombified_piglin_spawn_egg"),
+        (r#"id:"minecraft:spawn_egg",tag:{EntityTag:{id:"minecraft:llama"}}"#, "llama_spawn_egg"),
+        ("id:383s,Damage:0s", "spawn_egg"),
+    ] {
+        let mut stack = crate::snbt::parse(&format!("{{{fields},Count:1b}}")).unwrap();
+        rename_items(&mut stack, ForgeIds::none());
+        assert_eq!(stack["id"].as_str(), Some(&*format!("minecraft:{name}")));
+    }
+}
