@@ -31,11 +31,12 @@ MADE = "# Written by scripts/edition_tables.py"
 FROM_DATA = f"{MADE} from the facts of minecraft-data (PrismarineJS, MIT)."
 FROM_SCHEMAS = f"{MADE} from the facts of pmmp/BedrockBlockUpgradeSchema (CC0)."
 
-COLORS = (
-    "white orange magenta light_blue yellow lime pink gray light_gray cyan purple blue brown green red black".split()
-)
-WOODS = "oak spruce birch jungle acacia dark_oak".split()
-CORALS = "tube brain bubble fire horn".split()
+COLORS = [
+    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray"),
+    *("light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"),
+]
+WOODS = ["oak", "spruce", "birch", "jungle", "acacia", "dark_oak"]
+CORALS = ["tube", "brain", "bubble", "fire", "horn"]
 
 # Where several Java blocks share a Bedrock state, the one to give until a block entity or a neighbour says more.
 PREFERRED = {"red_bed", "white_banner", "white_wall_banner", "flower_pot"}
@@ -201,7 +202,7 @@ def rule(output: str, rows: list[Row], possible: dict[str, set[str]]) -> str:
         if all(table[tuple(stored[key] for key in keys)] == java.get(output, "") for stored, java in rows):
             known = sorted(table)
             for values in itertools.product(*(sorted(possible.get(key, set())) for key in keys)):
-                table.setdefault(values, table[min(known, key=lambda other: distance(values, other))])  # noqa: B023
+                table.setdefault(values, table[min(known, key=lambda other: distance(values, other))])
             cases = " ".join(f"{','.join(values)}={java}" for values, java in sorted(table.items()))
             return f"{output} {','.join(keys) or '-'} {cases}"
     raise ValueError(f"no states decide {output}")
@@ -271,7 +272,7 @@ def write_upgrades(schemas: Path) -> None:
         schema = load(path)
         version = [schema[f"maxVersion{part}"] for part in ["Major", "Minor", "Patch", "Revision"]]
         values = {
-            name: dict(untyped({"old": pair["old"], "new": pair["new"]}).values() for pair in pairs)  # type: ignore[misc]
+            name: {pair["old"]: pair["new"] for pair in map(untyped, pairs)}
             for name, pairs in schema.get("remappedPropertyValuesIndex", {}).items()
         }
         changes: dict[str, Json] = defaultdict(dict)
@@ -349,10 +350,13 @@ ITEMS = {
     "dye": [OLD_DYES.get(at, dye) for at, dye in enumerate(DYES)] + [DYES[at] for at in OLD_DYES],
     "boat": [f"{wood}_boat" for wood in WOODS],
     "coal": ["coal", "charcoal"],
-    "skull": "skeleton_skull wither_skeleton_skull zombie_head player_head creeper_head dragon_head piglin_head".split(),
+    "skull": ["skeleton_skull", "wither_skeleton_skull"]
+    + [f"{owner}_head" for owner in ["zombie", "player", "creeper", "dragon", "piglin"]],
     "bucket": ["bucket"]
-    + [f"{held}_bucket" for held in "milk cod salmon tropical_fish pufferfish water water water lava lava".split()],
-    "banner_pattern": [f"{motif}_banner_pattern" for motif in "creeper skull flower mojang field_masoned".split()],
+    + [f"{held}_bucket" for held in ["milk", "cod", "salmon", "tropical_fish", "pufferfish"]]
+    + ["water_bucket"] * 3
+    + ["lava_bucket"] * 2,
+    "banner_pattern": [f"{motif}_banner_pattern" for motif in ["creeper", "skull", "flower", "mojang", "field_masoned"]],
 }
 RENAMED_ITEMS = """
 appleenchanted:enchanted_golden_apple appleEnchanted:enchanted_golden_apple beetroot:beetroot
@@ -367,7 +371,7 @@ reeds:sugar_cane scute:turtle_scute sign:oak_sign speckled_melon:glistering_melo
 turtle_shell_piece:turtle_scute wooden_door:oak_door zombie_pigman_spawn_egg:zombified_piglin_spawn_egg
 chain:iron_chain
 """
-DISCS = "13 cat blocks chirp far mall mellohi stal strad ward 11 wait pigstep".split()
+DISCS = ["13", "cat", "blocks", "chirp", "far", "mall", "mellohi", "stal", "strad", "ward", "11", "wait", "pigstep"]
 # The numbers of Pocket Edition's items that are not those of Java 1.12.
 NUMBERED_ITEMS = """
 416:leather_horse_armor 422:prismarine_crystals 410:hopper 425:armor_stand 442:command_block_minecart 444:elytra

@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
-"""Stages a grief, a theft and a lag machine in copies of a save, for the tasks in docs/admin.md.
+"""Stages a grief, a theft, a lag machine and a bloated chunk in copies of a save, for the tasks in docs/admin.md.
 
     scripts/stage_incidents.py ../shared/samples/worlds/v1.19 FOLDER
 
-It writes FOLDER/backup.zip, in which all is well, and FOLDER/world, in which it is not. The save is one region of
-1.18 to 1.20.4. Needs nbtlib, so that halfblock is tried on files that it did not write.
+It writes FOLDER/backup.zip, from before the incidents, and FOLDER/server, from after them. The save must be from 1.18 to
+1.20.4, and only its region 0 0 is used. Needs nbtlib, so that halfblock is tried on files that it did not write.
 """
 
 import io
 import itertools
 import json
+import random
 import shutil
 import struct
 import sys
@@ -22,7 +23,8 @@ import nbtlib
 
 Pos = tuple[int, int, int]
 SECTOR = 4096
-HOUSE, FARM = (76, 0, 56), (32, -20, 160)
+HOUR = 20 * 3600
+HOUSE, FARM, LIBRARY = (76, 0, 56), (32, -20, 160), (150, 12, 150)
 ELYTRA = 'id:"minecraft:elytra",Count:1b'
 PLAYERS = {"Alex": 1, "Sam": 2, "Mallory": 3}
 
@@ -86,7 +88,8 @@ class World:
         added = [] if data is None else [nbtlib.parse_nbt(f'{{id:"minecraft:{block}",x:{x},y:{y},z:{z},{data}}}')]
         self.chunk(x, z)["block_entities"] = nbtlib.List[nbtlib.Compound](kept + added)
 
-    def write(self, folder: Path, saved: int) -> None:
+    def write(self, server: Path, saved: int) -> None:
+        folder = server / "world"
         for states, cells in self.cells.values():
             palette = {cell.snbt(): cell for cell in cells}
             numbers, bits = {name: at for at, name in enumerate(palette)}, max(4, (len(palette) - 1).bit_length())
@@ -103,15 +106,25 @@ class World:
         lists = {pos: f"{{DataVersion:3337,Entities:[{','.join(each)}]}}" for pos, each in by_chunk.items()}
         write_region(folder / "entities/r.0.0.mca", {pos: nbtlib.parse_nbt(it) for pos, it in lists.items()}, saved)
         names = [{"name": name, "uuid": str(uuid.UUID(int=number))} for name, number in PLAYERS.items()]
-        (folder / "usercache.json").write_text(json.dumps(names))
+        (server / "usercache.json").write_text(json.dumps(names))
+        (server / "server.properties").write_text("level-name=world\n")
         (folder / "playerdata").mkdir(exist_ok=True)
         for name, data in self.players.items():
             tags = nbtlib.parse_nbt(f"{{DataVersion:3337,bukkit:{{lastPlayed:{saved}000L}},{data}}}")
             nbtlib.File(tags, gzipped=True).save(folder / f"playerdata/{uuid.UUID(int=PLAYERS[name])}.dat")
 
 
+def full_book(seed: int) -> str:
+    """Random text, which does not compress."""
+    chance = random.Random(seed)
+    pages = ",".join(f'"{chance.randbytes(128).hex()}"' for _ in range(100))
+    return f'id:"minecraft:writable_book",Count:1b,tag:{{pages:[{pages}]}}'
+
+
 def main() -> None:
     world, out = World(Path(sys.argv[1])), Path(sys.argv[2])
+    if (out / "server").exists() or (out / "backup.zip").exists():
+        sys.exit(f"{out} already has a server or a backup.zip")
     x, _, z = HOUSE
     y = max(world.ground(x + dx, z + dz) for dx, dz in itertools.product((0, 4, 8), repeat=2))
     for dx, dy, dz in itertools.product(range(9), range(6), range(7)):
@@ -128,8 +141,12 @@ def main() -> None:
     bed = f"SpawnX:{x + 2},SpawnY:{y + 1},SpawnZ:{z + 2}"
     world.players = {name: f"Pos:[{60 * number}.5d,90.0d,90.5d]" for name, number in PLAYERS.items()}
     world.players["Alex"] += f",{bed},Inventory:[{bread}]"
-    world.write(out / "world", 1_766_000_000)
-    shutil.make_archive(str(out / "backup"), "zip", out, "world")
+    books = ",".join(f"{{Slot:{slot}b,{full_book(slot)}}}" for slot in range(27))
+    world.set(LIBRARY, "barrel", 'facing:"up",open:"false"', f"Items:[{books}]")
+    for place, dx, dz in itertools.product((HOUSE, FARM, LIBRARY, vault), (-16, 0, 16), (-16, 0, 16)):
+        world.chunk(place[0] + dx, place[2] + dz)["InhabitedTime"] = nbtlib.Long(5 * HOUR)
+    world.write(out / "server", 1_766_000_000)
+    shutil.make_archive(str(out / "backup"), "zip", out, "server")
 
     for dx, dy, dz in itertools.product(range(4, 9), range(2, 6), range(3, 7)):
         world.set((x + dx, y + dy, z + dz), "air")
@@ -150,7 +167,7 @@ def main() -> None:
             world.set((x + dx, y + dy, z + dz), "air")
     for number in range(400):
         world.entities[2 + number] = (x + number % 8, y + 1, z + number // 8 % 8), 'id:"minecraft:chicken"'
-    world.write(out / "world", 1_766_100_000)
+    world.write(out / "server", 1_766_100_000)
 
 
 if __name__ == "__main__":
