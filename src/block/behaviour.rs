@@ -256,6 +256,12 @@ pub enum Tag {
     Sealed,
     /// It needs its `support` to be placed, and stays when that is taken away.
     StaysUnsupported,
+    /// A falling block that breaks where it lands, and leaves nothing.
+    Fragile,
+    /// A falling block that a right click sends to another cell.
+    Teleports,
+    /// A mob that falls on it takes a fifth of the harm.
+    Soft,
 }
 
 /// A set of [`Tag`]s.

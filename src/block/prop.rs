@@ -47,8 +47,10 @@ words! {
     BellAttachment { Floor, Ceiling, SingleWall, DoubleWall }
     ChestType { Single, Left, Right }
     ComparatorMode { Compare, Subtract }
+    CreakingState { Uprooted, Dormant, Awake }
     DoubleHalf { Lower, Upper }
     DustSide { None, Side, Up }
+    GolemPose { Standing, Sitting, Running, Star }
     Half { Bottom, Top }
     Hinge { Left, Right }
     Instrument {
@@ -103,8 +105,10 @@ keys! {
     BellAttachment { ATTACHMENT = "attachment" }
     ChestType { CHEST_TYPE = "type" }
     ComparatorMode { MODE = "mode" }
+    CreakingState { CREAKING_HEART_STATE = "creaking_heart_state" }
     DoubleHalf { DOUBLE_HALF = "half" }
     DustSide { DUST_NORTH = "north", DUST_EAST = "east", DUST_SOUTH = "south", DUST_WEST = "west" }
+    GolemPose { COPPER_GOLEM_POSE = "copper_golem_pose" }
     Half { HALF = "half" }
     Hinge { HINGE = "hinge" }
     Instrument { INSTRUMENT = "instrument" }

@@ -56,6 +56,8 @@ pub enum Form {
     Trunk,
     /// The leaves or the cap of that.
     Crown,
+    /// What the dirt under its tree turns into.
+    Ground,
 }
 
 impl Form {
@@ -88,8 +90,10 @@ pub enum PlacedFacing {
     AwayFromPlayer,
     /// To the player's right, as an anvil.
     Across,
-    /// As a rod.
+    /// As a lightning rod.
     OutOfFace,
+    /// As an end rod, which turns round when it is put on the tip of another.
+    TipToTip,
     /// As a hopper.
     IntoFace,
 }

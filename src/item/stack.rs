@@ -90,6 +90,16 @@ impl Stack {
         self
     }
 
+    pub fn without_component(mut self, name: &str) -> Self {
+        let special = Arc::make_mut(self.special.get_or_insert_default());
+        if let Some(Value::Compound(mut components)) = special.remove("components") {
+            components.retain(|key, _| short(key) != short(name));
+            special.extend((!components.is_empty()).then(|| ("components".to_owned(), Value::Compound(components))));
+        }
+        self.special.take_if(|special| special.is_empty());
+        self
+    }
+
     /// A component, or else what stood for it under `tag` before 1.20.5.
     fn either(&self, component: &str, old_path: &[&str]) -> Option<&Value> {
         self.component(component).or_else(|| at(compound(self.special.as_ref()?.get("tag")?)?, old_path))

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Simulation;
 use crate::geom::BlockPos;
 
 /// A stream of numbers from the `SplitMix64` generator.
@@ -42,6 +43,43 @@ impl Chance {
     /// From 0 up to 1.
     pub fn unit(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
+
+/// What sets a roll apart from an earlier one that had the same tick, place and purpose.
+///
+/// Without it, a second bone meal on a sapling would do just what the first did for as long as time stands still.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Repeats {
+    /// How many times the click or the random tick that is under way has been made before.
+    current: u64,
+    clicked_in: u64,
+    clicks: u64,
+}
+
+impl Repeats {
+    pub fn clicks_in(self, tick: u64) -> u64 {
+        if self.clicked_in == tick { self.clicks } else { 0 }
+    }
+
+    pub fn count_click(&mut self, tick: u64) {
+        (self.clicks, self.clicked_in) = (self.clicks_in(tick) + 1, tick);
+    }
+}
+
+impl Simulation {
+    /// Numbers that depend only on the seed, the tick, the place, what they are for, and any [`Repeats`].
+    pub(super) fn chance(&self, pos: BlockPos, purpose: &str) -> Chance {
+        let first = Chance::new(self.seed, self.tick, purpose).at(pos);
+        if self.repeats.current == 0 { first } else { first.mixed(self.repeats.current) }
+    }
+
+    /// Does something that has been done `earlier` times in this tick, with rolls of its own.
+    pub(super) fn repeating<T>(&mut self, earlier: u64, act: impl FnOnce(&mut Self) -> T) -> T {
+        self.repeats.current = earlier;
+        let outcome = act(self);
+        self.repeats.current = 0;
+        outcome
     }
 }
 

@@ -7,7 +7,7 @@ use crate::block::{RuleSet, short};
 use crate::text::{nearest, printable};
 
 /// At this speed every cell of a section is rolled once a tick, on average.
-pub(super) const FASTEST_RANDOM_TICKS: u32 = 4096;
+pub(super) const FASTEST_RANDOM_TICKS: u32 = 65_536;
 const DEEPEST_SNOW: u32 = 8;
 
 /// The game's other rules, which govern things that do not exist here.
@@ -215,7 +215,7 @@ mod tests {
         rules.set("minecraft:random_tick_speed", "9").unwrap();
         assert_eq!(rules.random_tick_speed, 9);
         let refusal = rules.set("randomTickSpeed", "-1").unwrap_err();
-        assert_eq!(refusal.to_string(), "randomTickSpeed takes a number from 0 to 4096, not `-1`");
+        assert_eq!(refusal.to_string(), "randomTickSpeed takes a number from 0 to 65536, not `-1`");
     }
 
     #[test]
@@ -238,11 +238,11 @@ mod tests {
             ("mymod:gravity", "2"),
         ]);
         assert!(!rules.do_fire_tick && !rules.do_tile_drops && !rules.do_mob_spawning && rules.tnt_explodes);
-        assert_eq!(rules.random_tick_speed, 4096);
+        assert_eq!(rules.random_tick_speed, 65_536);
         assert_eq!(
             warnings,
             [
-                "the save's randomTickSpeed is 100000; 4096 is used",
+                "the save's randomTickSpeed is 100000; 65536 is used",
                 "in the save, tntExplodes takes true or false, not `maybe`"
             ]
         );

@@ -122,6 +122,7 @@ pub struct Simulation {
 
     chunks: loading::Chunks,
     random: random::Candidates,
+    repeats: chance::Repeats,
     tickers: tickers::Tickers,
     updates: updates::Stack,
     log: event::Log,
@@ -169,6 +170,7 @@ impl Simulation {
             saved: saved_state::SavedStates::default(),
             chunks: loading::Chunks::default(),
             random: random::Candidates::default(),
+            repeats: chance::Repeats::default(),
             tickers: tickers::Tickers::default(),
             updates: updates::Stack::default(),
             log: event::Log::default(),
@@ -243,10 +245,5 @@ impl Simulation {
     fn successor(&self, state: StateId) -> Option<StateId> {
         let state = &self.registry[state];
         Some(state.properties().fold(state.block.becomes?, |next, (key, value)| self.registry.with(next, key, value)))
-    }
-
-    /// Numbers that depend only on the seed, the tick, the place and what they are for.
-    fn chance(&self, pos: BlockPos, purpose: &str) -> Chance {
-        Chance::new(self.seed, self.tick, purpose).at(pos)
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::game_rules::FASTEST_RANDOM_TICKS;
 use super::rulebook::StateFlags;
 use super::{Chance, Simulation};
@@ -70,8 +72,10 @@ impl Simulation {
                 hits.extend(found.map(|cell| origin + cell_offset(cell)));
             }
         }
+        let mut counts = FxHashMap::<BlockPos, u64>::default();
         for pos in hits {
-            self.call(pos, self.get(pos), |hooks| hooks.random_tick);
+            let earlier = *counts.entry(pos).and_modify(|count| *count += 1).or_default();
+            self.repeating(earlier, |sim| sim.call(pos, sim.get(pos), |hooks| hooks.random_tick));
         }
     }
 

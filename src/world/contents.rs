@@ -32,10 +32,23 @@ pub struct Contents {
 }
 
 /// The lines of each side, without their styles.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, Eq, Serialize)]
 pub struct Sign {
     pub front: Vec<String>,
     pub back: Vec<String>,
+}
+
+/// A line that a save leaves out is the same as a blank one.
+impl PartialEq for Sign {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |one: &[String], other: &[String]| {
+            one.iter().zip_longest(other).all(|lines| match lines {
+                itertools::EitherOrBoth::Both(one, other) => one == other,
+                lone => lone.into_left().is_empty(),
+            })
+        };
+        is_same(&self.front, &other.front) && is_same(&self.back, &other.back)
+    }
 }
 
 impl Contents {

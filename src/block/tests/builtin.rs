@@ -163,10 +163,11 @@ fn liquid_and_fire_have_their_own_overrides() {
         false true: cobweb";
     check(liquid, |state| format!("{} {}", state.block.holds_liquid, state.block.washed_away));
     let odds = "
-        0 0: chest crimson_planks crimson_stairs oak_sign oak_pressure_plate stone
+        0 0: chest crimson_roots warped_shelf potted_wither_rose crimson_planks crimson_stairs oak_sign oak_pressure_plate stone
         5 20: oak_planks oak_fence birch_stairs spruce_slab
         5 5: oak_log coal_block
-        30 60: oak_leaves red_wool
+        30 20: bookshelf lectern oak_shelf
+        30 60: oak_leaves red_wool azalea
         15 100: tnt vine
         60 20: hay_block red_carpet";
     check(odds, |state| format!("{} {}", state.block.flame_odds, state.block.burn_odds));
@@ -175,8 +176,8 @@ fn liquid_and_fire_have_their_own_overrides() {
 #[test]
 fn what_is_not_simulated_says_so() {
     let table = "
-        simulated: stone oak_planks piston water oak_sign
-        inert: beacon spawner command_block sculk_sensor nether_portal open_eyeblossom warped_nylium";
+        simulated: stone oak_planks piston water oak_sign beacon nether_portal open_eyeblossom warped_nylium
+        inert: spawner command_block sculk_sensor end_gateway turtle_egg pale_moss_carpet";
     check(table, |state| state.block.coverage().to_string());
 }
 

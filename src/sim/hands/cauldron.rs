@@ -1,4 +1,6 @@
-//! A cauldron takes and gives buckets and bottles, washes the dye from shulker boxes, and fills by rain and drips.
+//! A cauldron takes and gives buckets and bottles, washes the dye from things, and fills by rain and drips.
+
+use fastnbt::Value;
 
 use super::{Click, Mode, bottle, bucket};
 use crate::block::prop::LEVEL;
@@ -39,6 +41,23 @@ pub(in crate::sim) fn top_up(world: &mut Context, pos: BlockPos, with: StateId, 
         && fill(world, pos, with, level + 1, reason)
 }
 
+/// A shulker box or leather armour without its colour, or a banner without its last pattern.
+fn washed(stack: Stack, behaviour: ItemBehaviour) -> Option<Stack> {
+    const PATTERNS: &str = "banner_patterns";
+    const COLOR: &str = "dyed_color";
+    if behaviour == ItemBehaviour::ShulkerBox {
+        return (!stack.item.is("shulker_box")).then(|| stack.with_item(Item::named("shulker_box")));
+    }
+    match stack.component(PATTERNS).cloned() {
+        Some(Value::List(mut patterns)) if !stack.item.is("shield") => {
+            patterns.pop()?;
+            let rest = (!patterns.is_empty()).then_some(Value::List(patterns));
+            Some(rest.into_iter().fold(stack.without_component(PATTERNS), |it, rest| it.with_component(PATTERNS, rest)))
+        }
+        _ => stack.component(COLOR).is_some().then(|| stack.without_component(COLOR)),
+    }
+}
+
 fn used(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> bool {
     let Some(item) = click.held.clone() else { return false };
     let (water, held) = (world.water(), contents(&world.registry()[id]));
@@ -62,8 +81,9 @@ fn used(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> b
         {
             (water, level.unwrap_or(0) + 1, Stack::of("glass_bottle", 1))
         }
-        (ItemBehaviour::ShulkerBox, Some(level)) if !item.item.is("shulker_box") => {
-            (water, level - 1, item.with_count(1).with_item(Item::named("shulker_box")))
+        (behaviour, Some(level)) => {
+            let Some(clean) = washed(item.with_count(1), behaviour) else { return false };
+            (water, level - 1, clean)
         }
         _ => return false,
     };

@@ -139,7 +139,9 @@ pub(super) fn right_click(world: &mut Context, click: &mut Click) -> Result<(), 
         }
     }
     match &click.held {
-        Some(_) if click.mode == Mode::Adventure => why_not("items cannot be used on blocks in adventure mode"),
+        Some(held) if click.mode == Mode::Adventure && !entity_items::is_thrown(world.registry(), held) => {
+            why_not("items cannot be used on blocks in adventure mode")
+        }
         Some(_) => use_item(world, click),
         None if block.has(Tag::NeedsPower) => why_not("the {block} at {pos} opens only by redstone power"),
         None if block.coverage() == Coverage::Simulated => why_not("using the {block} at {pos} does nothing"),

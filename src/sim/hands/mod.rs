@@ -22,6 +22,7 @@ pub(super) use bone_meal::fertilize;
 pub(super) use bottle::{fill_bottle, moisten};
 pub(super) use bucket::{empty_bucket, fill_bucket};
 pub use click::Click;
+pub use entity_items::is_thrown;
 pub(super) use flint_and_steel::ignite;
 use glam::DVec3;
 pub use held::Held;
@@ -31,6 +32,7 @@ pub use placement::Placement;
 pub(super) use tools::wax;
 
 use super::component::components;
+use super::nature::support::SUPPORT;
 use super::{Reason, Refusal, Rule, Simulation, entities};
 use crate::entity::{Entity, EntityId};
 use crate::geom::BlockPos;
@@ -46,6 +48,7 @@ components! {
     pub(super) cauldron,
     end_portal_frame,
     flower_pot,
+    golem_statue,
     pumpkin,
     respawn_anchor,
     sign,
@@ -126,7 +129,10 @@ fn click_and_pay(sim: &mut Simulation, before: &Click) -> Result<(), Refusal> {
 
 pub(super) fn right_click(sim: &mut Simulation, click: &mut Click) -> Result<(), Refusal> {
     sim.existing(click.pos)?;
-    click::right_click(sim, click).map_err(|reason| refused(sim, click.pos, reason))
+    let earlier = sim.repeats.clicks_in(sim.tick);
+    sim.repeating(earlier, |sim| click::right_click(sim, click)).map_err(|reason| refused(sim, click.pos, reason))?;
+    sim.repeats.count_click(sim.tick);
+    Ok(())
 }
 
 impl Simulation {
@@ -140,7 +146,7 @@ impl Simulation {
 /// Records a refusal. One to place or break names the rule set, since the other may allow it.
 fn refused(sim: &mut Simulation, pos: BlockPos, reason: Reason) -> Refusal {
     match sim.refused(pos, reason) {
-        refusal if RULES.contains(&reason.rule) => {
+        refusal if [PLACING, BREAKING, SUPPORT].contains(&reason.rule) => {
             Refusal::new(format!("{refusal} (rule set: {})", sim.rules.rule_set))
         }
         refusal => refusal,

@@ -15,7 +15,7 @@ pub(super) fn oriented(world: &Context, placement: &Placement, face: Direction) 
     let on_wall = world.registry()[placement.state].block.wall_form.filter(|_| face.is_horizontal());
     let state = &world.registry()[on_wall.unwrap_or(placement.state)];
     let look = placement.look;
-    let facing = if on_wall.is_some() { face } else { facing(state, placement, face) };
+    let facing = if on_wall.is_some() { face } else { facing(world, state, placement, face) };
     let mut id = if can_face(state, facing) { world.with(state.id, FACING, facing) } else { state.id };
     if state.block.property(AXIS.name()).is_some_and(|axes| axes.values.len() == Axis::ALL.len()) {
         id = world.with(id, AXIS, face.axis());
@@ -47,7 +47,7 @@ fn can_face(state: &BlockState, side: Direction) -> bool {
     state.block.property(FACING.name()).is_some_and(|facing| facing.values.iter().any(|value| **value == *side.name()))
 }
 
-fn facing(state: &BlockState, placement: &Placement, face: Direction) -> Direction {
+fn facing(world: &Context, state: &BlockState, placement: &Placement, face: Direction) -> Direction {
     let points_up = can_face(state, Direction::Up);
     let ahead = placement.look.facing();
     let aim = if points_up { Direction::nearest(placement.look.forward()) } else { ahead };
@@ -56,7 +56,10 @@ fn facing(state: &BlockState, placement: &Placement, face: Direction) -> Directi
         _ if state.has(FACE) || state.block.support == Support::Attached => face,
         Some(PlacedFacing::AwayFromPlayer) => aim,
         Some(PlacedFacing::Across) => ahead.clockwise(),
-        Some(PlacedFacing::OutOfFace) => face,
+        Some(PlacedFacing::TipToTip) if world.get(placement.pos - face) == world.with(state.id, FACING, face) => {
+            face.opposite()
+        }
+        Some(PlacedFacing::OutOfFace | PlacedFacing::TipToTip) => face,
         Some(PlacedFacing::IntoFace) if face == Direction::Down => Direction::Down,
         Some(PlacedFacing::IntoFace) => face.opposite(),
         // A pack's rod or crystal stands out from the face.

@@ -1,4 +1,6 @@
-//! A cactus grows as cane does, and under the `java` rule set may flower instead. It cannot stand beside anything solid, or under liquid.
+//! A cactus grows as cane does, and under the `java` rule set may flower instead.
+//!
+//! It cannot stand beside anything solid, or under liquid.
 
 use super::support::{self, SUPPORT};
 use super::{GROWTH, cane};

@@ -1,15 +1,11 @@
 //! An eyeblossom opens at night and closes by day, on a random tick. Those near it soon follow.
 
-use std::ops::RangeInclusive;
-
-use super::GROWTH;
+use super::{GROWTH, light};
 use crate::block::{BlockState, Form, StateId};
 use crate::geom::{BlockBox, BlockPos};
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, UpdateFlags};
-use crate::world::DAY;
 
-const NIGHT: RangeInclusive<u64> = 12_600..=23_400;
 const REACH: BlockPos = BlockPos::new(3, 2, 3);
 /// The least delay for each block of distance. The most is twice that.
 const DELAY: f64 = 5.0;
@@ -22,7 +18,7 @@ fn hooks(state: &BlockState) -> Option<Hooks> {
 }
 
 fn follow_the_sky(world: &mut Context, pos: BlockPos, id: StateId) {
-    let is_night = NIGHT.contains(&(world.time() % DAY));
+    let is_night = light::is_night(world);
     let (form, words) = if is_night { (Form::Open, "opened at night") } else { (Form::Closed, "closed by day") };
     let Some(state) = world.form(id, form).filter(|_| world.has_sky()) else { return };
     let change = world.set(pos, state, UpdateFlags::ALL, GROWTH.because(words));

@@ -2,7 +2,7 @@
 
 use super::{drop_block, emptied, liquid, support, waterlogged};
 use crate::block::prop::WATERLOGGED;
-use crate::block::{Behaviour, BlockState, StateId};
+use crate::block::{Behaviour, BlockState, StateId, Tag};
 use crate::entity::{Entity, EntityData, FallingBlock};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
@@ -16,8 +16,9 @@ const DELAY: u32 = 2;
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Falling, Behaviour::ConcretePowder], &[FALLING], hooks);
 
-fn hooks(_: &BlockState) -> Hooks {
+fn hooks(state: &BlockState) -> Hooks {
     Hooks {
+        used: state.block.has(Tag::Teleports).then_some(teleport),
         placed: Some(|world, pos, _, _| world.schedule(pos, DELAY)),
         shape: Some(shape),
         tick: Some(tick),
@@ -66,7 +67,9 @@ pub(in crate::sim) fn land(world: &mut Context, pos: BlockPos, id: StateId, on_g
     let floor = world.state(pos + Direction::Down);
     let pos = if floor.material.replaceable && floor.shape.is_full() { pos + Direction::Down } else { pos };
     let (room, below) = (hands::replaceable(pos, world.state(pos), world.rule_set()), pos + Direction::Down);
-    if room.holds && support::stands(world, pos, id) {
+    if world.registry()[id].block.has(Tag::Fragile) {
+        world.note(pos, FALLING.because("the falling {block} was too fragile to land").block(id));
+    } else if room.holds && support::stands(world, pos, id) {
         let id = waterlogged::as_placed(world, pos, id);
         world.set(
             pos,
@@ -80,6 +83,19 @@ pub(in crate::sim) fn land(world: &mut Context, pos: BlockPos, id: StateId, on_g
         if world.rules().do_entity_drops {
             drop_block(world, pos, id);
         }
+    }
+    true
+}
+
+/// Sends a dragon egg to a free cell that has a block under it, up to 15 blocks away and 7 up or down.
+fn teleport(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
+    const TRIES: usize = 1000;
+    let mut chance = world.chance(pos, "teleport");
+    let offset = || BlockPos::from([16, 8, 16].map(|reach| chance.below(reach) as i32 - chance.below(reach) as i32));
+    let is_free = |&cell: &BlockPos| world.is_air(cell) && !world.state(cell + Direction::Down).is_air();
+    if let Some(cell) = std::iter::repeat_with(offset).take(TRIES).map(|offset| pos + offset).find(is_free) {
+        world.set(cell, id, UpdateFlags::SHAPES, FALLING.because("teleported from {pos}").at(pos));
+        world.set(pos, StateId::AIR, UpdateFlags::ALL, FALLING.because("teleported to {pos}").at(cell));
     }
     true
 }

@@ -86,9 +86,7 @@ fn kindle(world: &mut Context, pos: BlockPos, sides: &[Direction]) -> bool {
 }
 
 fn light(world: &mut Context, pos: BlockPos, fire: StateId, reason: Reason) {
-    let is_soul_fire = world.state(pos + Direction::Down).block.has(Tag::SoulFire);
-    let fire = if is_soul_fire { world.registry().named("soul_fire") } else { clinging(world, pos, fire) };
-    world.set(pos, fire, UpdateFlags::ALL, reason);
+    world.set(pos, fitted(world, pos, fire), UpdateFlags::ALL, reason);
 }
 
 fn placed(world: &mut Context, pos: BlockPos, _: StateId, _: StateId) {
@@ -103,8 +101,8 @@ fn shape(world: &mut Context, pos: BlockPos, id: StateId, toward: Direction, _: 
     if !has_footing(world, pos) {
         return Some((StateId::AIR, unfed()));
     }
-    let reason = FIRE.because("leaned to what burns, after a change at {pos}").at(pos + toward);
-    Some((clinging(world, pos, id), reason)).filter(|(leaning, _)| *leaning != id)
+    let reason = FIRE.because("fitted itself to what it burns on, after a change at {pos}").at(pos + toward);
+    Some((fitted(world, pos, id), reason)).filter(|(fitted, _)| *fitted != id)
 }
 
 fn tick(world: &mut Context, pos: BlockPos, id: StateId) {
@@ -181,9 +179,12 @@ fn has_footing(world: &Context, pos: BlockPos) -> bool {
     world.state(pos + Direction::Down).shape.sturdy.contains(Direction::Up) || best_fuel(world, pos).is_some()
 }
 
-/// Fire without a floor clings to the sides that burn.
-fn clinging(world: &Context, pos: BlockPos, fire: StateId) -> StateId {
+/// Fire on soul sand is soul fire, and fire without a floor clings to the sides that burn.
+fn fitted(world: &Context, pos: BlockPos, fire: StateId) -> StateId {
     let below = world.state(pos + Direction::Down);
+    if below.block.has(Tag::SoulFire) {
+        return world.registry().named("soul_fire");
+    }
     let floored = flame_odds(below) > 0 || below.shape.sturdy.contains(Direction::Up);
     Direction::ALL
         .into_iter()

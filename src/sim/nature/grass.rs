@@ -2,7 +2,7 @@
 
 use super::light::brightness;
 use super::{GROWTH, pick, snowy, stray, support};
-use crate::block::{Behaviour, BlockState, StateId};
+use crate::block::{Behaviour, BlockState, RuleSet, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, UpdateFlags};
@@ -18,7 +18,10 @@ fn random_tick(world: &mut Context, pos: BlockPos, id: StateId) {
     let block = &world.registry()[id].block;
     let (grass, Some(dirt)) = (block.default_state, block.becomes) else { return };
     let above = pos + Direction::Up;
-    if smothers(world.state(above)) {
+    // Today's game lets it live under a stream.
+    let is_spared = world.rule_set() == RuleSet::Java
+        && world.state(above).fluid.is_some_and(|fluid| (1..8).contains(&fluid.level));
+    if smothers(world.state(above)) && !is_spared {
         let reason = GROWTH.because("died under the {block} at {pos}, which has opacity {number}");
         world.set(pos, dirt, UpdateFlags::ALL, world.citing(above, reason).number(world.state(above).opacity));
         return;

@@ -23,6 +23,11 @@ pub(in crate::sim) fn sunlight(world: &mut Context, pos: BlockPos) -> u8 {
     world.light(pos).sky().saturating_sub(sky_darkening(world))
 }
 
+/// Whether it is the part of the day in which eyeblossoms open and creaking hearts wake.
+pub(super) fn is_night(world: &Context) -> bool {
+    world.has_sky() && (12_600..=23_400).contains(&(world.time() % DAY))
+}
+
 /// The levels taken from sky light: 0 at noon, up to 11 at night.
 pub fn sky_darkening(world: &Context) -> u8 {
     darkening(world.time(), world.weather().kind)

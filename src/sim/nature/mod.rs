@@ -50,6 +50,7 @@ components! {
     cane,
     chorus,
     coral,
+    creaking_heart,
     crop,
     pub(super) double_chest,
     dripleaf,

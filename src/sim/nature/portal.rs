@@ -16,7 +16,7 @@ pub const COMPONENT: Component = Component::new(&[Behaviour::Fire, PORTAL], &[RU
 fn hooks(state: &BlockState) -> Hooks {
     if state.block.behaviour == PORTAL {
         let entered = |world: &mut Context, pos, _| {
-            world.not_simulated(pos, "the portal at {pos} would have carried an entity away")
+            world.not_simulated(pos, "the portal at {pos} would have carried an entity away");
         };
         return Hooks { shape: Some(shape), entity_inside: Some(entered), ..Hooks::default() };
     }

@@ -4,7 +4,7 @@ use super::GROWTH;
 use super::light::brightness;
 use crate::block::prop::{DISTANCE, STAGE};
 use crate::block::{Behaviour, BlockState, Form, StateId, Tag};
-use crate::geom::{BlockPos, Direction};
+use crate::geom::{BlockBox, BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
 use crate::sim::{Context, Reason, UpdateFlags};
 use crate::terrain;
@@ -66,7 +66,33 @@ pub(super) fn grow_tree(world: &mut Context, pos: BlockPos, id: StateId) -> bool
             );
         }
     }
-    plant(world, foot, &wood, &leaves)
+    let is_thick = columns.len() > 1;
+    let ground = sapling.block.form(Form::Ground).filter(|_| is_thick || !sapling.block.has(Tag::ThickInFours));
+    let has_grown = plant(world, foot, &wood, &leaves);
+    if has_grown {
+        for column in columns {
+            take_root(world, foot + column, ground, if is_thick { 2 } else { 0 });
+        }
+    }
+    has_grown
+}
+
+/// Turns the dirt within `reach` of a trunk into the tree's own `ground`, or else the grass or farmland under it to dirt.
+fn take_root(world: &mut Context, trunk: BlockPos, ground: Option<StateId>, reach: i32) {
+    let below = trunk + Direction::Down;
+    let reason = world.citing(trunk, GROWTH.because("changed under the {block} that grew at {pos}"));
+    if matches!(world.behaviour_at(below), Behaviour::Grass | Behaviour::Soil)
+        && let Some(dirt) = world.successor(world.get(below))
+    {
+        world.set(below, dirt, UpdateFlags::ALL, reason);
+    }
+    let Some(ground) = ground else { return };
+    let corner = BlockPos::new(reach, 0, reach);
+    for cell in BlockBox::new(below - corner, below + corner).cells() {
+        if cell == below || world.state(cell).block.has(Tag::Dirt) {
+            world.set(cell, ground, UpdateFlags::ALL, reason);
+        }
+    }
 }
 
 /// Writes a tree or a huge fungus in place of the plant at `foot`, if its trunk has room. Its crown fills what is free.

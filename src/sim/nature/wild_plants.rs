@@ -100,8 +100,8 @@ fn spread_moss(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
 
 fn grow_azalea(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let is_dry = world.state(pos + Up).fluid.is_none();
-    if is_dry && world.chance(pos, "bone meal").unit() < sapling::BONE_MEAL_ODDS && sapling::grow_tree(world, pos, id) {
-        world.set(pos + Down, world.registry().named("rooted_dirt"), UpdateFlags::ALL, FED);
+    if is_dry && world.chance(pos, "bone meal").unit() < sapling::BONE_MEAL_ODDS {
+        sapling::grow_tree(world, pos, id);
     }
     is_dry
 }

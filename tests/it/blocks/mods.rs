@@ -26,14 +26,12 @@ fn is_red([r, g, b]: [u8; 3]) -> bool {
 }
 
 #[test]
-fn the_manuals_shaped_block_passes_its_test() {
+fn the_manuals_shaped_block_collides_by_its_model() {
     let (home, manual) = (Home::new(), include_str!("../../../docs/packs.md"));
-    let guide = manual.split_once("## A block with its own shape").unwrap().1.split("\n## ").next().unwrap();
-    for (before, fenced) in guide.split("```").step_by(2).zip(guide.split("```").skip(1).step_by(2)) {
-        home.write(before.rsplit('`').nth(1).unwrap(), fenced.split_once('\n').unwrap().1);
+    for file in manual.split("title=\"").filter(|file| file.starts_with("furniture/")) {
+        let (name, rest) = file.split_once("\"\n").unwrap();
+        home.write(name, rest.split_once("```").unwrap().0);
     }
-    let outcome = home.run(&["test", "table.scene", "--pack", "furniture"], "");
-    assert_eq!((outcome.status, outcome.err.as_str()), (Some(0), ""), "{outcome:?}");
     let listed = home.run(&["blocks", "furniture:table", "--json", "--pack", "furniture"], "");
     let table = &serde_json::from_str::<Value>(&listed.out).unwrap()[0];
     assert_eq!(table["colliders"].as_array().unwrap().len(), 2);

@@ -94,6 +94,34 @@ fn blocks_are_written_as_the_game_writes_them_and_their_data_is_checked() {
 }
 
 #[test]
+fn a_player_throws_at_nothing_and_washes_things_and_a_mob_has_the_games_own_tags() {
+    let boots = json!({ "id": "leather_boots", "components": { "minecraft:dyed_color": 255 } });
+    let inventory = json!({ "hotbar1": "ender_pearl", "hotbar2": boots });
+    let timeline = json!([
+        { "at": 0, "do": "place", "pos": [0, 0, -4], "block": "water_cauldron[level=3]" },
+        { "at": 0, "do": "summon", "entity_type": "wolf", "pos": [0.5, 1, -4], "NoAI": "1b", "Sitting": "1b" },
+        { "at": 28, "do": "tp", "pos": [0.5, 0, 0.5], "rot": [0, 0] },
+        { "at": 28, "do": "interact" },
+        { "at": 29, "do": "select_hotbar", "slot": 2 },
+        { "at": [29, 30], "do": "use_item_on", "pos": [0, 0, -4], "face": "north" },
+    ]);
+    let right = json!([
+        { "is": "ender_pearl", "pos": [0.5, 1.4, 3.5] },
+        { "slot": "hotbar1", "is": "empty" },
+        { "pos": [0, 0, -4], "is": "water_cauldron[level=2]" },
+        { "is": "wolf", "CollarColor": "14b", "Sitting": "1b" },
+    ]);
+    let wrong = json!([{ "slot": "hotbar2", "is": boots }, { "is": "wolf", "Sitting": "0b" }]);
+    let player = json!({ "game_mode": "survival", "inventory": inventory });
+    check(
+        &json!({ "player": player, "world": { "gamerules": { "random_tick_speed": 6000 } } }),
+        &timeline,
+        &right,
+        &wrong,
+    );
+}
+
+#[test]
 fn a_later_format_is_skipped() {
     assert_eq!(status(&json!({ "flintVersion": "2.0.0", "timeline": [{ "tick": 0 }] })), "unsupported");
 }

@@ -226,3 +226,79 @@ fn signs_take_dye_until_they_are_waxed_and_hang_from_each_other() {
         expect 5 5 0 oak_wall_hanging_sign",
     );
 }
+
+#[test]
+fn each_bone_meal_has_its_own_chance_while_time_stands_still() {
+    let feed = |x| format!("setblock {x} 1 0 birch_sapling\n{}", format!("use {x} 1 0 bone_meal\n").repeat(30));
+    let grown = |x| format!("{}expect {x} 1 0 birch_log\nexpect {x} 0 0 dirt\n", feed(x));
+    passes(&format!("fill 0 0 0 60 0 0 grass_block\n{}", [0, 10, 20, 30, 40, 50, 60].map(grown).concat()));
+}
+
+#[test]
+fn a_thick_spruce_spreads_podzol_and_a_stream_spares_grass_in_todays_game() {
+    passes(&format!(
+        "{FAST}gamerule ruleSet java
+        fill -4 0 -4 5 0 5 dirt
+        fill 0 1 0 1 1 1 spruce_sapling
+        setblock 20 0 0 grass_block
+        setblock 20 1 0 water[level=3] strict
+        setblock 24 0 0 grass_block
+        setblock 24 1 0 water strict
+        tick step 200
+        expect 1 1 1 spruce_log
+        expect 3 0 3 podzol
+        expect 4 0 0 dirt
+        expect 20 0 0 grass_block
+        expect 24 0 0 dirt"
+    ));
+}
+
+#[test]
+fn a_creaking_heart_follows_its_logs_and_the_night() {
+    passes(
+        "time set 18000
+        setblock 0 0 0 pale_oak_log
+        setblock 0 1 0 creaking_heart
+        setblock 0 2 0 pale_oak_log[axis=x]
+        tick step 2
+        expect 0 1 0 creaking_heart[creaking_heart_state=uprooted]
+        setblock 0 2 0 stripped_pale_oak_wood
+        tick step 2
+        expect 0 1 0 creaking_heart[creaking_heart_state=awake]
+        time set 1000
+        tick step 20
+        expect 0 1 0 creaking_heart[creaking_heart_state=dormant]",
+    );
+}
+
+#[test]
+fn statues_rods_eggs_and_fire_answer_as_in_the_game() {
+    passes(
+        "fill -16 -1 -16 16 -1 16 stone
+        setblock 0 0 0 waxed_copper_golem_statue
+        setblock 1 0 0 comparator[facing=west]
+        setblock 2 0 0 redstone_wire
+        use 0 0 0
+        tick step 4
+        expect 2 0 0 redstone_wire[power=2]
+        use 0 0 0 iron_axe
+        expect 0 0 0 copper_golem_statue[copper_golem_pose=sitting]
+        use 0 0 0 iron_axe
+        expect 0 0 0 air
+        expect entities copper_golem 1
+        setblock 0 0 4 end_rod[facing=up]
+        use 0 0 4 end_rod
+        expect 0 1 4 end_rod[facing=down]
+        setblock 4 0 4 fire
+        setblock 4 -1 4 soul_soil
+        expect 4 0 4 soul_fire
+        setblock -1 0 -1 dragon_egg
+        use -1 0 -1
+        expect -1 0 -1 air
+        expect some -16 0 -16 16 2 16 dragon_egg
+        setblock 16 4 16 suspicious_sand
+        tick step 30
+        expect no 16 0 16 16 4 16 suspicious_sand
+        expect entities item 0",
+    );
+}

@@ -153,7 +153,7 @@ impl Runner<'_> {
         if wanted.rotation.is_some_and(|[yaw, pitch]| is_off(entity.yaw, yaw) || is_off(entity.pitch, pitch)) {
             return Ok(Some(format!("it has the yaw {} and the pitch {}", entity.yaw, entity.pitch)));
         }
-        let mismatch = wanted.data.mismatch(&entity.to_nbt(self.session.registry()))?;
+        let mismatch = wanted.data.mismatch(&entities::full_tags(entity, self.session.registry()))?;
         Ok(mismatch.map(|Mismatch { expected, found }| format!("expected {expected}, found {found}")))
     }
 }

@@ -3,17 +3,29 @@
 use std::sync::Arc;
 
 use fastnbt::Value as Tag;
+use wildmatch::WildMatch;
 
 use super::fields::Fields;
 use super::player::ALIAS;
 use super::{Runner, Verdict, broken, unsupported};
+use crate::block::Registry;
 use crate::entity::{Entity, EntityKind};
 use crate::geom::{BlockBox, Pose, cell_of};
 use crate::sim::Action;
 use crate::sim::hands::Act;
+use crate::snbt;
+use crate::world::Compound;
 
 pub(super) fn kind(name: &str) -> Result<Arc<EntityKind>, Verdict> {
     EntityKind::known(name).ok_or_else(|| unsupported(format!("the entity `{name}`")))
+}
+
+/// An entity's tags, with those that the game would have given it.
+pub(super) fn full_tags(entity: &Entity, registry: &Registry) -> Compound {
+    let lines = include_str!("../../../../data/entities/default_tags.txt").lines();
+    let rows = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
+    let own = rows.filter(|(kinds, _)| kinds.split(' ').any(|it| WildMatch::new(it).matches(entity.kind.short_name())));
+    own.flat_map(|(_, tags)| snbt::parse(tags).expect("the table is sound")).chain(entity.to_nbt(registry)).collect()
 }
 
 impl Runner<'_> {

@@ -11,7 +11,7 @@ use crate::entity::Entity;
 use crate::geom::{BlockBox, Direction, Pose, cell_of};
 use crate::item::{Inventory, ItemBehaviour, Stack};
 use crate::sim::Action;
-use crate::sim::hands::{Act, Click, Mode};
+use crate::sim::hands::{Act, Click, Mode, is_thrown};
 use crate::world::Compound;
 
 pub(super) const ALIAS: &str = "player";
@@ -179,8 +179,7 @@ impl Runner<'_> {
         let (held, look) = (self.held(&mut fields)?, self.caller.pose);
         fields.finish("`interact`")?;
         let registry = self.session.registry();
-        let is_thrown = |held: &Stack| registry.items().facts(&held.item).behaviour == ItemBehaviour::Projectile;
-        let throw = held.clone().filter(is_thrown).map(|held| Click {
+        let throw = held.clone().filter(|held| is_thrown(registry, held)).map(|held| Click {
             held: Some(held),
             look,
             is_aimed: true,
