@@ -6,6 +6,7 @@ pub mod answer;
 pub mod chunks;
 pub mod diff;
 pub mod holders;
+pub mod parts;
 pub mod places;
 pub mod players;
 pub mod raw;

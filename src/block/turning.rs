@@ -39,7 +39,7 @@ impl Registry {
 fn turned_value(state: &BlockState, key: &str, value: &str, turn: Turn) -> String {
     match (key, value.parse::<u8>()) {
         ("rotation", Ok(steps)) => {
-            (turn.yaw(f32::from(steps) * 360.0 / ROTATIONS) * ROTATIONS / 360.0).round().to_string()
+            ((turn.yaw(f32::from(steps) * 360.0 / ROTATIONS) * ROTATIONS / 360.0).round() as u8).to_string()
         }
         ("axis", _) => Axis::ALL
             .into_iter()

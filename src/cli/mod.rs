@@ -19,6 +19,7 @@ mod map;
 mod materials;
 mod options;
 mod output;
+mod parts;
 mod players;
 mod run;
 mod script;
@@ -84,6 +85,8 @@ enum Command {
     Diff(diff::Args),
     /// Write a box of a world as a .schem, .litematic or .nbt
     Export(export::Args),
+    /// List the items needed to build a structure, or a box of a world
+    Parts(parts::Args),
     /// List the materials in force
     Materials(materials::Args),
     /// List the blocks in force
@@ -153,6 +156,7 @@ fn dispatch() -> anyhow::Result<Status> {
         Some(Command::Chunks(args)) => chunks::run(&args, &common),
         Some(Command::Diff(args)) => diff::run(&args, &common),
         Some(Command::Export(args)) => export::run(&args, &common),
+        Some(Command::Parts(args)) => parts::run(&args, &common),
         Some(Command::Materials(args)) => materials::run(&args, &common),
         Some(Command::Blocks(args)) => blocks::run(&args, &common),
         Some(Command::Run(args)) => run::run(&args, &common),

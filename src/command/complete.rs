@@ -11,14 +11,15 @@ use crate::geom::BlockPos;
 use crate::text::printable;
 
 /// What completion knows beyond the language and the blocks. The default knows nothing.
-#[derive(Clone, Copy, Default)]
-pub struct Surroundings<'a> {
+#[derive(Default)]
+pub struct Surroundings {
     /// Offered for coordinates.
     pub aimed: Option<BlockPos>,
-    pub viewers: &'a [String],
-    pub dimensions: &'a [String],
+    pub viewers: Vec<String>,
+    pub dimensions: Vec<String>,
     /// The names of the watches and buses.
-    pub watches: &'a [String],
+    pub watches: Vec<String>,
+    pub counters: Vec<String>,
     /// Without it, no file on this machine is named.
     pub may_use_files: bool,
 }
@@ -34,7 +35,7 @@ pub struct Completion {
 }
 
 /// Completes the word that ends at the byte `cursor`.
-pub fn complete(line: &str, cursor: usize, registry: &Registry, around: Surroundings<'_>) -> Completion {
+pub fn complete(line: &str, cursor: usize, registry: &Registry, around: &Surroundings) -> Completion {
     let line = &line[..line.floor_char_boundary(cursor)];
     let mut words = Words::split(line).all;
     let typed = words.pop_if(|word| word.span().end == line.len());
@@ -76,7 +77,7 @@ pub struct Typing<'a> {
     pub word: Word<'a>,
     pub before: &'a [Word<'a>],
     pub registry: &'a Registry,
-    pub around: Surroundings<'a>,
+    pub around: &'a Surroundings,
 }
 
 pub fn all(choices: impl IntoIterator<Item: ToString>) -> Vec<String> {

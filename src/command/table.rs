@@ -119,6 +119,7 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Edit "replace [X1 Y1 Z1 X2 Y2 Z2] PATTERN [with] BLOCK"
             "Swaps blocks in a box, keeping the properties that both have" => build::replace,
         Edit "turn X Y Z [back]" "Faces a block the next way that it can face" => build::turn_block,
+        Look "parts [X1 Y1 Z1 X2 Y2 Z2] [contents]" "Lists the items needed to build a box" => build::parts,
     }
     Hands {
         Edit "place X Y Z BLOCK [up|down|north|south|east|west] [upper]"
@@ -202,11 +203,6 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "break [list]" "Lists the breakpoints" => debugger::list_breaks,
         Edit "break clear [N]" "Removes one breakpoint, or all" => debugger::clear_breaks,
         Look "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] [last N]" "Tells the latest events" => debugger::log,
-        Edit "counter add NAME X Y Z" "Makes a hopper count and discard what it receives" => counters::add_counter,
-        Edit "counter reset NAME" "Starts its count and its clock again" => counters::reset_counter,
-        Edit "counter remove NAME" "Makes it a plain hopper again" => counters::remove_counter,
-        Look "counter [list]" "Lists the counters" => counters::list_counters,
-        Look "counter NAME" "Tells what it has counted, and how many items that is an hour" => counters::tell_counter,
         Look "history" "Tells how far the history reaches, and its size" => debugger::history,
         Edit "history N" "Limits the history to N megabytes" => debugger::limit_history,
     }
@@ -224,6 +220,11 @@ pub(super) static COMMANDS: &[Command] = commands! {
         Look "bus [list]" "Tells the value of every bus" => measure::list_buses,
         Look "bus NAME" "Tells the value of one" => measure::tell_bus,
         Look "expect bus NAME VALUE" "Checks the value of a bus or a named watch" => measure::expect_bus,
+        Edit "counter add NAME X Y Z" "Makes a hopper count and discard what it receives" => counters::add_counter,
+        Edit "counter reset NAME" "Starts its count and its clock again" => counters::reset_counter,
+        Edit "counter remove NAME" "Makes it a plain hopper again" => counters::remove_counter,
+        Look "counter [list]" "Lists the counters" => counters::list_counters,
+        Look "counter NAME" "Tells what it has counted, and how many items that is an hour" => counters::tell_counter,
     }
     Files {
         WriteFiles "log [X1 Y1 Z1 X2 Y2 Z2] [rule RULE] FILE" "Writes the events as JSON lines, or the watches as a .vcd" => files::write_log,

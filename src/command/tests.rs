@@ -358,8 +358,8 @@ fn the_debugger_answers_in_json() {
 
 fn completions(line: &str) -> (String, Vec<String>) {
     let around =
-        Surroundings { aimed: Some(BlockPos::new(1, 2, 3)), viewers: &["grace".into()], ..Surroundings::default() };
-    let Completion { span, candidates, .. } = complete(line, line.len(), &Registry::builtin(), around);
+        Surroundings { aimed: Some(BlockPos::new(1, 2, 3)), viewers: vec!["grace".into()], ..Surroundings::default() };
+    let Completion { span, candidates, .. } = complete(line, line.len(), &Registry::builtin(), &around);
     (line[span].to_owned(), candidates)
 }
 
@@ -368,7 +368,8 @@ fn completion_follows_the_table_and_the_definitions() {
     for (line, replaced, expected) in [
         ("/setb", "setb", &["setblock"][..]),
         ("tick s", "s", &["schedule", "sprint", "step"]),
-        ("why ", "", &["1 2 3"]),
+        ("inspect ", "", &["1 2 3"]),
+        ("why ", "", &["1 2 3", "@e", "@e[type=", "@n", "not"]),
         ("tp g", "g", &["grace"]),
         ("setblock 0 0 0 minecraft:sticky_p", "sticky_p", &["sticky_piston"]),
         ("setblock 0 0 0 icky_pis", "icky_pis", &["sticky_piston"]),
@@ -470,7 +471,7 @@ proptest! {
         let line = start + &rest;
         let mut console = Console::void();
         let _ = console.session.execute(&mut console.caller, &line);
-        let span = complete(&line, cursor, &Registry::builtin(), Surroundings::default()).span;
+        let span = complete(&line, cursor, &Registry::builtin(), &Surroundings::default()).span;
         prop_assert!(line.get(span).is_some());
     }
 }

@@ -10,7 +10,7 @@ use super::History;
 use super::tape::Position;
 use crate::block::prop::EXTENDED;
 use crate::block::{Behaviour, Registry, StateId};
-use crate::geom::{BlockPos, ChunkPos};
+use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::sim::hands::Act;
 use crate::sim::{Action, Event, Outcome, Rule, Simulation, Ticking};
 
@@ -21,7 +21,7 @@ const MOST_EVENTS: usize = 200_000;
 /// How long a machine is given to take in a changed block before it is set going.
 const SETTLING_TICKS: u64 = 20;
 
-/// The last use of a lever or button, or else the last edit, with all edits since.
+/// The last use of a lever, a button or a bus, or else the last edit, with all edits since.
 pub struct Attempt {
     /// The world just before it.
     pub start: Simulation,
@@ -48,7 +48,6 @@ impl Attempt {
 
     /// Where the last use before `position` begins. Levers that were flipped in one tick count together.
     pub fn use_before(history: &History, position: Position) -> Option<Position> {
-        let is_use = |action: &Action| clicked(action).is_some();
         let mut earlier = history.edits().rev().skip_while(|edit| edit.position >= position || !is_use(edit.action));
         let last = earlier.next()?;
         let tick = last.tick;
@@ -70,6 +69,16 @@ impl Attempt {
         Self { edits: edits.map(|edit| (edit.tick - start.tick(), edit.action.clone())).collect(), start }
     }
 
+    /// The machine as it is now built, but before it was set going.
+    pub fn layout(&self) -> Simulation {
+        let mut sim = self.start.clone();
+        for (_, action) in self.edits.iter().filter(|(_, action)| !is_use(action)) {
+            let _ = sim.apply(action.clone());
+        }
+        sim.take_events();
+        sim
+    }
+
     /// The world just before it, with one block changed and taken in.
     pub fn start_with(&self, pos: BlockPos, state: StateId) -> Simulation {
         let mut sim = self.start.clone();
@@ -81,26 +90,38 @@ impl Attempt {
         sim
     }
 
-    pub fn play(&self, start: Simulation) -> Replay {
-        play(start, &self.edits)
+    pub fn play(&self) -> Replay {
+        play(self.start.clone(), &self.edits)
+    }
+
+    /// Plays it from a [start](Self::start_with) with another block at `pos`, which its own edits then leave alone.
+    pub fn play_with(&self, start: Simulation, pos: BlockPos) -> Replay {
+        let is_kept = |action: &Action| is_use(action) || action.reach() != Some(BlockBox::cell(pos));
+        play(start, &self.edits.iter().filter(|(_, action)| is_kept(action)).cloned().collect_vec())
     }
 
     /// Flips its levers back, if flipping levers is all that it did.
     pub fn reverse(&self, end: Simulation) -> Option<Replay> {
-        let is_lever =
-            |pos| end.world().block(pos).is_some_and(|state| end.registry()[state].block.behaviour == Behaviour::Lever);
-        let is_flip = |(_, action): &(u64, Action)| clicked(action).is_some_and(is_lever);
+        let is_lever = |&pos: &BlockPos| {
+            end.world().block(pos).is_some_and(|state| end.registry()[state].block.behaviour == Behaviour::Lever)
+        };
+        let is_flip = |(_, action): &(u64, Action)| is_use(action) && clicked(action).iter().all(is_lever);
         (!self.edits.is_empty() && self.edits.iter().all(is_flip)).then(|| play(end, &self.edits))
     }
 }
 
-/// The cell that an action right-clicks, with an empty hand or not.
-fn clicked(action: &Action) -> Option<BlockPos> {
+/// The cells that an action right-clicks, with an empty hand or not.
+fn clicked(action: &Action) -> &[BlockPos] {
     match action {
-        Action::Use(pos) => Some(*pos),
-        Action::Hands(Act::Use(click)) => Some(click.pos),
-        _ => None,
+        Action::Use(pos) => std::slice::from_ref(pos),
+        Action::UseEach(cells) => cells,
+        Action::Hands(Act::Use(click)) => std::slice::from_ref(&click.pos),
+        _ => &[],
     }
+}
+
+fn is_use(action: &Action) -> bool {
+    !clicked(action).is_empty()
 }
 
 fn play(mut sim: Simulation, edits: &[(u64, Action)]) -> Replay {

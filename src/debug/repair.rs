@@ -84,7 +84,7 @@ pub fn search(
     while let Some(change) = untried.next_if(|_| work < MOST_WORK) {
         task::advance("trying repairs", work, MOST_WORK)?;
         let start = attempt.start_with(change.pos, change.state);
-        let replay = attempt.play(start.clone());
+        let replay = attempt.play_with(start.clone(), change.pos);
         work += replay.work + WORK_OF_A_COPY;
         if goal.is_met(baseline, &start, &replay, asked) {
             let fired = replay.fired();
@@ -104,7 +104,7 @@ pub fn search(
     let best = working.first().map(|(merit, _)| (merit.has_settled, merit.is_reversible));
     let rivals = working.into_iter().take_while(|(merit, _)| Some((merit.has_settled, merit.is_reversible)) == best);
     let found = rivals.map(|(_, change)| change).unique_by(|change| change.pos).take(MOST_FOUND);
-    let found = found.map(|change| (change.pos, words(change, &attempt.start, asked, goal))).collect();
+    let found = found.map(|change| (change.pos, words(change, circuit.sim, asked, goal))).collect();
     Ok(Repairs { found, is_cut: untried.peek().is_some(), is_reversible: best.is_some_and(|best| best.1) })
 }
 
@@ -143,7 +143,7 @@ fn words(Change { pos, state, .. }: Change, sim: &Simulation, asked: BlockPos, g
     } else {
         format!("the {was} is set to {}: with it set to {}", old.value(MODE), new.value(MODE))
     };
-    let result = if goal == Goal::Change { "does change" } else { "ends otherwise after the last two uses" };
+    let result = if goal == Goal::Change { "would change" } else { "would end otherwise after the last two uses" };
     format!("{change}, {} {result}", if pos == asked { "it".to_owned() } else { spaced(asked).to_string() })
 }
 

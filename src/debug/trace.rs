@@ -48,10 +48,8 @@ pub fn trace(history: &History, pos: BlockPos, is_forced: bool) -> Result<Option
     }
     task::claim_time()?;
     let attempt = Attempt::at(history, position, &cells);
-    let replay = attempt.play(attempt.start.clone());
-    // An attempt that is only an edit may have placed the very cell.
-    let has_cell = attempt.start.world().block(pos) == history.sim().world().block(pos) || is_forced;
-    let circuit = Circuit::around(if has_cell { &attempt.start } else { history.sim() }, pos);
+    let (layout, replay) = (attempt.layout(), attempt.play());
+    let circuit = Circuit::around(&layout, pos);
     let tracer = Tracer { circuit: &circuit, replay: &replay, fired: replay.fired(), now: history.sim().tick() };
     if let Some(event) = replay.first_at(pos).filter(|event| event.tick > tracer.now) {
         let text = format!("the signal is still on its way, and gets here in tick {}", event.tick);
@@ -64,8 +62,8 @@ pub fn trace(history: &History, pos: BlockPos, is_forced: bool) -> Result<Option
         && let Some(earlier) = Attempt::use_before(history, position)
     {
         let attempt = Attempt::at(history, earlier, &cells);
-        let (circuit, replay) = (Circuit::around(&attempt.start, pos), attempt.play(attempt.start.clone()));
-        let longer = repair::search(&attempt, &circuit, &replay, pos, Goal::RoundTrip)?;
+        let (layout, replay) = (attempt.layout(), attempt.play());
+        let longer = repair::search(&attempt, &Circuit::around(&layout, pos), &replay, pos, Goal::RoundTrip)?;
         if longer.is_reversible || repairs.found.is_empty() {
             repairs = longer;
         }
@@ -224,6 +222,10 @@ impl Tracer<'_> {
                 let holds = if other.kind == FeedKind::Control { "holds back" } else { "keeps powering" };
                 let other = format!("the {} at {}", self.name(other.source), spaced(other.source));
                 format!("{other} {holds} the {name}, so {source} made no difference")
+            }
+            (FeedKind::Items, Some(other)) if self.circuit.behaviour(pos) == Behaviour::Hopper => {
+                let other = format!("the {} at {}", self.name(other.source), spaced(other.source));
+                format!("{other} keeps the {name} locked, so it takes nothing from {source}")
             }
             (FeedKind::Control, _) => format!("{source} fired, but feeds only the side of the {name}"),
             (FeedKind::Motion, _) => format!("{source} moved in tick {}, and the {name} stayed as it was", event.tick),

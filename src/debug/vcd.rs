@@ -23,8 +23,9 @@ pub fn write(watches: &[Watch], last: u64, out: &mut dyn Write) -> io::Result<()
     file.upscope()?;
     file.enddefinitions()?;
 
-    let traces = watches.iter().enumerate().map(|(index, watch)| watch.trace.iter().map(move |sample| (sample, index)));
-    let changes = traces.kmerge_by(|(a, _), (b, _)| a.tick < b.tick).take_while(|(sample, _)| sample.tick <= last);
+    let samples =
+        watches.iter().enumerate().map(|(index, watch)| watch.samples.iter().map(move |sample| (sample, index)));
+    let changes = samples.kmerge_by(|(a, _), (b, _)| a.tick < b.tick).take_while(|(sample, _)| sample.tick <= last);
     for (tick, changes) in &changes.chunk_by(|(sample, _)| sample.tick) {
         file.timestamp(tick)?;
         for (sample, index) in changes {

@@ -15,7 +15,7 @@ use crate::sim::{Simulation, cells_of_container};
 pub const MAX_WATCHES: usize = 64;
 pub const MAX_BITS: usize = 64;
 const PAGE: usize = 512;
-/// A trace keeps this many pages of changes, which is 2 MB.
+/// A watch keeps this many pages of changes, which is 2 MB.
 const MOST_PAGES: usize = 256;
 /// The properties that say whether a block is on, the most telling first.
 const SWITCHES: [&str; 6] = ["lit", "extended", "open", "powered", "triggered", "enabled"];
@@ -88,18 +88,18 @@ pub struct Watch {
     probes: Vec<Probe>,
     pub is_bus: bool,
     #[serde(skip)]
-    pub trace: Trace,
+    pub samples: Samples,
 }
 
 impl Watch {
     pub fn cell(name: Option<String>, probe: Probe) -> Self {
-        Self { name, probes: vec![probe], is_bus: false, trace: Trace::default() }
+        Self { name, probes: vec![probe], is_bus: false, samples: Samples::default() }
     }
 
     /// A bit is set while its cell is on or powered.
     pub fn bus(name: String, cells: &[BlockPos], sim: &Simulation) -> Self {
         let probe = |&pos: &BlockPos| Probe { pos, quantity: Quantity::of(sim, pos) };
-        Self { name: Some(name), probes: cells.iter().map(probe).collect(), is_bus: true, trace: Trace::default() }
+        Self { name: Some(name), probes: cells.iter().map(probe).collect(), is_bus: true, samples: Samples::default() }
     }
 
     /// Whether one that was read from a file can be used.
@@ -144,7 +144,7 @@ impl Watch {
         match self.probes[0].quantity {
             _ if self.is_bus => self.probes.len() as u32,
             Quantity::Items => 32,
-            Quantity::State if self.trace.iter().all(|sample| sample.value <= 1) => 1,
+            Quantity::State if self.samples.iter().all(|sample| sample.value <= 1) => 1,
             Quantity::State | Quantity::Power => 4,
         }
     }
@@ -159,12 +159,12 @@ pub struct Sample {
 
 /// A watch's first value and each change since, in pages that snapshots share.
 #[derive(Clone, Debug, Default)]
-pub struct Trace {
+pub struct Samples {
     /// None is empty.
     pages: VecDeque<Arc<Vec<Sample>>>,
 }
 
-impl Trace {
+impl Samples {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Sample> {
         self.pages.iter().flat_map(|page| page.iter().copied())
     }
@@ -250,7 +250,7 @@ impl Watches {
     /// Reads each at the end of the recording. One whose chunk has left memory keeps its value.
     pub(super) fn sample(&mut self, sim: &Simulation) {
         for watch in self.all.iter_mut().filter(|watch| watch.cells().all(|pos| sim.world().block(pos).is_some())) {
-            watch.trace.note(sim.tick(), watch.read(sim));
+            watch.samples.note(sim.tick(), watch.read(sim));
         }
     }
 }

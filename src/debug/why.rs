@@ -97,7 +97,7 @@ impl Explanation {
                 format!("taken out of the circuit at {pos}"),
                 Section::new("Taken out of its circuit", &self.circuit_edits),
             ),
-            Section { remark: partial, ..Section::new("Likely fault", &trace.suspects) },
+            Section { remark: partial, ..Section::new("Likely fault, if there is one", &trace.suspects) },
             Section::new("Where the signal stopped", &trace.stopped),
             headed(format!("what can act on {pos}"), Section::new("What can act on it", &trace.feeders)),
             Section::new("What never fired, from there back", &trace.never_fired),

@@ -35,7 +35,7 @@ impl Console {
     }
 
     /// Acts on a key, and returns the line if that entered it.
-    pub fn key(&mut self, name: &str, registry: &Registry, around: Surroundings) -> Option<String> {
+    pub fn key(&mut self, name: &str, registry: &Registry, around: &Surroundings) -> Option<String> {
         let round = self.round.take();
         match name {
             "Enter" => return Some(self.enter()),
@@ -81,7 +81,7 @@ impl Console {
         self.recalled = (index < self.history.len()).then_some((index, draft));
     }
 
-    fn completion(&self, registry: &Registry, around: Surroundings) -> Completion {
+    fn completion(&self, registry: &Registry, around: &Surroundings) -> Completion {
         command::complete(self.field.text(), self.field.head().len(), registry, around)
     }
 
@@ -90,7 +90,7 @@ impl Console {
         round: Option<(String, Completion, usize)>,
         step: isize,
         registry: &Registry,
-        around: Surroundings,
+        around: &Surroundings,
     ) {
         let (before, completion, index) = if let Some((before, completion, index)) = round {
             let next = (index as isize + step).rem_euclid(completion.candidates.len() as isize);
@@ -110,7 +110,7 @@ impl Console {
         &mut self,
         messages: &Messages,
         registry: &Registry,
-        around: Surroundings,
+        around: &Surroundings,
         area: Rect,
         frame: &mut Frame,
     ) {

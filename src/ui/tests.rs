@@ -144,7 +144,7 @@ fn an_overlay_has_letters_where_there_is_no_colour() {
 #[test]
 fn selecting_a_cause_shows_its_cell_at_its_tick() {
     let mut rig = Rig::gate(100, 24);
-    let status = rig.press("⇥⇥y").press(&"↓".repeat(7)).status();
+    let status = rig.press("⇥⇥y").press(&"↓".repeat(4)).status();
     assert!(status.contains("0 0 4  lever") && status.contains("rewound to 30/40"), "{status}");
     assert!(rig.screen().contains("event 1/"));
     let status = rig.press(&"↑".repeat(20)).status();
@@ -223,7 +223,15 @@ fn a_bus_is_made_from_the_selection_and_shown_as_a_number() {
     let mut rig = Rig::yard(folder.path());
     rig.press("⇥⇥ :fill 0 1 2 2 1 2 lever[face=floor]⏎VddVBinput⏎:tick step 5⏎:bus set input 6⏎:tick step 5⏎");
     assert!(rig.screen().contains("┤0───┤6───"), "{}", rig.screen());
-    assert!(rig.status().contains("powered=true"), "{}", rig.screen());
+    assert!(rig.screen().contains("L\\ L/*L/*") && rig.screen().contains("B bus"), "{}", rig.screen());
+}
+
+#[test]
+fn a_key_lights_what_feeds_a_cell_and_what_it_feeds() {
+    let mut rig = Rig::gate(100, 24);
+    let screen = rig.press("⎋⇥⇥sY").screen();
+    assert!(screen.contains("fed by 9 cells, and feeds"), "{screen}");
+    assert!(!rig.press("Y").screen().lines().next().unwrap().contains("circuit"), "{}", rig.screen());
 }
 
 #[test]
@@ -252,7 +260,13 @@ fn the_first_edit_says_how_edits_are_kept() {
 fn a_viewer_who_joins_in_another_dimension_starts_where_that_one_does() {
     let mut rig = Rig::gate(80, 24);
     let start = rig.press(":dimension the_nether⏎").status()[..8].to_owned();
-    let viewer = rig.engine.as_ref().unwrap().handle().join(Identity::local(), || {});
+    let handle = rig.engine.as_ref().unwrap().handle();
+    // New viewers start there once the engine has heard that the only one has arrived.
+    wait_until(|| {
+        rig.settle();
+        handle.join(Identity::local(), || {}).snapshot().has_travelled
+    });
+    let viewer = handle.join(Identity::local(), || {});
     rig.explorer = Explorer::new(
         viewer,
         PLAIN,

@@ -16,3 +16,4 @@ mod render;
 mod sim;
 mod support;
 mod term;
+mod workbench;

@@ -1,4 +1,5 @@
-//! Working on a box as a whole: `copy`, `cut`, `paste`, `move`, `stack`, `rotate`, `mirror` and `replace`; and `turn`.
+//! Working on a box as a whole: `copy`, `cut`, `paste`, `move`, `stack`, `rotate`, `mirror`, `replace` and
+//! `parts`; and `turn`.
 
 use std::sync::Arc;
 
@@ -6,13 +7,15 @@ use glam::IVec3;
 use itertools::Itertools;
 
 use super::blocks::{Masked, load_box};
+use crate::audit::DimensionReader;
+use crate::audit::parts::Parts;
 use crate::block::{Behaviour, StateId};
 use crate::command::Reply;
 use crate::command::argument::{Argument, Placeholder, Value, flag};
 use crate::command::call::{Answer, Call, check_volume};
 use crate::command::reply::counted;
-use crate::command::syntax::{Block, Wanted, Word};
-use crate::command::values::{AreaOrSelection, Cell, Count, ExistingCell, NUMBER};
+use crate::command::syntax::{Block, MAX_COORDINATE, Wanted, Word};
+use crate::command::values::{Area, AreaOrSelection, Cell, Count, ExistingCell, NUMBER};
 use crate::geom::{BlockBox, BlockPos, Direction, Turn, WORLD_LIMIT, cell_of, spaced};
 use crate::session::{Clipboard, cells};
 use crate::sim::{Action, BULK_SIZE, FILL_LIMIT, Paste};
@@ -51,7 +54,7 @@ fn copy_of(call: &mut Call<'_>, area: BlockBox) -> Result<Clipboard, Diagnostic>
 
 /// Loads a box that is about to be written whole, and checks that the world has all of it.
 fn load_target(call: &mut Call<'_>, area: BlockBox) -> Result<(), Diagnostic> {
-    let is_in_world = |pos: BlockPos| pos.abs().max_element() <= WORLD_LIMIT;
+    let is_in_world = |pos: BlockPos| f64::from(pos.abs().max_element()) <= MAX_COORDINATE;
     if !is_in_world(area.min) || !is_in_world(area.max) {
         return Err(Diagnostic::new("it does not fit: it would reach beyond the edge of the world"));
     }
@@ -254,6 +257,19 @@ pub fn replace(call: &mut Call<'_>, wanted: Wanted, new: Block, AreaOrSelection(
     let paste = Paste { cells: replaced.collect(), updates: true, ..Paste::default() };
     let done = format!("replaced {} with {}", counted(paste.cells.len(), "block"), block.short_name());
     call.edit(Action::Paste(Arc::new(paste)), done)
+}
+
+flag!(Contents = "contents");
+
+pub fn parts(call: &mut Call<'_>, area: Option<Area>, Contents(with_contents): Contents) -> Answer {
+    let area = area.map(|Area(area)| area).or(call.caller.workspace.selection);
+    // Counting a generated world makes its chunks, which a guest may do for only a few.
+    if let Some(area) = area.filter(|_| call.caller.permission.is_guests()) {
+        call.load_chunks(area)?;
+    }
+    let parts = Parts::of(&DimensionReader::of(call.session), area, with_contents)?;
+    let warnings = parts.warnings.iter().map(Diagnostic::summary);
+    Ok(Reply::lines(parts.lines().into_iter().chain(warnings)).answering(parts.json()))
 }
 
 flag!(Back = "back");

@@ -3,59 +3,47 @@
 use itertools::Itertools;
 use serde_json::json;
 
+use super::measure::NewName;
 use crate::command::Reply;
 use crate::command::argument::{Placeholder, Value};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
 use crate::command::syntax::Word;
 use crate::command::values::ExistingCell;
-use crate::geom::spaced;
+use crate::debug::RatePlot;
+use crate::geom::{BlockBox, spaced};
 use crate::sim::{Action, Counter, CounterEdit};
 use crate::text::Diagnostic;
 
-/// From lowest to highest.
-const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const PLOT_WIDTH: usize = 40;
 
-/// `NAME`, of a counter.
-pub struct CounterName(String);
+/// `NAME`, of a counter that exists.
+impl Value for Counter {
+    const PLACEHOLDER: Placeholder = NewName::PLACEHOLDER.completed(|typing| typing.around.counters.clone());
 
-impl Value for CounterName {
-    const PLACEHOLDER: Placeholder = Placeholder::new("NAME").described("a counter's name");
-
-    fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
-        let is_plain = word.text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
-        if !is_plain || word.text.chars().count() > 32 {
-            return Err(word.mistake("a counter's name is up to 32 letters, digits, dashes, dots and underscores"));
-        } else if ["add", "remove", "reset", "list"].iter().any(|keyword| word.is(keyword)) {
-            return Err(word.mistake(format!("`{}` cannot be a counter's name", word.text)).help("see `help counter`"));
-        }
-        Ok(Self(word.text.to_lowercase()))
+    fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
+        let counters = call.session.sim().counters();
+        counters.iter().find(|counter| word.is(&counter.name)).cloned().ok_or_else(|| {
+            word.mistake(format!("there is no counter `{}`", word.text))
+                .help("make one with `counter add NAME X Y Z`")
+                .suggest(word.text, counters.iter().map(|counter| &counter.name))
+        })
     }
 }
 
-fn counter(call: &Call<'_>, CounterName(name): &CounterName) -> Result<Counter, Diagnostic> {
-    let counters = call.session.sim().counters();
-    counters.iter().find(|counter| counter.name == *name).cloned().ok_or_else(|| {
-        let error = call.args.word("NAME").mistake(format!("there is no counter `{name}`"));
-        error.help("make one with `counter add NAME X Y Z`").suggest(name, counters.iter().map(|counter| &counter.name))
-    })
-}
-
-pub fn add_counter(call: &mut Call<'_>, CounterName(name): CounterName, ExistingCell(pos): ExistingCell) -> Answer {
+pub fn add_counter(call: &mut Call<'_>, NewName(name): NewName, ExistingCell(pos): ExistingCell) -> Answer {
+    let name = name.to_lowercase();
     let done = format!("the hopper at {} counts as {name}", spaced(pos));
     call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
 }
 
-pub fn reset_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let Counter { name, pos, .. } = counter(call, &name)?;
-    call.session.touch(crate::geom::BlockBox::cell(pos));
+pub fn reset_counter(call: &mut Call<'_>, Counter { name, pos, .. }: Counter) -> Answer {
+    call.session.touch(BlockBox::cell(pos));
     let done = format!("{name} counts from 0");
     call.edit(Action::Counter(CounterEdit::Add { name, pos }), done)
 }
 
-pub fn remove_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let Counter { name, .. } = counter(call, &name)?;
+pub fn remove_counter(call: &mut Call<'_>, Counter { name, .. }: Counter) -> Answer {
     let done = format!("removed the counter {name}");
     call.edit(Action::Counter(CounterEdit::Remove(name)), done)
 }
@@ -83,15 +71,13 @@ pub fn counter_lines(counter: &Counter, now: u64) -> Vec<String> {
     let most_first = counter.items.iter().sorted_by_key(|(_, count)| std::cmp::Reverse(**count));
     let rows =
         most_first.map(|(item, &count)| format!("{count:>8} {item}, {:.0} an hour", counter.per_hour(count, now)));
-    let rates = counter.rates(PLOT_WIDTH, now);
-    let peak = rates.iter().copied().fold(0.0, f64::max);
-    let bar = |&rate: &f64| if rate > 0.0 { BARS[(rate / peak * 7.0).round() as usize] } else { '·' };
-    let plot = (peak > 0.0).then(|| format!("{}  peak {peak:.0} an hour", rates.iter().map(bar).collect::<String>()));
+    let RatePlot { bars, peak } = RatePlot::of(counter, PLOT_WIDTH, now);
+    let plot = (peak > 0.0).then(|| format!("{bars}  peak {peak:.0} an hour"));
     [headline(counter, now)].into_iter().chain(rows).chain(plot).collect()
 }
 
-pub fn tell_counter(call: &mut Call<'_>, name: CounterName) -> Answer {
-    let (counter, now) = (counter(call, &name)?, call.session.sim().tick());
+pub fn tell_counter(call: &mut Call<'_>, counter: Counter) -> Answer {
+    let now = call.session.sim().tick();
     Ok(Reply::lines(counter_lines(&counter, now)).answering(counter_json(&counter, now)))
 }
 

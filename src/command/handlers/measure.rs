@@ -21,8 +21,8 @@ use crate::text::Diagnostic;
 const CHANGES_SHOWN: usize = 20;
 const LONGEST_NAME: usize = 32;
 
-/// `NAME`, for a watch or a bus that is being made.
-pub struct NewName(String);
+/// `NAME`, for a watch, a bus or a counter that is being made.
+pub struct NewName(pub String);
 
 impl Value for NewName {
     const PLACEHOLDER: Placeholder = Placeholder::new("NAME").described("a name").fitting(|word| !is_coordinate(word));
@@ -33,7 +33,7 @@ impl Value for NewName {
             let rule = format!("a name is up to {LONGEST_NAME} letters, digits, dashes, dots and underscores");
             return Err(word.mistake(rule));
         }
-        if ["add", "set", "remove", "list"].iter().any(|keyword| word.is(keyword)) {
+        if ["add", "set", "reset", "remove", "list"].iter().any(|keyword| word.is(keyword)) {
             return Err(word.mistake(format!("`{}` cannot be a name", word.text)));
         }
         Ok(Self(word.text.to_owned()))
@@ -42,7 +42,7 @@ impl Value for NewName {
 
 /// `NAME`, of a watch or a bus that exists.
 impl Value for Watch {
-    const PLACEHOLDER: Placeholder = NewName::PLACEHOLDER.completed(|typing| typing.around.watches.to_vec());
+    const PLACEHOLDER: Placeholder = NewName::PLACEHOLDER.completed(|typing| typing.around.watches.clone());
 
     fn parse(word: Word<'_>, call: &Call<'_>) -> Result<Self, Diagnostic> {
         let watches = &call.session.history().points().watches;
@@ -108,7 +108,7 @@ pub fn list_watches(call: &mut Call<'_>) -> Answer {
 fn describe(session: &Session, watch: &Watch) -> (Vec<String>, Json) {
     let (history, registry, pos) = (session.history(), session.registry(), watch.pos());
     let (now, value) = (history.sim().tick(), watch.read(history.sim()));
-    let values = watch.trace.iter().take_while(|sample| sample.tick <= now).collect_vec();
+    let values = watch.samples.iter().take_while(|sample| sample.tick <= now).collect_vec();
     let mut json = json!({ "name": watch.name, "value": value, "values": values });
     if watch.is_bus {
         let (bits, last) = (watch.cells().len(), watch.cells().last().unwrap_or(pos));

@@ -69,7 +69,7 @@ pub struct ViewerName(String);
 impl Value for ViewerName {
     const PLACEHOLDER: Placeholder = Placeholder::new("VIEWER")
         .fitting(|word| !is_coordinate(word))
-        .completed(|typing| typing.around.viewers.to_vec());
+        .completed(|typing| typing.around.viewers.clone());
 
     fn parse(word: Word<'_>, _: &Call<'_>) -> Result<Self, Diagnostic> {
         Ok(Self(printable(word.unquoted()).into()))

@@ -11,7 +11,7 @@ use crate::text::Diagnostic;
 use crate::world::DAY;
 
 /// The game's world border.
-const MAX_COORDINATE: f64 = 30_000_000.0;
+pub const MAX_COORDINATE: f64 = 30_000_000.0;
 
 pub struct Args<'a>(Vec<(Slot, Word<'a>)>);
 

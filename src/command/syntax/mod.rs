@@ -7,7 +7,7 @@ mod path;
 pub mod snbt;
 mod words;
 
-pub use args::{Args, is_coordinate, parse_cell};
+pub use args::{Args, MAX_COORDINATE, is_coordinate, parse_cell};
 pub use blocks::{Block, Wanted, with_pack_hint};
 pub use grammar::{Slot, next_slots};
 pub use path::DataPath;

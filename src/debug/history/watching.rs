@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::History;
-use crate::debug::watch::{Quantity, Trace, Watch, level};
+use crate::debug::watch::{Quantity, Samples, Watch, level};
 use crate::debug::waveform;
 
 /// How far back the history is played again for a quantity that its events do not tell.
@@ -13,12 +13,12 @@ impl History {
     /// Follows `watch` from now on, in place of any that has its name.
     pub fn watch(&mut self, mut watch: Watch) {
         let is_in_events = watch.probes().iter().all(|probe| probe.quantity == Quantity::State);
-        watch.trace = if is_in_events { self.trace_from_events(&watch) } else { self.trace_by_replay(&watch) };
+        watch.samples = if is_in_events { self.samples_from_events(&watch) } else { self.samples_by_replay(&watch) };
         self.points.watches.add(watch);
     }
 
-    fn trace_from_events(&self, watch: &Watch) -> Trace {
-        let (mut log, mut trace) = (self.log.clone(), Trace::default());
+    fn samples_from_events(&self, watch: &Watch) -> Samples {
+        let (mut log, mut samples) = (self.log.clone(), Samples::default());
         log.show_until(log.end());
         let changes = watch.cells().enumerate().flat_map(|(index, pos)| {
             waveform(&log, &self.latest, pos, self.span()).into_iter().map(move |(tick, state)| (tick, index, state))
@@ -26,14 +26,14 @@ impl History {
         let mut readings = vec![0; watch.probes().len()];
         for (tick, index, state) in changes.sorted_by_key(|(tick, ..)| *tick) {
             readings[index] = level(&self.latest.registry()[state]);
-            trace.note(tick, watch.combine(readings.iter().copied()));
+            samples.note(tick, watch.combine(readings.iter().copied()));
         }
-        trace
+        samples
     }
 
-    fn trace_by_replay(&self, watch: &Watch) -> Trace {
+    fn samples_by_replay(&self, watch: &Watch) -> Samples {
         let first = self.latest.tick().saturating_sub(TICKS_REPLAYED).max(self.tape.first_tick());
-        let (mut position, mut trace) = (self.tape.end_of_tick(first), Trace::default());
+        let (mut position, mut samples) = (self.tape.end_of_tick(first), Samples::default());
         let mut sim = self.tape.simulation_at(position);
         for tick in first..=self.latest.tick() {
             let end = self.tape.end_of_tick(tick);
@@ -43,8 +43,8 @@ impl History {
                 self.tape.replay(&mut sim, position..end);
             }
             position = end;
-            trace.note(tick, watch.read(&sim));
+            samples.note(tick, watch.read(&sim));
         }
-        trace
+        samples
     }
 }

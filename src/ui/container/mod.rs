@@ -152,7 +152,13 @@ impl Container {
             Action::ZoomOut if count > 0 => self.recount(slot, count - 1, user)?,
             Action::Grab => self.last = slot.stack.clone().or(self.last.take()),
             Action::Place => self.put(slot, Some(&self.again(None, user)?), user)?,
-            Action::Undo | Action::Freeze | Action::Step | Action::StepBack | Action::Faster | Action::Slower => {
+            Action::Undo
+            | Action::Redo
+            | Action::Freeze
+            | Action::Step
+            | Action::StepBack
+            | Action::Faster
+            | Action::Slower => {
                 return Ok(Response::Pass(action));
             }
             _ => {}

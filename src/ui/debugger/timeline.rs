@@ -6,8 +6,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
-use super::waves::{self, LEVELS};
-use super::{Handled, Visit};
+use super::{Handled, Visit, waves};
+use crate::debug::LEVELS;
 use crate::engine::Snapshot;
 use crate::ui::keys::Action;
 use crate::ui::theme;

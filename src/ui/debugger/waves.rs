@@ -6,12 +6,11 @@ use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::debug::{Quantity, Watch};
+use crate::debug::{LEVELS, Quantity, RatePlot, Watch};
 use crate::engine::Snapshot;
 use crate::sim::Counter;
 use crate::ui::theme;
 
-pub const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const LABEL_WIDTH: usize = 30;
 /// The ruler names every tick that is a multiple of this.
 const RULER_STEP: u64 = 10;
@@ -37,7 +36,7 @@ pub fn lines(snapshot: &Snapshot, width: u16, rows: usize) -> Vec<Line<'static>>
     let watches = snapshot.points.watches.all();
     let ruler = (!watches.is_empty()).then(|| row("tick".to_owned(), now.to_string(), vec![ruler(ticks.clone())]));
     let waves = watches.iter().map(|watch| {
-        let value = watch.trace.at(now).map(|value| value.to_string()).unwrap_or_default();
+        let value = watch.samples.at(now).map(|value| value.to_string()).unwrap_or_default();
         row(label(watch, snapshot), value, wave(watch, ticks.clone()))
     });
     let plots = snapshot.sim.counters().iter().map(|counter| {
@@ -80,7 +79,7 @@ fn ruler(ticks: RangeInclusive<u64>) -> Span<'static> {
 /// A switch or a strength is drawn by its height. A bus or a count is written out at each change.
 fn wave(watch: &Watch, ticks: RangeInclusive<u64>) -> Vec<Span<'static>> {
     let is_written = (watch.is_bus && watch.cells().len() > 1) || watch.probes()[0].quantity == Quantity::Items;
-    let runs = ticks.map(|tick| watch.trace.at(tick)).dedup_with_count().collect_vec();
+    let runs = ticks.map(|tick| watch.samples.at(tick)).dedup_with_count().collect_vec();
     let is_switch =
         watch.probes()[0].quantity != Quantity::Power && runs.iter().all(|(_, value)| value.unwrap_or(0) <= 1);
     let top = if is_switch || watch.is_bus { 1 } else { FULL_POWER };
@@ -104,15 +103,7 @@ fn wave(watch: &Watch, ticks: RangeInclusive<u64>) -> Vec<Span<'static>> {
 
 /// Its rate through all the time that it has counted.
 fn plot(counter: &Counter, now: u64, columns: usize) -> Vec<Span<'static>> {
-    /// Shorter stretches would show single items, not a rate.
-    const SHORTEST: u64 = 40;
     const CAPTION: usize = 16;
-    let parts = (now.saturating_sub(counter.since) / SHORTEST) as usize;
-    let rates = counter.rates(parts.min(columns.saturating_sub(CAPTION)), now);
-    let peak = rates.iter().copied().fold(0.0, f64::max);
-    let bar = |rate: &f64| if *rate > 0.0 { LEVELS[(rate / peak * 7.0).round() as usize] } else { '·' };
-    vec![
-        Span::styled(rates.iter().map(bar).collect::<String>(), theme::PLACE),
-        Span::styled(format!(" peak {peak:.0}/h"), theme::DIM),
-    ]
+    let RatePlot { bars, peak } = RatePlot::of(counter, columns.saturating_sub(CAPTION), now);
+    vec![Span::styled(bars, theme::PLACE), Span::styled(format!(" peak {peak:.0}/h"), theme::DIM)]
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use glam::DVec3;
 
-use super::{Context, Explorer, HOTBAR_TIME, Modal, View, context};
+use super::{Context, Explorer, HINTS_TIME, HOTBAR_TIME, Modal, View, context};
 use crate::command::Query;
 use crate::geom::{BlockBox, BlockPos, Direction, Pose, cell_of, spaced};
 use crate::session::Clock;
@@ -284,6 +284,7 @@ impl Explorer {
         if let Some(first) = self.corner.take() {
             // The next key may come before the engine's answer.
             self.selection = Some(BlockBox::new(first, pos));
+            self.hints_until = Some(Instant::now() + HINTS_TIME);
             self.command(&format!("select {} {}", spaced(first), spaced(pos)));
         } else if self.selection.take().is_some() {
             self.order("select none");

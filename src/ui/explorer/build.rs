@@ -12,6 +12,17 @@ use crate::ui::keys::Action;
 /// A larger paste is previewed by its outline alone, so that aiming it stays smooth.
 const MOST_PREVIEWED: usize = 1 << 16;
 
+/// These come first while something is selected.
+pub(super) const SELECTION_HINTS: &[(&[Action], &str)] = &[
+    (&[Action::Copy], "copy"),
+    (&[Action::Cut], "cut"),
+    (&[Action::Paste], "paste"),
+    (&[Action::Rotate], "rotate"),
+    (&[Action::Mirror], "mirror"),
+    (&[Action::Bus], "bus"),
+    (&[Action::Select], "deselect"),
+];
+
 /// A paste that is being aimed.
 #[derive(Default)]
 pub(super) struct Preview {
@@ -47,6 +58,8 @@ impl Preview {
 
 impl Explorer {
     pub(super) fn act_on_build(&mut self, action: Action) {
+        // These keys are pressed several times in a row, and only the last answer matters.
+        self.messages.dismiss();
         let target = if self.preview.is_some() { " clipboard" } else { "" };
         match action {
             Action::Copy => self.command("copy"),
@@ -81,7 +94,6 @@ impl Explorer {
     fn paste_clipboard(&mut self) {
         if self.preview.take().is_none() {
             self.preview = Some(Preview::default());
-            self.messages.dismiss();
         } else if let Some(corner) = self.paste_corner() {
             self.command(&format!("paste {}", spaced(corner)));
         }

@@ -9,9 +9,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
-use super::build::Preview;
+use super::build::{Preview, SELECTION_HINTS};
 use super::{Context, Drawn, Explorer, Modal, View, context};
-use crate::command::{Permission, Surroundings};
+use crate::command::Permission;
 use crate::debug::{Watch, entity_title};
 use crate::geom::{BlockBox, cell_of};
 use crate::picture::Rgb;
@@ -148,16 +148,16 @@ impl Explorer {
         if self.preview.is_some() {
             return theme::hints(Preview::HINTS, width);
         }
-        match self.view {
-            View::World => {
-                let controls = CONTROL_HINTS.iter().filter(|_| self.finds.are_controls());
-                let hints = controls.chain(WORLD_HINTS).unique_by(|(_, does)| does).copied();
-                let permitted = hints.filter(|(actions, _)| actions[0].needs() <= self.viewer.identity().permission);
-                theme::hints(&permitted.collect_vec(), width)
-            }
-            View::Map => theme::hints(MapView::HINTS, width),
-            View::Slice => theme::hints(Slice::HINTS, width),
-        }
+        let own = match self.view {
+            View::World => WORLD_HINTS,
+            View::Map => return theme::hints(MapView::HINTS, width),
+            View::Slice => Slice::HINTS,
+        };
+        let selection = SELECTION_HINTS.iter().filter(|_| self.selection.is_some());
+        let controls = CONTROL_HINTS.iter().filter(|_| self.view == View::World && self.finds.are_controls());
+        let hints = selection.chain(controls).chain(own).unique_by(|(actions, _)| actions[0].name()).copied();
+        let permitted = hints.filter(|(actions, _)| actions[0].needs() <= self.viewer.identity().permission);
+        theme::hints(&permitted.collect_vec(), width)
     }
 
     /// Hints, the event cursor, the hotbar and messages, stacked from the bottom of `area`.
@@ -186,19 +186,10 @@ impl Explorer {
     }
 
     fn draw_modal(&mut self, main: Rect, frame: &mut Frame) {
-        let (around, watches) = (self.surroundings(), self.watch_names());
-        let (registry, viewers) = (self.latest.registry(), self.visitor_names());
+        let (around, registry) = (self.surroundings(), self.latest.registry());
         match &mut self.modal {
             None => {}
-            Some(Modal::Console) => {
-                let around = Surroundings {
-                    watches: &watches,
-                    viewers: &viewers,
-                    dimensions: &self.latest.dimensions,
-                    ..around
-                };
-                self.console.draw(&self.messages, registry, around, frame.area(), frame);
-            }
+            Some(Modal::Console) => self.console.draw(&self.messages, registry, &around, frame.area(), frame),
             Some(Modal::Picker(picker)) => picker.draw(&self.hands, registry, main, frame),
             Some(Modal::Finds(list)) => list.draw(&self.finds, cell_of(self.walker.pose().feet()), main, frame),
             Some(Modal::Tree(tree)) => tree.draw(main, frame.buffer_mut()),

@@ -98,14 +98,8 @@ impl Explorer {
             (_, "Esc") | (Modal::Quit(_), "n" | "N") => {}
             (kept @ (Modal::Quit(_) | Modal::Container(_)), _) => self.modal = Some(kept),
             (Modal::Console, _) => {
-                let (viewers, watches) = (self.visitor_names(), self.watch_names());
-                let around = Surroundings {
-                    watches: &watches,
-                    viewers: &viewers,
-                    dimensions: &self.latest.dimensions,
-                    ..self.surroundings()
-                };
-                match self.console.key(name, self.latest.registry(), around) {
+                let around = self.surroundings();
+                match self.console.key(name, self.latest.registry(), &around) {
                     Some(line) => self.enter(vec![line]),
                     None => self.modal = Some(Modal::Console),
                 }
@@ -128,19 +122,15 @@ impl Explorer {
         }
     }
 
-    pub(super) fn visitor_names(&self) -> Vec<String> {
-        self.latest.visitors.iter().chain(&self.latest.elsewhere).map(|visitor| visitor.name.to_string()).collect()
-    }
-
-    pub(super) fn watch_names(&self) -> Vec<String> {
-        self.latest.points.watches.all().iter().filter_map(|watch| watch.name.clone()).collect()
-    }
-
-    pub(super) fn surroundings(&self) -> Surroundings<'static> {
+    pub(super) fn surroundings(&self) -> Surroundings {
+        let latest = &self.latest;
         Surroundings {
             aimed: self.subject(),
+            viewers: latest.visitors.iter().chain(&latest.elsewhere).map(|visitor| visitor.name.to_string()).collect(),
+            dimensions: latest.dimensions.to_vec(),
+            watches: latest.points.watches.all().iter().filter_map(|watch| watch.name.clone()).collect(),
+            counters: latest.sim.counters().iter().map(|counter| counter.name.clone()).collect(),
             may_use_files: self.viewer.identity().may_use_files,
-            ..Surroundings::default()
         }
     }
 
