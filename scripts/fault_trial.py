@@ -1,18 +1,18 @@
 #!/usr/bin/env python3
 """Plants single faults at random in a door, and counts how many the debugger names.
 
-Usage: fault_trial.py PROGRAM SCENE [COUNT [SEED]]
-
-The scene must build its door with `setblock ... strict` and then `use` a lever or button. A fault counts only if it leaves some
-plain block in the wrong place. Each broken copy also gets five harmless changes.
+The scene must build its door with `setblock ... strict` and then `use` a lever or button. A fault counts only if it
+leaves some plain block in the wrong place, and one such cell is then asked about. Each broken copy also gets five
+harmless changes.
 """
 
+import argparse
 import json
 import random
 import re
 import subprocess
-import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,7 @@ class Trial:
         lines = [line.split() for line in scene.read_text().splitlines()]
         self.blocks = {tuple(map(int, words[1:4])): words[4] for words in lines if words[:1] == ["setblock"]}
         self.use = next(" ".join(words) for words in lines if words[:1] == ["use"])
+        self.right = {uses: self.outcome(self.blocks, uses) for uses in (1, 2)}
 
     def write(self, name: str, blocks: Blocks) -> str:
         path = self.folder / f"{name}.scene"
@@ -82,41 +83,62 @@ class Trial:
         names = {tuple(event["pos"]): event["to"].split("[")[0].removeprefix("minecraft:") for event in changes}
         return names, {tuple(event["pos"]) for event in changes if event["rule"] != "command"}
 
+    def symptom(self, blocks: Blocks, fault: Cell) -> tuple[int, list[Cell]]:
+        """After how many uses the door first looks wrong, and the cells that then have a block too many or too few."""
+        for uses in (1, 2):
+            found, wanted = self.outcome(blocks, uses)[0], self.right[uses][0]
+            pairs = {cell: {found.get(cell, "air"), wanted.get(cell, "air")} for cell in self.right[2][1] - {fault}}
+            wrong = [cell for cell, pair in pairs.items() if {"air"} < pair and all(map(is_plain, pair))]
+            if wrong := sorted(cell for cell in wrong if blocks[fault] not in pairs[cell]):
+                return uses, wrong
+        return 0, []
+
+    def suspects(self, world: str, uses: int, question: str) -> list[Cell]:
+        trace = self.run([world], uses, question).get("trace", {})
+        return [tuple(link["pos"]) for link in trace.get("suspects", [])]
+
+
+def run_trials(trial: Trial, count: int, chance: random.Random) -> Counter[str]:
+    good, scores = trial.write("good", trial.blocks), Counter[str]()
+    still = [cell for cell, block in trial.blocks.items() if "concrete" in block and cell not in trial.right[2][1]]
+    while scores["planted"] < count:
+        cell = chance.choice(list(trial.blocks))
+        if not (faults := faults_of(trial.blocks[cell], chance)):
+            continue
+        harmless = dict.fromkeys(chance.sample(still, min(5, len(still))), "orange_concrete")
+        blocks = trial.blocks | harmless | {cell: chance.choice(faults)}
+        uses, wrong = trial.symptom(blocks, cell)
+        if not wrong:
+            continue
+        scores["planted"] += 1
+        bad, asked = trial.write(f"bad-{scores['planted']}", blocks), spaced(chance.choice(wrong))
+        print(f"{scores['planted']}. {spaced(cell)}: {trial.blocks[cell]} became {blocks[cell]}; uses: {uses}")
+        differences = trial.run([bad, "--against", good], uses, "").get("differences", [])
+        answers = {"--against": [tuple(pos) for pos in differences[:3]]}
+        answers |= {question: trial.suspects(bad, uses, f"{question} {asked}") for question in ("why", "why not")}
+        for question, named in answers.items():
+            scores[question] += named[:1] == [cell]
+            scores[f"{question} among three"] += cell in named
+            place = "" if question == "--against" else f" {asked}"
+            print(f"   {question}{place} names {'; '.join(map(spaced, named)) or 'nothing'}")
+    return scores
+
 
 def main() -> None:
-    count, seed = [*map(int, sys.argv[3:]), *(10, 1)[len(sys.argv) - 3 :]]
-    chance = random.Random(seed)
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Trial(sys.argv[1], Path(sys.argv[2]), Path(folder))
-        good, right = trial.write("good", trial.blocks), {uses: trial.outcome(trial.blocks, uses) for uses in (1, 2)}
-        still = [cell for cell, block in trial.blocks.items() if "concrete" in block and cell not in right[2][1]]
-        with_copy = first = among_three = planted = 0
-        while planted < count:
-            cell = chance.choice(list(trial.blocks))
-            if not (faults := faults_of(trial.blocks[cell], chance)):
-                continue
-            harmless = dict.fromkeys(chance.sample(still, min(5, len(still))), "orange_concrete")
-            blocks = trial.blocks | harmless | {cell: chance.choice(faults)}
-            for uses in (1, 2):
-                found, wanted = trial.outcome(blocks, uses)[0], right[uses][0]
-                pairs = {other: (found.get(other, "air"), wanted.get(other, "air")) for other in right[2][1] - {cell}}
-                wrong = sorted(other for other, pair in pairs.items() if len(set(pair)) > 1 and all(map(is_plain, pair)))
-                if wrong := [other for other in wrong if {"air"} < set(pairs[other]) and blocks[cell] not in pairs[other]]:
-                    break
-            else:
-                continue
-            planted += 1
-            bad, asked = trial.write("bad", blocks), chance.choice(wrong)
-            differences = trial.run([bad, "--against", good], uses, "").get("differences", [])
-            trace = trial.run([bad], uses, f"why not {spaced(asked)}").get("trace", {})
-            suspects = [tuple(link["pos"]) for link in trace.get("suspects", [])]
-            with_copy += differences[:1] == [list(cell)]
-            first += suspects[:1] == [cell]
-            among_three += cell in suspects
-            print(f"{spaced(cell)}: {trial.blocks[cell]} -> {blocks[cell]}")
-            print(f"  --against names {differences[:1]}; after {uses} uses, why not {spaced(asked)} names {suspects}")
-        print(f"Of {count} faults, --against named {with_copy} first.")
-        print(f"With no good copy, why named {first} first, and {among_three} among its three suspects.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("scene", type=Path)
+    parser.add_argument("--count", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the good and the broken scenes here")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = args.keep or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        scores = run_trials(Trial(args.program, args.scene, folder), args.count, random.Random(args.seed))
+    for question in ("--against", "why", "why not"):
+        among_three = scores[f"{question} among three"]
+        print(f"{question} named {scores[question]} of {args.count} first, and {among_three} among its first three.")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{DimensionReader, Scope};
+use crate::block::prop::{self, BedPart, DoubleHalf, SlabType};
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::entity::{self, Entity};
 use crate::geom::{BlockBox, ChunkPos, Direction};
@@ -20,8 +21,6 @@ use crate::world::holdings::{Totals, totals};
 const MAX_CHUNKS: usize = 1 << 14;
 /// How many chunks are read between two reports of progress.
 const BATCH: usize = 64;
-/// The properties that say how many of a block's item went into one cell.
-const AMOUNTS: [&str; 6] = ["candles", "pickles", "eggs", "layers", "flower_amount", "segment_amount"];
 
 /// A list of what to gather.
 pub struct Parts {
@@ -163,11 +162,11 @@ impl Census {
         let (mut waterlogged, mut moving) = (0, 0);
         for (state, cells) in std::mem::take(&mut self.states) {
             let state = &registry[state];
-            let eye = state.is("eye").then(|| Item::named("ender_eye"));
+            let eye = state.value(prop::EYE).then(|| Item::named("ender_eye"));
             for item in registry.items().made_of(state.name()).into_iter().chain(eye) {
                 self.add(item, cells * items_in_cell(state));
             }
-            waterlogged += if state.is("waterlogged") { cells } else { 0 };
+            waterlogged += if state.value(prop::WATERLOGGED) { cells } else { 0 };
             moving += if state.block.behaviour == Behaviour::MovingPiston { cells } else { 0 };
         }
         let left_out = [
@@ -200,16 +199,18 @@ fn is_placed(entity: &Entity) -> bool {
 
 /// How many of its item a cell takes. The second cell of a door or a bed takes none, and nor does a flowing liquid.
 fn items_in_cell(state: &BlockState) -> u64 {
-    let is_flowing = state.material.liquid && state.number("level").is_some_and(|level| level > 0);
+    let is_flowing = state.material.liquid && state.value(prop::LEVEL) > 0;
     // Vines and lichen take one for each face that they cover.
-    let clings = state.get("up").is_some() && state.get("north").is_some() && state.shape.colliders.is_empty();
-    if is_flowing || state.get("half") == Some("upper") || state.get("part") == Some("head") {
+    let clings = state.has(prop::UP) && state.has(prop::NORTH) && state.shape.colliders.is_empty();
+    if is_flowing || state.value(prop::DOUBLE_HALF) == DoubleHalf::Upper || state.value(prop::PART) == BedPart::Head {
         0
-    } else if state.get("type") == Some("double") {
+    } else if state.value(prop::SLAB_TYPE) == SlabType::Double {
         2
     } else if clings {
-        Direction::ALL.into_iter().filter(|side| state.is(side.name())).count().max(1) as u64
+        Direction::ALL.into_iter().filter(|side| state.value(prop::joined(*side))).count().max(1) as u64
     } else {
-        AMOUNTS.into_iter().find_map(|key| state.number(key)).map_or(1, u64::from)
+        let amounts =
+            [prop::CANDLES, prop::PICKLES, prop::EGGS, prop::LAYERS, prop::FLOWER_AMOUNT, prop::SEGMENT_AMOUNT];
+        amounts.into_iter().find_map(|key| state.try_value(key)).map_or(1, u64::from)
     }
 }

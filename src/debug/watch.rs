@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use crate::block::prop::{ENABLED, EXTENDED, LIT, OPEN, POWER, POWERED, TRIGGERED};
 use crate::block::{Behaviour, BlockState};
 use crate::geom::{BlockPos, spaced};
 use crate::sim::{Simulation, cells_of_container};
@@ -17,8 +18,6 @@ pub const MAX_BITS: usize = 64;
 const PAGE: usize = 512;
 /// A watch keeps this many pages of changes, which is 2 MB.
 const MOST_PAGES: usize = 256;
-/// The properties that say whether a block is on, the most telling first.
-const SWITCHES: [&str; 6] = ["lit", "extended", "open", "powered", "triggered", "enabled"];
 
 /// What is read from a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
@@ -59,13 +58,14 @@ impl Quantity {
     }
 }
 
+/// Whether the block is on, by the most telling property that it has.
 fn switch(state: &BlockState) -> Option<bool> {
-    SWITCHES.into_iter().find_map(|key| state.get(key)).map(|value| value == "true")
+    [LIT, EXTENDED, OPEN, POWERED, TRIGGERED, ENABLED].into_iter().find_map(|key| state.try_value(key))
 }
 
 /// What [`Quantity::State`] reads from a state.
 pub fn level(state: &BlockState) -> u64 {
-    match (state.number("power"), switch(state), state.fluid) {
+    match (state.try_value(POWER), switch(state), state.fluid) {
         (Some(power), ..) => power.into(),
         (_, Some(is_on), _) => is_on.into(),
         (.., Some(fluid)) if state.material.liquid => (8 - fluid.level % 8).into(),

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::blocks::{Masked, load_box};
 use crate::audit::DimensionReader;
 use crate::audit::parts::Parts;
+use crate::block::prop::{CHEST_TYPE, ChestType, DOUBLE_HALF, DoubleHalf, EXTENDED, PART};
 use crate::block::{Behaviour, StateId};
 use crate::command::Reply;
 use crate::command::argument::{Argument, Placeholder, Value, flag};
@@ -278,19 +279,23 @@ pub fn turn_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell, Back(is_
     let (sim, registry) = (call.session.sim(), Arc::clone(call.session.registry()));
     let state = &registry[sim.world().block(pos).unwrap_or_default()];
     let name = format!("{} at {}", state.block.short_name(), spaced(pos));
-    let is_half =
-        state.is("extended") || state.get("part").is_some() || matches!(state.get("type"), Some("left" | "right"));
+    let is_half = state.value(EXTENDED) || state.has(PART) || state.value(CHEST_TYPE) != ChestType::Single;
     if is_half || matches!(state.block.behaviour, Behaviour::PistonHead | Behaviour::MovingPiston) {
         return Ok(Reply::refused(format!("the {name} is joined to another block; `rotate` turns both")));
     }
-    let other_half = [("lower", Direction::Up), ("upper", Direction::Down)]
-        .into_iter()
-        .find(|(half, _)| state.get("half") == Some(half));
-    let cells = [pos].into_iter().chain(other_half.map(|(_, side)| pos + side)).collect_vec();
+    let other_half = state.try_value(DOUBLE_HALF).map(|half| match half {
+        DoubleHalf::Lower => pos + Direction::Up,
+        DoubleHalf::Upper => pos + Direction::Down,
+    });
+    let cells = [pos].into_iter().chain(other_half).collect_vec();
     let turned = |way: StateId| {
         let part = |pos: &BlockPos| {
             let half = sim.world().block(*pos).map(|old| &registry[old]).filter(|old| old.name() == state.name())?;
-            Some((*pos, half.get("half").map_or(way, |half| registry.with(way, "half", half)), None))
+            Some((
+                *pos,
+                half.try_value(DOUBLE_HALF).map_or(way, |half| registry.with_value(way, DOUBLE_HALF, half)),
+                None,
+            ))
         };
         Action::Restore(Arc::new(Paste { cells: cells.iter().filter_map(part).collect(), ..Paste::default() }))
     };

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use crate::block::Behaviour;
+use crate::block::prop::POWERED;
 use crate::command::argument::{Argument, Placeholder, Value, flag};
 use crate::command::call::{Answer, Call};
 use crate::command::reply::counted;
@@ -281,7 +282,7 @@ pub fn set_bus(call: &mut Call<'_>, bus: Watch, Number(value): Number) -> Answer
             let message = format!("bit {bit} of {}, at {}, is {found} and not a lever", bus.title(), spaced(pos));
             return Err(call.args.word("NAME").mistake(message));
         }
-        levers.extend((state.is("powered") != (value >> bit & 1 == 1)).then_some(pos));
+        levers.extend((state.value(POWERED) != (value >> bit & 1 == 1)).then_some(pos));
     }
     let waits = if call.session.clock().frozen && call.session.is_live() { "; time is frozen" } else { "" };
     let done = format!("{} is {value}; flipped {}{waits}", bus.title(), counted(levers.len(), "lever"));
