@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::History;
 use super::tape::Position;
-use crate::block::prop::EXTENDED;
+use crate::block::prop::{EXTENDED, POWER, POWERED};
 use crate::block::{Behaviour, Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::sim::hands::Act;
@@ -170,7 +170,9 @@ fn is_firing(event: &Event, registry: &Registry) -> bool {
         Outcome::Changed { from, to } => {
             let (from, to) = (&registry[from], &registry[to]);
             let is_own = from.block.default_state == to.block.default_state && !is_reshaping(event, registry);
-            is_own || from.value(EXTENDED) || event.reason.rule.is_edit()
+            // Placing a lever or a piece of dust that is off sends no signal.
+            let is_off = to.try_value(POWERED) == Some(false) || to.try_value(POWER) == Some(0);
+            is_own || from.value(EXTENDED) || (event.reason.rule.is_edit() && !(from.is_air() && is_off))
         }
         Outcome::Noted => true,
         Outcome::Refused => event.reason.rule == Rule::NOT_SIMULATED,
