@@ -39,11 +39,14 @@ pub fn entity_rows(entity: &Entity, registry: &Registry) -> Vec<(&'static str, S
     let size = entity.bounds().size();
     let mut rows = vec![("position", vector(entity.pos))];
     rows.push(match entity.progress.asleep_since {
+        _ if entity.is_nan_cart() => ("motion", "not a number, so only pistons move it".to_owned()),
         Some(tick) => ("motion", format!("at rest since tick {tick}")),
         None => ("motion", format!("{} blocks a tick", vector(entity.motion))),
     });
     rows.push(("size", format!("{:.2} wide, {:.2} high", size.x.max(size.z), size.y)));
     rows.extend(state_rows(entity));
+    rows.extend((entity.progress.burning > 0).then(|| ("alight", format!("for {} ticks", entity.progress.burning))));
+    rows.extend(entity.is_invulnerable.then(|| ("health", "nothing harms it".to_owned())));
     rows.extend(entity.progress.impulse.map(|impulse| {
         let block = registry[impulse.block].block.short_name().replace('_', " ");
         let act = match impulse.push {
@@ -57,10 +60,10 @@ pub fn entity_rows(entity: &Entity, registry: &Registry) -> Vec<(&'static str, S
     rows.extend(entity.riders.iter().map(|rider| ("rider", entity_title(rider, registry))));
     match &entity.inventory {
         Some(inventory) => {
-            rows.extend(inventory.stacks().map(|(slot, stack)| ("holds", format!("slot {slot}: {stack}"))))
+            rows.extend(inventory.stacks().map(|(slot, stack)| ("holds", format!("slot {slot}: {stack}"))));
         }
         None if entity.stack().is_none() => {
-            rows.extend(entity.stacks().iter().map(|stack| ("holds", stack.to_string())))
+            rows.extend(entity.stacks().iter().map(|stack| ("holds", stack.to_string())));
         }
         None => {}
     }
@@ -86,6 +89,7 @@ fn state_rows(entity: &Entity) -> Vec<(&'static str, String)> {
         ],
         EntityData::Living(living) => vec![
             living.is_baby.then(|| ("age", "a baby, or small".to_owned())),
+            living.is_sheared.then(|| ("wool", "sheared".to_owned())),
             living.no_ai.then(|| ("no AI", "only pistons and vehicles move it".to_owned())),
         ],
         _ => Vec::new(),

@@ -19,10 +19,7 @@ pub enum EntityData {
     Tnt(Tnt),
     Minecart(Minecart),
     Arrow(Arrow),
-    /// What it adds to its own speed in a tick.
-    Fireball {
-        thrust: f64,
-    },
+    Fireball(Fireball),
     /// An item frame or a painting.
     Hanging(Hanging),
     /// A mob or an armour stand.
@@ -42,7 +39,7 @@ impl EntityData {
                 Self::Minecart(Minecart::default())
             }
             Behaviour::Arrow => Self::Arrow(Arrow::default()),
-            Behaviour::Fireball => Self::Fireball { thrust: kind.thrust },
+            Behaviour::Fireball => Self::Fireball(Fireball { thrust: kind.thrust, power: 1.0 }),
             Behaviour::ItemFrame | Behaviour::Painting => Self::Hanging(Hanging {
                 facing: Direction::South,
                 picture: (kind.behaviour == Behaviour::Painting).then_some([1, 1]),
@@ -103,8 +100,18 @@ impl Tnt {
     pub const POWER: f32 = 4.0;
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fireball {
+    /// What it adds to its own speed in a tick.
+    pub thrust: f64,
+    /// That of its blast, if it makes one.
+    pub power: f64,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Minecart {
+    /// Its speed is not a number, so only pistons move it. Builders hold other entities in place with such carts.
+    pub is_nan: bool,
     /// It runs backwards, so that reversing does not spin it round.
     pub is_flipped: bool,
     /// A hopper cart that an activator rail has switched off.
@@ -172,6 +179,7 @@ pub struct Living {
     pub scale: u8,
     /// The number of the dye of a sheep or a shulker.
     pub dye: Option<u8>,
+    pub is_sheared: bool,
 }
 
 /// What the simulation keeps about an entity beyond what the game saves. World files keep it too, but for the causes.
@@ -194,6 +202,11 @@ pub struct Progress {
     pub submerged: u8,
     /// For how many more ticks an item or an arrow is alight.
     pub burning: u16,
+    /// How many blocks a mob or a TNT cart has dropped since it was last on the ground.
+    pub fallen: f32,
+    /// The user has been told that something which it would do or suffer is not simulated.
+    #[serde(skip)]
+    pub has_warned: bool,
     /// The tick in which it was last thrown out of a cart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dismounted_at: Option<u64>,

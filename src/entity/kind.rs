@@ -59,7 +59,7 @@ pub enum Impact {
     Fire,
     Blast,
     Gust,
-    /// It leaves a chick, a cloud or the like, which is not simulated.
+    /// It leaves a chick or a cloud, or moves its thrower, which is not simulated.
     Unsimulated,
 }
 
@@ -86,14 +86,20 @@ pub struct EntityKind {
     pub size: [f32; 2],
     /// Where a baby is not half of an adult.
     pub baby_size: Option<[f32; 2]>,
+    /// Where that is not 85% of its height. A blast pushes it along the line to its eyes.
+    pub eye_height: Option<f32>,
     pub gravity: f64,
     /// The share of its speed that it keeps in a tick in the air. The game has this in single precision.
     pub drag: f32,
+    /// The same for a projectile in water.
+    pub water_drag: f32,
     /// What it adds to its own speed in a tick.
     pub thrust: f64,
     pub impact: Option<Impact>,
     /// It is always alight, and so sets off the TNT that it strikes.
     pub fiery: bool,
+    /// Fire and lava do not harm it.
+    pub fireproof: bool,
     /// How much harm destroys it.
     pub health: f32,
     /// The highest ledge that a living thing slides up onto.
@@ -112,6 +118,10 @@ pub struct EntityKind {
     pub slots: usize,
     /// The block that is drawn in it.
     pub carries: Option<String>,
+    /// The items that a hand can fuel it with.
+    pub fuels: Vec<String>,
+    /// Shears take this from it, with the name of its dye in place of `*`.
+    pub fleece: Option<String>,
     /// Everything runs into it, as into a block.
     pub solid: bool,
     /// Whether a mob gives way to others.
@@ -131,11 +141,14 @@ impl Default for EntityKind {
             behaviour: Behaviour::Inert,
             size: [0.6, 0.6],
             baby_size: None,
+            eye_height: None,
             gravity: 0.08,
             drag: 0.98,
+            water_drag: 0.8,
             thrust: 0.0,
             impact: None,
             fiery: false,
+            fireproof: false,
             health: 20.0,
             step_height: 0.6,
             seats: 0,
@@ -145,6 +158,8 @@ impl Default for EntityKind {
             boards: true,
             slots: 0,
             carries: None,
+            fuels: Vec::new(),
+            fleece: None,
             solid: false,
             pushable: true,
             swims: false,

@@ -19,9 +19,23 @@ static TABLE: LazyLock<Looks> = LazyLock::new(Looks::read);
 const COLORS: [&str; 5] = ["body", "head", "limb", "trim", "eye"];
 
 /// The game's sixteen dyes, in its order.
-const DYES: [u32; 16] = [
-    0xf0f0e8, 0xf08820, 0xc050c0, 0x40b0d8, 0xf8d040, 0x80c820, 0xf090b0, 0x485054, 0x989890, 0x189898, 0x8830b8,
-    0x3c44a8, 0x805030, 0x587818, 0xb03028, 0x202024,
+const DYES: [(&str, u32); 16] = [
+    ("white", 0xf0f0e8),
+    ("orange", 0xf08820),
+    ("magenta", 0xc050c0),
+    ("light_blue", 0x40b0d8),
+    ("yellow", 0xf8d040),
+    ("lime", 0x80c820),
+    ("pink", 0xf090b0),
+    ("gray", 0x485054),
+    ("light_gray", 0x989890),
+    ("cyan", 0x189898),
+    ("purple", 0x8830b8),
+    ("blue", 0x3c44a8),
+    ("brown", 0x805030),
+    ("green", 0x587818),
+    ("red", 0xb03028),
+    ("black", 0x202024),
 ];
 
 /// A shape with its colours.
@@ -71,8 +85,21 @@ impl Look {
 impl Entity {
     pub fn look(&self) -> Look {
         let look = Look::of(&self.kind);
-        let dye = self.living().and_then(|living| DYES.get(usize::from(living.dye?)));
-        dye.map_or(look, |&dye| look.dyed(Rgb::hex(dye)))
+        match self.living() {
+            Some(living) if living.is_sheared => look.dyed(look.colors[1]),
+            _ => self.dye().map_or(look, |(_, color)| look.dyed(Rgb::hex(color))),
+        }
+    }
+
+    /// What shears would take from it now.
+    pub fn fleece(&self) -> Option<Item> {
+        let name =
+            self.kind.fleece.as_ref().filter(|_| self.living().is_some_and(|it| !it.is_sheared && !it.is_baby))?;
+        Some(Item::named(&name.replace('*', self.dye().unwrap_or(DYES[0]).0)))
+    }
+
+    fn dye(&self) -> Option<(&'static str, u32)> {
+        DYES.get(usize::from(self.living()?.dye?)).copied()
     }
 }
 

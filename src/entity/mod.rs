@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 pub use data::{
-    Arrow, DroppedItem, EntityData, FallingBlock, Hanging, Impulse, Living, Minecart, Progress, Push, Snag, Tnt, Wander,
+    Arrow, DroppedItem, EntityData, FallingBlock, Fireball, Hanging, Impulse, Living, Minecart, Progress, Push, Snag,
+    Tnt, Wander,
 };
 pub use index::{Entities, Groups};
 pub use kind::{Behaviour, EntityKind, Impact, Population};
@@ -51,6 +52,7 @@ pub struct Entity {
     pub pitch: f32,
     pub on_ground: bool,
     pub no_gravity: bool,
+    pub is_invulnerable: bool,
     /// How much more harm it can take.
     pub health: f32,
     pub data: EntityData,
@@ -75,6 +77,7 @@ impl Entity {
             pitch: 0.0,
             on_ground: false,
             no_gravity: false,
+            is_invulnerable: false,
             health: kind.health,
             data: EntityData::of(&kind),
             inventory: (kind.slots > 0).then(|| Inventory::new(kind.slots)),
@@ -169,7 +172,17 @@ impl Entity {
 
     /// Above its feet.
     pub fn eye_height(&self) -> f32 {
-        self.size()[1] * 0.85
+        self.kind.eye_height.map_or(self.size()[1] * 0.85, |height| height * self.scale())
+    }
+
+    /// Its height, as a share of that of an adult of its kind.
+    fn scale(&self) -> f32 {
+        self.size()[1] / self.kind.size[1].max(f32::MIN_POSITIVE)
+    }
+
+    /// See [`Minecart::is_nan`].
+    pub fn is_nan_cart(&self) -> bool {
+        matches!(self.data, EntityData::Minecart(cart) if cart.is_nan)
     }
 
     /// Nothing moves it and no block feels it.
@@ -193,10 +206,9 @@ impl Entity {
     /// Where the feet of its rider with this index belong.
     pub fn seat(&self, index: usize) -> DVec3 {
         let rider = &self.riders[index];
-        let scale = |entity: &Self| entity.size()[1] / entity.kind.size[1].max(f32::MIN_POSITIVE);
         let height = match self.kind.seat_height {
             _ if self.kind.behaviour.is_minecart() && rider.kind.lies_in_carts => 0.0,
-            Some(height) => height * scale(self),
+            Some(height) => height * self.scale(),
             None => self.size()[1],
         };
         let ahead = match (self.kind.behaviour, self.riders.len(), index) {
@@ -207,7 +219,7 @@ impl Entity {
         };
         let (sin, cos) = crate::geom::sin_cos(self.yaw.to_radians());
         let offset = DVec3::new(f64::from(-sin * ahead), height.into(), f64::from(cos * ahead));
-        self.pos + offset - DVec3::Y * f64::from(rider.kind.seat_drop * scale(rider))
+        self.pos + offset - DVec3::Y * f64::from(rider.kind.seat_drop * rider.scale())
     }
 
     /// Puts every rider in its seat.

@@ -71,6 +71,11 @@ impl Entity {
         &self.tags
     }
 
+    /// A cart or a boat that the game would fill when it is first opened.
+    pub fn has_loot_table(&self) -> bool {
+        self.tags.contains_key("LootTable")
+    }
+
     /// Every stack that it is, shows, carries or wears. Its riders' are left out.
     pub fn stacks(&self) -> Vec<Stack> {
         if let Some(inventory) = &self.inventory {
@@ -98,6 +103,10 @@ impl Entity {
         [entity.yaw, entity.pitch] = rotation.map(|angle| if angle.abs() < 1e9 { angle as f32 } else { 0.0 });
         entity.on_ground = fields.flag("OnGround");
         entity.no_gravity = fields.flag("NoGravity");
+        entity.is_invulnerable = fields.flag("Invulnerable");
+        if matches!(entity.kind.behaviour, Behaviour::Item | Behaviour::Arrow) {
+            entity.progress.burning = fields.number("Fire").unwrap_or(0.0) as u16;
+        }
         // An armour stand has health in a save, but any blast breaks it.
         if matches!(entity.kind.behaviour, Behaviour::Mob | Behaviour::Item) {
             entity.health = fields.number("Health").map_or(entity.health, |health| health as f32);
@@ -107,6 +116,9 @@ impl Entity {
             *inventory = Inventory::from_nbt(items, entity.kind.slots);
         }
         read_data(&mut entity.data, &entity.kind, fields, registry);
+        if entity.is_nan_cart() {
+            entity.motion = DVec3::ZERO;
+        }
         Some(Self { tags, ..entity })
     }
 
@@ -178,9 +190,12 @@ impl Entity {
             EntityData::Arrow(arrow) => {
                 tags.extend([("inGround", byte(arrow.in_ground)), ("life", Value::Short(arrow.life))]);
             }
-            EntityData::Fireball { thrust } => tags.push(("acceleration_power", Value::Double(*thrust))),
+            EntityData::Fireball(fireball) => tags.push(("acceleration_power", Value::Double(fireball.thrust))),
             EntityData::Hanging(hanging) => self.write_hanging(hanging, tags),
-            EntityData::Living(living) => tags.extend(living.no_ai.then(|| ("NoAI", byte(true)))),
+            EntityData::Living(living) => {
+                tags.extend(living.no_ai.then(|| ("NoAI", byte(true))));
+                tags.extend(living.is_sheared.then(|| ("Sheared", byte(true))));
+            }
         }
     }
 
@@ -246,6 +261,7 @@ fn read_data(data: &mut EntityData, kind: &EntityKind, fields: Fields, registry:
         EntityData::Minecart(cart) => {
             let push = |key| fields.number(key).unwrap_or(0.0).clamp(-1e3, 1e3);
             *cart = Minecart {
+                is_nan: fields.numbers::<3>("Motion").is_some_and(|motion| DVec3::from(motion).is_nan()),
                 is_flipped: fields.flag("FlippedRotation"),
                 is_locked: fields.number("Enabled") == Some(0.0),
                 fuel: short_at("Fuel"),
@@ -254,8 +270,10 @@ fn read_data(data: &mut EntityData, kind: &EntityKind, fields: Fields, registry:
             };
         }
         EntityData::Arrow(arrow) => (arrow.in_ground, arrow.life) = (fields.flag("inGround"), short_at("life")),
-        EntityData::Fireball { thrust } => {
-            *thrust = fields.number("acceleration_power").map_or(*thrust, |power| power.clamp(-10.0, 10.0));
+        EntityData::Fireball(fireball) => {
+            let within = |key, least, most| fields.number(key).map(|number| number.clamp(least, most));
+            fireball.thrust = within("acceleration_power", -10.0, 10.0).unwrap_or(fireball.thrust);
+            fireball.power = within("ExplosionPower", 0.0, 127.0).unwrap_or(fireball.power);
         }
         EntityData::Hanging(hanging) => {
             let sides: &[Direction] = if hanging.picture.is_some() { &PAINTING_SIDES } else { &FRAME_SIDES };
@@ -277,6 +295,7 @@ fn read_data(data: &mut EntityData, kind: &EntityKind, fields: Fields, registry:
                 is_invisible: is_stand && fields.flag("Invisible"),
                 scale: if is_slime { short_at("Size").clamp(0, 126) as u8 + 1 } else { 1 },
                 dye: fields.number("Color").filter(|dye| (0.0..16.0).contains(dye)).map(|dye| dye as u8),
+                is_sheared: kind.fleece.is_some() && fields.flag("Sheared"),
             };
         }
     }

@@ -79,6 +79,16 @@ fn a_change_is_written_over_the_tags_that_ride_along() {
 }
 
 #[test]
+fn a_cart_whose_speed_is_not_a_number_stays_so_when_it_is_moved_and_saved() {
+    let (registry, mut saved) = (Registry::builtin(), tags("{id:minecart}"));
+    saved.insert("Motion".to_owned(), Value::List([0.5, 0.0, f64::NAN].map(Value::Double).into()));
+    let mut cart = Entity::from_nbt(saved, &registry).unwrap();
+    cart.translate(DVec3::X);
+    let again = Entity::from_nbt(cart.to_nbt(&registry), &registry).unwrap();
+    assert!(again.is_nan_cart() && (again.pos, again.motion) == (DVec3::X, DVec3::ZERO));
+}
+
+#[test]
 fn our_own_files_keep_ids_and_progress() {
     let registry = Registry::builtin();
     let mut cart = read("{id:minecart,Passengers:[{id:pig}]}");
@@ -131,7 +141,7 @@ fn any_value() -> impl Strategy<Value = Value> {
 fn any_entity() -> impl Strategy<Value = Compound> {
     const KEYS: &str = "Pos|Motion|Rotation|OnGround|NoGravity|Health|CustomName|Items|Item|Age|PickupDelay|BlockState|\
         Time|DropItem|fuse|Fuse|block_state|explosion_power|Enabled|Fuel|PushX|inGround|life|Facing|facing|TileX|\
-        ItemRotation|variant|NoAI|Size|Type|Passengers|Riding|UUID|[a-z]{1,4}";
+        ItemRotation|variant|NoAI|Sheared|Fire|Invulnerable|Size|Type|Passengers|Riding|UUID|[a-z]{1,4}";
     let today =
         EntityKind::all().map(|kind| kind.name().to_owned()).unique_by(|name| EntityKind::named(name).behaviour as u8);
     let others = ["chest_minecart", "Minecart", "Boat", "FallingSand", "mod:thing"].map(str::to_owned);

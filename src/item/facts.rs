@@ -27,6 +27,8 @@ pub struct ItemFacts {
     pub compost: u32,
     /// Fire and lava do not destroy it.
     pub fireproof: bool,
+    /// The game has recipes with it that are worked out from components or colours, and that no file lists.
+    pub special_recipes: bool,
     /// What is left when it is burnt, crafted with or brewed.
     pub remainder: Option<Item>,
     pub song: Option<Song>,
@@ -46,6 +48,7 @@ impl ItemFacts {
         brewing_fuel: 0,
         compost: 0,
         fireproof: false,
+        special_recipes: false,
         remainder: None,
         song: None,
         shot: Shot { speed: 1.1, spread: 6.0 },
@@ -114,8 +117,9 @@ pub enum ItemBehaviour {
     EnderEye,
     /// Something to wear.
     Equipment,
-    /// A head that brings a golem or a wither to life.
+    /// A head that brings a golem to life.
     GolemHead,
+    WitherHead,
     /// Stands in a chiselled bookshelf.
     Book,
     /// A book that also lies on a lectern.

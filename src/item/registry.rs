@@ -55,6 +55,7 @@ struct Entry {
     brewing_fuel: Option<u8>,
     compost: Option<Spanned<u32>>,
     fireproof: Option<bool>,
+    special_recipes: Option<bool>,
     remainder: Option<Item>,
     song: Option<Spanned<Song>>,
     shot: Option<Spanned<Shot>>,
@@ -250,6 +251,7 @@ impl Entry {
             facts.stack_size = source.within(size.span(), "a stack's size", *size.get_ref(), 1, MAX_STACK_SIZE)?;
         }
         facts.fireproof = self.fireproof.unwrap_or(facts.fireproof);
+        facts.special_recipes = self.special_recipes.unwrap_or(facts.special_recipes);
         if let Some(chance) = &self.compost {
             facts.compost = source.within(chance.span(), "a chance", *chance.get_ref(), 0, 100)?;
         }

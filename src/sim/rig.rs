@@ -64,6 +64,11 @@ impl Rig {
         self.apply(Action::Use(at.into()))
     }
 
+    pub fn kill_entities(&mut self) -> &mut Self {
+        let all = self.sim.entities().iter().map(|entity| entity.id).collect();
+        self.apply(Action::Hands(super::hands::Act::Kill(all)))
+    }
+
     pub fn step(&mut self, count: usize) -> &mut Self {
         for _ in 0..count {
             self.sim.step().unwrap();

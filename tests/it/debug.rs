@@ -111,6 +111,9 @@ fn machines() -> Vec<Case> {
         beside_decoy("pot", "setblock 1 0 0 decorated_pot; summon arrow 1 3 0 {Motion:[0d,-1d,0d]}", "1 3 0"),
         beside_decoy("lightning", "setblock 1 0 0 lightning_rod; summon lightning_bolt 1 1 0", "1 1 0"),
         levered("not_simulated", "dispenser{Items:[{id:firework_rocket}]}", "1 0 0"),
+        beside_decoy("detector_rail", "setblock 1 0 0 detector_rail; summon minecart 1 1 0; tick step 9", "1 1 0"),
+        beside_decoy("entity", "summon small_fireball 1 2 0 {Motion:[0d,-1d,0d]}", "1 2 0"),
+        beside_decoy("dripleaf", "setblock 1 0 0 big_dripleaf strict; summon pig 1 2 0 {}; tick step 9", "1 2 0"),
     ]
 }
 
@@ -188,6 +191,18 @@ fn nature() -> Vec<Case> {
             "1 0 0",
             "1 0 0",
         ),
+        case(
+            "portal",
+            "fill 0 -1 0 3 3 0 obsidian; fill 1 0 0 2 2 0 air; setblock 2 0 0 fire; setblock 1 0 1 fire",
+            "1 0 0",
+            "2 0 0",
+        ),
+        case(
+            "beacon",
+            "fill 0 -1 -1 2 -1 1 iron_block; setblock 1 0 0 beacon; setblock 1 0 1 iron_block; tick step 90",
+            "1 0 0",
+            "1 0 0",
+        ),
         case("spawning", "summon pig 1 0 0; summon pig 1 0 1", "1 0 0", "1 0 0"),
     ]
 }
@@ -198,7 +213,8 @@ fn chain(home: &Home, case: &Case) -> Vec<(String, String)> {
     let outcome = home.run(&["run", "--json"], &script);
     assert_eq!(outcome.status, Some(0), "{}: {}", case.rule, outcome.err);
     let answer: Value = serde_json::from_str(outcome.out.lines().last().unwrap()).unwrap();
-    let links = answer["causes"].as_array().unwrap().iter();
+    // What is not simulated changes nothing, so it is an answer to "why not".
+    let links = answer[if case.rule == "not_simulated" { "why_not" } else { "causes" }].as_array().unwrap().iter();
     let place = |pos: &Value| format!("{} {} {}", pos[0], pos[1], pos[2]);
     links.map(|link| (link["rule"].as_str().unwrap().to_owned(), place(&link["pos"]))).collect()
 }

@@ -201,3 +201,134 @@ fn an_old_structure_brings_its_paintings_and_they_stay_up() {
     let answer: Value = serde_json::from_str(outcome.out.lines().last().unwrap()).unwrap();
     assert_eq!(answer["entities"].as_array().unwrap().len(), 2);
 }
+
+/// What a script warns of.
+fn warnings(script: &str) -> String {
+    Home::new().run(&["run"], &format!("fill -12 -1 -12 12 -1 12 stone strict\n{}", script.replace("; ", "\n"))).err
+}
+
+#[test]
+fn what_an_entity_or_a_machine_leaves_undone_is_told_once() {
+    for (script, words) in [
+        ("summon end_crystal 0 0 0", "the end crystal at 0 0 0 might have moved or acted"),
+        ("setblock 0 0 0 lava strict; summon cow 0 0 0 {}", "the lava at 0 0 0 would have harmed the cow"),
+        ("summon cow 0 9 0 {}", "the fall onto the stone at 0 -1 0 would have harmed the cow"),
+        ("summon zombie 0 0 0 {}; setblock 0 1 0 dirt", "the dirt at 0 1 0 would have suffocated the zombie"),
+        ("summon pig 0 0 0 {}; summon tnt 1 0 0 {fuse:1}", "the pig would have dropped its loot"),
+        ("summon ender_pearl 0 3 0", "or moved someone"),
+        ("setblock 0 0 0 hopper; summon chest_minecart 0 1 0 {LootTable:'chests/a'}", "filled from its loot table"),
+        ("setblock 0 0 0 furnace{Items:[{Slot:0b,id:'mod:ore'},{Slot:1b,id:coal}]}", "might have cooked"),
+        (
+            "setblock 0 0 0 crafter{Items:[{Slot:0b,id:red_dye},{Slot:1b,id:gunpowder}]}; setblock 0 1 0 redstone_block",
+            "might have used a recipe",
+        ),
+    ] {
+        let told = warnings(&format!("{script}; tick step 40"));
+        assert_eq!(told.matches(words).count(), 1, "{script}: {told}");
+    }
+    let unharmed = "setblock 0 0 0 lava strict; summon strider 0 0 0; summon chicken 5 9 5; summon cow 9 2 9 {}";
+    assert_eq!(warnings(&format!("{unharmed}; tick step 99")), "");
+}
+
+#[test]
+fn why_tells_what_an_idle_machine_lacks() {
+    let bottle = "{Slot:0b,id:potion,components:{potion_contents:{potion:water}}}";
+    for (machine, words) in [
+        ("furnace{Items:[{Slot:0b,id:sand}]}", "it has no fuel"),
+        ("smoker{Items:[{Slot:0b,id:sand},{Slot:1b,id:coal}]}", "it has no recipe for 1 sand"),
+        ("furnace{Items:[{Slot:0b,id:sand},{Slot:1b,id:coal},{Slot:2b,id:brick}]}", "its result slot has no room"),
+        (&format!("brewing_stand{{Items:[{bottle},{{Slot:3b,id:nether_wart}}]}}"), "it has no fuel"),
+    ] {
+        let out = run(&format!("setblock 0 0 0 {machine}; tick step 5; why 0 0 0"));
+        assert!(out.contains(words), "{out}");
+    }
+}
+
+#[test]
+fn why_follows_an_item_through_the_air() {
+    let out = run("setblock 0 0 0 hopper; setblock 0 2 0 dropper[facing=down]{Items:[{id:coal}]}
+        setblock 0 3 0 redstone_block; tick step 30; why 0 0 0");
+    assert!(out.contains("picked up 1 coal") && out.contains("threw 1 coal out"), "{out}");
+}
+
+#[test]
+fn a_hopper_takes_what_gets_into_its_bowl_under_a_block() {
+    run("setblock 0 0 0 hopper; setblock 0 1 0 stone; summon item 0.5 0.7 0.5 {Item:{id:coal}}; tick step 1
+        expect entities item 0");
+}
+
+#[test]
+fn a_destroyed_shulker_box_spills_and_a_cauldron_of_lava_burns() {
+    run("setblock 0 0 0 cactus strict; setblock 0 -1 0 sand strict
+        summon item 0.5 0.9375 0.5 {Item:{id:shulker_box,components:{container:[{slot:0,item:{id:coal}},{slot:1,item:{id:stick}}]}}}
+        tick step 5; expect entities item 2");
+    run("setblock 0 0 0 lava_cauldron; summon item 0.5 2 0.5 {Item:{id:coal}}
+        summon item 0.5 2 0.5 {Item:{id:stick},Invulnerable:1b}; tick step 30; expect entities item 1");
+}
+
+#[test]
+fn a_tnt_cart_goes_off_after_a_fall_unless_it_lands_on_a_rail() {
+    run("summon tnt_minecart 0 5 0; tick step 30; expect entities tnt_minecart 0; expect 0 -1 0 air");
+    run("setblock 0 0 0 rail; summon tnt_minecart 0 5 0; summon tnt_minecart 5 2 0; tick step 30
+        expect entities tnt_minecart 2");
+    run("gamerule tntExplodes false; summon tnt 0 0 0 {fuse:2}; tick step 3; expect entities * 0; expect 0 -1 0 stone");
+}
+
+#[test]
+fn a_fuelled_furnace_cart_drives_away_from_the_player() {
+    run("fill -12 0 0 12 0 0 rail[shape=east_west]; summon furnace_minecart 0.5 0.0625 0.5; tp -2 0 0
+        use 0 0 0 coal; tick step 41; expect entity furnace_minecart 8.5 0.0625 0.5 within 0.001");
+}
+
+#[test]
+fn a_wind_charge_works_doors_and_levers_and_a_burning_arrow_lights_a_campfire() {
+    run("setblock 1 0 0 lever[face=floor]; place -1 0 0 oak_door; setblock 0 0 1 iron_trapdoor
+        setblock 4 0 0 lever[face=floor]; summon item 0.5 0 -0.5 {Item:{id:coal}}
+        summon wind_charge 0.5 2 0.5 {Motion:[0d,-1d,0d]}; tick step 9
+        expect 1 0 0 lever[powered=true]; expect -1 1 0 oak_door[open=true]; expect 0 0 1 iron_trapdoor[open=false]
+        expect 4 0 0 lever[powered=false]; expect entity item 0.5 0 -0.5 within 0");
+    run("setblock 0 0 0 campfire[lit=false]; summon arrow 0 3 0 {Fire:200s}; tick step 20
+        expect 0 0 0 campfire[lit=true]");
+}
+
+#[test]
+fn a_dispenser_shears_a_sheep_once_and_finishes_a_golem() {
+    let pulse = "setblock 0 1 0 redstone_block; tick step 5; setblock 0 1 0 air";
+    let out = run(&format!(
+        "setblock 0 0 0 dispenser[facing=east]{{Items:[{{id:shears}}]}}; summon sheep 1 0 0 {{Color:14b}}
+        {pulse}; {pulse}; expect entities item 1; entities"
+    ));
+    assert!(out.contains(" red_wool"), "{out}");
+    run("fill 1 0 0 1 1 0 snow_block; setblock 0 2 0 dispenser[facing=east]{Items:[{id:carved_pumpkin}]}
+        setblock 0 3 0 redstone_block; tick step 5; expect entities snow_golem 1; expect 1 0 0 air");
+}
+
+#[test]
+fn a_crafter_fills_the_cart_in_front_of_it() {
+    let out = run("setblock 0 0 0 crafter[orientation=east_up]{Items:[{id:oak_log}]}; summon chest_minecart 1 0 0
+        setblock 0 1 0 redstone_block; tick step 5; expect entities item 0; entities");
+    assert!(out.contains("slot 0: 4 oak_planks"), "{out}");
+}
+
+#[test]
+fn a_boat_breaks_lily_pads() {
+    run("fill -4 0 -4 8 0 4 stone; fill -3 0 -3 7 0 3 water; setblock 2 1 0 lily_pad
+        summon oak_boat 0.5 0.52 0.5 {Motion:[0.4d,0d,0d]}; tick step 20; expect 2 1 0 air");
+}
+
+/// The smallest 3x3 door is wired with fireballs and with carts whose speed is not a number.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_door_that_is_built_of_entities_closes_and_opens_again() {
+    let (home, path) = (Home::new(), shared("samples/structures/55_3x3.zip"));
+    let doorway = "-1 0 19 1 2 19";
+    let open = format!("expect no {doorway} quartz_block; expect entities * 24");
+    let press = "use 5 2 18; tick step 60";
+    let script = format!("inspect -1 0 19; {open}; tick step 20; {press}; expect no {doorway} air; save w.hbw");
+    run_in(&home, &["run", path.to_str().unwrap()], &script);
+    run_in(
+        &home,
+        &["run", "w.hbw"],
+        &format!("inspect -1 0 19; {press}; {open}; expect entity blaze -1.7 2.2 19.5 within 0.1"),
+    );
+}

@@ -140,14 +140,6 @@ impl Context {
         Some(entity)
     }
 
-    /// Offers `take` each dropped stack in `area`. It answers with how many items it took.
-    pub(in crate::sim) fn take_items(&mut self, area: Aabb, mut take: impl FnMut(&Stack) -> u32) {
-        for key in self.entity_keys_in(area, Groups::ITEM) {
-            let taken = self.entity(key).and_then(Entity::stack).map_or(0, &mut take);
-            self.shrink_dropped_stack(key, taken);
-        }
-    }
-
     /// Takes items from a dropped stack, which goes when it has none left.
     pub(in crate::sim) fn shrink_dropped_stack(&mut self, key: EntityKey, by: u32) {
         match self.entity(key).and_then(Entity::stack).filter(|_| by > 0) {

@@ -4,12 +4,14 @@ use glam::DVec3;
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
+use super::minecart::Fuse;
 use super::movement::normalized;
 use super::rays::first_block;
 use super::{Mover, RULE, players};
+use crate::block::prop::{DOUBLE_HALF, DoubleHalf, POWERED};
 use crate::block::{self, StateId};
-use crate::entity::{Behaviour, Groups, Push};
-use crate::geom::{Aabb, cell_of};
+use crate::entity::{Behaviour, Entity, Groups, Push};
+use crate::geom::{Aabb, BlockPos, cell_of};
 use crate::sim::{Context, nature};
 
 /// Further fuses burn on into the next tick, so that a mountain of TNT does not stall the world.
@@ -53,16 +55,39 @@ pub(in crate::sim) fn feel_blast(world: &mut Context, centre: DVec3, power: f64)
     throw_back(world, centre, 2.0 * power, 1.0, true);
 }
 
-/// A wind charge throws entities back without harming them.
+/// A wind charge throws entities back without harming them, and works the doors and switches that a hand could.
 pub(super) fn gust(world: &mut Context, centre: DVec3) {
-    use block::Behaviour::{Bell, Button, Door, FenceGate, Lever, Trapdoor};
     const POWER: f64 = 1.2;
-    throw_back(world, centre, 2.0 * POWER, 1.22, false);
-    for pos in Aabb::new(centre, centre).grown(POWER).cells().cells() {
-        if matches!(world.behaviour_at(pos), Bell | Button | Door | FenceGate | Lever | Trapdoor) {
-            world.not_simulated(pos, "a wind charge might have worked the {block} at {pos}");
+    /// How far the strongest of the game's rays get.
+    const REACH: f64 = 1.8;
+    let burst = world.note(cell_of(centre), RULE.because("a wind charge burst"));
+    world.caused_by(Some(burst), |world| {
+        throw_back(world, centre, 2.0 * POWER, 1.22, false);
+        let is_reached = |pos: &BlockPos| centre.clamp(pos.as_dvec3(), pos.as_dvec3() + 1.0).distance(centre) < REACH;
+        for pos in Aabb::new(centre, centre).grown(REACH).cells().cells().filter(is_reached) {
+            if let Some(used) = world.hook(world.get(pos), |hooks| hooks.used).filter(|_| feels_wind(world, pos)) {
+                used(world, pos, world.get(pos));
+            }
         }
+    });
+}
+
+fn feels_wind(world: &Context, pos: BlockPos) -> bool {
+    use block::Behaviour::{Button, Door, FenceGate, Lever, Trapdoor};
+    let state = world.state(pos);
+    match state.block.behaviour {
+        Lever => true,
+        Door => state.value(DOUBLE_HALF) == DoubleHalf::Lower && !state.value(POWERED),
+        Button | FenceGate | Trapdoor => !state.value(POWERED),
+        _ => false,
     }
+}
+
+/// No blast touches an invisible armour stand, and wind leaves items and decorations alone.
+fn is_untouched(entity: &Entity, is_wind: bool) -> bool {
+    use Behaviour::{ArmorStand, Item, ItemFrame, Painting};
+    is_wind && matches!(entity.kind.behaviour, ArmorStand | Item | ItemFrame | Painting)
+        || entity.living().is_some_and(|stand| stand.is_invisible)
 }
 
 fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, does_harm: bool) {
@@ -71,7 +96,7 @@ fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, doe
     let mut hit = |mover: &mut Mover| {
         let (entity, bounds) = (&mover.entity, mover.entity.bounds());
         let nearness = 1.0 - entity.pos.distance(centre) / reach;
-        if nearness <= 0.0 {
+        if nearness <= 0.0 || is_untouched(entity, !does_harm) {
             return;
         }
         let place = [bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.y].map(f64::to_bits);
@@ -80,14 +105,14 @@ fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, doe
         } else {
             f64::from(first_block(mover.world, bounds.center(), centre).is_none())
         };
-        let eye = if entity.kind.behaviour == Behaviour::Tnt { 0.0 } else { entity.eye_height() };
+        let eye = entity.eye_height();
         let force = nearness * exposure;
         mover.entity.motion += normalized(entity.pos + DVec3::Y * f64::from(eye) - centre) * force * strength;
         if force > 0.0 && mover.entity.progress.impulse.is_none_or(|last| last.push != Push::Blasted) {
             mover.impel(Push::Blasted, origin, StateId::AIR);
         }
         if does_harm && mover.entity.kind.behaviour == Behaviour::TntMinecart {
-            mover.light_cart(true);
+            mover.light_cart(Fuse::Short);
         } else if does_harm {
             let harm = (force * force + force) / 2.0 * 7.0 * reach + 1.0;
             mover.hurt(harm as f32, RULE.because("the blast at {pos} destroyed the {entity}").at(origin));

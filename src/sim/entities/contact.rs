@@ -5,14 +5,16 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::fluids::{is_hot, surface};
+use super::minecart::Fuse;
 use super::{Mover, RULE, colliders};
 use crate::block::prop::DRAG;
-use crate::block::{Behaviour, StateId, Tag};
+use crate::block::{Behaviour, Form, StateId, Support, Tag};
 use crate::entity::{self, Snag};
 use crate::geom::{Aabb, BlockPos, Direction};
 
 /// A box must reach this far into a cell to be in it.
 const INSET: f64 = 1e-5_f32 as f64;
+const HARMED: &str = "the {block} at {pos} would have harmed the {entity}";
 
 impl Mover<'_> {
     /// Meets each block along the way that it has come, once.
@@ -72,7 +74,13 @@ impl Mover<'_> {
         let in_lava = state.fluid.is_some_and(|fluid| {
             is_hot(self.world, fluid) && surface(self.world, cell, fluid) > self.entity.bounds().min.y
         });
-        let is_living = self.entity.kind.behaviour.is_living();
+        let in_lava_cauldron = || {
+            let holds_lava =
+                state.block.form(Form::Contents).is_some_and(|it| self.world.registry()[it].block.has(Tag::Hot));
+            holds_lava && self.entity.cell() == cell && self.entity.pos.y < f64::from(cell.y) + 15.0 / 16.0
+        };
+        let behaviour = self.entity.kind.behaviour;
+        let is_living = behaviour.is_living();
         match state.block.behaviour {
             Behaviour::Web => self.entity.progress.snag = Some(Snag::Web),
             Behaviour::BubbleColumn if is_inside => self.ride_bubbles(cell, state.value(DRAG)),
@@ -80,21 +88,39 @@ impl Mover<'_> {
             Behaviour::Cactus if !is_living => {
                 self.hurt(1.0, RULE.because("the {entity} broke on the {block} at {pos}").at(cell).block(id));
             }
+            Behaviour::Cactus => self.spare(cell, HARMED),
+            Behaviour::Cauldron if in_lava_cauldron() => self.burn(4.0, 300, cell, id),
             Behaviour::Fire => self.burn(1.0, 160, cell, id),
             _ if in_lava => self.burn(4.0, 300, cell, id),
+            _ if behaviour == entity::Behaviour::Boat && state.block.support == Support::Water => {
+                if !colliders(state).is_empty() {
+                    self.world.destroy(cell, RULE.because("broken by a boat"));
+                }
+            }
             _ if is_living && state.block.has(Tag::Thorny) => self.entity.progress.snag = Some(Snag::Bush),
             _ => {}
         }
     }
 
-    /// Mobs are spared, since they cannot step out of harm's way.
+    /// Blocks do not harm a mob, since it cannot step out of harm's way. The user is told instead.
+    pub(super) fn spare(&mut self, cell: BlockPos, would_have: &'static str) {
+        if self.entity.kind.behaviour == entity::Behaviour::Mob && !self.entity.is_invulnerable {
+            self.not_simulated(cell, would_have);
+        }
+    }
+
     fn burn(&mut self, amount: f32, ticks: u16, cell: BlockPos, block: StateId) {
         let items = self.world.registry().items();
         let is_fireproof = self.entity.stack().is_some_and(|stack| items.facts(&stack.item).fireproof);
         let behaviour = self.entity.kind.behaviour;
+        if is_fireproof || self.entity.kind.fireproof {
+            return;
+        }
         if behaviour == entity::Behaviour::TntMinecart {
-            self.light_cart(true);
-        } else if !is_fireproof && behaviour != entity::Behaviour::Mob {
+            self.light_cart(Fuse::Short);
+        } else if behaviour == entity::Behaviour::Mob {
+            self.spare(cell, HARMED);
+        } else {
             if matches!(behaviour, entity::Behaviour::Item | entity::Behaviour::Arrow) {
                 self.entity.progress.burning = self.entity.progress.burning.max(ticks);
             }

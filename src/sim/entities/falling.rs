@@ -30,7 +30,7 @@ impl Mover<'_> {
             self.discard();
             let words = RULE.because("the falling {block} broke after {number} ticks in the air");
             let event = self.world.note(cell, words.block(falling.block).number(LONGEST_FALL));
-            if falling.drops_item {
+            if falling.drops_item && self.world.rules().do_entity_drops {
                 self.world.caused_by(Some(event), |world| nature::drop_block(world, cell, falling.block));
             }
         }
@@ -51,6 +51,9 @@ impl Mover<'_> {
         let (fuse, power) = (tnt.fuse, tnt.power);
         if fuse > 0 {
             self.feel_fluids();
+        } else if !self.world.rules().tnt_explodes {
+            self.discard();
+            self.world.refuse(self.entity.cell(), RULE.because("the TNT went out: the game rule tntExplodes is false"));
         } else {
             self.blow_up(self.entity.pos + DVec3::Y * f64::from(self.entity.size()[1]) / 16.0, power.into());
         }

@@ -6,6 +6,7 @@ use super::Mover;
 use super::movement::is_clear;
 use crate::block::Tag;
 use crate::entity::{Behaviour, Entity, Groups};
+use crate::geom::cell_of;
 use crate::world::EntityKey;
 
 /// A mob that is slower than this along an axis stops.
@@ -46,6 +47,10 @@ impl Mover<'_> {
             (None, Some(depth)) => self.swim(0.5, Some(depth)),
         }
         self.meet_blocks();
+        let head = cell_of(self.entity.pos + DVec3::Y * f64::from(self.entity.eye_height()));
+        if self.world.state(head).shape.is_opaque_cube() {
+            self.spare(head, "the {block} at {pos} would have suffocated the {entity}");
+        }
         if is_frozen {
             self.is_settled = Some(true);
         }
@@ -61,6 +66,7 @@ impl Mover<'_> {
         if self.is_climbing() {
             let fastest = DVec3::new(LADDER_LIMIT, f64::INFINITY, LADDER_LIMIT);
             self.entity.motion = self.entity.motion.clamp(DVec3::splat(-LADDER_LIMIT), fastest);
+            self.entity.progress.fallen = 0.0;
         }
         self.travel();
         if self.hit_wall && self.is_climbing() {
@@ -131,7 +137,7 @@ impl Mover<'_> {
     pub(super) fn set_motion_of(&mut self, key: EntityKey, motion: DVec3) {
         let Some(other) = self.world.entity(key) else { return };
         // Two that cannot move would otherwise keep each other awake for ever.
-        if other.living().is_some_and(|living| living.no_ai) {
+        if other.is_nan_cart() || other.living().is_some_and(|living| living.no_ai) {
             return;
         }
         let own = self.entity.progress;

@@ -5,14 +5,48 @@ use glam::DVec3;
 use super::movement::{is_clear, level_squared, normalized};
 use super::rails::Track;
 use super::{Mover, RULE, colliders, floor_of};
-use crate::block::{self, prop::POWERED};
+use crate::block::{self, StateId, prop::POWERED};
 use crate::entity::{Behaviour, Entity, EntityData, Groups, Minecart, Tnt};
 use crate::geom::{Aabb, BlockPos, Direction, sin_cos};
-use crate::sim::inventory;
+use crate::sim::action::USE;
+use crate::sim::hands::Click;
+use crate::sim::{Context, inventory};
 use crate::world::EntityKey;
 
 /// The square of the speed from which a cart picks up mobs, and a TNT cart goes off against a wall.
 const BRISK: f64 = 0.01;
+/// The ticks for which one piece of fuel drives a furnace cart, and the most that it holds.
+const FUEL_TICKS: i16 = 3600;
+const MOST_FUEL: i16 = 32_000;
+
+/// How soon a TNT cart goes off.
+#[derive(Clone, Copy)]
+pub(super) enum Fuse {
+    Full,
+    /// A random one of up to two seconds, which fire and blasts give.
+    Short,
+    None,
+}
+
+/// Fuels the furnace cart on the clicked rail, which then drives away from the player.
+pub(super) fn fuel_by_hand(world: &mut Context, pos: BlockPos, _: StateId, click: &mut Click) -> bool {
+    let Some(fuel) = click.held.as_ref().map(|stack| stack.with_count(1)) else { return false };
+    let carts = world.entities_in(Aabb::UNIT.moved(pos.as_dvec3()), Groups::MINECART);
+    let takes_fuel = |entity: &Entity| {
+        entity.kind.fuels.iter().any(|name| fuel.item.is(name))
+            && matches!(entity.data, EntityData::Minecart(cart) if cart.fuel <= MOST_FUEL - FUEL_TICKS)
+    };
+    let Some(key) = carts.into_iter().find(|(_, cart)| takes_fuel(cart)).map(|(key, _)| key) else { return false };
+    click.take_one();
+    let event = world.note(pos, USE.because("a player fuelled the minecart with {stack}").stack(&fuel, world.items()));
+    world.edit_entity(key, |entity| {
+        entity.progress.cause = Some(event.0);
+        if let EntityData::Minecart(cart) = &mut entity.data {
+            (cart.fuel, cart.push) = (cart.fuel + FUEL_TICKS, (entity.pos - click.look.eye).with_y(0.0));
+        }
+    });
+    true
+}
 
 impl Mover<'_> {
     pub(super) fn tick_minecart(&mut self) {
@@ -21,6 +55,7 @@ impl Mover<'_> {
         let in_water = self.entity.progress.in_water && !self.entity.no_gravity;
         self.entity.motion.y -= if in_water { 0.005 } else { self.gravity() };
         match Track::at(self.world, from) {
+            _ if self.entity.is_nan_cart() => {}
             Some(track) => {
                 self.follow(track);
                 let rail = self.world.state(track.pos);
@@ -119,12 +154,15 @@ impl Mover<'_> {
         });
     }
 
-    /// Lights a TNT cart, with a short fuse if fire or a blast did it.
-    pub(super) fn light_cart(&mut self, is_short: bool) {
+    pub(super) fn light_cart(&mut self, fuse: Fuse) {
         let mut chance = self.world.chance(self.entity.cell(), "cart fuse").mixed(self.entity.id.0);
-        let fuse = if is_short { (chance.below(20) + chance.below(20)) as i32 } else { Tnt::FUSE.into() };
+        let fuse = match fuse {
+            Fuse::Full => Tnt::FUSE.into(),
+            Fuse::Short => (chance.below(20) + chance.below(20)) as i32,
+            Fuse::None => 0,
+        };
         if self.world.rules().tnt_explodes {
-            self.edit_cart(|cart| cart.fuse = cart.fuse.or(Some(fuse)));
+            self.edit_cart(|cart| cart.fuse = cart.fuse.filter(|_| fuse > 0).or(Some(fuse)));
         }
     }
 
@@ -165,7 +203,12 @@ impl Mover<'_> {
     fn activate(&mut self, rail: BlockPos, is_powered: bool) {
         match self.entity.kind.behaviour {
             Behaviour::HopperMinecart => self.edit_cart(|cart| cart.is_locked = is_powered),
-            Behaviour::TntMinecart if is_powered => self.light_cart(false),
+            Behaviour::TntMinecart if is_powered => self.light_cart(Fuse::Full),
+            Behaviour::Minecart
+                if is_powered && self.entity.kind.carries.is_some() && self.entity.inventory.is_none() =>
+            {
+                self.not_simulated(rail, "the {block} at {pos} might have set off the {entity}");
+            }
             _ if is_powered && self.entity.kind.seats > 0 => {
                 for mut rider in std::mem::take(&mut self.entity.riders) {
                     if rider.kind.behaviour.is_living() {
@@ -235,7 +278,7 @@ impl Mover<'_> {
         }
         let distance = away.length();
         let push = away / distance * distance.recip().min(1.0) * f64::from(0.1_f32) * 0.5;
-        let (own, theirs) = (self.entity.motion, cart.motion);
+        let [own, theirs] = [&self.entity, cart].map(|it| if it.is_nan_cart() { DVec3::NAN } else { it.motion });
         if !self.entity.kind.behaviour.is_minecart() {
             self.entity.motion += push / 4.0;
             return self.set_motion_of(key, theirs - push);
@@ -245,17 +288,22 @@ impl Mover<'_> {
         if normalized(away).dot(normalized(DVec3::new(cos.into(), 0.0, sin.into()))).abs() < f64::from(0.8_f32) {
             return;
         }
-        let scaled = |motion: DVec3, share: f64| motion * DVec3::new(share, 1.0, share);
+        // The game ignores a kick that is not a number, so such a cart only slows the one that it touches.
+        let after = |motion: DVec3, share: f64, kick: DVec3| {
+            motion * DVec3::new(share, 1.0, share) + if kick.is_finite() { kick } else { DVec3::ZERO }
+        };
         let is_engine = |cart: &Entity| cart.kind.behaviour == Behaviour::FurnaceMinecart;
         let (own, theirs) = match (is_engine(&self.entity), is_engine(cart)) {
-            (true, false) => (scaled(own, 0.95), scaled(theirs, 0.2) + (own.with_y(0.0) - push)),
-            (false, true) => (scaled(own, 0.2) + (theirs.with_y(0.0) + push), scaled(theirs, 0.95)),
+            (true, false) => (after(own, 0.95, DVec3::ZERO), after(theirs, 0.2, own.with_y(0.0) - push)),
+            (false, true) => (after(own, 0.2, theirs.with_y(0.0) + push), after(theirs, 0.95, DVec3::ZERO)),
             _ => {
                 let shared = ((own + theirs) / 2.0).with_y(0.0);
-                (scaled(own, 0.2) + (shared + push), scaled(theirs, 0.2) + (shared - push))
+                (after(own, 0.2, shared + push), after(theirs, 0.2, shared - push))
             }
         };
         self.set_motion_of(key, theirs);
-        self.entity.motion = own;
+        if own.is_finite() {
+            self.entity.motion = own;
+        }
     }
 }

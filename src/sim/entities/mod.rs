@@ -53,8 +53,10 @@ use crate::world::EntityKey;
 
 pub(super) const RULE: Rule = Rule("entity");
 
-/// It runs no block, and is here to list its rule.
-pub(super) const COMPONENTS: &[Component] = &[Component::new(&[], &[RULE], |_| Hooks::default())];
+/// A click on a rail reaches the cart that stands on it.
+pub(super) const COMPONENTS: &[Component] = &[Component::shared(&[RULE], |state| {
+    rails::is_rail(state).then(|| Hooks { used_with_item: Some(minecart::fuel_by_hand), ..Hooks::default() })
+})];
 
 /// Any further riders of one vehicle are carried along, and take no turns.
 const MOST_RIDERS: usize = 64;
@@ -117,7 +119,10 @@ fn take_turn(world: &mut Context, key: EntityKey, seat: Option<DVec3>) -> Option
             mover.entity.motion = DVec3::ZERO;
         }
         match mover.entity.kind.behaviour {
-            Behaviour::Inert | Behaviour::Marker => {}
+            Behaviour::Marker => {}
+            Behaviour::Inert => {
+                mover.not_simulated(mover.entity.cell(), "the {entity} at {pos} might have moved or acted");
+            }
             Behaviour::Lightning => {
                 mover.discard();
                 super::redstone::strike_with_lightning(mover.world, cell_of(mover.entity.pos - DVec3::Y * 1e-6));

@@ -4,6 +4,7 @@ use glam::DVec3;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::minecart::Fuse;
 use super::{Mover, Solid, colliders};
 use crate::block::{self, BlockState, StateId};
 use crate::entity::{Behaviour, Groups, Snag};
@@ -153,7 +154,7 @@ impl Mover<'_> {
                 Snag::Web => DVec3::new(0.25, 0.05_f32.into(), 0.25),
                 Snag::Bush => DVec3::new(0.8_f32.into(), 0.75, 0.8_f32.into()),
             };
-            self.entity.motion = DVec3::ZERO;
+            (self.entity.motion, self.entity.progress.fallen) = (DVec3::ZERO, 0.0);
         }
         let wanted = wanted.clamp_length_max(FURTHEST_MOVE);
         let moved = self.collide(wanted, passing);
@@ -172,6 +173,7 @@ impl Mover<'_> {
         self.hit_wall = stopped.x || stopped.z;
         self.entity.on_ground = wanted.y != moved.y && wanted.y < 0.0;
         self.find_support(moved);
+        self.measure_fall(moved.y);
         let fall = self.entity.motion.y;
         self.entity.motion = DVec3::select(stopped, DVec3::ZERO, self.entity.motion).with_y(fall);
         if wanted.y != moved.y {
@@ -179,6 +181,25 @@ impl Mover<'_> {
         }
         let grip = f64::from(self.speed_factor());
         self.entity.motion *= DVec3::new(grip, 1.0, grip);
+    }
+
+    /// A long fall sets off a TNT cart, and would harm a mob.
+    fn measure_fall(&mut self, rise: f64) {
+        const SAFE_FALL: f32 = 3.0;
+        let (behaviour, progress) = (self.entity.kind.behaviour, &mut self.entity.progress);
+        if !matches!(behaviour, Behaviour::Mob | Behaviour::TntMinecart) || self.entity.kind.flutters {
+            return;
+        }
+        progress.fallen = if progress.in_water { 0.0 } else { progress.fallen - rise.min(0.0) as f32 };
+        if !self.entity.on_ground || std::mem::take(&mut progress.fallen) <= SAFE_FALL {
+            return;
+        }
+        let ground = self.below(0.2);
+        match behaviour {
+            _ if self.world.behaviour_at(ground) == block::Behaviour::Slime => {}
+            Behaviour::TntMinecart => self.light_cart(Fuse::None),
+            _ => self.spare(ground, "the fall onto the {block} at {pos} would have harmed the {entity}"),
+        }
     }
 
     fn collide(&self, wanted: DVec3, passing: Option<Direction>) -> DVec3 {

@@ -9,7 +9,7 @@ use crate::block::StateId;
 use crate::entity::{Behaviour, Entity, Groups, Impulse, Push};
 use crate::geom::{Aabb, BlockPos, WORLD_LIMIT, cell_of};
 use crate::item::Stack;
-use crate::sim::{Context, EventId, Reason, nature};
+use crate::sim::{Context, EventId, Reason, Rule, nature};
 use crate::world::EntityKey;
 
 /// Less motion than this is none. The game lets it dwindle for ever, which would keep everything awake.
@@ -101,6 +101,14 @@ impl<'a> Mover<'a> {
         });
     }
 
+    /// Tells the user, once for each entity, of something that the `{entity}` would have done or suffered in the game.
+    pub(super) fn not_simulated(&mut self, pos: BlockPos, would_have: &'static str) {
+        if !std::mem::replace(&mut self.entity.progress.has_warned, true) {
+            let words = Rule::NOT_SIMULATED.because(would_have).entity(&self.entity.kind);
+            self.world.refuse(pos, self.world.citing(pos, words));
+        }
+    }
+
     /// Takes it out of the world at once. Its riders stay behind.
     pub(super) fn discard(&mut self) {
         if !std::mem::replace(&mut self.is_gone, true) {
@@ -119,7 +127,7 @@ impl<'a> Mover<'a> {
             Behaviour::ArmorStand => self.entity.living().is_some_and(|stand| !stand.is_invisible && !stand.is_marker),
             behaviour => behaviour.is_minecart(),
         };
-        if is_frail && !self.is_gone {
+        if is_frail && !self.is_gone && !self.entity.is_invulnerable {
             self.entity.health -= amount;
             if self.entity.health <= 0.0 {
                 self.destroy(words);
@@ -127,16 +135,25 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// A vehicle, a frame or a stand leaves itself as an item, and all that it held. Mobs leave nothing.
+    /// A vehicle, a frame or a stand leaves itself as an item, and all that it held. A dropped shulker box spills.
     pub(super) fn destroy(&mut self, words: Reason) {
         self.discard();
-        let entity = &self.entity;
-        let event = self.world.note(entity.cell(), words.entity(&entity.kind));
-        if !matches!(entity.kind.behaviour, Behaviour::Item | Behaviour::Orb | Behaviour::Mob) {
-            let own = self.world.registry().parse_item(entity.kind.name()).ok().map(|item| Stack::new(item, 1));
-            let stacks = entity.stacks().into_iter().chain(own);
-            self.world.caused_by(Some(event), |world| scatter(world, entity, stacks));
-        }
+        let (entity, cell) = (&self.entity, self.entity.cell());
+        let event = self.world.note(cell, words.entity(&entity.kind));
+        self.world.caused_by(Some(event), |world| match entity.kind.behaviour {
+            Behaviour::Item => {
+                scatter(world, entity, entity.stack().into_iter().flat_map(Stack::contents).map(|(_, stack)| stack));
+            }
+            Behaviour::Mob => {
+                let words = Rule::NOT_SIMULATED.because("the {entity} would have dropped its loot");
+                world.refuse(cell, words.entity(&entity.kind));
+            }
+            _ if entity.kind.behaviour == Behaviour::Orb || !world.rules().do_entity_drops => {}
+            _ => {
+                let own = world.registry().parse_item(entity.kind.name()).ok().map(|item| Stack::new(item, 1));
+                scatter(world, entity, entity.stacks().into_iter().chain(own));
+            }
+        });
     }
 
     /// Writes it back in the middle of a move, and tells the blocks that it has met so far.
@@ -192,7 +209,8 @@ impl<'a> Mover<'a> {
     fn keep_in_world(&mut self) {
         let entity = &mut self.entity;
         let is_still = entity.motion.abs().cmplt(DVec3::splat(STILL)) | !entity.motion.is_finite_mask();
-        entity.motion = DVec3::select(is_still, DVec3::ZERO, entity.motion);
+        let motion = if entity.is_nan_cart() { DVec3::ZERO } else { entity.motion };
+        entity.motion = DVec3::select(is_still, DVec3::ZERO, motion);
         let is_within_limit = entity.pos.abs().cmplt(DVec3::splat((WORLD_LIMIT - 1024).into())).all();
         match self.world.floor_height(entity.section().chunk()) {
             _ if !is_within_limit => self.discard(),

@@ -2,13 +2,15 @@
 
 use glam::DVec3;
 
+use super::minecart::Fuse;
 use super::movement::{FURTHEST_MOVE, is_clear, level_squared, normalized};
 use super::rays::{BlockHit, contains, entry, first_block};
 use super::{Mover, RULE, blast, colliders};
-use crate::entity::{Arrow, Behaviour, Entity, EntityData, Groups, Impact};
+use crate::block::Tag;
+use crate::entity::{Arrow, Behaviour, Entity, EntityData, Fireball, Groups, Impact};
 use crate::geom::Aabb;
 use crate::sim::component::Hit;
-use crate::sim::{Rule, UpdateFlags, nature};
+use crate::sim::{UpdateFlags, hands, nature};
 use crate::world::EntityKey;
 
 /// How long an arrow stays in a block.
@@ -33,8 +35,11 @@ pub(super) fn catch_up(entity: &mut Entity, missed: u64) {
 
 impl Mover<'_> {
     pub(super) fn tick_projectile(&mut self) {
-        let drag = if self.entity.progress.in_water { self.entity.kind.drag.min(0.8).into() } else { self.drag() };
-        let thrust = if let EntityData::Fireball { thrust } = self.entity.data { thrust } else { 0.0 };
+        let drag = self.projectile_drag();
+        let Fireball { thrust, power } = match self.entity.data {
+            EntityData::Fireball(fireball) => fireball,
+            _ => Fireball { thrust: 0.0, power: 0.0 },
+        };
         self.entity.motion.y -= self.gravity();
         self.entity.motion = (self.entity.motion + normalized(self.entity.motion) * thrust) * drag;
         let strike = self.fly(self.entity.motion);
@@ -44,7 +49,12 @@ impl Mover<'_> {
         self.tell_struck(&strike, 0.0);
         let (pos, cell) = (self.entity.pos, self.entity.cell());
         match (self.entity.kind.impact, strike) {
-            (Some(Impact::Blast), _) => nature::explode(self.world, pos, 1.0),
+            (Some(Impact::Blast), _) => {
+                nature::explode(self.world, pos, power);
+                if self.entity.kind.fiery {
+                    self.not_simulated(cell, "the blast of the {entity} might have lit fires around {pos}");
+                }
+            }
             (Some(Impact::Gust), Strike::Block(hit)) => {
                 blast::gust(self.world, pos + hit.face.offset().as_dvec3() * 0.25);
             }
@@ -56,11 +66,14 @@ impl Mover<'_> {
                 self.world.set(hit.pos + hit.face, fire, UpdateFlags::ALL, words);
             }
             (Some(Impact::Unsimulated), _) => {
-                let words = "the {entity} struck here, and what it would have left behind is not simulated";
-                self.world.refuse(cell, Rule::NOT_SIMULATED.because(words).entity(&self.entity.kind));
+                self.not_simulated(cell, "the {entity} broke at {pos}, and would have left something or moved someone");
             }
             _ => {}
         }
+    }
+
+    fn projectile_drag(&self) -> f64 {
+        if self.entity.progress.in_water { self.entity.kind.water_drag.into() } else { self.drag() }
     }
 
     pub(super) fn tick_arrow(&mut self) {
@@ -101,8 +114,7 @@ impl Mover<'_> {
             }
             Some(Strike::Entity(_)) => self.discard(),
             None => {
-                let drag = if self.entity.progress.in_water { 0.6_f32.into() } else { self.drag() };
-                self.entity.motion = motion * drag - DVec3::Y * self.gravity();
+                self.entity.motion = motion * self.projectile_drag() - DVec3::Y * self.gravity();
                 self.feel_fluids();
             }
         }
@@ -141,18 +153,27 @@ impl Mover<'_> {
     }
 
     fn tell_struck(&mut self, strike: &Strike, harm: f32) {
+        let is_burning = self.entity.progress.burning > 0 || self.entity.kind.fiery;
         match *strike {
             Strike::Block(BlockHit { point, pos, face }) => {
                 let words = RULE.because("the {entity} struck the {block}").block(self.world.get(pos));
                 let event = self.world.note(pos, words.entity(&self.entity.kind));
                 let is_arrow = self.entity.kind.behaviour == Behaviour::Arrow;
-                let is_burning = self.entity.progress.burning > 0 || self.entity.kind.fiery;
                 let hit = Hit { point, face, is_arrow, is_burning };
-                self.world.caused_by(Some(event), |world| world.projectile_hit(pos, hit));
+                self.world.caused_by(Some(event), |world| {
+                    if is_burning && world.state(pos).block.has(Tag::Lightable) {
+                        hands::ignite(world, pos, RULE.because("lit by a burning projectile"));
+                    }
+                    world.projectile_hit(pos, hit);
+                });
             }
             Strike::Entity(key) => {
                 let Some(mut target) = Mover::waking(self.world, key) else { return };
-                target.take_blow(normalized(self.entity.motion.with_y(0.0)), harm);
+                if is_burning && target.entity.kind.behaviour == Behaviour::TntMinecart {
+                    target.light_cart(Fuse::None);
+                } else {
+                    target.take_blow(normalized(self.entity.motion.with_y(0.0)), harm);
+                }
                 target.finish();
             }
         }

@@ -69,6 +69,7 @@ impl Mover<'_> {
     pub(super) fn follow(&mut self, track: Track) {
         let state = self.world.state(track.pos);
         let power = (state.block.behaviour == Behaviour::PoweredRail).then(|| state.value(POWERED));
+        self.entity.progress.fallen = 0.0;
         let start = track.nearest(self.entity.pos);
         self.steer(track);
         if power == Some(false) {

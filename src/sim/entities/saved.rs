@@ -51,7 +51,7 @@ impl Simulation {
         }
         for (player, counts) in &saved.inventories {
             for (name, &count) in counts {
-                self.players.give(player, old_stack(name, count, &self.registry));
+                self.players.give(player, Stack::of(name, count));
             }
         }
         let kept = saved.waiting.iter().filter_map(|text| snbt::parse(text).ok());
@@ -62,10 +62,6 @@ impl Simulation {
         }
         self.entities.waiting = Arc::new(waiting);
     }
-}
-
-fn old_stack(name: &str, count: u32, _registry: &Registry) -> Stack {
-    Stack::of(name, count)
 }
 
 /// An entity of version 1.
@@ -111,7 +107,7 @@ impl Body {
         let Motion { feet: Vector(pos), velocity: Vector(motion), on_ground } = self.motion;
         let ticks = |count: u32| i16::try_from(count).unwrap_or(i16::MAX);
         let mut entity = match self.kind {
-            Kind::Item { name, count } => Entity::item(old_stack(&name, count, registry), pos),
+            Kind::Item { name, count } => Entity::item(Stack::of(&name, count), pos),
             Kind::Falling { block } => Entity::of("falling_block", pos)
                 .with_data(EntityData::FallingBlock(FallingBlock::of(block.intern(registry)))),
             Kind::Lit { block, fuse } => Entity::of("tnt", pos).with_data(EntityData::Tnt(Tnt {

@@ -40,7 +40,8 @@ fn items_ride_currents_float_and_burn() {
     for pos in [[1, 0, 0], [-10, 0, -10], [10, 2, 10]] {
         drop_at(&mut lab, pos);
     }
-    let [carried, afloat] = feet(lab.run(200))[..] else { panic!("lava burns one of the three") };
+    // An item rises by a fortieth of a block in a tick.
+    let [carried, afloat] = feet(lab.run(300))[..] else { panic!("lava burns one of the three") };
     assert!(carried.x > 6.0 && afloat.y > 5.3, "{carried} {afloat}");
 }
 
@@ -110,7 +111,9 @@ fn sleeping_changes_nothing() {
                 _ => &mut *lab,
             };
         }
-        assert!(tick != 40 || lab.sim.entities.awake().count() == 0, "all have come to rest");
+        // As in the game, the item on the slime never stops bouncing, and it keeps the cart beside it awake.
+        let is_on_slime = |key| lab.sim.entity(key).is_some_and(|entity| entity.pos.x > 4.0);
+        assert!(tick != 40 || lab.sim.entities.awake().all(is_on_slime), "those on the stone have come to rest");
         sleepless.sim.wake_entities(crate::geom::Aabb::UNIT.grown(20.0));
         let (slept, stayed_up) = (feet(lab.run(1)), feet(sleepless.run(1)));
         assert!(slept.iter().zip(&stayed_up).all(|(a, b)| a.abs_diff_eq(*b, 1e-9)), "{tick}: {slept:?} {stayed_up:?}");

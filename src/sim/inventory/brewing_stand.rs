@@ -79,6 +79,8 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
         } else if can_brew && stand.fuel > 0 {
             stand = BrewingStand { ticks_left: TICKS, fuel: stand.fuel - 1 };
             world.note(pos, RULE.because("began to brew"));
+        } else {
+            explain_idleness(world, pos, can_brew);
         }
         world.set_data(pos, stand);
 
@@ -88,6 +90,23 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
         world.set(pos, shown, UpdateFlags::SHAPES, RULE.because("its bottles changed"));
         was_brewing || stand.ticks_left > 0
     })
+}
+
+/// Records why it is not brewing, if it has an ingredient and a bottle.
+fn explain_idleness(world: &mut Context, pos: BlockPos, can_brew: bool) {
+    let held = |slot| world.block_entity(pos).items.get(slot).cloned();
+    let Some(ingredient) = held(INGREDIENT).filter(|_| BOTTLES.into_iter().any(|slot| held(slot).is_some())) else {
+        return;
+    };
+    let reason = if world.items().index_of(&ingredient.item).is_none() {
+        let words = "the {block} at {pos} holds an item that nothing defines, and might have brewed";
+        world.citing(pos, Rule::NOT_SIMULATED.because(words))
+    } else if can_brew {
+        RULE.because("it has no fuel")
+    } else {
+        RULE.because("none of its bottles can be brewed with {stack}").stack(&ingredient, world.items())
+    };
+    world.refuse(pos, reason);
 }
 
 /// Uses up a piece of fuel, and returns how many batches that brews.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{causes, transfer};
+use super::{causes, hopper, transfer};
 use crate::entity::Groups;
 use crate::geom::{Aabb, BlockPos, Direction, cell_of};
 use crate::item::{Inventory, Stack};
@@ -30,6 +30,13 @@ fn set_cargo(world: &mut Context, carrier: EntityKey, cargo: Inventory) {
     world.edit_entity(carrier, |entity| entity.inventory = Some(cargo));
 }
 
+fn tell_of_loot(world: &mut Context, carrier: EntityKey) {
+    if let Some(entity) = world.entity(carrier).filter(|entity| entity.has_loot_table()) {
+        let words = Rule::NOT_SIMULATED.because("the {entity} would have been filled from its loot table");
+        world.refuse(entity.cell(), words.entity(&entity.kind));
+    }
+}
+
 /// Whether one such item would go in.
 pub fn accepts(world: &Context, carrier: EntityKey, stack: &Stack) -> bool {
     cargo(world, carrier).is_some_and(|cargo| (0..cargo.size()).any(|slot| cargo.room(slot, stack, world.items()) > 0))
@@ -37,6 +44,7 @@ pub fn accepts(world: &Context, carrier: EntityKey, stack: &Stack) -> bool {
 
 /// Puts as much of a stack as fits into the carrier, and returns how many items went in.
 pub fn load(world: &mut Context, carrier: EntityKey, stack: &Stack) -> u32 {
+    tell_of_loot(world, carrier);
     let Some(mut cargo) = cargo(world, carrier).cloned() else { return 0 };
     let moved = cargo.add(stack, world.items());
     if moved > 0 {
@@ -57,6 +65,7 @@ pub fn give(world: &mut Context, pos: BlockPos, carrier: EntityKey, rule: Rule) 
 
 /// Takes one item that is `wanted` out of the carrier.
 fn unload(world: &mut Context, carrier: EntityKey, wanted: impl Fn(&Context, &Stack) -> bool) -> Option<Stack> {
+    tell_of_loot(world, carrier);
     let held = cargo(world, carrier)?;
     let slot = (0..held.size()).find(|&slot| held.get(slot).is_some_and(|stack| wanted(world, stack)))?;
     let mut cargo = held.clone();
@@ -88,8 +97,9 @@ pub(in crate::sim) fn pull_into(
     let fits = |world: &Context, stack: &Stack| (0..own.size()).any(|slot| own.room(slot, stack, world.items()) > 0);
     let pos = cell_of(point);
     let taken = if transfer::is_container(world, pos) {
+        transfer::tell_of_loot(world, pos);
         transfer::offer(world, pos, |stack| fits(world, stack)).map(|offer| {
-            transfer::take(world, pos, &offer, Rule("hopper").because("gave {stack} to the hopper minecart below it"));
+            transfer::take(world, pos, &offer, hopper::RULE.because("gave {stack} to the hopper minecart below it"));
             offer.stack
         })
     } else {

@@ -1,7 +1,7 @@
 //! A crafter, four ticks after power reaches it, crafts what its nine slots make and passes that on or throws it out.
 
 use super::slots::{self, SlotRules};
-use super::{hopper, loose, transfer};
+use super::{carts, hopper, loose, transfer};
 use crate::block::prop::{CRAFTING, ORIENTATION, Orientation, TRIGGERED};
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
@@ -85,9 +85,7 @@ fn front(orientation: Orientation) -> Direction {
 fn craft(world: &mut Context, pos: BlockPos, state: StateId) {
     let grid = world.block_entity(pos).items.slots().to_vec();
     let Some(result) = world.items().recipes().crafted(&grid) else {
-        let is_empty = grid.iter().all(Option::is_none);
-        return world
-            .refuse(pos, RULE.because(if is_empty { "it is empty" } else { "its items make no known recipe" }));
+        return explain_failure(world, pos, &grid);
     };
     let reason = RULE.because("crafted {stack}").stack(&result, world.items());
     let remainders = grid.iter().flatten().filter_map(|stack| world.items().facts(&stack.item).remainder.clone());
@@ -98,8 +96,14 @@ fn craft(world: &mut Context, pos: BlockPos, state: StateId) {
     let facing = front(world.value(state, ORIENTATION));
     world.caused_by(Some(event), |world| {
         for stack in made {
-            let is_caught = transfer::is_container(world, pos + facing);
-            let left = stack.count - if is_caught { hopper::pass_on(world, pos, facing, &stack, RULE) } else { 0 };
+            let passed = match carts::carrier_in(world, pos + facing) {
+                Some(carrier) => carts::load(world, carrier, &stack),
+                None if transfer::is_container(world, pos + facing) => {
+                    hopper::pass_on(world, pos, facing, &stack, RULE)
+                }
+                None => 0,
+            };
+            let left = stack.count - passed;
             if left > 0 {
                 loose::throw(world, pos, facing, &stack.with_count(left));
             }
@@ -109,6 +113,19 @@ fn craft(world: &mut Context, pos: BlockPos, state: StateId) {
         }
         world.update_comparators(pos);
     });
+}
+
+fn explain_failure(world: &mut Context, pos: BlockPos, grid: &[Option<Stack>]) {
+    let (items, count) = (world.items(), grid.iter().flatten().count());
+    let may_craft = |stack: &Stack| {
+        let facts = items.facts(&stack.item);
+        items.index_of(&stack.item).is_none() || count > 1 && (facts.special_recipes || facts.durability > 0)
+    };
+    if grid.iter().flatten().any(may_craft) {
+        world.not_simulated(pos, "the {block} at {pos} might have used a recipe that halfblock does not have");
+    } else {
+        world.refuse(pos, RULE.because(if count == 0 { "it is empty" } else { "its items make no recipe" }));
+    }
 }
 
 fn count_down(world: &mut Context, pos: BlockPos, state: StateId) -> bool {

@@ -3,7 +3,7 @@
 use super::{dropper, launch, loose, slots, transfer};
 use crate::block::prop::{CHARGES, FACING};
 use crate::block::{Behaviour, BlockState, StateId};
-use crate::entity::{Entity, Groups};
+use crate::entity::{Entity, EntityData, Groups};
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::item::{ItemBehaviour, Stack};
 use crate::sim::component::{Component, Hooks};
@@ -92,16 +92,19 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
         ItemBehaviour::Minecart => launched(launch::cart(world, from, facing, stack)),
         ItemBehaviour::Boat => launched(launch::boat(world, from, facing, stack)),
         ItemBehaviour::ArmorStand | ItemBehaviour::SpawnEgg => launched(launch::entity_of(world, from, facing, stack)),
-        ItemBehaviour::Equipment | ItemBehaviour::GolemHead if faces_creature => {
+        ItemBehaviour::GolemHead if let Some(head) = finishing_head(world, pos, stack) => {
+            up_if(world.set(pos, head, UpdateFlags::ALL, reason).is_some())
+        }
+        ItemBehaviour::Equipment | ItemBehaviour::GolemHead | ItemBehaviour::WitherHead if faces_creature => {
             Used::NotSimulated("the {block} at {pos} might have put its item on the creature in front of it")
         }
-        ItemBehaviour::GolemHead if world.is_air(pos) && !world.is_air(pos + Direction::Down) => {
-            Used::NotSimulated("the {block} at {pos} might have finished a golem or a wither")
+        ItemBehaviour::WitherHead if world.is_air(pos) && !world.is_air(pos + Direction::Down) => {
+            Used::NotSimulated("the {block} at {pos} might have finished a wither")
         }
         ItemBehaviour::Brush if faces_creature => {
             Used::NotSimulated("the {block} at {pos} might have brushed the creature in front of it")
         }
-        ItemBehaviour::GolemHead | ItemBehaviour::Brush => Used::Failed,
+        ItemBehaviour::GolemHead | ItemBehaviour::WitherHead | ItemBehaviour::Brush => Used::Failed,
         ItemBehaviour::Glowstone if world.state(pos).has(CHARGES) => {
             let (anchor, charges) = (world.get(pos), world.state(pos).value(CHARGES));
             let charged = world.with(anchor, CHARGES, (charges + 1).min(MOST_CHARGES));
@@ -121,11 +124,9 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
         ItemBehaviour::BoneMeal => up_if(hands::fertilize(world, pos)),
         ItemBehaviour::Honeycomb if hands::wax(world, pos) => Used::Up,
         ItemBehaviour::Shears if hands::shear(world, pos) => Used::Worn,
-        ItemBehaviour::Shears if faces_creature => {
-            Used::NotSimulated("the {block} at {pos} might have sheared the creature in front of it")
-        }
-        ItemBehaviour::Shears => Used::Failed,
+        ItemBehaviour::Shears => shear_creature(world, from, pos),
         ItemBehaviour::FlintAndSteel => worn_if(hands::ignite(world, pos, reason)),
+        ItemBehaviour::Tnt if !world.rules().tnt_explodes => Used::Failed,
         ItemBehaviour::Tnt => {
             nature::prime_tnt(world, pos);
             Used::Up
@@ -133,6 +134,35 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
         ItemBehaviour::ShulkerBox => set_down(world, pos, facing, stack, reason),
         _ => Used::Not,
     }
+}
+
+/// The block of a head that would bring a golem to life at `pos`.
+fn finishing_head(world: &Context, pos: BlockPos, stack: &Stack) -> Option<StateId> {
+    let is_finishing = world.is_air(pos) && nature::golem::golem_under(world, pos).is_some();
+    world.registry().block_of(&stack.item).filter(|_| is_finishing)
+}
+
+/// Takes one to three wool from the first sheep in the cell that has any.
+fn shear_creature(world: &mut Context, from: BlockPos, pos: BlockPos) -> Used {
+    let creatures = world.entities_in(Aabb::UNIT.moved(pos.as_dvec3()), Groups::LIVING);
+    let Some((key, fleece)) = creatures.iter().find_map(|(key, creature)| Some((*key, creature.fleece()?))) else {
+        return if creatures.iter().all(|(_, creature)| creature.kind.fleece.is_some()) {
+            Used::Failed
+        } else {
+            Used::NotSimulated("the {block} at {pos} might have sheared the creature in front of it")
+        };
+    };
+    let wool = Stack::new(fleece, 1 + world.chance(from, "shearing").below(3));
+    let event = world.note(from, RULE.because("sheared off {stack}").stack(&wool, world.items()));
+    world.caused_by(Some(event), |world| {
+        world.edit_entity(key, |sheep| {
+            if let EntityData::Living(living) = &mut sheep.data {
+                living.is_sheared = true;
+            }
+        });
+        loose::pop(world, pos, &wool);
+    });
+    Used::Worn
 }
 
 /// A box stands on the block under it, if there is one.

@@ -7,7 +7,7 @@ use crate::block::{Behaviour, BlockState, StateId};
 use crate::geom::{BlockPos, Direction};
 use crate::item::{Cooker, Cooking, Inventory, ItemBehaviour, Items, Stack};
 use crate::sim::component::{Component, Hooks};
-use crate::sim::{Context, Rule, UpdateFlags};
+use crate::sim::{Context, EventId, Rule, UpdateFlags};
 use crate::world::Furnace;
 
 const RULE: Rule = Rule("furnace");
@@ -110,10 +110,33 @@ fn tick(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
         let reason = RULE.because(if is_lit { "it lit its fuel" } else { "its fuel burnt out" });
         world.caused_by(cause, |world| world.set(pos, world.with(id, LIT, is_lit), UpdateFlags::ALL, reason));
     }
-    is_lit || furnace.cooked > 0
+    let is_busy = is_lit || furnace.cooked > 0;
+    if !is_busy {
+        world.caused_by(cause, |world| explain_idleness(world, pos));
+    }
+    is_busy
 }
 
-fn burn(world: &mut Context, pos: BlockPos, fuel: &Stack) -> Option<crate::sim::EventId> {
+/// Records why it is not cooking its input, if it has any.
+fn explain_idleness(world: &mut Context, pos: BlockPos) {
+    let (items, state, entity) = (world.items(), world.state(pos), world.block_entity(pos));
+    let (Some(input), fuel) = (entity.items.get(INPUT), entity.items.get(FUEL)) else { return };
+    let is_unknown = |stack: &Stack| items.index_of(&stack.item).is_none();
+    let reason = if fuel.is_some_and(|fuel| is_unknown(fuel) || is_unknown(input)) {
+        let words = "the {block} at {pos} holds an item that nothing defines, and might have cooked";
+        world.citing(pos, Rule::NOT_SIMULATED.because(words))
+    } else if fuel.is_none_or(|fuel| items.facts(&fuel.item).fuel == 0) {
+        RULE.because("it has no fuel")
+    } else if items.recipes().cooked(cooker(items, state), &input.item).is_none() {
+        RULE.because("it has no recipe for {stack}").stack(input, items)
+    } else {
+        RULE.because("its result slot has no room")
+    };
+    drop(entity);
+    world.refuse(pos, reason);
+}
+
+fn burn(world: &mut Context, pos: BlockPos, fuel: &Stack) -> Option<EventId> {
     let (slots, items) = world.inventory_mut(pos)?;
     slots.take(FUEL, 1);
     if slots.get(FUEL).is_none() {

@@ -3,20 +3,22 @@
 use glam::DVec3;
 
 use super::old_waits::OldWaits;
-use super::{carts, causes, loose, transfer};
+use super::{carts, causes, transfer};
 use crate::block::prop::{ENABLED, FACING};
 use crate::block::{Behaviour, BlockState, StateId, Tag};
+use crate::entity::Groups;
 use crate::geom::{Aabb, BlockPos, Direction};
 use crate::item::Stack;
 use crate::sim::component::{Component, Hooks, Input};
-use crate::sim::{Context, Reason, Rule, UpdateFlags};
+use crate::sim::{Context, EventId, Reason, Rule, UpdateFlags};
 use crate::world::Hopper;
 
-const RULE: Rule = Rule("hopper");
+pub(super) const RULE: Rule = Rule("hopper");
 
 const WAIT: i32 = 8;
 /// Its bowl and the cell above.
 const MOUTH: Aabb = Aabb { min: DVec3::new(0.0, 0.6875, 0.0), max: DVec3::new(1.0, 2.0, 1.0) };
+const BOWL: Aabb = Aabb { min: MOUTH.min, max: DVec3::ONE };
 
 pub const COMPONENT: Component =
     Component::new(&[Behaviour::Hopper], &[RULE], hooks).saving::<OldWaits>().for_each_chunk(OldWaits::migrate);
@@ -26,6 +28,7 @@ fn hooks(_: &BlockState) -> Hooks {
         placed: Some(placed),
         neighbor: Some(neighbor),
         block_entity_tick: Some(tick),
+        entity_inside: Some(catch),
         input: Input::ALL_SIDES,
         ..Hooks::default()
     }
@@ -59,7 +62,19 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     if gave || took {
         world.set_data(pos, Hopper { wait: WAIT });
     }
-    gave || took || loose::any_in(world, MOUTH.moved(pos.as_dvec3()))
+    gave || took || world.count_entities(MOUTH.moved(pos.as_dvec3()), Groups::ITEM) > 0
+}
+
+/// An item that gets into its bowl is taken at once, whatever covers the hopper.
+fn catch(world: &mut Context, pos: BlockPos, state: StateId) {
+    let bowl = BOWL.moved(pos.as_dvec3());
+    let is_ready = world.value(state, ENABLED) && world.data::<Hopper>(pos).wait <= 0;
+    if is_ready && world.count_entities(bowl, Groups::ITEM) > 0 {
+        let (gave, took) = (give(world, pos, state), pick_up(world, pos, bowl));
+        if gave || took {
+            world.set_data(pos, Hopper { wait: WAIT });
+        }
+    }
 }
 
 /// Puts a stack from the block at `pos` into the container in front of it, and returns how many items went in.
@@ -110,7 +125,8 @@ fn take(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
     }
     if !transfer::is_container(world, above) {
         let cover = world.state(above);
-        return (!cover.shape.is_full() || cover.block.has(Tag::OpenToHoppers)) && pick_up(world, pos);
+        let is_open = !cover.shape.is_full() || cover.block.has(Tag::OpenToHoppers);
+        return is_open && pick_up(world, pos, MOUTH.moved(pos.as_dvec3()));
     }
     let Some(offer) = transfer::offer(world, above, |stack| transfer::accepts(world, pos, Direction::Up, stack)) else {
         transfer::tell_of_loot(world, above);
@@ -125,21 +141,16 @@ fn take(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
 }
 
 /// Picks up dropped items, until one stack has gone in whole. Only that makes it wait.
-fn pick_up(world: &mut Context, pos: BlockPos) -> bool {
-    let mouth = MOUTH.moved(pos.as_dvec3());
-    if !loose::any_in(world, mouth) {
-        return false;
-    }
-    let (registry, mut inventory) = (world.shared_registry(), world.block_entity(pos).items.clone());
-    let (mut picked, mut is_done) = (Vec::new(), false);
-    loose::take(world, mouth, |stack| {
-        let count = if is_done { 0 } else { inventory.add(stack, registry.items()) };
-        is_done |= count == stack.count;
-        picked.extend((count > 0).then(|| stack.with_count(count)));
-        count
-    });
-    for stack in picked {
-        transfer::put(world, pos, Direction::Up, &stack, RULE.because("picked up {stack}"));
-    }
-    is_done
+fn pick_up(world: &mut Context, pos: BlockPos, area: Aabb) -> bool {
+    world.entity_keys_in(area, Groups::ITEM).into_iter().any(|key| {
+        let Some((stack, cause)) = world.entity(key).and_then(|it| Some((it.stack()?.clone(), it.progress.cause)))
+        else {
+            return false;
+        };
+        world.caused_by(cause.map(EventId), |world| {
+            let taken = transfer::put(world, pos, Direction::Up, &stack, RULE.because("picked up {stack}"));
+            world.shrink_dropped_stack(key, taken);
+            taken == stack.count
+        })
+    })
 }

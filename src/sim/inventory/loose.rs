@@ -2,14 +2,9 @@
 
 use glam::DVec3;
 
-use crate::entity::Groups;
-use crate::geom::{Aabb, BlockPos, Direction};
+use crate::geom::{BlockPos, Direction};
 use crate::item::Stack;
 use crate::sim::Context;
-
-pub fn drop(world: &mut Context, at: DVec3, motion: DVec3, stack: &Stack) {
-    world.drop_item(at, motion, stack.clone());
-}
 
 /// Throws a stack out of a block's front, as a dropper does.
 pub fn throw(world: &mut Context, pos: BlockPos, facing: Direction, stack: &Stack) {
@@ -20,7 +15,7 @@ pub fn throw(world: &mut Context, pos: BlockPos, facing: Direction, stack: &Stac
     let scatter = DVec3::from_array([(); 3].map(|()| SPREAD * (chance.unit() - chance.unit())));
     let lowered = if facing.offset().y == 0 { 0.156_25 } else { 0.125 };
     let at = pos.as_dvec3() + DVec3::new(0.5, 0.5 - lowered, 0.5) + 0.7 * ahead;
-    drop(world, at, (ahead * speed).with_y(0.2) + scatter, stack);
+    world.drop_item(at, (ahead * speed).with_y(0.2) + scatter, stack.clone());
 }
 
 /// Lets stacks fall from anywhere in a cell, as those of a broken chest do.
@@ -30,7 +25,7 @@ pub fn scatter(world: &mut Context, pos: BlockPos, stacks: impl IntoIterator<Ite
     for stack in stacks {
         let within = DVec3::from_array([(); 3].map(|()| 0.75 * chance.unit())) + DVec3::new(0.125, 0.0, 0.125);
         let motion = DVec3::from_array([(); 3].map(|()| SPREAD * (chance.unit() - chance.unit())));
-        drop(world, pos.as_dvec3() + within, motion + 0.2 * DVec3::Y, &stack);
+        world.drop_item(pos.as_dvec3() + within, motion + 0.2 * DVec3::Y, stack);
     }
 }
 
@@ -39,14 +34,5 @@ pub fn pop(world: &mut Context, pos: BlockPos, stack: &Stack) {
     let mut chance = world.chance(pos, "pop");
     let mut aside = |reach: f64| reach * DVec3::new(chance.unit() - 0.5, 0.0, chance.unit() - 0.5);
     let (at, motion) = (pos.as_dvec3() + DVec3::new(0.5, 1.01, 0.5) + aside(0.7), aside(0.2).with_y(0.2));
-    drop(world, at, motion, stack);
-}
-
-pub fn any_in(world: &Context, area: Aabb) -> bool {
-    world.count_entities(area, Groups::ITEM) > 0
-}
-
-/// Offers `take` each dropped stack in `area`. It answers with how many items it took.
-pub fn take(world: &mut Context, area: Aabb, take: impl FnMut(&Stack) -> u32) {
-    world.take_items(area, take);
+    world.drop_item(at, motion, stack.clone());
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{loose, slots};
+use super::slots;
 use crate::geom::Direction;
 use crate::item::Stack;
 use crate::sim::Action;
@@ -80,7 +80,7 @@ fn a_full_hopper_takes_only_what_it_already_holds() {
 fn a_sleeping_hopper_picks_up_what_falls_in() {
     let mut rig = Rig::new();
     rig.set(ORIGIN, "hopper").step(5);
-    loose::drop(&mut rig.sim, DVec3::new(0.5, 4.0, 0.5), DVec3::ZERO, &Stack::of("stone", 7));
+    rig.sim.drop_item(DVec3::new(0.5, 4.0, 0.5), DVec3::ZERO, Stack::of("stone", 7));
     assert_eq!(count(rig.step(30), ORIGIN), 7);
 }
 
@@ -310,7 +310,7 @@ fn a_click_on_a_shelf_means_the_place_under_it() {
 fn a_hopper_picks_up_through_a_hive_but_not_through_stone() {
     for (cover, picked) in [("beehive", 3), ("stone", 0)] {
         let mut rig = Rig::new();
-        loose::drop(&mut rig.sim, DVec3::new(0.5, 1.5, 0.5), DVec3::ZERO, &Stack::of("honeycomb", 3));
+        rig.sim.drop_item(DVec3::new(0.5, 1.5, 0.5), DVec3::ZERO, Stack::of("honeycomb", 3));
         assert_eq!(count(rig.set(ORIGIN, "hopper").set([0, 1, 0], cover).step(1), ORIGIN), picked);
     }
 }

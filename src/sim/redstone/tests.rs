@@ -196,7 +196,7 @@ fn only_wooden_and_weighted_plates_feel_items() {
         let mut rig = row(&[plate]);
         rig.sim.drop_item(DVec3::splat(0.5), DVec3::ZERO, crate::item::Stack::of("stone", 1));
         assert_eq!(rig.step(10).sim.power(BlockPos::ZERO), strength, "{plate}");
-        rig.sim.take_items(crate::geom::Aabb::UNIT.grown(9.0), |stack| stack.count);
+        rig.kill_entities();
         assert_eq!(rig.step(20).sim.power(BlockPos::ZERO), 0, "{plate}");
     }
 }
@@ -245,13 +245,13 @@ fn tripwire() -> Rig {
 }
 
 #[test]
-fn a_body_in_a_tripwire_powers_both_hooks() {
+fn an_entity_in_a_tripwire_powers_both_hooks() {
     let mut rig = tripwire();
     rig.expect([2, 0, 0], "tripwire[attached=true,east=true,west=true,north=false]");
     rig.sim.drop_item(DVec3::new(2.5, 0.0, 0.5), DVec3::ZERO, crate::item::Stack::of("stone", 1));
     rig.step(15).expect([1, 0, 0], "tripwire_hook[powered=true]").expect([6, 0, 0], "redstone_lamp[lit=true]");
-    assert_eq!(rig.why([4, 0, 0])[..2], ["1: its wire was tripped at 2 0 0", "1: tripped by a body in it"]);
-    rig.sim.take_items(crate::geom::Aabb::UNIT.grown(9.0), |stack| stack.count);
+    assert_eq!(rig.why([4, 0, 0])[..2], ["1: its wire was tripped at 2 0 0", "1: tripped by the item"]);
+    rig.kill_entities();
     assert_eq!(rig.trace([4, 0, 0], "tripwire_hook[powered=true]", 7), "#####..");
 }
 
