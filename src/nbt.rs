@@ -299,8 +299,8 @@ impl<'a> Tag<'a> {
             SHORT => Value::Short(long as i16),
             INT => Value::Int(long as i32),
             LONG => Value::Long(long),
-            FLOAT => Value::Float(self.float().unwrap_or(0.0) as f32),
-            DOUBLE => Value::Double(self.float().unwrap_or(0.0)),
+            FLOAT => Value::Float(raw.first_chunk().copied().map_or(0.0, f32::from_be_bytes)),
+            DOUBLE => Value::Double(raw.first_chunk().copied().map_or(0.0, f64::from_be_bytes)),
             STRING => Value::String(decode_text(&raw[2..]).into_owned()),
             BYTE_ARRAY => Value::ByteArray(ByteArray::new(bytemuck::cast_slice(&raw[4..]).to_vec())),
             INT_ARRAY => {

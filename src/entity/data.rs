@@ -228,6 +228,7 @@ pub struct Progress {
 pub enum Snag {
     Web,
     Bush,
+    PowderSnow,
 }
 
 /// Where a creature of a generated world is going.

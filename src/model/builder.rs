@@ -211,6 +211,12 @@ impl Builder {
         self.geometry.colliders.push(self.aabb(bounds));
     }
 
+    /// For a box whose sides do not lie on whole sixteenths.
+    pub fn collide_between(&mut self, min: [f32; 3], max: [f32; 3]) {
+        let [min, max] = [min, max].map(|corner| self.place(corner.into()).as_dvec3());
+        self.geometry.colliders.push(Aabb::new(min, max));
+    }
+
     /// A box that holds up other blocks, though bodies pass it.
     pub fn frame(&mut self, bounds: Bounds) {
         self.geometry.frame = Some(self.aabb(bounds));

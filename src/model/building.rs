@@ -27,6 +27,17 @@ pub fn mud(model: &mut Builder, _: Properties) {
     model.outline(FULL);
 }
 
+pub fn honey(model: &mut Builder, _: Properties) {
+    model.draw(FULL);
+    model.collide(post(14, 0, 15));
+    model.outline(FULL);
+}
+
+pub fn powder(model: &mut Builder, _: Properties) {
+    model.draw(FULL);
+    model.outline(FULL);
+}
+
 pub fn barrier(model: &mut Builder, _: Properties) {
     model.collide(FULL);
 }
@@ -75,7 +86,7 @@ pub fn stairs(model: &mut Builder, state: Properties) {
 pub fn snow(model: &mut Builder, state: Properties) {
     let height = 2 * state.number("layers").clamp(1, 8) as i8;
     model.draw(layer(0, height));
-    model.collide(layer(0, (height - 2).max(1)));
+    model.collide(layer(0, height - 2));
     model.frame(layer(0, height));
     model.outline(layer(0, height));
 }

@@ -104,8 +104,10 @@ pub fn bed(model: &mut Builder, state: Properties) {
     let z = if is_head { 13 } else { 0 };
     for x in [0, 13] {
         model.paint([x, 0, z, x + 3, 3, z + 3], WOOD);
+        model.collide([x, 0, z, x + 3, 3, z + 3]);
     }
-    model.collide(layer(0, 9));
+    model.collide(layer(3, 9));
+    model.outline(layer(0, 9));
 }
 
 /// The halves of a large chest meet, and share a latch. Facing south, the `left` one is to the east.
@@ -130,7 +132,8 @@ pub fn lantern(model: &mut Builder, state: Properties) {
     model.paint(post(6, bottom + 7, bottom + 8), IRON);
     model.face(Down, body, body, IRON);
     model.paint(post(2, bottom + 8, if bottom > 0 { 16 } else { 11 }), IRON);
-    model.collide(post(6, bottom, bottom + 9));
+    model.collide(body);
+    model.collide(post(4, bottom + 7, bottom + 9));
 }
 
 pub fn chain(model: &mut Builder, state: Properties) {
@@ -143,7 +146,7 @@ pub fn chain(model: &mut Builder, state: Properties) {
         let bounds = if link % 2 == 0 { [6, bottom, 7, 10, bottom + 4, 9] } else { [7, bottom, 6, 9, bottom + 4, 10] };
         model.patch(&Direction::ALL, bounds, [0, 1, 1, 3]);
     }
-    model.collide(post(4, 0, 16));
+    model.collide_between([6.5, 0.0, 6.5], [9.5, 16.0, 9.5]);
 }
 
 /// A lightning rod has its knob at the tip, and an end rod at the foot.
@@ -173,7 +176,13 @@ pub fn candles(model: &mut Builder, state: Properties) {
     for (place, top) in [([7, 7], 7), ([10, 8], 5), ([5, 10], 4), ([4, 5], 6)].into_iter().take(count.into()) {
         candle(model, place, 0, top, state.is("lit"));
     }
-    model.collide(post(if count > 1 { 8 } else { 4 }, 0, 6));
+    let clusters = if state.get("pickles").is_some() {
+        [post(4, 0, 6), post(10, 0, 6), post(12, 0, 6), post(12, 0, 7)]
+    } else {
+        [post(2, 0, 6), [5, 0, 6, 11, 6, 9], [5, 0, 6, 10, 6, 11], [5, 0, 5, 11, 6, 10]]
+    };
+    model.collide(clusters[usize::from(count.min(4)) - 1]);
+    model.outline(post(if count > 1 { 8 } else { 4 }, 0, 6));
 }
 
 /// One that can be lit has a candle, which takes the block's texture.
@@ -188,6 +197,7 @@ pub fn cake(model: &mut Builder, state: Properties) {
     model.collide(bounds);
     if state.get("lit").is_some() {
         candle(model, [7, 7], 8, 14, state.is("lit"));
+        model.collide(post(2, 8, 14));
     }
 }
 
@@ -205,7 +215,6 @@ fn tub(model: &mut Builder, bottom: i8, fill: Option<i8>) {
     model.faces(&[Down], layer(bottom, 16));
     let floor = post(12, 0, fill.unwrap_or(bottom + 2));
     model.face(Up, floor, floor, Paint::Face(if fill.is_some() { Up } else { Down }));
-    model.collide(layer(0, bottom + 2));
     model.outline(FULL);
 }
 
@@ -215,18 +224,25 @@ pub fn cauldron(model: &mut Builder, state: Properties) {
     tub(model, 3, None);
     model.faces(&[Up], post(12, 0, 6 + 3 * level));
     for side in Direction::HORIZONTAL {
-        model.turned(facing(side), |model| model.paint([0, 0, 0, 4, 3, 4], Paint::Face(Down)));
+        model.turned(facing(side), |model| {
+            model.paint([0, 0, 0, 4, 3, 4], Paint::Face(Down));
+            model.collide([0, 0, 0, 4, 3, 2]);
+            model.collide([0, 0, 2, 2, 3, 4]);
+        });
     }
+    model.collide(layer(3, 4));
 }
 
 pub fn composter(model: &mut Builder, state: Properties) {
     let level = state.number("level").min(7) as i8;
     tub(model, 0, (level > 0).then_some(1 + 2 * level));
+    model.collide(layer(0, 2));
 }
 
 pub fn anvil(model: &mut Builder, state: Properties) {
-    model.turn(facing(state.front()));
+    model.turn(facing(state.front().clockwise()));
     model.solid(post(12, 0, 4));
+    model.collide([3, 4, 4, 13, 5, 12]);
     model.solid([4, 4, 6, 12, 10, 10]);
     model.solid([0, 10, 3, 16, 16, 13]);
 }
@@ -239,6 +255,7 @@ pub fn table(model: &mut Builder, state: Properties) {
             model.solid(layer(0, 13));
             if eye == "true" {
                 model.paint(post(8, 13, 16), Paint::Named("dark_prismarine"));
+                model.collide(post(8, 13, 16));
             }
         }
         (None, Some(_)) => {
@@ -258,7 +275,8 @@ pub fn table(model: &mut Builder, state: Properties) {
 pub fn lectern(model: &mut Builder, state: Properties) {
     model.turn(facing(state.front()));
     model.solid(layer(0, 2));
-    model.solid(post(8, 2, 13));
+    model.draw(post(8, 2, 13));
+    model.collide(post(8, 2, 14));
     model.outline(FULL);
     model.turn(lean(22.5, 12.0, 8.0));
     model.draw([0, 11, 2, 16, 14, 14]);
@@ -276,6 +294,8 @@ pub fn grindstone(model: &mut Builder, state: Properties) {
     model.solid([4, 4, 2, 12, 16, 14]);
     for x in [2, 12] {
         model.paint([x, 0, 6, x + 2, 12, 10], Paint::Named("dark_oak_planks"));
+        model.collide([x, 0, 6, x + 2, 7, 10]);
+        model.collide([x, 7, 5, x + 2, 13, 11]);
     }
 }
 
@@ -284,22 +304,24 @@ pub fn bell(model: &mut Builder, state: Properties) {
     model.turn(facing(state.front()));
     model.solid(post(6, 6, 13));
     model.solid(post(8, 4, 6));
-    match state.get("attachment") {
-        Some("ceiling") => model.paint(post(2, 13, 16), beam),
-        Some("single_wall") => model.paint([7, 13, 3, 9, 15, 16], beam),
-        Some("double_wall") => model.paint([7, 13, 0, 9, 15, 16], beam),
-        _ => {
-            model.paint([2, 13, 7, 14, 15, 9], beam);
-            for x in [0, 14] {
-                model.paint([x, 0, 6, x + 2, 16, 10], Paint::Named("stone"));
-            }
+    let bar = match state.get("attachment") {
+        Some("ceiling") => Some(post(2, 13, 16)),
+        Some("single_wall") => Some([7, 13, 3, 9, 15, 16]),
+        Some("double_wall") => Some([7, 13, 0, 9, 15, 16]),
+        _ => None,
+    };
+    model.collide(bar.unwrap_or([0, 0, 4, 16, 16, 12]));
+    model.paint(bar.unwrap_or([2, 13, 7, 14, 15, 9]), beam);
+    if bar.is_none() {
+        for x in [0, 14] {
+            model.paint([x, 0, 6, x + 2, 16, 10], Paint::Named("stone"));
         }
     }
 }
 
 pub fn brewing_stand(model: &mut Builder, state: Properties) {
     model.paint(post(12, 0, 2), Paint::Named("cobblestone"));
-    model.collide(post(12, 0, 2));
+    model.collide(post(14, 0, 2));
     model.solid(post(2, 2, 14));
     for (index, degrees) in [0.0, 120.0, 240.0].into_iter().enumerate() {
         model.turned(spin(degrees), |model| {
@@ -328,10 +350,10 @@ pub fn campfire(model: &mut Builder, state: Properties) {
 
 pub fn shelf(model: &mut Builder, state: Properties) {
     model.turn(facing(state.front()));
-    model.draw([0, 0, 0, 16, 16, 3]);
-    model.draw([0, 0, 3, 16, 4, 5]);
-    model.draw([0, 12, 3, 16, 16, 5]);
-    model.collide([0, 0, 0, 16, 16, 5]);
+    model.solid([0, 0, 0, 16, 16, 3]);
+    model.solid([0, 0, 3, 16, 4, 5]);
+    model.solid([0, 12, 3, 16, 16, 5]);
+    model.outline([0, 0, 0, 16, 16, 5]);
 }
 
 /// A clutch of small ones if it counts its `eggs`, and else one that fills the cell.
@@ -340,10 +362,11 @@ pub fn eggs(model: &mut Builder, state: Properties) {
         for (width, bottom, top) in [(10, 0, 2), (14, 2, 8), (12, 8, 12), (8, 12, 15), (4, 15, 16)] {
             model.draw(post(width, bottom, top));
         }
-        return model.collide(post(14, 0, 16));
+        return model.collide(if state.get("hatch").is_some() { [1, 0, 2, 15, 16, 14] } else { post(14, 0, 16) });
     }
     let clutch = [[5, 0, 4, 10, 7, 9], [1, 0, 8, 5, 5, 12], [11, 0, 7, 15, 5, 11], [6, 0, 10, 10, 4, 14]];
-    clutch.into_iter().take(state.number("eggs").max(1).into()).for_each(|egg| model.solid(egg));
+    clutch.into_iter().take(state.number("eggs").max(1).into()).for_each(|egg| model.draw(egg));
+    model.collide(if state.number("eggs") > 1 { post(14, 0, 7) } else { [3, 0, 3, 12, 7, 12] });
 }
 
 pub fn urn(model: &mut Builder, _: Properties) {

@@ -57,6 +57,10 @@ pub enum Model {
     Column,
     /// A cube that feet sink into a little.
     Mud,
+    /// Tinted glass that entities sink into a little on every side.
+    Honey,
+    /// A cube that entities fall through.
+    Powder,
     Fence,
     FenceGate,
     Wall,
@@ -147,6 +151,8 @@ impl Model {
             Self::Barrier => building::barrier,
             Self::Column => building::column,
             Self::Mud => building::mud,
+            Self::Honey => building::honey,
+            Self::Powder => building::powder,
             Self::Fence => building::fence,
             Self::FenceGate => building::fence_gate,
             Self::Wall => building::wall,
@@ -205,10 +211,10 @@ impl Model {
         let see_through = Flags { transparent: true, ..Flags::default() };
         let glass = Flags { cube: true, glass: true, ..see_through };
         match self {
-            Self::Cube | Self::Column | Self::Mud => Flags::CUBE,
+            Self::Cube | Self::Column | Self::Mud | Self::Powder => Flags::CUBE,
             Self::Leaves => Flags { cube: true, ..see_through },
             Self::Glass => glass,
-            Self::TintedGlass | Self::Liquid => Flags { translucent: true, ..glass },
+            Self::TintedGlass | Self::Honey | Self::Liquid => Flags { translucent: true, ..glass },
             Self::Portal => Flags { cube: false, translucent: true, ..glass },
             Self::Pane => Flags { cube: false, ..glass },
             _ => see_through,
@@ -221,12 +227,13 @@ impl Model {
             Self::Cube
             | Self::Column
             | Self::Mud
+            | Self::Powder
             | Self::Slab
             | Self::Stairs
             | Self::Soil
             | Self::Piston
             | Self::Liquid => 15,
-            Self::TintedGlass => 3,
+            Self::TintedGlass | Self::Honey => 3,
             Self::Leaves => 1,
             _ => 0,
         }

@@ -56,7 +56,7 @@ pub fn vine(model: &mut Builder, state: Properties) {
 
 pub fn pad(model: &mut Builder, _: Properties) {
     model.mat(layer(0, 0), Paint::Face(Up));
-    model.collide(post(14, 0, 1));
+    model.collide_between([1.0, 0.0, 1.0], [15.0, 1.5, 15.0]);
 }
 
 /// A quarter of the cell for each of its amount.
@@ -71,7 +71,7 @@ pub fn petals(model: &mut Builder, state: Properties) {
 pub fn stalk(model: &mut Builder, state: Properties) {
     model.patch(&Direction::HORIZONTAL, post(4, 0, 16), [0, 0, 3, 16]);
     model.patch(&[Up], post(4, 0, 16), [13, 0, 16, 3]);
-    model.collide(post(4, 0, 16));
+    model.collide_between([6.5, 0.0, 6.5], [9.5, 16.0, 9.5]);
     match state.get("leaves") {
         Some("small") => model.cross(16, 0, 16, Paint::Named("bamboo_small_leaves")),
         Some("large") => model.cross(16, 0, 16, Paint::Named("bamboo_large_leaves")),
@@ -102,7 +102,14 @@ pub fn cluster(model: &mut Builder, state: Properties) {
     let hangs = state.has("vertical_direction", "down");
     model.turn(pointing(state.facing().unwrap_or(if hangs { Down } else { Up })));
     model.cross(16, 0, 16, OWN);
-    model.collide(post(8, 0, if state.get("thickness").is_some() { 16 } else { 6 }));
+    model.collide(match state.get("thickness") {
+        Some("tip") => post(6, 0, 11),
+        Some("tip_merge") => post(6, 0, 16),
+        Some("frustum") => post(8, 0, 16),
+        Some("middle") => post(10, 0, 16),
+        Some(_) => post(12, 0, 16),
+        None => post(10, 0, 7),
+    });
     model.outline(post(10, 0, 12));
 }
 
@@ -115,11 +122,12 @@ pub fn fan(model: &mut Builder, state: Properties) {
 }
 
 pub fn chorus(model: &mut Builder, state: Properties) {
-    model.solid([4, 4, 4, 12, 12, 12]);
+    model.draw(post(8, 4, 12));
+    model.collide(post(10, 3, 13));
     for side in Direction::ALL.into_iter().filter(|side| state.joins(*side)) {
         model.turned(pointing(side), |model| {
             model.faces(&Direction::HORIZONTAL, post(8, 12, 16));
-            model.collide(post(8, 12, 16));
+            model.collide(post(10, 13, 16));
         });
     }
 }
@@ -134,7 +142,7 @@ pub fn dripleaf(model: &mut Builder, state: Properties) {
     model.cross(16, 0, 15, Paint::Named("big_dripleaf_stem"));
     model.turned(lean(tilt, 15.0, 0.0), |model| model.sheet(Up, layer(15, 15), Paint::Face(Up)));
     if tilt < 45.0 {
-        model.collide(layer(11, 15));
+        model.collide(layer(11, if tilt > 0.0 { 13 } else { 15 }));
     }
     model.outline(FULL);
 }

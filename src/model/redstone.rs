@@ -112,7 +112,8 @@ pub fn piston_head(model: &mut Builder, state: Properties) {
     model.turn(pointing(state.facing().unwrap_or(Up)));
     model.solid(layer(12, 16));
     piston_arm(model, 0, 12);
-    model.collide(post(4, 0, 12));
+    // A full arm reaches into the base.
+    model.collide(post(4, if state.is("short") { 0 } else { -4 }, 12));
 }
 
 fn piston_arm(model: &mut Builder, bottom: i8, top: i8) {
@@ -156,7 +157,13 @@ pub fn comparator(model: &mut Builder, state: Properties) {
 }
 
 pub fn hopper(model: &mut Builder, state: Properties) {
-    model.solid(layer(10, 16));
+    model.draw(layer(10, 16));
+    model.collide(layer(10, 11));
+    for side in Direction::HORIZONTAL {
+        model.turned(facing(side), |model| model.collide([0, 11, 14, 14, 16, 16]));
+    }
+    model.outline(layer(10, 16));
+    model.outline(post(8, 0, 10));
     // Resource packs draw the top as a rim round a hole.
     model.face(Up, layer(10, 15), FULL, Paint::Face(Down));
     model.solid(post(8, 4, 10));

@@ -101,7 +101,7 @@ fn a_fence_is_too_tall_to_jump_and_holds_a_torch_but_not_dust() {
     assert_eq!(colliders(Model::Fence, "west=true east=false"), [[6, 0, 6, 10, 24, 10], [0, 0, 6, 6, 24, 10]]);
     let fence = build(Model::Fence, "");
     assert!(fence.sturdy_centre().contains(Up) && !fence.sturdy().contains(Up));
-    assert!(build(Model::Hopper, "facing=west").sturdy().contains(Up));
+    assert!(!build(Model::Hopper, "facing=west").sturdy_centre().contains(Up), "a hopper has only a rim");
     assert_eq!(build(Model::Slab, "type=top").sturdy(), Faces::from_iter([Up]));
     assert_eq!(build(Model::Slab, "type=double").flags, Flags::CUBE);
 }

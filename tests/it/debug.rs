@@ -113,7 +113,12 @@ fn machines() -> Vec<Case> {
         levered("not_simulated", "dispenser{Items:[{id:firework_rocket}]}", "1 0 0"),
         beside_decoy("detector_rail", "setblock 1 0 0 detector_rail; summon minecart 1 1 0; tick step 9", "1 1 0"),
         beside_decoy("entity", "summon small_fireball 1 2 0 {Motion:[0d,-1d,0d]}", "1 2 0"),
-        beside_decoy("dripleaf", "setblock 1 0 0 big_dripleaf strict; summon pig 1 2 0 {}; tick step 9", "1 2 0"),
+        case(
+            "dripleaf",
+            "setblock 1 0 0 big_dripleaf strict; summon pig 1 2 0 {}; summon pig 1 0 1 {}; tick step 9",
+            "1 0 0",
+            "1 2 0",
+        ),
     ]
 }
 

@@ -311,6 +311,35 @@ fn a_crafter_fills_the_cart_in_front_of_it() {
 }
 
 #[test]
+fn an_item_comes_to_rest_at_the_games_height_for_each_block() {
+    let blocks = [
+        ("hopper[enabled=false]", 11.0),
+        ("cauldron", 4.0),
+        ("honey_block", 15.0),
+        ("scaffolding", 16.0),
+        ("powder_snow", 0.0),
+        ("snow", 0.0),
+        ("lily_pad", 1.5),
+        ("turtle_egg", 7.0),
+        ("lectern", 14.0),
+    ];
+    let places = || blocks.iter().zip((-9..).step_by(2));
+    let drops = places()
+        .map(|((block, _), x)| format!("setblock {x} 0 0 {block} strict; summon item {x} 2 0 {{Item:{{id:coal}}}}"));
+    let rests = places().map(|((_, height), x)| {
+        format!("expect entity item {} {} 0.5 within 0.000001", f64::from(x) + 0.5, height / 16.0)
+    });
+    run(&drops.chain(["tick step 60".to_owned()]).chain(rests).join("\n"));
+}
+
+#[test]
+fn an_item_slides_slowly_down_the_side_of_honey() {
+    // In free fall it would have landed by now.
+    run("fill 0 0 0 0 9 0 honey_block; summon item 1.07 9 0.5 {Item:{id:coal}}; tick step 30
+        expect entity item 1.07 5 0.5 within 1.5");
+}
+
+#[test]
 fn a_boat_breaks_lily_pads() {
     run("fill -4 0 -4 8 0 4 stone; fill -3 0 -3 7 0 3 water; setblock 2 1 0 lily_pad
         summon oak_boat 0.5 0.52 0.5 {Motion:[0.4d,0d,0d]}; tick step 20; expect 2 1 0 air");

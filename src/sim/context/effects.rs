@@ -91,7 +91,7 @@ impl Context {
     /// Tells the comparators that read the cell, and the block entities around it, that what it holds has changed.
     pub(in crate::sim) fn update_comparators(&mut self, pos: BlockPos) {
         self.0.wake_around(pos);
-        self.0.wake_hopper_carts_under(Aabb::UNIT.moved(pos.as_dvec3()));
+        self.0.wake_collectors_under(Aabb::UNIT.moved(pos.as_dvec3()));
         self.0.update_readers(pos, self.0.get(pos));
     }
 

@@ -118,7 +118,7 @@ impl Context {
         if before != after {
             self.0.disturb(moved, Footprint { bounds: before.bounds.union(after.bounds), ..after });
         } else if after.groups.contains(Groups::CONTAINER) {
-            self.0.wake_hoppers(after.bounds);
+            self.0.wake_collectors(after.bounds);
         }
         Some(moved)
     }
@@ -204,9 +204,9 @@ impl Simulation {
         self.chunks.touch(key.section.chunk());
         self.wake_entities_in(footprint.bounds.grown(DISTURBANCE));
         if footprint.groups.contains(Groups::CONTAINER) {
-            self.wake_hoppers(footprint.bounds);
+            self.wake_collectors(footprint.bounds);
         } else if footprint.groups.contains(Groups::ITEM) {
-            self.wake_hopper_carts_under(footprint.bounds);
+            self.wake_collectors_under(footprint.bounds);
         }
         if footprint.groups.contains(Groups::ITEM_FRAME) {
             let cell = cell_of(footprint.bounds.center());
@@ -214,8 +214,8 @@ impl Simulation {
         }
     }
 
-    fn wake_hoppers(&mut self, bounds: Aabb) {
-        self.wake_hopper_carts_under(bounds);
+    fn wake_collectors(&mut self, bounds: Aabb) {
+        self.wake_collectors_under(bounds);
         for cell in bounds.cells().cells() {
             self.wake_around(cell);
         }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::fluids::{is_hot, surface};
 use super::minecart::Fuse;
-use super::{Mover, RULE, colliders};
+use super::{Mover, POWDER_SNOW, RULE, colliders};
 use crate::block::prop::DRAG;
 use crate::block::{Behaviour, Form, StateId, Support, Tag};
 use crate::entity::{self, Snag};
@@ -83,6 +83,12 @@ impl Mover<'_> {
         let is_living = behaviour.is_living();
         match state.block.behaviour {
             Behaviour::Web => self.entity.progress.snag = Some(Snag::Web),
+            POWDER_SNOW if !is_living || self.entity.cell() == cell => {
+                self.entity.progress.snag = Some(Snag::PowderSnow);
+                if std::mem::take(&mut self.entity.progress.burning) > 0 {
+                    self.world.destroy(cell, RULE.because("melted by the burning {entity}").entity(&self.entity.kind));
+                }
+            }
             Behaviour::BubbleColumn if is_inside => self.ride_bubbles(cell, state.value(DRAG)),
             Behaviour::Honey => self.slide_down_honey(cell),
             Behaviour::Cactus if !is_living => {

@@ -48,7 +48,8 @@ impl Mover<'_> {
         }
         self.meet_blocks();
         let head = cell_of(self.entity.pos + DVec3::Y * f64::from(self.entity.eye_height()));
-        if self.world.state(head).shape.is_opaque_cube() {
+        let around_head = &self.world.state(head).shape;
+        if around_head.is_opaque_cube() && around_head.is_full() {
             self.spare(head, "the {block} at {pos} would have suffocated the {entity}");
         }
         if is_frozen {

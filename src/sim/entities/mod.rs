@@ -47,16 +47,23 @@ pub(super) use words::{Phrases, phrases};
 
 use super::component::{Component, Hooks};
 use super::{Chance, Context, EventId, Rule, Simulation};
+use crate::block;
 use crate::entity::{Behaviour, Entity};
 use crate::geom::{BlockPos, cell_of};
 use crate::world::EntityKey;
 
 pub(super) const RULE: Rule = Rule("entity");
 
-/// A click on a rail reaches the cart that stands on it.
-pub(super) const COMPONENTS: &[Component] = &[Component::shared(&[RULE], |state| {
-    rails::is_rail(state).then(|| Hooks { used_with_item: Some(minecart::fuel_by_hand), ..Hooks::default() })
-})];
+const POWDER_SNOW: block::Behaviour = block::Behaviour::Named("powder_snow");
+
+pub(super) const COMPONENTS: &[Component] = &[
+    // A click on a rail reaches the cart that stands on it.
+    Component::shared(&[RULE], |state| {
+        rails::is_rail(state).then(|| Hooks { used_with_item: Some(minecart::fuel_by_hand), ..Hooks::default() })
+    }),
+    // It acts only on the entities that move through it.
+    Component::new(&[POWDER_SNOW], &[], |_| Hooks::default()),
+];
 
 /// Any further riders of one vehicle are carried along, and take no turns.
 const MOST_RIDERS: usize = 64;

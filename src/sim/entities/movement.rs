@@ -5,7 +5,8 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::minecart::Fuse;
-use super::{Mover, Solid, colliders};
+use super::{Mover, POWDER_SNOW, Solid, colliders};
+use crate::block::prop::{EXTENDED, FACING};
 use crate::block::{self, BlockState, StateId};
 use crate::entity::{Behaviour, Groups, Snag};
 use crate::geom::{Aabb, BlockBox, BlockPos, Direction, cell_of};
@@ -22,10 +23,22 @@ const X: usize = 0;
 const Y: usize = 1;
 const Z: usize = 2;
 
-/// Gives `found` each block that may reach into `area`, and its cell. Blocks that pistons are moving toward `passing`
-/// are left out.
+/// What decides whether some blocks stop an entity.
+#[derive(Clone, Copy, Default)]
+struct Approach {
+    /// Blocks that pistons are moving this way are the ones that push it, and are not in its way.
+    passing: Option<Direction>,
+    /// The height of its feet, since scaffolding only stops what is on top of it.
+    feet: Option<f64>,
+    /// A falling block lands on powder snow.
+    is_block: bool,
+}
+
+/// Gives `found` each block that may reach into `area`, and its cell.
 #[inline]
-fn for_each_shape(world: &Context, area: Aabb, passing: Option<Direction>, mut found: impl FnMut(Solid, BlockPos)) {
+fn for_each_shape(world: &Context, area: Aabb, approach: Approach, mut found: impl FnMut(Solid, BlockPos)) {
+    use block::Behaviour::{Piston, PistonHead, Scaffolding, StickyPiston};
+    const DECK: Aabb = Aabb { min: DVec3::new(0.0, 0.875, 0.0), max: DVec3::ONE };
     // A fence stands half a block taller than its cell.
     let BlockBox { min, max } = Aabb { min: area.min - DVec3::Y * 0.5, ..area }.grown(EPSILON).cells();
     for x in min.x..=max.x {
@@ -33,19 +46,36 @@ fn for_each_shape(world: &Context, area: Aabb, passing: Option<Direction>, mut f
             for y in min.y..=max.y {
                 let pos = BlockPos::new(x, y, z);
                 let id = world.get(pos);
-                if id != StateId::AIR {
-                    found(Solid { boxes: colliders(&world.registry()[id]), origin: pos.as_dvec3() }, pos);
+                if id == StateId::AIR {
+                    continue;
+                }
+                let state = &world.registry()[id];
+                let mut add = |boxes: &[Aabb], pos: BlockPos| found(Solid { boxes, origin: pos.as_dvec3() }, pos);
+                add(colliders(state), pos);
+                match state.block.behaviour {
+                    Scaffolding if approach.feet.is_some_and(|feet| feet > f64::from(y + 1) - 1e-5) => {
+                        add(&[DECK], pos)
+                    }
+                    POWDER_SNOW if approach.is_block => add(&[Aabb::UNIT], pos),
+                    // The arm reaches into this cell.
+                    Piston | StickyPiston if state.value(EXTENDED) => {
+                        let head = pos + state.value(FACING);
+                        if world.behaviour_at(head) == PistonHead {
+                            add(colliders(world.state(head)), head);
+                        }
+                    }
+                    _ => {}
                 }
             }
         }
     }
-    world.for_each_moving_shape(area, passing, &mut found);
+    world.for_each_moving_shape(area, approach.passing, &mut found);
 }
 
 /// Gives `found` each box of the blocks that may reach into `area`, and its cell.
 #[inline]
 pub(super) fn for_each_block(world: &Context, area: Aabb, mut found: impl FnMut(Aabb, BlockPos)) {
-    for_each_shape(world, area, None, |solid, pos| solid.placed().for_each(|bounds| found(bounds, pos)));
+    for_each_shape(world, area, Approach::default(), |solid, pos| solid.placed().for_each(|bounds| found(bounds, pos)));
 }
 
 /// Whether no block overlaps the box.
@@ -59,7 +89,7 @@ pub(super) fn is_clear(world: &Context, area: Aabb) -> bool {
 struct Obstacles<'a> {
     world: &'a Context,
     entities: SmallVec<[Aabb; 2]>,
-    passing: Option<Direction>,
+    approach: Approach,
 }
 
 impl Obstacles<'_> {
@@ -67,7 +97,7 @@ impl Obstacles<'_> {
         for bounds in &self.entities {
             found(Solid { boxes: std::slice::from_ref(bounds), origin: DVec3::ZERO });
         }
-        for_each_shape(self.world, area, self.passing, |solid, _| found(solid));
+        for_each_shape(self.world, area, self.approach, |solid, _| found(solid));
     }
 
     /// How much of `distance` the box can go along one axis.
@@ -153,6 +183,7 @@ impl Mover<'_> {
                 _ if passing.is_some() => DVec3::ONE,
                 Snag::Web => DVec3::new(0.25, 0.05_f32.into(), 0.25),
                 Snag::Bush => DVec3::new(0.8_f32.into(), 0.75, 0.8_f32.into()),
+                Snag::PowderSnow => DVec3::new(0.9_f32.into(), 1.5, 0.9_f32.into()),
             };
             (self.entity.motion, self.entity.progress.fallen) = (DVec3::ZERO, 0.0);
         }
@@ -211,7 +242,9 @@ impl Mover<'_> {
         let groups = if is_vehicle { Groups::SOLID | Groups::PUSHABLE } else { Groups::SOLID };
         let others = self.world.entities_in(bounds.union(bounds.moved(wanted)).grown(EPSILON), groups);
         let others = others.into_iter().filter(|(key, _)| key.root != self.key.root);
-        let obstacles = Obstacles { world: self.world, entities: others.map(|(_, it)| it.bounds()).collect(), passing };
+        let approach = Approach { passing, feet: Some(bounds.min.y), is_block: behaviour == Behaviour::FallingBlock };
+        let obstacles =
+            Obstacles { world: self.world, entities: others.map(|(_, it)| it.bounds()).collect(), approach };
         let moved = obstacles.slide(bounds, wanted);
         let step_height = if behaviour.is_living() { self.entity.kind.step_height } else { 0.0 };
         let is_grounded = self.entity.on_ground || moved.y > wanted.y;

@@ -24,8 +24,8 @@ pub(in crate::sim) struct Roster {
     alarms: Arc<BTreeMap<(u64, EntityId), SectionPos>>,
     /// Until one has slept, no change of a block need look for sleepers.
     has_sleepers: bool,
-    /// The same for hopper carts, which must also look for anything that comes within their reach.
-    has_sleeping_hopper_carts: bool,
+    /// The same for entities that collect items, which must also look for anything that comes within their reach.
+    has_sleeping_collectors: bool,
     /// The tick of the latest round of turns, and the entity that it has reached.
     round: (u64, Option<EntityId>),
     /// Entities from a version 1 world file, each waiting for its chunk to be loaded.
@@ -87,7 +87,7 @@ impl Roster {
 
     fn note_sleeper(&mut self, entity: &Entity, since: u64) {
         self.has_sleepers = true;
-        self.has_sleeping_hopper_carts |= entity.with_riders().any(is_hopper_cart);
+        self.has_sleeping_collectors |= entity.with_riders().any(is_collector);
         let ticks_left = |entity| dropped::ticks_left(entity).or_else(|| projectile::ticks_left(entity));
         if let Some(left) = entity.with_riders().filter_map(ticks_left).min() {
             Arc::make_mut(&mut self.alarms).insert((since.saturating_add(left), entity.id), entity.section());
@@ -176,7 +176,7 @@ impl Simulation {
         if self.entities.has_sleepers {
             let cell = Aabb::UNIT.moved(pos.as_dvec3());
             self.wake_entities_in(cell.grown(0.75));
-            self.wake_hopper_carts_under(cell);
+            self.wake_collectors_under(cell);
         }
     }
 
@@ -192,13 +192,13 @@ impl Simulation {
         }
     }
 
-    /// Wakes the hopper carts that may be able to reach the items in `area`.
+    /// Wakes the entities that collect items, and may be able to reach the items in `area`.
     #[inline]
-    pub(in crate::sim) fn wake_hopper_carts_under(&mut self, area: Aabb) {
-        if self.entities.has_sleeping_hopper_carts {
+    pub(in crate::sim) fn wake_collectors_under(&mut self, area: Aabb) {
+        if self.entities.has_sleeping_collectors {
             let below = Aabb { min: area.min - DVec3::Y * 2.0, ..area }.grown(0.5);
             let carts = self.world.entities_in(below, Groups::CONTAINER).into_iter();
-            for key in carts.filter(|(_, cart)| is_hopper_cart(cart)).map(|(key, _)| key).collect_vec() {
+            for key in carts.filter(|(_, cart)| is_collector(cart)).map(|(key, _)| key).collect_vec() {
                 self.wake_entity(key);
             }
         }
@@ -236,7 +236,7 @@ impl Simulation {
     }
 }
 
-fn is_hopper_cart(entity: &Entity) -> bool {
+fn is_collector(entity: &Entity) -> bool {
     entity.kind.behaviour == Behaviour::HopperMinecart
 }
 

@@ -29,6 +29,7 @@ pub use held::Held;
 pub use mine::{Mode, harvests, may_break, ticks_to_break};
 pub use place::{foundation, replaceable};
 pub use placement::Placement;
+pub(super) use respawn_anchor::charge;
 pub(super) use tools::wax;
 
 use super::component::components;

@@ -79,8 +79,6 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
         } else if can_brew && stand.fuel > 0 {
             stand = BrewingStand { ticks_left: TICKS, fuel: stand.fuel - 1 };
             world.note(pos, RULE.because("began to brew"));
-        } else {
-            explain_idleness(world, pos, can_brew);
         }
         world.set_data(pos, stand);
 
@@ -88,7 +86,11 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) -> bool {
         let keys = [HAS_BOTTLE_0, HAS_BOTTLE_1, HAS_BOTTLE_2].into_iter().zip(held);
         let shown = keys.fold(state, |state, (key, is_held)| world.with(state, key, is_held));
         world.set(pos, shown, UpdateFlags::SHAPES, RULE.because("its bottles changed"));
-        was_brewing || stand.ticks_left > 0
+        let is_busy = was_brewing || stand.ticks_left > 0;
+        if !is_busy {
+            explain_idleness(world, pos, can_brew);
+        }
+        is_busy
     })
 }
 

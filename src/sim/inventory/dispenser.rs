@@ -1,7 +1,7 @@
 //! A dispenser fires as a dropper does, but uses the items that have a use. It throws the rest.
 
 use super::{dropper, launch, loose, slots, transfer};
-use crate::block::prop::{CHARGES, FACING};
+use crate::block::prop::FACING;
 use crate::block::{Behaviour, BlockState, StateId};
 use crate::entity::{Entity, EntityData, Groups};
 use crate::geom::{Aabb, BlockPos, Direction};
@@ -11,8 +11,6 @@ use crate::sim::{Context, Reason, Rule, UpdateFlags, hands, nature};
 use crate::world::BlockEntity;
 
 const RULE: Rule = Rule("dispenser");
-
-const MOST_CHARGES: u8 = 4;
 
 pub const COMPONENT: Component = Component::new(&[Behaviour::Dispenser], &[RULE], hooks);
 
@@ -105,11 +103,7 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
             Used::NotSimulated("the {block} at {pos} might have brushed the creature in front of it")
         }
         ItemBehaviour::GolemHead | ItemBehaviour::WitherHead | ItemBehaviour::Brush => Used::Failed,
-        ItemBehaviour::Glowstone if world.state(pos).has(CHARGES) => {
-            let (anchor, charges) = (world.get(pos), world.state(pos).value(CHARGES));
-            let charged = world.with(anchor, CHARGES, (charges + 1).min(MOST_CHARGES));
-            up_if(world.set(pos, charged, UpdateFlags::ALL, reason).is_some())
-        }
+        ItemBehaviour::Glowstone => hands::charge(world, pos, reason).map_or(Used::Not, up_if),
         ItemBehaviour::FilledBucket if hands::empty_bucket(world, pos, stack, reason) => {
             Used::Into(Stack::of("bucket", 1))
         }

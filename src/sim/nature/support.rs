@@ -139,9 +139,7 @@ pub(in crate::sim) fn rests_on_rim(state: &BlockState, base: &BlockState) -> boo
 /// The need of `state` that `base`, on that side of it, does not meet.
 fn unmet(state: &BlockState, base: &BlockState, side: Direction, rules: RuleSet) -> Option<&'static str> {
     let face = side.opposite();
-    // A hopper's collider has a lid, but what stands on it meets only the rim.
-    let is_bowl = base.block.behaviour == Behaviour::Hopper && face == Direction::Up;
-    let is_firm = base.shape.sturdy.contains(face) && !is_bowl;
+    let is_firm = base.shape.sturdy.contains(face);
     let is_solid = base.answer(Question::Solid, rules);
     let is_soil = base.block.behaviour == Behaviour::Soil;
     let is_stem = base.block.default_state == state.block.default_state;
@@ -165,8 +163,7 @@ fn unmet(state: &BlockState, base: &BlockState, side: Direction, rules: RuleSet)
         (_, Support::CentreBelow | Support::CentreAbove | Support::AboveOrBelow) => {
             let swings = base.block.behaviour == Behaviour::FenceGate && face == Direction::Down;
             let is_sign = base.block.behaviour == Behaviour::HangingSign && face == Direction::Down;
-            let is_held =
-                is_sign || base.shape.sturdy_centre.contains(face) && !is_bowl && !swings || rests_on_rim(state, base);
+            let is_held = is_sign || base.shape.sturdy_centre.contains(face) && !swings || rests_on_rim(state, base);
             (is_held, "needs a firm middle, which the {block} at {pos} lacks")
         }
         (_, Support::AnyBelow | Support::Above) => (!base.is_air(), "needs a block at {pos}"),
