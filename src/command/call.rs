@@ -17,8 +17,8 @@ use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of, spaced};
 use crate::session::{Clipboard, MAX_CHUNKS, Session, claim_time_for};
 use crate::sim::hands::Mode;
 use crate::sim::{Action, BULK_SIZE, FILL_LIMIT, Refusal};
-use crate::task;
 use crate::text::Diagnostic;
+use crate::{export, task};
 
 /// The most chunks that a guest's command may bring into memory, which is about 25 MB.
 const GUEST_CHUNKS: usize = 256;
@@ -71,10 +71,14 @@ pub enum Access {
 }
 
 pub fn access(line: &str) -> Access {
-    match syntax::parse(line).ok().flatten().map(|(command, _)| command.right) {
-        Some(Right::Edit | Right::ReadFiles) => Access::Writes,
-        Some(Right::WriteFiles | Right::Reload) | None => Access::Direct,
-        Some(_) => Access::Reads,
+    let Ok(Some((command, args))) = syntax::parse(line) else { return Access::Direct };
+    let is_export = || args.get("FILE").is_some_and(|file| export::Format::of(Path::new(&*file.unquoted())).is_some());
+    match command.right {
+        Right::Anyone | Right::Look => Access::Reads,
+        Right::Edit | Right::ReadFiles => Access::Writes,
+        // Unlike a question, an export gets time to finish when its viewer leaves.
+        Right::WriteFiles if is_export() => Access::Writes,
+        Right::WriteFiles | Right::Reload => Access::Direct,
     }
 }
 

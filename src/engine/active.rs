@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
-use glam::DVec3;
 use itertools::Itertools;
 
 use super::job::Job;
@@ -36,7 +35,6 @@ pub struct ActiveDimension {
     /// The viewers have yet to hear what here is not simulated. It matters only once time runs.
     must_warn_of_unsimulated: bool,
     has_ticked: bool,
-    players: Vec<(Arc<str>, DVec3)>,
 }
 
 impl ActiveDimension {
@@ -52,7 +50,6 @@ impl ActiveDimension {
             is_loaded: false,
             must_warn_of_unsimulated: true,
             has_ticked: false,
-            players: Vec::new(),
         }
     }
 
@@ -124,7 +121,7 @@ impl ActiveDimension {
             let is_late = self.last_step.elapsed() > interval + MOST_LAG;
             self.last_step = if is_late || interval.is_zero() { Instant::now() } else { self.last_step + interval };
             self.has_ticked = true;
-            self.place_players(session, visitors);
+            Self::place_players(session, visitors);
             if session.expects_slow_ticks() {
                 self.tick = Some(Job::start(session.fork(), engine, |fork| {
                     let result = fork.session.step();
@@ -142,12 +139,11 @@ impl ActiveDimension {
         }
     }
 
-    fn place_players(&mut self, session: &mut Session, visitors: &[Visitor]) {
+    fn place_players(session: &mut Session, visitors: &[Visitor]) {
         let bodies =
             visitors.iter().filter(|visitor| visitor.has_body && visitor.dimension == session.dimension().name);
         let players = bodies.map(|visitor| (Arc::clone(&visitor.name), visitor.pose.feet())).collect_vec();
-        if players != self.players && !session.history().is_rewound() {
-            self.players.clone_from(&players);
+        if !session.sim().players().stand_at(&players) && !session.history().is_rewound() {
             session.upkeep(Action::Hands(hands::Act::Players(players)));
         }
     }

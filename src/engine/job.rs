@@ -15,7 +15,7 @@ use crate::text::Diagnostic;
 /// A job that ends sooner shows no progress.
 const UNNOTICED: Duration = Duration::from_millis(150);
 /// As much as the main thread has: some rules and the SNBT reader recurse.
-const STACK: usize = 8 << 20;
+pub(super) const STACK: usize = 8 << 20;
 
 /// Something that is being done to a fork, and that will give a `T`. Dropping it cancels it.
 pub struct Job<T> {

@@ -12,7 +12,7 @@ use super::stream::Arrival;
 use super::turns::{CommandQueue, Served};
 use super::viewer::{Link, Notice, Request};
 use super::{Shared, Snapshot};
-use crate::session::Session;
+use crate::session::{Effect, Session};
 use crate::text::Diagnostic;
 
 /// The longest sleep, and so how soon a viewer's move is noticed.
@@ -230,7 +230,8 @@ impl<'a> MainLoop<'a> {
             }
         }
         for effect in self.session.take_effects() {
-            let audience = viewers.0.values().filter(|viewer| self.session.is_scripted(&viewer.link.dimension()));
+            let concerns = |dimension: &str| matches!(effect, Effect::Parted(_)) || self.session.is_scripted(dimension);
+            let audience = viewers.0.values().filter(|viewer| concerns(&viewer.link.dimension()));
             audience.for_each(|viewer| viewer.link.tell(Notice::Effect(effect.clone())));
         }
     }

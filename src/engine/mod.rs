@@ -75,10 +75,8 @@ impl Engine {
             shared.viewers.lock().wake_all();
             (session, panicked)
         };
-        Self {
-            handle,
-            thread: thread::Builder::new().name("engine".into()).spawn(run).expect("the system starts threads"),
-        }
+        let thread = thread::Builder::new().name("engine".into()).stack_size(job::STACK).spawn(run);
+        Self { handle, thread: thread.expect("the system starts threads") }
     }
 
     pub fn handle(&self) -> EngineHandle {

@@ -62,6 +62,28 @@ fn chunks_follow_the_viewer_and_an_edit_outlasts_its_chunk() {
 }
 
 #[test]
+fn a_guest_who_may_only_look_does_not_hear_of_edits() {
+    let engine = engine(Fallback::Void);
+    let [ann, guest] = [Permission::Edit, Permission::Look]
+        .map(|permission| engine.handle().join(Identity::remote("ann", permission), || {}));
+    ask(&ann, "setblock 1 2 3 diamond_block");
+    assert_eq!(name_at(&guest, BlockPos::new(1, 2, 3)).unwrap(), "diamond_block");
+    assert!(guest.notices().is_empty());
+    engine.stop(true).unwrap();
+}
+
+#[test]
+fn an_export_is_written_off_the_engines_thread() {
+    let (engine, folder) = (engine(Fallback::Void), tempfile::tempdir().unwrap());
+    let (viewer, file) = (engine.handle().join(Identity::local(), || {}), folder.path().join("a b.schem"));
+    let line = format!("save \"{}\"", file.display());
+    assert_eq!(crate::command::access(&line), crate::command::Access::Writes);
+    ask(&viewer, "setblock 1 2 3 stone");
+    assert!(matches!(ask(&viewer, &line)[..], [Notice::Answer(_)]) && file.exists());
+    engine.stop(true).unwrap();
+}
+
+#[test]
 fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
     let engine = engine(Fallback::Void);
     let [ann, guest] = [Permission::Edit, Permission::Inspect]

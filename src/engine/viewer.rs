@@ -60,6 +60,7 @@ pub struct Presence {
     pub mode: Mode,
 }
 
+/// Something that the engine tells one viewer.
 #[derive(Clone, Debug)]
 pub enum Notice {
     /// What a command of this viewer printed.
@@ -144,8 +145,10 @@ impl ConnectedViewers {
         self.0.values().for_each(|viewer| viewer.link.wake());
     }
 
+    /// A command's line gives places and contents away, so guests who may only look do not hear it.
     pub fn tell_others(&self, name: &Arc<str>, text: &Arc<str>) {
-        for viewer in self.0.values().filter(|viewer| viewer.identity.name != *name) {
+        let may_hear = |who: &Identity| who.name != *name && who.permission >= Permission::Inspect;
+        for viewer in self.0.values().filter(|viewer| may_hear(&viewer.identity)) {
             viewer.link.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
         }
     }

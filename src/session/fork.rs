@@ -80,6 +80,7 @@ impl Session {
         self.saving.is_behind = true;
         self.saving.has_edits |= fork.saving.has_edits;
         self.stop = fork.stop.or(self.stop.take());
+        self.effects.extend(fork.effects);
         if has_ticked {
             self.continue_script();
         }

@@ -74,7 +74,7 @@ fn link_and_target(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Other files in a pack's folder, such as an editor's or a world that saves itself there, do not count.
 fn is_part_of(pack: &Path, file: &Path) -> bool {
-    let is_read = ["toml", "mccpp", "mcpy", "png", "json", "mcmeta"]
+    let is_read = ["toml", "mccpp", "mcpy", "png", "json", "mcmeta", "jar"]
         .iter()
         .any(|extension| super::has_extension(file, extension));
     file == pack || (file.starts_with(pack) && is_read)
@@ -107,11 +107,11 @@ impl Session {
             if touched.packs {
                 self.reload_definitions()?;
             }
-            let Some((mut script, _)) = self.script.take_if(|_| touched.scene) else {
+            let Some((mut script, played_in)) = self.script.take_if(|_| touched.scene) else {
                 return Ok("reloaded the definitions".to_owned());
             };
             let result = self.reload_scene(&mut *script);
-            self.script = Some((script, self.dimension().name.clone()));
+            self.script = Some((script, if result.is_ok() { self.dimension().name.clone() } else { played_in }));
             result
         };
         Some({ reload }())

@@ -56,7 +56,7 @@ impl Session {
         self.effects.extend(effects);
     }
 
-    /// What the script has asked of every viewer since the last call.
+    /// What the script, or a world that runs beside this one, has asked of every viewer since the last call.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }

@@ -50,6 +50,7 @@ struct Written {
     events: Vec<EventId>,
 }
 
+/// An input to the simulation. Nothing else changes it but a step, so a list of these replays exactly.
 #[derive(Clone)]
 pub enum Action {
     /// Fits the block to its neighbours, writes it, then updates them and it. `strict` only writes.

@@ -136,6 +136,7 @@ pub enum Outcome {
     Noted,
 }
 
+/// One thing that a rule did or refused to do, with its reason and the event that caused it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     pub id: EventId,

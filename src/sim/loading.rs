@@ -36,9 +36,7 @@ pub(super) struct Chunks {
     /// The chunks whose saved ticks were taken over, which must happen only once however often they are loaded.
     pub adopted: Arc<BTreeSet<ChunkPos>>,
     dirty: BTreeSet<ChunkPos>,
-    /// Written since their neighbours were last asked for.
-    busy: BTreeSet<ChunkPos>,
-    /// In both sets already.
+    /// In `dirty` already.
     last_touched: Option<ChunkPos>,
 }
 
@@ -46,7 +44,6 @@ impl Chunks {
     pub fn touch(&mut self, chunk: ChunkPos) {
         if self.last_touched.replace(chunk) != Some(chunk) {
             self.dirty.insert(chunk);
-            self.busy.insert(chunk);
         }
     }
 }
@@ -64,14 +61,6 @@ impl Simulation {
     pub fn take_dirty_chunks(&mut self) -> Vec<ChunkPos> {
         self.chunks.last_touched = None;
         std::mem::take(&mut self.chunks.dirty).into_iter().collect()
-    }
-
-    /// The absent chunks beside those written since the last call. Load them before the next step, and a flow or a
-    /// flying machine never meets the edge of what is loaded.
-    pub fn take_missing_chunks(&mut self) -> Vec<ChunkPos> {
-        self.chunks.last_touched = None;
-        let around = std::mem::take(&mut self.chunks.busy).into_iter().flat_map(|chunk| chunk.square(1));
-        around.filter(|&chunk| self.world.chunk(chunk).is_none()).sorted().dedup().collect()
     }
 
     /// In order. The void's blank chunks are left out.

@@ -98,7 +98,7 @@ pub fn rules() -> impl Iterator<Item = Rule> {
 /// A world and everything under way in it. A clone shares its cells, and so is a cheap keyframe.
 #[derive(Clone)]
 pub struct Simulation {
-    /// Its blocks are written by [`set`](Self::set) alone.
+    /// Its blocks are written only by [`set`](Self::set) and its bulk form.
     world: World,
     nearby: nearby::Nearby,
     settled: settled::Settled,

@@ -262,7 +262,7 @@ fn a_saved_tick_runs_once_however_often_its_chunk_is_loaded() {
     rig.apply(insert.clone());
     assert_eq!(rig.sim.take_dirty_chunks(), []);
     assert_eq!(rig.trace(pos.into(), "observer[powered=true]", 6), "..##..");
-    assert_eq!((rig.sim.take_dirty_chunks(), rig.sim.take_missing_chunks().len()), (vec![home], 8));
+    assert_eq!(rig.sim.take_dirty_chunks(), [home]);
     rig.apply(Action::Drop(home)).apply(insert);
     assert_eq!(rig.trace(pos.into(), "observer[powered=true]", 6), "......");
 }

@@ -171,17 +171,18 @@ impl WorldFile {
             return create(&self.path, saved);
         }
         let mut connection = connect(&self.path)?;
+        if matches!(self.seen, Seen::Anything) {
+            // Some of `saved` may still be read from this very file, which a transaction on it would lock.
+            return create(&self.path.canonicalize()?, saved);
+        }
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let revision: i64 = transaction.query_row("SELECT revision FROM world", [], |row| row.get(0))?;
-        let before = match &self.seen {
-            Seen::Anything => {
-                transaction.execute_batch("DELETE FROM chunks; DELETE FROM dimensions")?;
-                None
+        match &self.seen {
+            Seen::Revision(seen, before) if *seen == revision => {
+                commit(transaction, revision.wrapping_add(1), Some(before), saved)
             }
-            Seen::Revision(seen, before) if *seen == revision => Some(&**before),
-            Seen::Revision(..) | Seen::Nothing => return Err(Fault::Overtaken),
-        };
-        commit(transaction, revision.wrapping_add(1), before, saved)
+            _ => Err(Fault::Overtaken),
+        }
     }
 
     fn take_lock(&self) -> Result<Lock, Fault> {

@@ -28,6 +28,7 @@ use crate::geom::ChunkPos;
 /// The edited chunks of one dimension.
 pub type Patches = Arc<FxHashMap<ChunkPos, Patch>>;
 
+/// All that a world file holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Saved {
     pub header: Header,
@@ -35,6 +36,7 @@ pub struct Saved {
     pub dimensions: BTreeMap<String, SavedDimension>,
 }
 
+/// What a world file says of the world as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub origin: Origin,

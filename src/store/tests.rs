@@ -174,15 +174,17 @@ fn a_source_whose_path_is_not_unicode_is_kept() {
 }
 
 #[test]
-fn a_large_file_gives_its_chunks_as_they_are_needed_and_can_be_saved_elsewhere() {
+fn a_large_file_gives_its_chunks_as_they_are_needed_and_can_be_saved_elsewhere_or_over_itself() {
     let folder = tempdir().unwrap();
     let [path, copy] = ["w.hbw", "copy.hbw"].map(|name| folder.path().join(name));
     let world = saved(&[(1, b"abc"), (2, b"defg"), (3, b"hi")]);
     WorldFile::at(&path).write(world.clone()).unwrap();
     let (_, opened) = file::read(&path, 3).unwrap();
     assert_ne!(opened, world);
-    WorldFile::at(&copy).write(opened).unwrap();
-    assert_eq!(read(&copy), world);
+    for target in [copy, path] {
+        WorldFile::at(&target).write(opened.clone()).unwrap();
+        assert_eq!(read(&target), world);
+    }
 }
 
 #[test]

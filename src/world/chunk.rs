@@ -31,6 +31,7 @@ impl Light {
     }
 }
 
+/// A cube of 16³ cells, which is the unit of copying and of meshing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     pub blocks: Cells<StateId>,
@@ -48,6 +49,8 @@ pub struct PendingTick {
     pub priority: i32,
 }
 
+/// A column of sections, 16 cells wide and long, with its biomes, block entities and entities.
+///
 /// Methods that take a position use its true height but only the low four bits of x and z, so a position in the world
 /// and one within the chunk both work.
 #[derive(Clone, Debug)]

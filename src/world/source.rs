@@ -17,6 +17,7 @@ pub enum Sky {
     End,
 }
 
+/// One of a world's separate spaces, such as the nether: its name, sky and height.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dimension {
     /// Such as `minecraft:overworld`, `DIM7` or `mod:name`.

@@ -105,7 +105,10 @@ impl Files {
     /// Whether it only changes looks: a pack with no definitions that is no mod.
     pub fn is_resource_pack(&self) -> bool {
         let is_jar = matches!(&self.storage, Storage::Archive { name, .. } if is_jar(name));
-        let defines = |path: &str| MOD_MARKERS.contains(&path) || Role::of(path) == Some(Role::Blocks);
+        let defines = |path: &str| {
+            MOD_MARKERS.contains(&path)
+                || matches!(Role::of(path), Some(Role::Blocks | Role::Materials | Role::Items | Role::Recipes))
+        };
         self.has("pack.mcmeta") && !is_jar && !self.paths().any(defines)
     }
 

@@ -163,10 +163,6 @@ impl History {
         std::mem::take(&mut self.dirty).into_iter().collect()
     }
 
-    pub fn take_missing_chunks(&mut self) -> Vec<ChunkPos> {
-        self.latest.take_missing_chunks()
-    }
-
     /// Makes an edit. In the past it starts a new future, unless it is refused.
     pub fn apply(&mut self, action: Action, label: Label) -> Result<(), Refusal> {
         let author = Arc::clone(&label.author);

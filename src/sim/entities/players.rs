@@ -55,6 +55,14 @@ impl Players {
         self.present = players.iter().map(present).collect();
     }
 
+    /// Whether [`place`](Self::place) would change nothing.
+    pub fn stand_at(&self, players: &[(Arc<str>, DVec3)]) -> bool {
+        self.present
+            .iter()
+            .map(|player| (&player.name, &player.feet))
+            .eq(players.iter().map(|(name, feet)| (name, feet)))
+    }
+
     pub fn shoves(&self, player: &str) -> Option<Shoves> {
         self.present.iter().find(|present| *present.name == *player).map(|present| present.shoves)
     }
