@@ -9,6 +9,7 @@ import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -49,11 +50,17 @@ def own_seconds(program: str, scene: Path) -> float:
 def main() -> None:
     scene = next(folder / "shared" / SCENE for folder in ROOT.parents if (folder / "shared" / SCENE).exists())
     programs = sys.argv[1:] or [str(ROOT / "target/release/halfblock")]
-    rounds = [[peer_seconds(scene), *(own_seconds(program, scene) for program in programs)] for _ in range(ROUNDS)]
-    peer, *own = (statistics.median(column) for column in zip(*rounds))
-    print(f"MCHPRS's ticks: {peer * 1000:.2f} ms")
-    for program, seconds in zip(programs, own):
-        print(f"{program}: {seconds * 1000:.0f} ms, {seconds / peer:.1f} times as long")
+    with tempfile.TemporaryDirectory() as folder:
+        setup = Path(folder) / "setup.scene"
+        setup.write_text(f'paste "{scene.with_suffix(".schem")}" 0 0 0\nexpect -9 0 0 air\n')
+        for program in programs:
+            rounds = [
+                (peer_seconds(scene), *(own_seconds(program, it) for it in (scene, setup))) for _ in range(ROUNDS)
+            ]
+            peer, whole, start = (statistics.median(column) for column in zip(*rounds))
+            print(f"MCHPRS's ticks: {peer * 1000:.2f} ms")
+            for part, seconds in (("the whole scene", whole), ("without starting and pasting", whole - start)):
+                print(f"{program}, {part}: {seconds * 1000:.0f} ms, {seconds / peer:.1f} times as long")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 pub fn mods_folder(path: &Path) -> Option<PathBuf> {
     let path = path.canonicalize().ok()?;
     // A region file of a mod's dimension lies five folders down.
-    let world = path.ancestors().take(7).find(|folder| folder.join("level.dat").is_file());
+    let holding = |name| path.ancestors().take(7).find(|folder| folder.join(name).exists());
+    let world = holding("level.dat").or_else(|| holding("region"));
     let above = world.and_then(Path::parent);
     // A player's worlds are in `saves`, and a server's may be in a folder of their own.
     let is_home = |folder: &&Path| above == Some(&folder.join("saves")) || folder.join("server.properties").is_file();
@@ -33,5 +34,7 @@ mod tests {
             assert_eq!(mods_folder(&root.join(path)), Some(root.join("game/mods")), "{path}");
         }
         assert_eq!(mods_folder(&root.join("game/backups/old")), None);
+        fs::create_dir_all(root.join("game/bare/region")).unwrap();
+        assert_eq!(mods_folder(&root.join("game/bare")), Some(root.join("game/mods")));
     }
 }

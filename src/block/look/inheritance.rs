@@ -43,6 +43,10 @@ impl InheritedModel {
         self.elements.as_deref().unwrap_or_default()
     }
 
+    pub fn has_faces(&self) -> bool {
+        self.elements().iter().any(Element::has_faces)
+    }
+
     /// The texture that a variable comes to. Those of `overrides` go before its own.
     pub fn texture<'a>(&'a self, variable: &'a str, overrides: &'a BTreeMap<String, String>) -> Option<&'a str> {
         let value = |variable: &str| overrides.get(variable).or_else(|| self.textures.get(variable));
@@ -97,7 +101,7 @@ impl Registry {
             if let Some(asset) = names.iter().find_map(|name| self.assets.model(name, purpose)) {
                 let file = asset.contents.as_ref().ok_or(Unusable::Reported)?;
                 child = Some(asset.file.clone());
-                if let Some(loader) = &file.loader {
+                if let Some(loader) = file.needed_loader() {
                     return Err(fail(&child, &format_args!("it is drawn by a mod's own code, the loader {loader}")));
                 } else if file.elements.as_ref().is_some_and(|elements| elements.len() > MAX_ELEMENTS) {
                     return Err(fail(&child, &format_args!("it has more than {MAX_ELEMENTS} elements")));

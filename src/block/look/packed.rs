@@ -64,6 +64,9 @@ impl Registry {
         }
         // The game draws chests, signs and liquids by code, and their models are empty.
         if variants.iter().all(|variant| variant.quads.is_empty()) && !parts.is_empty() {
+            if let Some((_, model)) = parts.iter().flatten().find(|(_, model)| model.has_faces()) {
+                self.assets.warn(model.file.as_ref().unwrap_or(&file), "none of its faces comes to a texture");
+            }
             return None;
         }
         let flags = self.settle_flags(&mut variants, subject);
@@ -175,7 +178,7 @@ impl Registry {
                     return None;
                 }
             };
-            let (texture, tint) = self.colored(texture, &name, &face, subject);
+            let (texture, tint) = self.colored(texture, &name, &face, model, subject);
             quads.push(Quad {
                 corners: face.corners,
                 uv: face.uv,
@@ -191,7 +194,14 @@ impl Registry {
     }
 
     /// A model says only that a face is tinted. The colour is in the game's code, or in the mod's.
-    fn colored(&self, id: TextureId, name: &ResourceLocation, face: &BakedFace, subject: Subject) -> (TextureId, Tint) {
+    fn colored(
+        &self,
+        id: TextureId,
+        name: &ResourceLocation,
+        face: &BakedFace,
+        model: &InheritedModel,
+        subject: Subject,
+    ) -> (TextureId, Tint) {
         let (texture, traits) = (self.texture(id), subject.traits);
         if texture.alpha == Alpha::TintMask {
             return (id, if traits.tint == Tint::None { Tint::Grass } else { traits.tint });
@@ -201,12 +211,14 @@ impl Registry {
             _ => None,
         });
         let is_plant = traits.material.as_ref().is_some_and(|material| !material.solid);
+        let mentions = |word| model.lineage.iter().chain([name]).any(|name| name.path.contains(word));
         match (traits.dye.or(models_dye), traits.tint) {
             // Mods' coloured leaves have the tinted parent too, and give it no colour.
             _ if !face.is_tinted || !subject.block.known && !texture.takes_tint => (id, Tint::None),
             _ if name.games_block().is_some_and(|name| name.starts_with("water_")) => (id, Tint::Water),
             (Some(dye), _) => (self.textures.dyed(id, dye), Tint::None),
-            (None, Tint::None) if is_plant && texture.takes_tint => (id, Tint::Grass),
+            (None, Tint::None) if texture.takes_tint && mentions("leaves") => (id, Tint::Foliage),
+            (None, Tint::None) if texture.takes_tint && (is_plant || mentions("grass")) => (id, Tint::Grass),
             (None, tint) => (id, tint),
         }
     }

@@ -154,7 +154,7 @@ pub fn is_hidden(path: &str) -> bool {
 pub fn asset_namespace(path: &str) -> Option<&str> {
     let (namespace, rest) = path.strip_prefix("assets/")?.split_once('/')?;
     match (rest.split_once('/')?.0, rest.rsplit_once('.')?.1) {
-        ("blockstates" | "models", "json") | ("textures", "png") => Some(namespace),
+        ("blockstates" | "models", "json") | ("textures", "png" | "mcmeta") => Some(namespace),
         _ => None,
     }
 }

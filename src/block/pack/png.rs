@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use png::{ColorType, Decoder, Transformations};
 
-use super::Files;
+use super::files::{Files, asset_namespace};
 use crate::block::texture::{Image, Texel, mean, to_texel, to_vec};
 
 /// The widest PNG that is read. The largest resource packs are 2,048 pixels a face.
@@ -16,17 +16,20 @@ const MAX_BYTES: u64 = 64 << 20;
 
 /// The error says what is wrong with the file.
 pub fn read_png(files: &Files, path: &str) -> Result<Image, String> {
-    decode(&files.read(path, MAX_BYTES).map_err(|error| error.to_string())?)
+    // A mod's tall sheet is an animation only if it says so. Packs often leave that to the game's own file.
+    let is_mods = asset_namespace(path).is_some_and(|namespace| namespace != "minecraft");
+    let may_be_strip = !is_mods || files.has(&format!("{path}.mcmeta"));
+    decode(&files.read(path, MAX_BYTES).map_err(|error| error.to_string())?, may_be_strip)
 }
 
-fn decode(bytes: &[u8]) -> Result<Image, String> {
+fn decode(bytes: &[u8], may_be_strip: bool) -> Result<Image, String> {
     let broken = |error| format!("it is not a valid PNG ({error})");
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(broken)?;
     let (width, full_height) = (reader.info().width as usize, reader.info().height as usize);
     // An animation is a strip of square frames, of which the first is used.
-    let height = if full_height % width == 0 { width } else { full_height };
+    let height = if may_be_strip && full_height % width == 0 { width } else { full_height };
     let is_interlaced = reader.info().interlaced;
     if width > MAX_WIDTH || height > MAX_WIDTH || is_interlaced && width * full_height > MAX_WIDTH * MAX_WIDTH {
         return Err(format!("it is {width}x{full_height} pixels, and the limit is {MAX_WIDTH} a side"));

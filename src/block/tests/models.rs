@@ -203,6 +203,24 @@ fn the_game_tints_by_the_model_and_a_mod_only_what_is_grey() {
 }
 
 #[test]
+fn a_mods_grass_is_green_whatever_its_name() {
+    let (_folder, registry) = mod_with(br#"{"parent": "block/grass_block", "loader": "minecraft:elements"} }"#, &[]);
+    assert!(state(&registry, "m:thing").look.quads().iter().any(|quad| quad.tint == Tint::Grass));
+    assert_eq!(late_warnings(&registry), [""; 0]);
+}
+
+#[test]
+fn a_mods_tall_texture_is_an_animation_only_if_it_says_so() {
+    let tall = png(1, 2, |_, y| if y == 0 { [200, 0, 0, 255] } else { [0, 0, 200, 255] });
+    let files: [File; 2] = [("assets/m/textures/block/t.png", &tall), ("assets/m/textures/block/t.png.mcmeta", b"{}")];
+    let is_red = |files| {
+        let (_folder, registry) = mod_with(br#"{"parent": "block/cube_all", "textures": {"all": "m:block/t"}}"#, files);
+        state(&registry, "m:thing").colors.natural == RED
+    };
+    assert_eq!([is_red(&files[..1]), is_red(&files[..])], [false, true]);
+}
+
+#[test]
 fn a_mods_tags_give_the_material() {
     let whole = br#"{"parent": "block/cube_all", "textures": {"all": "m:block/red"}}"#;
     let nested: [(&str, &[u8]); 2] = [
@@ -244,6 +262,11 @@ fn a_file_that_cannot_be_used_costs_one_look_and_one_warning() {
         (r#"{"parent": "m:block/thing"}"#, "thing.json", "loop"),
         (r#"{"parent": "m:block/gone"}"#, "thing.json", "no pack has its parent `m:block/gone`"),
         (r#"{"loader": "neoforge:obj"}"#, "thing.json", "neoforge:obj"),
+        (
+            r##"{"parent": "block/cube_all", "textures": {"all": "#u", "u": "#all"}}"##,
+            "thing.json",
+            "none of its faces",
+        ),
         (&many, "thing.json", "more than 1024 elements"),
         (&nested, "thing.json", "recursion limit"),
         (&huge, "thing.json", "over 4 MiB"),

@@ -24,19 +24,19 @@ pub struct Placement {
     pub uvlock: bool,
     /// How often it is chosen among its alternatives.
     #[serde(default = "one")]
-    pub weight: u32,
+    pub weight: f32,
     /// Forge's old format sets texture variables here.
     #[serde(default, deserialize_with = "super::file::textures")]
     pub textures: BTreeMap<String, String>,
 }
 
-const fn one() -> u32 {
-    1
+const fn one() -> f32 {
+    1.0
 }
 
 impl Placement {
     pub fn of(model: ResourceLocation) -> Self {
-        Self { model, x: 0.0, y: 0.0, z: 0.0, uvlock: false, weight: 1, textures: BTreeMap::new() }
+        Self { model, x: 0.0, y: 0.0, z: 0.0, uvlock: false, weight: 1.0, textures: BTreeMap::new() }
     }
 }
 
@@ -160,7 +160,8 @@ impl TryFrom<Written> for BlockStateFile {
 fn alternatives(models: Value) -> Result<Vec<Placement>, String> {
     let models = if models.is_array() { models } else { Value::Array(vec![models]) };
     let models: Vec<Placement> = serde_json::from_value(models).map_err(|error| error.to_string())?;
-    if models.iter().any(|model| model.weight > 0) { Ok(models) } else { Err("no model can be chosen".into()) }
+    let models: Vec<_> = models.into_iter().filter(|model| model.weight > 0.0 && model.weight.is_finite()).collect();
+    if models.is_empty() { Err("no model can be chosen".into()) } else { Ok(models) }
 }
 
 impl BlockStateFile {
@@ -169,7 +170,7 @@ impl BlockStateFile {
         let variant = self.variants.iter().min_by_key(|(condition, _)| condition.misses(state));
         let variant = variant.filter(|(condition, _)| self.multipart.is_empty() || condition.holds(state));
         let parts = self.multipart.iter().filter(|(condition, _)| variant.is_none() && condition.holds(state));
-        let forge = self.forge.as_ref().and_then(|forge| Some(vec![forge.placement(state)?]));
+        let forge = self.forge.iter().flat_map(|forge| forge.placements(state)).map(|placement| vec![placement]);
         variant.into_iter().chain(parts).map(|(_, models)| models.clone()).chain(forge).collect()
     }
 

@@ -27,6 +27,14 @@ pub struct ModelFile {
     pub loader: Option<serde_json::Value>,
 }
 
+impl ModelFile {
+    /// Its loader, unless the file may be read as an ordinary one.
+    pub fn needed_loader(&self) -> Option<&serde_json::Value> {
+        let is_ordinary = |name: &str| ["minecraft:elements", "forge:elements", "neoforge:elements"].contains(&name);
+        self.loader.as_ref().filter(|loader| loader["optional"] != true && !loader.as_str().is_some_and(is_ordinary))
+    }
+}
+
 /// How a face treats its texture's alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RenderType {
@@ -44,6 +52,12 @@ pub struct Element {
     pub(super) shade: Option<bool>,
     #[serde(default, deserialize_with = "faces")]
     pub(super) faces: Vec<(Direction, Face)>,
+}
+
+impl Element {
+    pub fn has_faces(&self) -> bool {
+        !self.faces.is_empty()
+    }
 }
 
 /// In degrees: `angle` about `axis`, or from 1.21.11 `x`, `y` and `z` in that order.
@@ -73,12 +87,12 @@ pub(super) struct Face {
     pub tintindex: Option<f32>,
 }
 
-/// From 26.1 a texture may be an object with its name in `sprite`.
+/// From 26.1 a texture may be an object with its name in `sprite`. Forge's old format may put `#` before a variable.
 pub(super) fn textures<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, String>, D::Error> {
     let name = |(variable, value): (String, serde_json::Value)| {
         let name = value.get("sprite").unwrap_or(&value).as_str();
         let name = name.ok_or_else(|| D::Error::custom(format_args!("the texture `{variable}` is not a name")))?;
-        Ok((variable, name.to_owned()))
+        Ok((variable.trim_start_matches('#').to_owned(), name.to_owned()))
     };
     BTreeMap::<String, serde_json::Value>::deserialize(input)?.into_iter().map(name).collect()
 }

@@ -67,8 +67,10 @@ impl fmt::Display for ResourceLocation {
     }
 }
 
-/// Reads JSON in which a key may stand twice, as the game allows. The error has the line and column.
+/// Reads JSON in which a key may stand twice and anything may follow the end, as the game allows. The error has the line and column.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
-    serde_json::from_str(text)
-        .or_else(|error| serde_json::from_str(text).and_then(serde_json::from_value).map_err(|_| error))
+    let reader = || serde_json::Deserializer::from_str(text);
+    T::deserialize(&mut reader()).or_else(|error| {
+        serde_json::Value::deserialize(&mut reader()).and_then(serde_json::from_value).map_err(|_| error)
+    })
 }

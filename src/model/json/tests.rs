@@ -93,6 +93,14 @@ fn forges_old_format_changes_its_defaults_by_property() {
 }
 
 #[test]
+fn forges_submodels_add_up() {
+    let file = r#"{"forge_marker": 1, "variants": {"up": {"true": {"submodel": "a"}, "false": {}},
+        "down": {"true": {"submodel": "b"}}, "east": {"true": {"submodel": {"arm": {"model": "c", "y": 90}}}}}}"#;
+    assert_eq!(chosen(file, "down=true,east=true,up=true"), ["a", "b", "c"]);
+    assert_eq!(chosen(file, "down=false,east=false,up=false"), ["block/air"]);
+}
+
+#[test]
 fn a_key_may_stand_twice_and_a_mistake_has_its_place() {
     let twice: ModelFile = parse(r#"{"parent": "a", "parent": "b", "textures": {"t": {"sprite": "m:x"}}}"#).unwrap();
     assert_eq!((twice.parent, &*twice.textures["t"]), (Some(ResourceLocation::new("b")), "m:x"));
