@@ -33,6 +33,8 @@ const MOST_RELOADED: usize = 1200;
 pub struct Entry {
     pub dimension: Arc<str>,
     pub pos: BlockPos,
+    /// How many blocks across the thing at `pos` is.
+    pub width: i32,
     pub label: String,
     /// Further lines, indented as a tree.
     pub details: Vec<String>,
@@ -42,18 +44,26 @@ pub struct Entry {
 impl Entry {
     fn of_holder(holder: &Holder, what: &str, json: Json) -> Self {
         let label = if what.is_empty() { holder.to_string() } else { format!("{holder}: {what}") };
-        Self { dimension: Arc::clone(&holder.dimension), pos: holder.pos, label, details: Vec::new(), json }
+        Self { dimension: Arc::clone(&holder.dimension), pos: holder.pos, width: 1, label, details: Vec::new(), json }
     }
 
     pub fn of_place(place: &Place, dimension: &Arc<str>) -> Self {
         let label = printable(&place.label()).into_owned();
-        Self { dimension: Arc::clone(dimension), pos: place.pos, label, details: Vec::new(), json: json!(place) }
+        Self {
+            dimension: Arc::clone(dimension),
+            pos: place.pos,
+            width: 1,
+            label,
+            details: Vec::new(),
+            json: json!(place),
+        }
     }
 
     fn of_player(player: &PlayerRecord) -> Self {
         Self {
             dimension: player.dimension.as_str().into(),
             pos: cell_of(player.pose.feet()),
+            width: 1,
             label: format!("{}, last seen {}", printable(&player.name), players::last_seen(player)),
             details: players::lines(player),
             json: players::json(player),
@@ -64,7 +74,7 @@ impl Entry {
         let (state, contents) = (&reader.registry[found.state], found.contents());
         let label = format!("{}  {}", printable(&state.to_string()), contents.summary(words)).trim_end().to_owned();
         let json = json!(found.line(words, &reader.registry));
-        Self { dimension: Arc::clone(&reader.name), pos: found.pos, label, details: contents.lines(), json }
+        Self { dimension: Arc::clone(&reader.name), pos: found.pos, width: 1, label, details: contents.lines(), json }
     }
 
     fn of_chunk(row: &Row, column: Column, reader: &DimensionReader) -> Self {
@@ -86,6 +96,7 @@ impl Entry {
         Self {
             dimension: Arc::clone(&reader.name),
             pos: busiest_cell(pos, column, reader),
+            width: 1,
             label,
             details,
             json: row.json(),
@@ -99,7 +110,14 @@ impl Entry {
             let label = format!("{}: {}", site.size(), details.first().map_or("", String::as_str));
             let details = std::iter::once(site.headline()).chain(details).collect();
             let label = label.trim_end_matches([':', ' ']).to_owned();
-            Self { dimension: Arc::clone(&site.dimension), pos: site.landmark, label, details, json: Json::Null }
+            Self {
+                dimension: Arc::clone(&site.dimension),
+                pos: site.landmark,
+                width: site.bounds.size().max_element(),
+                label,
+                details,
+                json: Json::Null,
+            }
         });
         let players = summary.players.iter().map(|(player, what)| Self {
             details: what.split("; ").map_into().collect(),

@@ -15,7 +15,7 @@ use crate::geom::{BlockBox, BlockPos, ChunkPos, WORLD_LIMIT};
 use crate::session::{Loader, OtherDimensions, Session};
 use crate::text::Diagnostic;
 use crate::world::find::Report;
-use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
+use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, RegionRecords, Tally};
 use crate::world::summary::{RegionPos, region_of};
 use crate::world::{Chunk, ChunkSource, DamagedChunk, World};
 
@@ -142,7 +142,7 @@ impl DimensionReader {
 
     /// Those that reach into the scope, from west to east.
     pub(super) fn regions(&self, scope: Scope) -> Vec<RegionPos> {
-        let stored = self.source.records().map(Records::regions).unwrap_or_default();
+        let stored = self.source.records().map(|records| records.regions(scope.area)).unwrap_or_default();
         let all = stored.into_iter().chain(self.listed.keys().copied()).filter(|region| scope.meets(region * 512, 512));
         all.sorted_by_key(IVec2::to_array).dedup().collect()
     }

@@ -87,7 +87,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Status> {
     );
     let tally = Tally::new(common.json, args.count, args.limit.map(NonZeroU64::get));
     let scope = Scope {
-        area: Some(args.area(from, BlockBox::cell(BlockPos::ZERO).grown(WORLD_LIMIT))?),
+        area: Some(args.area(from, || BlockBox::cell(BlockPos::ZERO).grown(WORLD_LIMIT))?),
         nearest_to: args.is_ordered().then_some(from),
     };
     let is_everywhere = !args.item.is_empty() && common.dimension.is_none();
@@ -168,16 +168,16 @@ impl Args {
     }
 
     /// The box that the flags give, or else `whole`, between the heights that they give.
-    fn area(&self, from: BlockPos, whole: BlockBox) -> Result<BlockBox> {
+    fn area(&self, from: BlockPos, whole: impl FnOnce() -> BlockBox) -> Result<BlockBox> {
         let BlockBox { min, max } =
-            self.area.or(self.radius.map(|radius| BlockBox::cell(from).grown(radius))).unwrap_or(whole);
+            self.area.or(self.radius.map(|radius| BlockBox::cell(from).grown(radius))).unwrap_or_else(whole);
         let (lowest, highest) = (self.above.unwrap_or(i32::MIN), self.below.unwrap_or(i32::MAX));
         ensure!(lowest <= highest, "no height is both above {lowest} and below {highest}");
         Ok(BlockBox { min: min.with_y(lowest), max: max.with_y(highest) })
     }
 
     fn block_area(&self, search: &Search) -> Result<BlockBox> {
-        let area @ BlockBox { min, max } = self.area(search.from, search.area())?;
+        let area @ BlockBox { min, max } = self.area(search.from, || search.area())?;
         if search.source.bounds().is_none() && !search.source.empty_world().is_void() {
             let is_narrow = (max.x - min.x).max(max.z - min.z) < MAX_ENDLESS_WIDTH;
             ensure!(is_narrow, "this world is endless, so the area may be at most {MAX_ENDLESS_WIDTH} blocks wide");

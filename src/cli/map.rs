@@ -66,7 +66,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     let mut session = Session::open(&common.opening(args.world.as_deref()))?;
     warn(&mut session);
     let survey = session.survey();
-    survey.find_all_regions();
+    survey.find_regions(args.area.map(|_| ground_box(area(args, &survey, None, None))));
     let lens = Lens { sight: args.colors.palette, ceiling: args.below.map(i32::from) };
     // An overlay has something to say of a chunk of air too.
     let clusters = if args.area.is_some() { Vec::new() } else { survey.clusters(lens, args.overlay != Layer::Terrain) };
@@ -91,8 +91,7 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
         anyhow!(Diagnostic::new(error.without_advice()).help(format!("{places} {}", list_areas(&clusters))))
     })?;
     if Layer::OF_RECORDS.contains(&args.overlay) {
-        let area = BlockBox::new(min.extend(0).xzy(), max.extend(0).xzy());
-        export.values = Some(super::chunks::values(&session, area, args.overlay)?);
+        export.values = Some(super::chunks::values(&session, ground_box((min, max)), args.overlay)?);
     }
     let bar = progress_bar("mapping", export.steps());
     if let Some((display, graphics)) = terminal {
@@ -159,6 +158,10 @@ fn area(args: &Args, survey: &Survey, terrain: Option<BlockBox>, built: Option<B
     };
     let within = |corner: IVec2| corner.clamp(IVec2::splat(-WORLD_LIMIT), IVec2::splat(WORLD_LIMIT));
     (within(a.min(b)), within(a.max(b)))
+}
+
+fn ground_box((min, max): (IVec2, IVec2)) -> BlockBox {
+    BlockBox::new(min.extend(0).xzy(), max.extend(0).xzy())
 }
 
 fn window() -> Option<Size> {

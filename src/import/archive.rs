@@ -9,7 +9,7 @@ use super::names::Translator;
 use super::source::SaveSource;
 use super::{Fault, legacy};
 use crate::block::{Behaviour, Registry, StateId};
-use crate::geom::{BlockPos, ChunkPos};
+use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::world::contents::Sign;
 use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos, Strata, Surveyor};
 use crate::world::{Marker, MarkerKind, cell_index};
@@ -17,6 +17,10 @@ use crate::world::{Marker, MarkerKind, cell_index};
 impl Archive for SaveSource {
     fn regions(&self) -> Vec<RegionPos> {
         self.store.regions()
+    }
+
+    fn regions_near(&self, area: BlockBox) -> Vec<RegionPos> {
+        self.store.regions_near(area)
     }
 
     fn stamp(&self, region: RegionPos) -> u64 {

@@ -15,7 +15,7 @@ use super::store::{Buffers, Region, Store};
 use super::{Fault, bedrock, entities, inventories};
 use crate::block::Registry;
 use crate::entity::upgraded;
-use crate::geom::{BlockPos, ChunkPos, WORLD_LIMIT};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, WORLD_LIMIT};
 use crate::nbt::{Compound, Tag};
 use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
 use crate::world::summary::{RegionPos, Strata, region_of};
@@ -24,8 +24,8 @@ use crate::world::{ChunkSource, DamagedChunk, Sky, cell_index};
 thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
 
 impl Records for SaveSource {
-    fn regions(&self) -> Vec<RegionPos> {
-        self.store.regions()
+    fn regions(&self, area: Option<BlockBox>) -> Vec<RegionPos> {
+        area.map_or_else(|| self.store.regions(), |area| self.store.regions_near(area))
     }
 
     fn open(&self, region: RegionPos) -> Box<dyn RegionRecords + '_> {
@@ -42,6 +42,12 @@ impl Records for SaveSource {
 
     fn seed(&self) -> Option<i64> {
         self.level.seed
+    }
+
+    fn doubt(&self, pos: ChunkPos) -> Option<DamagedChunk> {
+        let Store::Database(chunks) = &self.store else { return None };
+        let (file, reason) = (chunks.path().display().to_string(), "it may lie in a damaged table".to_owned());
+        chunks.may_have_lost(pos).then_some(DamagedChunk { file, pos, reason })
     }
 
     fn structures(&self) -> Vec<(String, BlockPos)> {
@@ -131,8 +137,8 @@ impl RegionRecords for OpenRegion<'_> {
 
     fn fingerprint(&self, pos: ChunkPos) -> Option<u64> {
         BUFFERS.with_borrow_mut(|buffers| {
-            [&self.blocks, &self.entities].iter().try_fold(0, |hash, part| {
-                Some(xxh3_64_with_seed(part.region.packed(pos, buffers).ok()?.unwrap_or_default(), hash))
+            [&self.blocks, &self.entities].iter().try_fold(0, |hash, reader| {
+                Some(xxh3_64_with_seed(reader.region.packed(pos, buffers).ok()?.unwrap_or_default(), hash))
             })
         })
     }

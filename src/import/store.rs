@@ -8,7 +8,7 @@ use super::compression::{Compression, MAX_CHUNK_BYTES};
 use super::files::Files;
 use super::region::{FileRegion, FileStore, Folders, Header, Packing};
 use super::{Fault, bedrock, console};
-use crate::geom::ChunkPos;
+use crate::geom::{BlockBox, ChunkPos};
 use crate::nbt::{Index, Tag};
 use crate::world::summary::RegionPos;
 
@@ -68,6 +68,14 @@ impl Store {
         match self {
             Self::Files(files) => files.regions(),
             Self::Database(chunks) => chunks.regions(),
+        }
+    }
+
+    /// At least those that have chunks in `area`.
+    pub fn regions_near(&self, area: BlockBox) -> Vec<RegionPos> {
+        match self {
+            Self::Files(files) => files.regions(),
+            Self::Database(chunks) => chunks.regions_near(area),
         }
     }
 

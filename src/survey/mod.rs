@@ -65,10 +65,10 @@ impl Survey {
         &self.0.reader.registry
     }
 
-    /// Finds the regions of a save that could not be found at once, however long that takes.
-    pub fn find_all_regions(&self) {
-        self.source().archive().map(Archive::regions);
-        self.0.reader.forget(&[]);
+    /// Finds the regions of a save that could not be found at once, in `area` or everywhere, however long that takes.
+    pub fn find_regions(&self, area: Option<BlockBox>) {
+        let find = |archive: &dyn Archive| area.map_or_else(|| archive.regions(), |area| archive.regions_near(area));
+        self.0.reader.add_regions(&self.source().archive().map(find).unwrap_or_default());
     }
 
     /// A tile of the landscape, as [`tile_through`](Self::tile_through) gives it.

@@ -169,6 +169,10 @@ impl Reader {
             .collect()
     }
 
+    pub fn add_regions(&self, regions: &[RegionPos]) {
+        self.index.lock().extend(regions.iter().map(IVec2::to_array));
+    }
+
     pub fn take_damage(&self) -> Vec<String> {
         std::mem::take(&mut self.notes.lock().unreported)
     }

@@ -16,6 +16,7 @@ use crate::geom::{BlockBox, BlockPos, ChunkPos, SectionPos};
 use crate::picture::Rgb;
 use crate::render::Outline;
 use crate::render::map::ChunkValues;
+use crate::text::counted;
 use crate::world::find::Report;
 
 /// Changes are marked this many blocks from the viewer, and at most this many of them.
@@ -219,8 +220,7 @@ fn merged(mut boxes: Vec<(BlockBox, Mark)>) -> Vec<(BlockBox, Mark)> {
 fn add_marks(change: &Change, registry: &Registry, marks: &mut FxHashMap<BlockPos, (Mark, String)>) {
     if let Change::Blocks { cells, .. } = change {
         let listed = cells.iter().filter(|cell| cell.natural.is_none()).take(MOST_MARKS.saturating_sub(marks.len()));
-        let was = |cell: &BlockChange| format!("was {}", registry[cell.from].block.short_name());
-        marks.extend(listed.map(|cell| (cell.pos, (Mark::of(cell, registry), was(cell)))));
+        marks.extend(listed.map(|cell| (cell.pos, (Mark::of(cell, registry), cell.was(registry)))));
     } else if let Some((holder, what)) = change.described().filter(|_| change.natural().is_none()) {
         marks.entry(holder.pos).or_insert((Mark::Changed, what));
     }
@@ -251,9 +251,8 @@ fn compare_whole(worlds: &Worlds, report: Reporter<Finding>) -> ControlFlow<()> 
     let outcome = if summary.is_empty() {
         "nothing has changed".to_owned()
     } else {
-        format!(
-            "changed sites: {sites}, players: {players}; {list} lists them, {visit} goes to each, {flip} shows then or now"
-        )
+        let [sites, players] = [counted(sites, "site"), counted(players, "player")];
+        format!("{sites} and {players} changed: {visit} goes to each, {list} lists them, {flip} shows then or now")
     };
     let natural = summary.natural_changes().map(|natural| format!("not marked: {natural}"));
     let lines = std::iter::once(outcome).chain(natural).chain(warnings).collect();

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::contents::Contents;
 use super::holdings::{self, Totals, Words};
-use super::summary::{RegionPos, region_of, slots};
+use super::summary::{Archive, RegionPos, region_of, slots};
 use super::{BlockEntity, Chunk, ChunkSource, DamagedChunk, World, cell_offset};
 use crate::block::{Block, BlockError, BlockState, Glob, Pattern, Registry, StateCache, StateId, short};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
@@ -283,6 +283,8 @@ impl Search<'_> {
             None => Some(BlockBox::cell(self.from).grown(ENDLESS_RADIUS)),
         };
         self.area.unwrap_or_else(|| {
+            // A save's bounds are an estimate until all its regions have been found.
+            self.source.archive().map(Archive::regions);
             let BlockBox { min, max } = whole().unwrap_or(BlockBox::cell(self.from));
             BlockBox { min: min.with_y(i32::MIN), max: max.with_y(i32::MAX) }
         })
@@ -324,7 +326,7 @@ impl Search<'_> {
     fn regions(&self, area: BlockBox) -> FxHashSet<RegionPos> {
         let (first, last) = (area.min.xz() >> 9u8, area.max.xz() >> 9u8);
         let stored = match (self.source.archive(), self.source.bounds()) {
-            (Some(archive), _) => archive.regions(),
+            (Some(archive), _) => archive.regions_near(area),
             (None, Some(_)) => self.source.chunks_in(area).into_iter().map(region_of).collect(),
             (None, None) if self.source.empty_world().is_void() => Vec::new(),
             (None, None) => (first.x..=last.x).cartesian_product(first.y..=last.y).map(RegionPos::from).collect(),

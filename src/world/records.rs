@@ -4,13 +4,14 @@ use super::DamagedChunk;
 use super::summary::RegionPos;
 use crate::block::{Registry, StateId};
 use crate::entity::Entity;
-use crate::geom::{BlockPos, ChunkPos, Pose};
+use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose};
 use crate::item::Inventory;
 use crate::nbt::Compound;
 
 /// One dimension of a save.
 pub trait Records: Send + Sync {
-    fn regions(&self) -> Vec<RegionPos>;
+    /// At least those that have chunks in `area`, if one is given.
+    fn regions(&self, area: Option<BlockBox>) -> Vec<RegionPos>;
 
     fn open(&self, region: RegionPos) -> Box<dyn RegionRecords + '_>;
 
@@ -18,6 +19,9 @@ pub trait Records: Send + Sync {
     fn players(&self, registry: &Registry) -> (Vec<PlayerRecord>, Vec<String>);
 
     fn seed(&self) -> Option<i64>;
+
+    /// Why a chunk that reads well, or seems absent, may yet have lost something to damage.
+    fn doubt(&self, pos: ChunkPos) -> Option<DamagedChunk>;
 
     /// The structures that are listed apart from the chunks in which they begin.
     fn structures(&self) -> Vec<(String, BlockPos)> {

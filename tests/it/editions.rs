@@ -156,6 +156,34 @@ fn an_admins_questions_are_answered_on_a_bedrock_world() {
 }
 
 #[test]
+fn nothing_in_a_lost_table_counts_as_lost() {
+    let home = Home::new();
+    write_server(&home, "old", true);
+    write_server(&home, "new", true);
+    std::fs::remove_file(home.path().join("new/db/000003.ldb")).unwrap();
+    let outcome = home.run(&["diff", "old", "new"], "");
+    assert_eq!((outcome.status, &*outcome.out), (Some(0), "No changes in what could be read\n"), "{outcome:?}");
+}
+
+#[test]
+fn a_large_database_is_searched_beyond_what_its_indexes_name() {
+    let home = Home::new();
+    let mut writer = Writer::new(&home.path().join("w"));
+    (writer.method, writer.block_bytes) = (0, usize::MAX);
+    // The index names only the first and the last key, and the padding keeps it from being listed as it opens.
+    let chunks = [(0, "stone"), (100, "gold_block"), (513, "iron_block"), (200, "stone")];
+    let records = chunks.iter().flat_map(|(z, block)| chunk_records([0, *z, 0], sub_chunk(&[([0; 3], block)])));
+    writer.table(1, records.chain([record([0; 3], &[60], vec![0; 9 << 20])]).collect());
+    assert_eq!(fields(&home, "find w iron_block", &["pos"]), json!([[[0, 0, 513 * 16]]]));
+    assert_eq!(fields(&home, "find w gold_block --area 0,1600,9,1609", &["pos"]), json!([[[0, 0, 1600]]]));
+    assert_eq!(fields(&home, "chunks w --area 0,1500,99,1700", &["chunk"]), json!([[[0, 100]]]));
+    home.run(&["map", "w", "--area", "0,1600,1,1601", "-o", "near.png"], "");
+    home.run(&["map", "w", "--area", "0,1500,1,1501", "-o", "empty.png"], "");
+    let [near, empty] = ["near.png", "empty.png"].map(|name| std::fs::read(home.path().join(name)).unwrap());
+    assert_ne!(near, empty);
+}
+
+#[test]
 fn an_export_from_bedrock_has_javas_names() {
     let home = Home::new();
     write_server(&home, "w", false);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -48,6 +49,18 @@ pub struct BlockChange {
     pub from: StateId,
     pub to: StateId,
     pub natural: Option<Natural>,
+}
+
+impl BlockChange {
+    /// `was stone`, or `was delay=2` if the block is the same.
+    pub fn was(&self, registry: &Registry) -> String {
+        let (from, to) = (&registry[self.from], &registry[self.to]);
+        if from.name() != to.name() {
+            return format!("was {}", from.block.short_name());
+        }
+        let changed = from.properties().filter(|(key, value)| to.get(key) != Some(value));
+        format!("was {}", changed.map(|(key, value)| format!("{key}={value}")).join(", "))
+    }
 }
 
 /// What became of an entity.
@@ -165,4 +178,18 @@ impl Change {
             }
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_block_that_stayed_is_told_by_the_properties_that_changed() {
+    let registry = Registry::builtin();
+    let was = |from, to| {
+        let [from, to] = [from, to].map(|state| registry.parse(state).unwrap());
+        BlockChange { pos: BlockPos::ZERO, from, to, natural: None }.was(&registry)
+    };
+    assert_eq!(
+        [was("repeater[delay=2]", "repeater[delay=4]"), was("repeater", "air")],
+        ["was delay=2", "was repeater"]
+    );
 }

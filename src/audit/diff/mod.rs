@@ -135,7 +135,8 @@ impl Diff {
             };
             let mut entities = Unmatched { old: companions(pair[0]), elsewhere: companions(pair[1]), new: Vec::new() };
             // A file that cannot be read is no proof that its owner has nothing.
-            let is_unread = old_damage.iter().chain(&new_damage).any(|damage| damage.contains(&id));
+            let is_unread = old_damage.iter().chain(&new_damage).any(|damage| damage.contains(&id))
+                || (pair[1].is_none() && !new_damage.is_empty());
             let [then, now] =
                 pair.map(|player| player.map_or_else(Totals::new, |player| holdings::totals(&players::stacks(player))));
             let change =
@@ -213,7 +214,11 @@ impl Diff {
 
 fn compare(comparer: &ChunkComparer, old_region: &OpenRegion, has_new: bool, pos: ChunkPos) -> Outcome {
     let ChunkComparer { old, new, scope, .. } = *comparer;
-    let both = || Ok::<_, DamagedChunk>((old.chunk(pos)?, if has_new { new.chunk(pos)? } else { None }));
+    let read = |reader: &DimensionReader| {
+        let chunk = reader.chunk(pos)?;
+        reader.source.records().and_then(|records| records.doubt(pos)).map_or(Ok(chunk), Err)
+    };
+    let both = || Ok::<_, DamagedChunk>((read(old)?, if has_new { read(new)? } else { None }));
     let (before, after) = match both() {
         Ok(both) => both,
         Err(damage) => return Outcome { damage: vec![damage.to_string()], ..Outcome::default() },

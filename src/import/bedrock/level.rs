@@ -86,11 +86,15 @@ fn game_rule(field: Tag) -> Option<(String, String)> {
 pub fn players<T>(chunks: &Chunks, read: impl Fn(&Player, Tag) -> T) -> (Vec<T>, Vec<DamagedFile>) {
     let records = chunks.database().read(|reader| {
         let host = reader.get(HOST_KEY)?.map(|record| (HOST_KEY.to_vec(), record));
-        Ok(host.into_iter().chain(reader.with_prefix(PLAYER_PREFIX, |_| true)?.entries).collect_vec())
+        let all = host.into_iter().chain(reader.with_prefix(PLAYER_PREFIX, |_| true)?.entries).collect_vec();
+        Ok((all, reader.has_met_damage()))
     });
-    let (mut found, mut damaged) =
-        (Vec::new(), Vec::from_iter(records.as_ref().err().map(|fault| fault.of_file(chunks.path()))));
-    for (key, record) in records.unwrap_or_default() {
+    let (records, fault) = match records {
+        Ok((all, is_partial)) => (all, is_partial.then_some(Fault::Malformed("players may lie in a damaged table"))),
+        Err(fault) => (Vec::new(), Some(fault)),
+    };
+    let (mut found, mut damaged) = (Vec::new(), Vec::from_iter(fault.map(|fault| fault.of_file(chunks.path()))));
+    for (key, record) in records {
         match read_player(&key, &record, |player, data| read(&player, data)) {
             Ok(player) => found.extend(player),
             Err(fault) => damaged.push(fault.of_file(&chunks.path().join(&*String::from_utf8_lossy(&key)))),

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::Vec3Swizzles;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::listing::Catalog;
 use super::{chunk, keys};
-use crate::geom::ChunkPos;
+use crate::geom::{BlockBox, ChunkPos};
 use crate::import::Fault;
 use crate::import::compression::MAX_CHUNK_BYTES;
 use crate::import::dimensions::canonical;
@@ -84,6 +85,15 @@ impl Chunks {
         self.catalog.all().regions(self.dimension)
     }
 
+    /// Those that may hold chunks of `area`, and perhaps others. A small area is not worth listing the database for.
+    pub fn regions_near(&self, area: BlockBox) -> Vec<RegionPos> {
+        const MOST_UNLISTED: usize = 64;
+        let (first, last) = (area.min.xz() >> 9u8, area.max.xz() >> 9u8);
+        let all = (first.x..=last.x).cartesian_product(first.y..=last.y).map(RegionPos::from);
+        let few = all.take(MOST_UNLISTED + 1).collect_vec();
+        if self.is_listed() || few.len() > MOST_UNLISTED { self.regions() } else { few }
+    }
+
     pub fn chunks(&self, region: RegionPos) -> Vec<ChunkPos> {
         self.catalog.all().chunks(self.dimension, region)
     }
@@ -131,6 +141,18 @@ impl Chunks {
                 fetch_terrain(reader, &prefix, packed)
             }
         })?
+    }
+
+    /// Whether any of the chunk's records or entities could have been in a damaged table.
+    pub fn may_have_lost(&self, pos: ChunkPos) -> bool {
+        let prefix = keys::prefix(pos, self.dimension);
+        let look = |reader: &Reader| {
+            for fetch in [fetch_terrain, fetch_entities] {
+                drop(fetch(reader, &prefix, &mut Vec::new())?);
+            }
+            Ok(reader.has_met_damage())
+        };
+        self.database().is_damaged() && self.database().read(look).unwrap_or(true)
     }
 
     /// Writes the document that Java would have for the records that [`fetch`](Self::fetch) gave.

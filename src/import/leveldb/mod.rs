@@ -98,7 +98,7 @@ impl Database {
     pub fn read<T>(&self, mut read: impl FnMut(&Reader) -> Result<T, Outdated>) -> Result<T, Fault> {
         let mut snapshot = self.snapshot();
         for _ in 0..ATTEMPTS {
-            match read(&Reader { folder: &self.folder, snapshot: &snapshot }) {
+            match read(&Reader { folder: &self.folder, snapshot: &snapshot, has_met_damage: AtomicBool::new(false) }) {
                 Ok(found) => return Ok(found),
                 Err(Outdated) => snapshot = self.refresh(),
             }
@@ -137,6 +137,14 @@ impl Database {
 pub struct Reader<'a> {
     folder: &'a Folder,
     pub snapshot: &'a Arc<Snapshot>,
+    has_met_damage: AtomicBool,
+}
+
+impl Reader<'_> {
+    /// Whether a key that it was asked for could have been in a table or a block that is lost.
+    pub fn has_met_damage(&self) -> bool {
+        self.has_met_damage.load(Ordering::Relaxed)
+    }
 }
 
 impl Folder {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -231,6 +232,7 @@ impl Reader<'_> {
         for table in self.snapshot.tables_in(from, to) {
             table.scan(self.folder, (from, Some(to)), &|| self.is_current(), &mut gaps, &mut keep)?;
         }
+        self.has_met_damage.fetch_or(gaps.is_any, Ordering::Relaxed);
         let entries = newest.into_iter().filter_map(|(key, (_, value))| Some((key, value?))).collect();
         Ok(Found { entries, is_partial: gaps.edges.iter().any(|edge| (from..to).contains(&&edge[..])) })
     }

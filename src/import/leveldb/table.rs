@@ -115,6 +115,8 @@ fn take_place(bytes: &mut &[u8]) -> Option<Range<usize>> {
 pub struct Gaps {
     /// The keys on either side of each lost block.
     pub edges: Vec<Vec<u8>>,
+    /// Whether anything was lost, be it a block or a whole table.
+    pub is_any: bool,
 }
 
 impl Table {
@@ -173,6 +175,7 @@ impl Table {
             Some(_) if !folder.files.is_file(&self.path) && !is_current() => Err(Outdated),
             Some(fault) => {
                 folder.note_damage(&self.path, &fault);
+                gaps.is_any = true;
                 Ok(())
             }
         }

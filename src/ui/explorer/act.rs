@@ -181,7 +181,7 @@ impl Explorer {
             Some(structure) => structure.aabb().center() - centre,
             None => centre - self.walker.pose().eye,
         };
-        let clear_view = vantage::clear_view_of(pos, heading, &self.latest);
+        let clear_view = vantage::clear_view_of(pos, entry.width, heading, &self.latest);
         self.teleport(clear_view.unwrap_or(Pose::looking_at(centre + VANTAGE, centre)));
         self.walker.set_flying(true);
         self.world_view.cut_away.remove_cut(self.latest.registry());

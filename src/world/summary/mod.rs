@@ -10,7 +10,7 @@ pub use tile::{TILE_SIDE, Tile, TileKey};
 
 use super::{Biome, Marker};
 use crate::block::StateId;
-use crate::geom::ChunkPos;
+use crate::geom::{BlockBox, ChunkPos};
 
 /// What kind of thing is on top of a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr)]
@@ -99,6 +99,11 @@ pub fn slots(region: RegionPos) -> impl Iterator<Item = ChunkPos> {
 pub trait Archive: Send + Sync {
     /// Every region that may hold chunks, as of now.
     fn regions(&self) -> Vec<RegionPos>;
+
+    /// At least the regions that hold chunks of `area`. It can be much quicker than finding them all.
+    fn regions_near(&self, _area: BlockBox) -> Vec<RegionPos> {
+        self.regions()
+    }
 
     /// A number that changes whenever the region's content does, and seldom otherwise. Summaries are kept by it.
     fn stamp(&self, region: RegionPos) -> u64;
