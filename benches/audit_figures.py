@@ -77,12 +77,18 @@ def main() -> None:
             old, new = (make_world(Path(temporary, name), region, count) for name in ("old", "new"))
             (new / "region/r.0.0.mca").unlink()
             (new / "region/r.0.0.mca").write_bytes(shifted[:16] + region[16:])
+            # Only a time in its header differs, so that each chunk's bytes have to be compared.
+            (resaved := new / "resaved").write_bytes(region[:SECTOR] + b"\1\2\3\4" + region[SECTOR + 4 :])
             inflate = count * inflating(region)
             reading = min(run("cat", *old.glob("region/*"), *new.glob("region/*"))[0] for _ in range(3))
             print(f"{count} regions: inflating one world takes {inflate:.2f} s, reading two {reading:.2f} s")
             show("chunks", run(args.program, "chunks", old, "--sort", "bytes"), inflate, "inflating")
             show("find --item", run(args.program, "find", old, "--item", "elytra"), inflate, "inflating")
             show("diff, four chunks differing", run(args.program, "diff", old, new), reading, "reading")
+            for index in range(count):
+                (path := new / f"region/r.{index % 32}.{index // 32}.mca").unlink()
+                os.link(resaved, path)
+            show("diff, every region saved again", run(args.program, "diff", old, new), reading, "reading")
             if count == args.regions[0]:
                 for name in ("old", "new"):
                     shutil.rmtree(Path(temporary, name))

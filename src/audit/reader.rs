@@ -213,6 +213,10 @@ impl OpenRegion<'_> {
         self.unedited(pos)?.fingerprint(pos)
     }
 
+    pub fn whole_fingerprint(&self) -> Option<u64> {
+        self.stored.as_ref().filter(|_| !self.reader.listed.contains_key(&self.pos))?.whole_fingerprint()
+    }
+
     /// An edited chunk has the size and the times of the stored one.
     pub fn record(&self, pos: ChunkPos) -> Result<Option<ChunkRecord>, DamagedChunk> {
         let stored = self.stored.as_ref().map_or(Ok(None), |stored| stored.record(pos))?;

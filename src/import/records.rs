@@ -143,6 +143,11 @@ impl RegionRecords for OpenRegion<'_> {
         })
     }
 
+    fn whole_fingerprint(&self) -> Option<u64> {
+        let blocks = self.blocks.region.fingerprint()?;
+        Some(xxh3_64_with_seed(&self.entities.region.fingerprint()?.to_le_bytes(), blocks))
+    }
+
     fn record(&self, pos: ChunkPos) -> Result<Option<ChunkRecord>, DamagedChunk> {
         let separate = self.entities.read(pos, |root, bytes| Ok((entity_ids(root)?, bytes)))?;
         let (ids, entity_bytes) = separate.unwrap_or_default();

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::compression::{CHECKSUM_BYTES, Compression, MAX_CHUNK_BYTES};
 use super::console::{self, Platform};
@@ -275,6 +276,20 @@ impl FileRegion<'_> {
             Some(_) => self.header()?.0.saved_at(pos),
             None => self.store.files.stamp(&self.path_of(pos))?.modified,
         }
+    }
+
+    /// A hash of the whole file, unless it cannot be read or any chunk lies outside it.
+    pub fn fingerprint(&self) -> Option<u64> {
+        // Small enough to stay in the processor's cache.
+        const PIECE: usize = 32 * SECTOR;
+        let Some(file) = &self.file else { return self.store.folders.loose.is_none().then_some(0) };
+        let (blob, _) = file.open.as_ref().ok()?;
+        let is_stub = |sector: &[u8]| matches!(sector, [0, 0, 0, _, number, ..] if number & EXTERNAL != 0);
+        let mut piece = Vec::new();
+        (0..file.stamp.len as usize).step_by(PIECE).try_fold(1, |hash, offset| {
+            blob.read_at(offset, PIECE, &mut piece).ok()?;
+            (!piece.chunks(SECTOR).any(is_stub)).then(|| xxh3_64_with_seed(&piece, hash))
+        })
     }
 
     /// Fills `packed`, and says how it is packed and where in it the data lies.

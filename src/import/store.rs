@@ -171,6 +171,11 @@ impl Region<'_> {
         if let Self::Files(region) = self { region.saved_at(pos) } else { None }
     }
 
+    /// A hash of all that it stores, if that can be had without reading each chunk on its own.
+    pub fn fingerprint(&self) -> Option<u64> {
+        if let Self::Files(region) = self { region.fingerprint() } else { None }
+    }
+
     /// A chunk's bytes as they are stored, or `None` if there is no such chunk.
     pub fn packed<'b>(&self, pos: ChunkPos, buffers: &'b mut Buffers) -> Result<Option<&'b [u8]>, Fault> {
         Ok(self.fetch(pos, &mut buffers.packed)?.map(|(_, range)| &buffers.packed[range]))

@@ -37,6 +37,9 @@ pub trait RegionRecords: Send + Sync {
     /// A hash of the bytes that are stored for a chunk and its entities, unless they cannot be read.
     fn fingerprint(&self, pos: ChunkPos) -> Option<u64>;
 
+    /// The same for the whole region, if that is quicker than asking for each chunk's.
+    fn whole_fingerprint(&self) -> Option<u64>;
+
     fn record(&self, pos: ChunkPos) -> Result<Option<ChunkRecord>, DamagedChunk>;
 
     fn holdings(&self, pos: ChunkPos, wanted: Holders, registry: &Registry) -> Holdings;

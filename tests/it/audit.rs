@@ -291,6 +291,19 @@ fn each_change_is_a_line_of_json() {
 }
 
 #[test]
+fn equal_region_files_hide_no_change_to_a_chunk_in_a_file_of_its_own() {
+    let home = Home::new();
+    for (name, block) in [("old", "stone"), ("new", "tnt")] {
+        Save::new(V1_20_4).block([1, 1, 1], block).write(&home, name);
+        let mut region = std::fs::read(home.path().join(name).join("region/r.0.0.mca")).unwrap();
+        let chunk = region.split_off(8192);
+        home.write(&format!("{name}/region/c.0.0.mcc"), &chunk[5..]);
+        home.write(&format!("{name}/region/r.0.0.mca"), [&region[..], &[0, 0, 0, 1, 130], &[0; 4091]].concat());
+    }
+    assert_eq!(fields(&home, "diff old new", &["to"]), json!([["minecraft:tnt[unstable=false]"]]));
+}
+
+#[test]
 fn an_upgrade_alone_is_no_change_and_other_data_is() {
     let home = Home::new();
     let write = |name: &str, version, grass: &str, sign: &str, stack: &str| {

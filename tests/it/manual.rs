@@ -2,7 +2,8 @@
 //!
 //! A page's blocks run in order, in a folder of their own in which `world` is a copy of a sample save. A block with
 //! `title="NAME"` is saved as that file. In a `console` block, a line that starts with `$ ` is a command for `sh`, and
-//! the lines after it are all that it prints. There, `...` stands for any text.
+//! the lines after it are all that it prints. There, `...` stands for any text. A command may run one of the project's
+//! `scripts/`; the one in the admin's guide needs Python with nbtlib.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -59,6 +60,9 @@ fn run_examples(page: &str) -> Vec<String> {
     let (home, mut reports) = (Home::new(), Vec::new());
     let copy = format!("cp -RL '{}' world && chmod -R u+w world", shared("samples/worlds/v1.19").display());
     assert_eq!(shell(&home, &copy), "");
+    if page.contains("\n$ scripts/") {
+        assert_eq!(shell(&home, &format!("ln -s '{}/scripts' .", env!("CARGO_MANIFEST_DIR"))), "");
+    }
     for (kind, text) in blocks(page) {
         if let Some(name) = kind.split('"').nth(1) {
             home.write(name, format!("{text}\n"));

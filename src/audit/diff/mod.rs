@@ -75,15 +75,8 @@ impl Diff {
         let regions = regions.sorted_by_key(glam::IVec2::to_array).dedup().collect_vec();
         for (region, done) in regions.iter().zip(1..) {
             let (before, after) = rayon::join(|| old.open(*region), || new.map(|new| new.open(*region)));
-            let listed = [Some(&before), after.as_ref()].into_iter().flatten().flat_map(|open| open.chunks(scope));
-            let listed = listed.sorted_unstable().dedup().collect_vec();
-            let differs = |pos: &ChunkPos| {
-                before
-                    .fingerprint(*pos)
-                    .is_none_or(|old| after.as_ref().and_then(|after| after.fingerprint(*pos)) != Some(old))
-            };
-            let differing: Vec<_> = listed.par_iter().copied().filter(differs).collect();
-            self.shared += (listed.len() - differing.len()) as u64;
+            let (differing, equal) = differing_chunks(&before, after.as_ref(), scope);
+            self.shared += equal as u64;
             for batch in differing.chunks((BATCH * rayon::current_num_threads()).min(LARGEST_BATCH)) {
                 let outcomes: Vec<_> =
                     batch.par_iter().map(|pos| compare(&comparer, &before, new.is_some(), *pos)).collect();
@@ -210,6 +203,22 @@ impl Diff {
         changes.extend(self.unmatched.into_changes(self.scope));
         changes
     }
+}
+
+/// The chunks of a region whose stored bytes differ, and how many others it has.
+fn differing_chunks(before: &OpenRegion, after: Option<&OpenRegion>, scope: Scope) -> (Vec<ChunkPos>, usize) {
+    let (old, new) = rayon::join(|| before.whole_fingerprint(), || after?.whole_fingerprint());
+    if old.is_some() && old == new {
+        return (Vec::new(), before.chunks(scope).len());
+    }
+    let listed = [Some(before), after].into_iter().flatten().flat_map(|open| open.chunks(scope));
+    let listed = listed.sorted_unstable().dedup().collect_vec();
+    let differs = |pos: &ChunkPos| {
+        before.fingerprint(*pos).is_none_or(|old| after.and_then(|after| after.fingerprint(*pos)) != Some(old))
+    };
+    let differing: Vec<_> = listed.par_iter().copied().filter(differs).collect();
+    let equal = listed.len() - differing.len();
+    (differing, equal)
 }
 
 fn compare(comparer: &ChunkComparer, old_region: &OpenRegion, has_new: bool, pos: ChunkPos) -> Outcome {
