@@ -215,7 +215,7 @@ pub enum Tag {
     TwoHigh,
     /// A right click opens a screen in the game, so what the player holds is not used unless they sneak.
     HasScreen,
-    /// Has slots but no screen, as a pot or a shelf.
+    /// Takes what the hand holds and opens no screen, as a pot or a shelf does.
     NoScreen,
     /// A hopper under it picks up items, though it is a full cube.
     OpenToHoppers,
@@ -262,6 +262,10 @@ pub enum Tag {
     Teleports,
     /// A mob that falls on it takes a fifth of the harm.
     Soft,
+    /// A carved pumpkin on two of it makes a snow golem.
+    SnowGolemBody,
+    /// A carved pumpkin on a T of it makes an iron golem.
+    IronGolemBody,
 }
 
 /// A set of [`Tag`]s.

@@ -35,6 +35,8 @@ pub enum Form {
     InCauldron,
     /// The liquid of a cauldron.
     Contents,
+    /// After its item has been dipped in a cauldron of water.
+    Washed,
     /// What is left of it when it becomes a golem.
     Chest,
     /// A flower at night.

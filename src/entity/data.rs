@@ -20,6 +20,7 @@ pub enum EntityData {
     Minecart(Minecart),
     Arrow(Arrow),
     Fireball(Fireball),
+    Rocket(Rocket),
     /// An item frame or a painting.
     Hanging(Hanging),
     /// A mob or an armour stand.
@@ -39,6 +40,7 @@ impl EntityData {
                 Self::Minecart(Minecart::default())
             }
             Behaviour::Arrow => Self::Arrow(Arrow::default()),
+            Behaviour::Rocket => Self::Rocket(Rocket::default()),
             Behaviour::Fireball => Self::Fireball(Fireball { thrust: kind.thrust, power: 1.0 }),
             Behaviour::ItemFrame | Behaviour::Painting => Self::Hanging(Hanging {
                 facing: Direction::South,
@@ -98,6 +100,15 @@ pub struct Tnt {
 impl Tnt {
     pub const FUSE: i16 = 80;
     pub const POWER: f32 = 4.0;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rocket {
+    /// How many ticks it has flown, and how many it flies before it bursts.
+    pub life: i32,
+    pub lifetime: i32,
+    /// It was shot, and so flies straight instead of climbing.
+    pub is_shot: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -202,7 +213,7 @@ pub struct Progress {
     pub submerged: u8,
     /// For how many more ticks an item or an arrow is alight.
     pub burning: u16,
-    /// How many blocks a mob or a TNT cart has dropped since it was last on the ground.
+    /// How many blocks a mob, a falling block or a TNT cart has dropped since it was last on the ground.
     pub fallen: f32,
     /// The user has been told that something which it would do or suffer is not simulated.
     #[serde(skip)]

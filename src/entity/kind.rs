@@ -35,6 +35,7 @@ pub enum Behaviour {
     Arrow,
     Thrown,
     Fireball,
+    Rocket,
     ItemFrame,
     Painting,
     ArmorStand,
@@ -61,6 +62,16 @@ pub enum Impact {
     Gust,
     /// It leaves a chick or a cloud, or moves its thrower, which is not simulated.
     Unsimulated,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Throw {
+    /// In blocks a tick.
+    pub speed: f64,
+    /// In degrees above the line of sight.
+    #[serde(default)]
+    pub lift: f64,
 }
 
 /// Which of the two limits on spawning a wandering creature counts against.
@@ -96,6 +107,8 @@ pub struct EntityKind {
     /// What it adds to its own speed in a tick.
     pub thrust: f64,
     pub impact: Option<Impact>,
+    /// How a player throws it, if a player can.
+    pub throw: Option<Throw>,
     /// It is always alight, and so sets off the TNT that it strikes.
     pub fiery: bool,
     /// Fire and lava do not harm it.
@@ -129,6 +142,8 @@ pub struct EntityKind {
     pub swims: bool,
     /// It falls slowly, as a chicken does.
     pub flutters: bool,
+    /// No fall harms it.
+    pub lands_safely: bool,
     pub wanders: Option<Population>,
 }
 
@@ -147,6 +162,7 @@ impl Default for EntityKind {
             water_drag: 0.8,
             thrust: 0.0,
             impact: None,
+            throw: None,
             fiery: false,
             fireproof: false,
             health: 20.0,
@@ -164,6 +180,7 @@ impl Default for EntityKind {
             pushable: true,
             swims: false,
             flutters: false,
+            lands_safely: false,
             wanders: None,
         }
     }

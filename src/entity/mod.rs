@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 pub use data::{
-    Arrow, DroppedItem, EntityData, FallingBlock, Fireball, Hanging, Impulse, Living, Minecart, Progress, Push, Snag,
-    Tnt, Wander,
+    Arrow, DroppedItem, EntityData, FallingBlock, Fireball, Hanging, Impulse, Living, Minecart, Progress, Push, Rocket,
+    Snag, Tnt, Wander,
 };
 pub use index::{Entities, Groups};
 pub use kind::{Behaviour, EntityKind, Impact, Population};

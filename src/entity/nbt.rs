@@ -190,6 +190,11 @@ impl Entity {
             EntityData::Arrow(arrow) => {
                 tags.extend([("inGround", byte(arrow.in_ground)), ("life", Value::Short(arrow.life))]);
             }
+            EntityData::Rocket(rocket) => tags.extend([
+                ("Life", Value::Int(rocket.life)),
+                ("LifeTime", Value::Int(rocket.lifetime)),
+                ("ShotAtAngle", byte(rocket.is_shot)),
+            ]),
             EntityData::Fireball(fireball) => tags.push(("acceleration_power", Value::Double(fireball.thrust))),
             EntityData::Hanging(hanging) => self.write_hanging(hanging, tags),
             EntityData::Living(living) => {
@@ -270,6 +275,10 @@ fn read_data(data: &mut EntityData, kind: &EntityKind, fields: Fields, registry:
             };
         }
         EntityData::Arrow(arrow) => (arrow.in_ground, arrow.life) = (fields.flag("inGround"), short_at("life")),
+        EntityData::Rocket(rocket) => {
+            [rocket.life, rocket.lifetime] = ["Life", "LifeTime"].map(|key| fields.number(key).unwrap_or(0.0) as i32);
+            rocket.is_shot = fields.flag("ShotAtAngle");
+        }
         EntityData::Fireball(fireball) => {
             let within = |key, least, most| fields.number(key).map(|number| number.clamp(least, most));
             fireball.thrust = within("acceleration_power", -10.0, 10.0).unwrap_or(fireball.thrust);

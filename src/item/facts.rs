@@ -80,6 +80,8 @@ pub struct Shot {
 pub enum ItemBehaviour {
     #[default]
     None,
+    /// Does something in a hand that is not simulated.
+    Inert,
     Pickaxe,
     Axe,
     Shovel,

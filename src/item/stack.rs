@@ -145,11 +145,21 @@ impl Stack {
 
     /// The stack after one more use, or `None` if that wore it out.
     pub fn worn(&self, items: &Items) -> Option<Self> {
-        let (durability, damage) = (items.facts(&self.item).durability, self.damage() + 1);
+        let own = self.component("max_damage").and_then(Value::as_i64).and_then(|most| u32::try_from(most).ok());
+        let (durability, damage) = (own.unwrap_or(items.facts(&self.item).durability), self.damage() + 1);
         if durability == 0 || self.either("unbreakable", &["Unbreakable"]).is_some() {
             return Some(self.clone());
         }
-        (damage < durability).then(|| self.clone().with_component("damage", Value::Int(damage as i32)))
+        (damage < durability).then(|| self.clone().with_damage(damage as i32))
+    }
+
+    /// A stack from before 1.20.5 keeps its damage under its `tag`, since no version reads both forms.
+    fn with_damage(mut self, damage: i32) -> Self {
+        match self.special.as_mut().and_then(|special| Arc::make_mut(special).get_mut("tag")) {
+            Some(Value::Compound(tag)) => _ = tag.insert("Damage".to_owned(), Value::Int(damage)),
+            _ => return self.with_component("damage", Value::Int(damage)),
+        }
+        self
     }
 
     /// The short name of the potion in it, such as `water` or `long_swiftness`.

@@ -90,7 +90,7 @@ pub fn letter(entity: &Entity) -> &'static str {
         Behaviour::Tnt => "!",
         Behaviour::Minecart | Behaviour::HopperMinecart | Behaviour::FurnaceMinecart | Behaviour::TntMinecart => "U",
         Behaviour::Boat => "V",
-        Behaviour::Arrow | Behaviour::Thrown | Behaviour::Fireball => ">",
+        Behaviour::Arrow | Behaviour::Thrown | Behaviour::Fireball | Behaviour::Rocket => ">",
         Behaviour::ItemFrame | Behaviour::Painting => "#",
         Behaviour::ArmorStand => "T",
         Behaviour::Mob => {

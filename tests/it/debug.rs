@@ -110,7 +110,7 @@ fn machines() -> Vec<Case> {
         beside_decoy("lectern", "setblock 1 0 0 lectern; use 1 0 0 writable_book", "1 0 0"),
         beside_decoy("pot", "setblock 1 0 0 decorated_pot; summon arrow 1 3 0 {Motion:[0d,-1d,0d]}", "1 3 0"),
         beside_decoy("lightning", "setblock 1 0 0 lightning_rod; summon lightning_bolt 1 1 0", "1 1 0"),
-        levered("not_simulated", "dispenser{Items:[{id:firework_rocket}]}", "1 0 0"),
+        levered("not_simulated", "dispenser[facing=up]{Items:[{id:wither_skeleton_skull}]}", "1 0 0"),
         beside_decoy("detector_rail", "setblock 1 0 0 detector_rail; summon minecart 1 1 0; tick step 9", "1 1 0"),
         beside_decoy("entity", "summon small_fireball 1 2 0 {Motion:[0d,-1d,0d]}", "1 2 0"),
         case(

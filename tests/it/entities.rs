@@ -212,7 +212,7 @@ fn what_an_entity_or_a_machine_leaves_undone_is_told_once() {
     for (script, words) in [
         ("summon end_crystal 0 0 0", "the end crystal at 0 0 0 might have moved or acted"),
         ("setblock 0 0 0 lava strict; summon cow 0 0 0 {}", "the lava at 0 0 0 would have harmed the cow"),
-        ("summon cow 0 9 0 {}", "the fall onto the stone at 0 -1 0 would have harmed the cow"),
+        ("use 0 -1 0 fishing_rod", "the item would have been used on the stone at 0 -1 0"),
         ("summon zombie 0 0 0 {}; setblock 0 1 0 dirt", "the dirt at 0 1 0 would have suffocated the zombie"),
         ("summon pig 0 0 0 {}; summon tnt 1 0 0 {fuse:1}", "the pig would have dropped its loot"),
         ("summon ender_pearl 0 3 0", "or moved someone"),

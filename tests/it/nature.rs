@@ -126,3 +126,61 @@ fn a_java_save_opens_with_its_own_game_rules_and_a_world_of_mccpp_with_the_mater
         assert_eq!(json!([rules["ruleSet"], rules["doFireTick"], rules["randomTickSpeed"]]), json!(["java", false, 0]));
     }
 }
+
+#[test]
+fn a_long_fall_damages_an_anvil_and_kills_a_mob_that_lands_on_nothing_soft() {
+    passes(
+        "fill 0 0 0 20 0 0 stone
+        setblock 0 25 0 anvil[facing=east]
+        setblock 2 25 0 damaged_anvil
+        setblock 4 2 0 anvil
+        setblock 8 0 0 hay_block
+        summon pig 8 16 0 {Health:3f}
+        summon cow 12 16 0 {Health:12f}
+        summon sheep 16 16 0 {Health:13f}
+        summon cat 20 16 0 {Health:1f}
+        tick step 60
+        expect 0 1 0 chipped_anvil[facing=east]
+        expect 2 1 0 air
+        expect 4 1 0 anvil
+        expect entities item 0
+        expect entities cow 0
+        expect entities * 3",
+    );
+}
+
+#[test]
+fn a_rocket_climbs_from_a_hand_and_flies_straight_from_a_dispenser() {
+    passes(
+        "setblock 0 0 0 stone
+        use 0 0 0 firework_rocket
+        setblock 4 0 0 dispenser[facing=east]{Items:[{id:firework_rocket}]}
+        setblock 4 0 4 dispenser[facing=east]{Items:[{id:flint_and_steel}]}
+        fill 4 1 0 4 1 4 redstone_block
+        tick step 10
+        expect entity firework_rocket 0.5 3.85 0.5 within 0.01
+        expect entity firework_rocket 8.5 0.5 0.5 within 0.1
+        expect 4 0 4 dispenser{Items:[{components:{\"minecraft:damage\":1}}]}
+        tick step 30
+        expect entities * 0",
+    );
+}
+
+#[test]
+fn comparators_read_cakes_cauldrons_hives_anchors_and_frames() {
+    let readings = [
+        ("cake[bites=2]", 10),
+        ("red_candle_cake", 14),
+        ("cauldron", 0),
+        ("water_cauldron[level=2]", 2),
+        ("lava_cauldron", 3),
+        ("powder_snow_cauldron[level=1]", 1),
+        ("beehive[honey_level=4]", 4),
+        ("respawn_anchor[charges=3]", 11),
+        ("end_portal_frame[eye=true]", 15),
+    ];
+    let read =
+        |(block, power)| format!("setblock 0 1 0 {block}\ntick step 4\nexpect 2 1 0 redstone_wire[power={power}]\n");
+    let bench = "fill 0 0 0 2 0 0 stone\nsetblock 1 1 0 comparator[facing=west]\nsetblock 2 1 0 redstone_wire\n";
+    passes(&format!("{bench}{}", readings.map(read).concat()));
+}

@@ -13,16 +13,23 @@ impl Mover<'_> {
     pub(super) fn tick_falling_block(&mut self) {
         let EntityData::FallingBlock(falling) = &mut self.entity.data else { return };
         falling.time = falling.time.saturating_add(1);
-        let falling = *falling;
+        let mut falling = *falling;
         if self.world.registry()[falling.block].is_air() {
             return self.discard();
         }
         self.entity.motion.y -= self.gravity();
+        let height = self.entity.pos.y;
         self.travel();
+        self.entity.progress.fallen += (height - self.entity.pos.y).max(0.0) as f32;
         self.meet_blocks();
         let cell = self.entity.cell();
         if self.entity.on_ground {
             self.entity.motion *= DVec3::new(0.7, -0.5, 0.7);
+            let fallen = std::mem::take(&mut self.entity.progress.fallen);
+            let Some(block) = nature::after_fall(self.world, cell, falling.block, fallen) else {
+                return self.discard();
+            };
+            falling.block = block;
         }
         if nature::land(self.world, cell, falling.block, self.entity.on_ground) {
             self.discard();

@@ -38,6 +38,7 @@ pub(super) use mover::{Mover, scatter};
 pub use player::{Intent, Player};
 pub(super) use players::move_each as move_players;
 pub use players::{Players, Shoves};
+pub(super) use projectile::rocket_lifetime;
 pub(super) use roster::Roster;
 pub(super) use saved::SavedEntities;
 pub(super) use solid::Solid;
@@ -143,6 +144,7 @@ fn take_turn(world: &mut Context, key: EntityKey, seat: Option<DVec3>) -> Option
             Behaviour::Boat => mover.tick_boat(),
             Behaviour::Arrow => mover.tick_arrow(),
             Behaviour::Thrown | Behaviour::Fireball => mover.tick_projectile(),
+            Behaviour::Rocket => mover.tick_rocket(),
             Behaviour::ItemFrame | Behaviour::Painting => mover.tick_hanging(),
             Behaviour::Mob if progress.wander.is_some() && seat.is_none() => mover.tick_wanderer(),
             Behaviour::ArmorStand | Behaviour::Mob => mover.tick_living(),

@@ -214,7 +214,7 @@ impl Mover<'_> {
         self.entity.motion *= DVec3::new(grip, 1.0, grip);
     }
 
-    /// A long fall sets off a TNT cart, and would harm a mob.
+    /// A long fall sets off a TNT cart, and harms a mob.
     fn measure_fall(&mut self, rise: f64) {
         const SAFE_FALL: f32 = 3.0;
         let (behaviour, progress) = (self.entity.kind.behaviour, &mut self.entity.progress);
@@ -222,14 +222,24 @@ impl Mover<'_> {
             return;
         }
         progress.fallen = if progress.in_water { 0.0 } else { progress.fallen - rise.min(0.0) as f32 };
-        if !self.entity.on_ground || std::mem::take(&mut progress.fallen) <= SAFE_FALL {
+        let fallen = if self.entity.on_ground { std::mem::take(&mut progress.fallen) } else { 0.0 };
+        if fallen <= SAFE_FALL || self.entity.kind.lands_safely {
             return;
         }
         let ground = self.below(0.2);
-        match behaviour {
-            _ if self.world.behaviour_at(ground) == block::Behaviour::Slime => {}
-            Behaviour::TntMinecart => self.light_cart(Fuse::None),
-            _ => self.spare(ground, "the fall onto the {block} at {pos} would have harmed the {entity}"),
+        let block = &self.world.state(ground).block;
+        let harm = match block.behaviour {
+            block::Behaviour::Slime => return,
+            _ if behaviour == Behaviour::TntMinecart => return self.light_cart(Fuse::None),
+            block::Behaviour::Bed => fallen / 2.0 - SAFE_FALL,
+            _ if block.has(block::Tag::Soft) => (fallen - SAFE_FALL) * 0.2,
+            _ => fallen - SAFE_FALL,
+        };
+        // The steps of a fall of whole blocks add up to a hair less.
+        let harm = (harm + 1e-3).floor();
+        if harm > 0.0 {
+            let words = super::RULE.because("the fall onto the {block} at {pos} killed the {entity}");
+            self.hurt(harm, self.world.citing(ground, words));
         }
     }
 

@@ -1,5 +1,6 @@
-//! Arrows, thrown things and fireballs fly until they strike a block or an entity.
+//! Arrows, thrown things, fireballs and rockets fly until they strike a block or an entity.
 
+use fastnbt::Value;
 use glam::DVec3;
 
 use super::minecart::Fuse;
@@ -8,9 +9,11 @@ use super::rays::{BlockHit, contains, entry, first_block};
 use super::{Mover, RULE, blast, colliders};
 use crate::block::Tag;
 use crate::entity::{Arrow, Behaviour, Entity, EntityData, Fireball, Groups, Impact};
-use crate::geom::Aabb;
+use crate::geom::{Aabb, BlockPos};
+use crate::item::Stack;
+use crate::item::tags::compound;
 use crate::sim::component::Hit;
-use crate::sim::{UpdateFlags, hands, nature};
+use crate::sim::{Context, UpdateFlags, hands, nature};
 use crate::world::EntityKey;
 
 /// How long an arrow stays in a block.
@@ -33,7 +36,32 @@ pub(super) fn catch_up(entity: &mut Entity, missed: u64) {
     }
 }
 
+/// For how many ticks a rocket from this stack flies, if it is lit at `pos`.
+pub(in crate::sim) fn rocket_lifetime(world: &Context, pos: BlockPos, stack: &Stack) -> i32 {
+    let gunpowder = stack.component("fireworks").and_then(|it| compound(it)?.get("flight_duration"));
+    let gunpowder = gunpowder.and_then(Value::as_i64).map_or(1, |count| count.clamp(0, 255) as i32);
+    let mut chance = world.chance(pos, "rocket");
+    10 * (1 + gunpowder) + (chance.below(6) + chance.below(7)) as i32
+}
+
 impl Mover<'_> {
+    pub(super) fn tick_rocket(&mut self) {
+        let EntityData::Rocket(rocket) = &mut self.entity.data else { return };
+        rocket.life = rocket.life.saturating_add(1);
+        let is_spent = rocket.life > rocket.lifetime;
+        if !rocket.is_shot {
+            let faster = self.entity.motion * DVec3::new(1.15, 1.0, 1.15) + DVec3::Y * 0.04;
+            self.entity.motion = faster.clamp_length_max(FURTHEST_MOVE);
+        }
+        let strike = self.fly(self.entity.motion);
+        if is_spent || strike.is_some() {
+            self.discard();
+        }
+        if let Some(strike) = strike {
+            self.tell_struck(&strike, 0.0);
+        }
+    }
+
     pub(super) fn tick_projectile(&mut self) {
         let drag = self.projectile_drag();
         let Fireball { thrust, power } = match self.entity.data {
@@ -144,8 +172,8 @@ impl Mover<'_> {
         let margin = (f64::from(self.entity.progress.ticks) - 1.0).clamp(0.0, 6.0) / 20.0;
         let near = self.world.entities_in(Aabb::new(from, from + way).grown(1.0), Groups::TANGIBLE);
         let is_target = |entity: &Entity| {
-            use Behaviour::{Arrow, Fireball, Inert, Item, Orb, Thrown};
-            !matches!(entity.kind.behaviour, Item | Orb | Arrow | Thrown | Fireball | Inert)
+            use Behaviour::{Arrow, Fireball, Inert, Item, Orb, Rocket, Thrown};
+            !matches!(entity.kind.behaviour, Item | Orb | Arrow | Thrown | Fireball | Rocket | Inert)
         };
         let targets = near.into_iter().filter(|(key, entity)| key.root != self.key.root && is_target(entity));
         let hits = targets.filter_map(|(key, entity)| Some((entry(entity.bounds().grown(margin), from, way)?.0, key)));

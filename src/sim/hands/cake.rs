@@ -15,8 +15,14 @@ const LAST_BITE: u8 = 6;
 pub const COMPONENT: Component = Component::new(&[Behaviour::Cake, CANDLE], &[], hooks);
 
 fn hooks(state: &BlockState) -> Hooks {
-    let is_cake = state.block.behaviour == Behaviour::Cake;
-    Hooks { used_with_item: Some(if is_cake { use_cake } else { blow_out }), ..Hooks::default() }
+    if state.block.behaviour == CANDLE {
+        return Hooks { used_with_item: Some(blow_out), ..Hooks::default() };
+    }
+    Hooks {
+        used_with_item: Some(use_cake),
+        reading: Some(|world, _, id| 2 * (LAST_BITE + 1).saturating_sub(world.value(id, BITES))),
+        ..Hooks::default()
+    }
 }
 
 fn blow_out(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> bool {

@@ -4,9 +4,9 @@ use fastnbt::Value;
 
 use super::{Click, Mode, bottle, bucket};
 use crate::block::prop::LEVEL;
-use crate::block::{Behaviour, BlockState, Form, StateId};
+use crate::block::{Behaviour, BlockState, Form, Registry, StateId};
 use crate::geom::{BlockPos, Direction};
-use crate::item::{Item, ItemBehaviour, Stack};
+use crate::item::{ItemBehaviour, Stack};
 use crate::sim::action::USE;
 use crate::sim::component::{Component, Hooks};
 use crate::sim::nature::liquid;
@@ -17,7 +17,11 @@ const FULL: u8 = 3;
 pub const COMPONENT: Component = Component::new(&[Behaviour::Cauldron], &[], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks { used_with_item: Some(used), ..Hooks::default() }
+    Hooks {
+        used_with_item: Some(used),
+        reading: Some(|world, _, id| contents(&world.registry()[id]).map_or(0, |(_, level)| level)),
+        ..Hooks::default()
+    }
 }
 
 /// What it holds, and how many thirds of that.
@@ -42,14 +46,15 @@ pub(in crate::sim) fn top_up(world: &mut Context, pos: BlockPos, with: StateId, 
 }
 
 /// A shulker box or leather armour without its colour, or a banner without its last pattern.
-fn washed(stack: Stack, behaviour: ItemBehaviour) -> Option<Stack> {
+fn washed(registry: &Registry, stack: Stack) -> Option<Stack> {
     const PATTERNS: &str = "banner_patterns";
     const COLOR: &str = "dyed_color";
-    if behaviour == ItemBehaviour::ShulkerBox {
-        return (!stack.item.is("shulker_box")).then(|| stack.with_item(Item::named("shulker_box")));
+    let block = registry.block_of(&stack.item);
+    if let Some(plain) = block.and_then(|block| registry[block].block.form(Form::Washed)) {
+        return Some(stack.with_item(registry.item_of(plain)?));
     }
     match stack.component(PATTERNS).cloned() {
-        Some(Value::List(mut patterns)) if !stack.item.is("shield") => {
+        Some(Value::List(mut patterns)) if block.is_some() => {
             patterns.pop()?;
             let rest = (!patterns.is_empty()).then_some(Value::List(patterns));
             Some(rest.into_iter().fold(stack.without_component(PATTERNS), |it, rest| it.with_component(PATTERNS, rest)))
@@ -81,8 +86,8 @@ fn used(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> b
         {
             (water, level.unwrap_or(0) + 1, Stack::of("glass_bottle", 1))
         }
-        (behaviour, Some(level)) => {
-            let Some(clean) = washed(item.with_count(1), behaviour) else { return false };
+        (_, Some(level)) => {
+            let Some(clean) = washed(world.registry(), item.with_count(1)) else { return false };
             (water, level - 1, clean)
         }
         _ => return false,

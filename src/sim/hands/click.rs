@@ -163,7 +163,7 @@ fn use_item(world: &mut Context, click: &mut Click) -> Result<(), Reason> {
         ItemBehaviour::GlassBottle => bottle::use_empty(world, click),
         ItemBehaviour::Potion => bottle::use_filled(world, click),
         _ if click.block(world).is_none() && entity_items::use_on(world, click) => true,
-        ItemBehaviour::Projectile | ItemBehaviour::Brush => {
+        ItemBehaviour::Inert | ItemBehaviour::Brush => {
             world.not_simulated(click.pos, "the item would have been used on the {block} at {pos}");
             true
         }

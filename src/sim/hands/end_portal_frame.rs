@@ -12,7 +12,11 @@ use crate::sim::{Context, UpdateFlags};
 pub const COMPONENT: Component = Component::new(&[Behaviour::Named("end_portal_frame")], &[], hooks);
 
 fn hooks(state: &BlockState) -> Hooks {
-    Hooks { used_with_item: (!state.value(EYE)).then_some(insert_eye), ..Hooks::default() }
+    Hooks {
+        used_with_item: (!state.value(EYE)).then_some(insert_eye),
+        reading: Some(|world, _, id| if world.value(id, EYE) { 15 } else { 0 }),
+        ..Hooks::default()
+    }
 }
 
 fn insert_eye(world: &mut Context, pos: BlockPos, id: StateId, click: &mut Click) -> bool {

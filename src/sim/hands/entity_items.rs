@@ -4,29 +4,24 @@ use glam::DVec3;
 
 use super::Click;
 use crate::block::Registry;
-use crate::entity::{Behaviour, Entity, EntityData, EntityKind, Groups, Impact};
+use crate::entity::{Behaviour, Entity, EntityData, EntityKind, Groups};
 use crate::geom::{Aabb, Pose};
 use crate::item::{ItemBehaviour, Stack};
 use crate::sim::Context;
 use crate::sim::action::USE;
-use crate::sim::entities::floor_of;
+use crate::sim::entities::{floor_of, rocket_lifetime};
 use crate::sim::redstone::{RailShape, is_rail};
-
-/// In blocks a tick.
-const THROWING_SPEED: f64 = 1.5;
-/// A bottle is lobbed this much above the line of sight, in degrees, and at this speed.
-const LOB: (f64, f64) = (20.0, 0.5);
 
 /// Whether a player throws it, for which no block needs to be in reach.
 pub fn is_thrown(registry: &Registry, stack: &Stack) -> bool {
     let kind = EntityKind::known(registry.items().entity_of(&stack.item));
-    kind.is_some_and(|kind| kind.behaviour == Behaviour::Thrown || kind.impact == Some(Impact::Gust))
+    kind.is_some_and(|kind| kind.throw.is_some())
 }
 
 /// Puts down or throws the entity that the held item stands for. False if it stands for none, or there is no place.
 pub(super) fn use_on(world: &mut Context, click: &mut Click) -> bool {
-    let name = click.held.as_ref().map(|stack| world.registry().items().entity_of(&stack.item));
-    let Some(kind) = name.and_then(EntityKind::known) else { return false };
+    let Some(held) = &click.held else { return false };
+    let Some(kind) = EntityKind::known(world.registry().items().entity_of(&held.item)) else { return false };
     let mut entity = Entity::new(kind, floor_of(click.front(world)));
     match (entity.kind.behaviour, &mut entity.data) {
         (_, EntityData::Minecart(_)) if is_rail(world.behaviour_at(click.pos)) => {
@@ -38,13 +33,15 @@ pub(super) fn use_on(world: &mut Context, click: &mut Click) -> bool {
         // Meat and fish have the names of mobs too.
         (Behaviour::Mob, _) if click.behaviour(world) != ItemBehaviour::SpawnEgg => return false,
         (Behaviour::ArmorStand | Behaviour::Mob, _) => entity.yaw = click.look.yaw as f32 + 180.0,
-        _ if click.held.as_ref().is_some_and(|held| is_thrown(world.registry(), held)) => {
-            let is_bottle = entity.kind.gravity > 0.04;
-            let (lift, speed) = if is_bottle { LOB } else { (0.0, THROWING_SPEED) };
-            entity.pos = click.look.eye - DVec3::Y * 0.1;
-            entity.motion = Pose { pitch: (click.look.pitch - lift).max(-90.0), ..click.look }.forward() * speed;
+        (_, EntityData::Rocket(rocket)) => {
+            rocket.lifetime = rocket_lifetime(world, click.pos, held);
+            (entity.pos, entity.motion) = (click.point + click.face.offset().as_dvec3() * 0.15, DVec3::Y * 0.05);
         }
-        _ => return false,
+        _ => {
+            let Some(throw) = entity.kind.throw else { return false };
+            let aim = Pose { pitch: (click.look.pitch - throw.lift).max(-90.0), ..click.look };
+            (entity.pos, entity.motion) = (click.look.eye - DVec3::Y * 0.1, aim.forward() * throw.speed);
+        }
     }
     let words = USE.because("the {entity} came from a player's hand").entity(&entity.kind);
     let event = world.note(entity.cell(), words);

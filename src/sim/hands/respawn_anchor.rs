@@ -16,7 +16,11 @@ const ANCHOR: Behaviour = Behaviour::Named("respawn_anchor");
 pub const COMPONENT: Component = Component::new(&[ANCHOR], &[], hooks);
 
 fn hooks(_: &BlockState) -> Hooks {
-    Hooks { used_with_item: Some(used), ..Hooks::default() }
+    Hooks {
+        used_with_item: Some(used),
+        reading: Some(|world, _, id| world.value(id, CHARGES).min(FULL) * 15 / FULL),
+        ..Hooks::default()
+    }
 }
 
 /// Adds a charge, and says whether there was room for it. `None` if there is no anchor at `pos`.

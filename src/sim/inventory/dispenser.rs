@@ -76,7 +76,6 @@ fn tick(world: &mut Context, pos: BlockPos, state: StateId) {
 fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stack) -> Used {
     let (pos, reason) = (from + facing, RULE.because("dispensed from {pos}").at(from));
     let up_if = |has_worked| if has_worked { Used::Up } else { Used::Failed };
-    let worn_if = |has_worked| if has_worked { Used::Worn } else { Used::Failed };
     let launched = |entity: Option<Entity>| entity.map(Box::new).map_or(Used::Not, Used::Launched);
     let faces_creature = world.count_entities(Aabb::UNIT.moved(pos.as_dvec3()), Groups::LIVING) > 0;
     let behaviour = world.items().facts(&stack.item).behaviour;
@@ -119,7 +118,11 @@ fn use_item(world: &mut Context, from: BlockPos, facing: Direction, stack: &Stac
         ItemBehaviour::Honeycomb if hands::wax(world, pos) => Used::Up,
         ItemBehaviour::Shears if hands::shear(world, pos) => Used::Worn,
         ItemBehaviour::Shears => shear_creature(world, from, pos),
-        ItemBehaviour::FlintAndSteel => worn_if(hands::ignite(world, pos, reason)),
+        // As in the game, it wears even where it lights nothing.
+        ItemBehaviour::FlintAndSteel => {
+            hands::ignite(world, pos, reason);
+            Used::Worn
+        }
         ItemBehaviour::Tnt if !world.rules().tnt_explodes => Used::Failed,
         ItemBehaviour::Tnt => {
             nature::prime_tnt(world, pos);

@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use crate::entity::{Behaviour, Entity, EntityKind};
+use crate::entity::{Behaviour, Entity, EntityData, EntityKind};
 use crate::geom::{BlockPos, Direction, Pose};
 use crate::item::{Shot, Stack};
 use crate::sim::Context;
-use crate::sim::entities::floor_of;
+use crate::sim::entities::{floor_of, rocket_lifetime};
 use crate::sim::nature::liquid;
 use crate::sim::redstone::{RailShape, is_rail};
 
@@ -29,7 +29,14 @@ pub fn shot(world: &Context, from: BlockPos, facing: Direction, stack: &Stack) -
     let (Shot { speed, spread }, ahead) = (world.items().facts(&stack.item).shot, facing.offset().as_dvec3());
     let mut chance = world.chance(from, "shot");
     let stray = DVec3::from_array([(); 3].map(|()| STRAY * f64::from(spread) * (chance.unit() - chance.unit())));
-    let muzzle = if entity.kind.behaviour == Behaviour::Fireball { ahead } else { 0.7 * ahead + 0.1 * DVec3::Y };
+    let muzzle = match &mut entity.data {
+        EntityData::Fireball(_) => ahead,
+        EntityData::Rocket(rocket) => {
+            (rocket.lifetime, rocket.is_shot) = (rocket_lifetime(world, from, stack), true);
+            0.500_01 * ahead
+        }
+        _ => 0.7 * ahead + 0.1 * DVec3::Y,
+    };
     entity.pos = from.as_dvec3() + 0.5 + muzzle;
     Some(entity.with_motion((ahead + stray) * f64::from(speed)))
 }

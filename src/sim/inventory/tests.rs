@@ -375,7 +375,7 @@ fn a_dispenser_uses_tools_and_bottles_on_the_block_in_front() {
         assert_eq!(held(&rig, ORIGIN), left);
     }
     let why = dispensed("firework_rocket", "air").why(ORIGIN);
-    assert!(why[0].ends_with("whose flight is not simulated"), "{why:?}");
+    assert!(why[0].contains("dispensed"), "{why:?}");
 }
 
 #[test]

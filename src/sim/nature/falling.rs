@@ -53,6 +53,21 @@ pub(super) fn let_fall(world: &mut Context, pos: BlockPos, reason: Reason) {
     world.caused_by(change, |world| world.spawn(falling));
 }
 
+/// What is left of a block that strikes the ground after so many blocks. An anvil may turn into what it `becomes`.
+pub(in crate::sim) fn after_fall(world: &mut Context, pos: BlockPos, id: StateId, fallen: f32) -> Option<StateId> {
+    // The steps of a fall of whole blocks add up to a hair more.
+    let blocks = f64::from(fallen - 1e-3).ceil();
+    let is_damaged = blocks > 1.0 && world.chance(pos, "anvil").unit() < 0.05 * blocks;
+    let Some(damaged) = world.successor(id).filter(|_| is_damaged && world.behaviour(id) == Behaviour::Falling) else {
+        return Some(id);
+    };
+    world.note(
+        pos,
+        FALLING.because("the {block} was damaged by a fall of {number} blocks").block(id).number(blocks as i32),
+    );
+    (damaged != StateId::AIR).then_some(damaged)
+}
+
 /// Settles a falling block that has reached `pos`, if it stops there. True once it is no longer falling.
 pub(in crate::sim) fn land(world: &mut Context, pos: BlockPos, id: StateId, on_ground: bool) -> bool {
     let there = world.state(pos);

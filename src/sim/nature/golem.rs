@@ -4,7 +4,7 @@ use itertools::iproduct;
 
 use super::SPAWNING;
 use crate::block::prop::FACING;
-use crate::block::{Behaviour, BlockState, Form, StateId};
+use crate::block::{Behaviour, BlockState, Form, StateId, Tag};
 use crate::entity::Entity;
 use crate::geom::{BlockPos, Direction};
 use crate::sim::component::{Component, Hooks};
@@ -16,7 +16,7 @@ type Step = (i32, i32);
 
 struct Figure {
     golem: &'static str,
-    is_body: fn(&Context, &BlockState) -> bool,
+    is_body: fn(&BlockState) -> bool,
     /// The feet come last.
     body: &'static [Step],
     air: &'static [Step],
@@ -25,19 +25,19 @@ struct Figure {
 const FIGURES: [Figure; 3] = [
     Figure {
         golem: "snow_golem",
-        is_body: |world, state| state.id == world.registry().named("snow_block"),
+        is_body: |state| state.block.has(Tag::SnowGolemBody),
         body: &[(1, 0), (2, 0)],
         air: &[],
     },
     Figure {
         golem: "iron_golem",
-        is_body: |world, state| state.id == world.registry().named("iron_block"),
+        is_body: |state| state.block.has(Tag::IronGolemBody),
         body: &[(1, -1), (1, 0), (1, 1), (2, 0)],
         air: &[(0, -1), (0, 1), (2, -1), (2, 1)],
     },
     Figure {
         golem: "copper_golem",
-        is_body: |_, state| state.block.form(Form::Chest).is_some(),
+        is_body: |state| state.block.form(Form::Chest).is_some(),
         body: &[(1, 0)],
         air: &[],
     },
@@ -54,7 +54,7 @@ pub(in crate::sim) fn golem_under(world: &Context, pos: BlockPos) -> Option<(&'s
     let ways = iproduct!(Direction::ALL, Direction::ALL).filter(|(down, side)| down.axis() != side.axis());
     iproduct!(&FIGURES, ways).find_map(|(figure, (down, side))| {
         let cell = |&(steps, aside): &Step| pos + down.offset() * steps + side.offset() * aside;
-        let is_whole = figure.body.iter().all(|step| (figure.is_body)(world, world.state(cell(step))))
+        let is_whole = figure.body.iter().all(|step| (figure.is_body)(world.state(cell(step))))
             && figure.air.iter().all(|step| world.is_air(cell(step)));
         is_whole.then(|| (figure.golem, figure.body.iter().map(cell).collect()))
     })

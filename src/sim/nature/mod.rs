@@ -11,7 +11,7 @@ mod verdict;
 
 pub(super) use blast::explode;
 pub(super) use drops::{destroy, drop_block, drop_mined, drops_nothing_as_half, emptied, pop_item};
-pub(super) use falling::land;
+pub(super) use falling::{after_fall, land};
 pub use fire::lava_ignites;
 pub(super) use ice::meltwater;
 pub use light::sky_darkening;

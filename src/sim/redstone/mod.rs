@@ -33,7 +33,6 @@ components! {
     lamp,
     leaves,
     lever,
-    measure,
     lightning_rod,
     note_block,
     observer,

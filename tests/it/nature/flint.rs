@@ -96,7 +96,7 @@ fn blocks_are_written_as_the_game_writes_them_and_their_data_is_checked() {
 #[test]
 fn a_player_throws_at_nothing_and_washes_things_and_a_mob_has_the_games_own_tags() {
     let boots = json!({ "id": "leather_boots", "components": { "minecraft:dyed_color": 255 } });
-    let inventory = json!({ "hotbar1": "ender_pearl", "hotbar2": boots });
+    let inventory = json!({ "hotbar1": "ender_pearl", "hotbar2": boots, "hotbar3": "red_shulker_box" });
     let timeline = json!([
         { "at": 0, "do": "place", "pos": [0, 0, -4], "block": "water_cauldron[level=3]" },
         { "at": 0, "do": "summon", "entity_type": "wolf", "pos": [0.5, 1, -4], "NoAI": "1b", "Sitting": "1b" },
@@ -104,11 +104,14 @@ fn a_player_throws_at_nothing_and_washes_things_and_a_mob_has_the_games_own_tags
         { "at": 28, "do": "interact" },
         { "at": 29, "do": "select_hotbar", "slot": 2 },
         { "at": [29, 30], "do": "use_item_on", "pos": [0, 0, -4], "face": "north" },
+        { "at": 30, "do": "select_hotbar", "slot": 3 },
+        { "at": 30, "do": "use_item_on", "pos": [0, 0, -4], "face": "north" },
     ]);
     let right = json!([
         { "is": "ender_pearl", "pos": [0.5, 1.4, 3.5] },
         { "slot": "hotbar1", "is": "empty" },
-        { "pos": [0, 0, -4], "is": "water_cauldron[level=2]" },
+        { "pos": [0, 0, -4], "is": "water_cauldron[level=1]" },
+        { "slot": "hotbar3", "is": "shulker_box" },
         { "is": "wolf", "CollarColor": "14b", "Sitting": "1b" },
     ]);
     let wrong = json!([{ "slot": "hotbar2", "is": boots }, { "is": "wolf", "Sitting": "0b" }]);
