@@ -68,6 +68,13 @@ fn falling(bencher: Bencher, count: i32) {
     ticks(bencher, field(count, "air", false, |_, feet| Entity::item(Stack::of("coal", 1), feet.with_y(300.0))));
 }
 
+/// The same items, all within one section of 16 by 16 by 16 cells.
+#[divan::bench(args = [400, 4000], sample_count = 3, sample_size = 5)]
+fn falling_in_a_heap(bencher: Bencher, count: i32) {
+    let make = |_, feet: DVec3| Entity::item(Stack::of("bow", 1), (feet / 4.0).with_y(300.0));
+    ticks(bencher, field(count, "air", false, make));
+}
+
 /// A frame of 200 by 50 cells of quadrants, with the camera moving over a field of every kind of entity.
 #[divan::bench(args = [0, 5000], sample_count = 30, sample_size = 1)]
 fn frame(bencher: Bencher, count: i32) {

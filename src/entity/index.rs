@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Behaviour, Entity, EntityId};
 use crate::geom::Aabb;
 
@@ -65,8 +67,10 @@ struct Section {
     y: i32,
     /// Covers all that has been in the section, so that most searches can pass it over.
     extent: Extent,
+    /// The number with which each entity arrived. Unlike its place in the lists, that stays as others leave.
+    arrival_of: FxHashMap<EntityId, u64>,
     /// These three lists run side by side, in order of arrival, which is the order in which the game finds entities.
-    ids: Vec<EntityId>,
+    arrivals: Vec<u64>,
     extents: Vec<Extent>,
     entities: Vec<Arc<Entity>>,
 }
@@ -107,7 +111,7 @@ impl Entities {
 
     /// Riders are not counted.
     pub fn len(&self) -> usize {
-        self.sections.iter().map(|section| section.ids.len()).sum()
+        self.sections.iter().map(|section| section.entities.len()).sum()
     }
 
     /// From the lowest section up. [`Entity::with_riders`] gives the riders.
@@ -146,13 +150,16 @@ impl Entities {
         let entity = entity.into();
         let (y, extent) = (entity.section().0.y, Extent::of(&entity));
         let place = self.sections.binary_search_by_key(&y, |section| section.y).unwrap_or_else(|place| {
-            let empty = Section { y, extent, ids: Vec::new(), extents: Vec::new(), entities: Vec::new() };
+            let (arrival_of, arrivals, extents, entities) = Default::default();
+            let empty = Section { y, extent, arrival_of, arrivals, extents, entities };
             self.sections.insert(place, Arc::new(empty));
             place
         });
         let section = Arc::make_mut(&mut self.sections[place]);
         section.extent = section.extent.union(extent);
-        section.ids.push(entity.id);
+        let arrival = section.arrivals.last().map_or(0, |last| last + 1);
+        section.arrival_of.insert(entity.id, arrival);
+        section.arrivals.push(arrival);
         section.extents.push(extent);
         section.entities.push(entity);
     }
@@ -174,10 +181,11 @@ impl Entities {
     pub fn remove(&mut self, y: i32, id: EntityId) -> Option<Arc<Entity>> {
         let (place, index) = self.locate(y, id)?;
         let section = Arc::make_mut(&mut self.sections[place]);
-        section.ids.remove(index);
+        section.arrival_of.remove(&id);
+        section.arrivals.remove(index);
         section.extents.remove(index);
         let entity = section.entities.remove(index);
-        if section.ids.is_empty() {
+        if section.entities.is_empty() {
             self.sections.remove(place);
         }
         Some(entity)
@@ -192,12 +200,13 @@ impl Entities {
     /// Roughly, the memory that these hold and `other` does not share.
     pub fn bytes_beyond(&self, other: &Self) -> usize {
         let own = self.sections.iter().filter(|own| !other.sections.iter().any(|theirs| Arc::ptr_eq(own, theirs)));
-        own.map(|section| section.ids.len() * (size_of::<Extent>() + size_of::<Entity>())).sum()
+        own.map(|section| section.entities.len() * (size_of::<Extent>() + size_of::<Entity>())).sum()
     }
 
     fn locate(&self, y: i32, id: EntityId) -> Option<(usize, usize)> {
         let place = self.sections.iter().position(|section| section.y == y)?;
-        Some((place, self.sections[place].ids.iter().position(|&held| held == id)?))
+        let section = &self.sections[place];
+        Some((place, section.arrivals.binary_search(section.arrival_of.get(&id)?).ok()?))
     }
 }
 

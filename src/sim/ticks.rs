@@ -1,12 +1,11 @@
 //! Scheduled ticks, which run by due time, then priority, then the order they were asked for.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{EventId, Simulation, SortedPos};
+use super::{EventId, Simulation};
 use crate::block::StateId;
 use crate::geom::BlockPos;
 use crate::world::PendingTick;
@@ -49,20 +48,11 @@ struct Entry {
     parked: Option<i64>,
 }
 
-/// Sorts by when it runs. `order` is unique, so the key that follows it decides nothing.
-type Slot = Reverse<(i64, i8, u64, SortedPos, u16)>;
-
-impl Entry {
-    fn slot(&self, (pos, target): Key) -> Slot {
-        Reverse((self.due, self.priority, self.order, SortedPos::of(pos), target.0))
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
     pending: FxHashMap<Key, Entry>,
-    /// The pending ticks that are not parked.
-    agenda: BinaryHeap<Slot>,
+    /// The pending ticks that are not parked, by due time and priority. Each list is in the order they were asked for.
+    agenda: BTreeMap<(i64, i8), Vec<Key>>,
     /// Those taken for this step that have not run yet.
     batch: FxHashSet<Key>,
     next_order: u64,
@@ -76,7 +66,7 @@ impl Queue {
             let (due, parked) = (now.saturating_add(tick.delay), (!is_ticking).then_some(now));
             let entry = Entry { due, priority: tick.priority, order: self.next_order, cause: tick.cause, parked };
             if is_ticking {
-                self.agenda.push(entry.slot(key));
+                self.agenda.entry((entry.due, entry.priority)).or_default().push(key);
             }
             entry
         });
@@ -84,17 +74,19 @@ impl Queue {
 
     pub fn bytes(&self) -> usize {
         (self.pending.capacity() * size_of::<(Key, Entry)>() + self.batch.capacity() * size_of::<Key>()) * 8 / 7
-            + self.agenda.len() * size_of::<Slot>()
+            + self.pending.len() * size_of::<Key>()
     }
 
     fn take_due(&mut self, now: i64) -> Vec<(Key, Entry)> {
         let mut due = Vec::new();
-        while let Some(&Reverse((time, _, _, rank, target))) = self.agenda.peek()
-            && time <= now
-            && due.len() < PER_STEP
+        while due.len() < PER_STEP
+            && let Some(mut list) = self.agenda.first_entry().filter(|list| list.key().0 <= now)
         {
-            self.agenda.pop();
-            due.extend(self.pending.remove_entry(&(rank.pos(), StateId(target))));
+            let count = list.get().len().min(PER_STEP - due.len());
+            due.extend(list.get_mut().drain(..count).filter_map(|key| self.pending.remove_entry(&key)));
+            if list.get().is_empty() {
+                list.remove();
+            }
         }
         due
     }
@@ -102,10 +94,10 @@ impl Queue {
     /// Parks the ticks whose chunks have stopped, and resumes those whose chunks have started.
     pub fn regroup(&mut self, now: u64, is_ticking: impl Fn(BlockPos) -> bool) {
         self.agenda.clear();
-        for (&key, entry) in &mut self.pending {
+        for (&key, entry) in self.pending.iter_mut().sorted_unstable_by_key(|(_, entry)| entry.order) {
             if is_ticking(key.0) {
                 entry.due += entry.parked.take().map_or(0, |since| now as i64 - since);
-                self.agenda.push(entry.slot(key));
+                self.agenda.entry((entry.due, entry.priority)).or_default().push(key);
             } else {
                 entry.parked.get_or_insert(now as i64);
             }
