@@ -21,7 +21,7 @@ pub(super) fn not_simulated_at(sim: &Simulation, pos: BlockPos) -> Option<Reason
     Some(Rule::NOT_SIMULATED.because(words).at(pos).block(state))
 }
 
-/// Each thing that a kind of block would have done is told once, for the first cell. `log not_simulated` has them all.
+/// Each thing that a kind of block would have done is told once, for the first cell. The log has them all.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Warnings {
     told: BTreeSet<(u16, &'static str)>,
