@@ -1,8 +1,9 @@
 //! The fixed control sequences.
 
 /// The alternate screen, no cursor, no wrapping, mouse drags in SGR form, focus reports, bracketed paste, and the
-/// kitty keyboard protocol with releases and shifted keys.
-pub const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>7u";
+/// whole kitty keyboard protocol. Unless every key is reported as a sequence, older kitty, foot and Alacritty send the
+/// release of Enter, Tab and Backspace as a second press.
+pub const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>31u";
 /// Undoes [`ENTER`], and any frame that was cut short.
 pub const LEAVE: &str =
     "\x1b[?2026l\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l";

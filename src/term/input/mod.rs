@@ -111,7 +111,7 @@ impl Decoder {
             [ESC, b'P' | b'_', ..] | [ESC, b'[', b'?', .., b'c' | b'S'] | [ESC, b'[', b'4' | b'6', .., b't'] => {
                 tokens.extend(Reply::parse(sequence).map(Token::Reply));
             }
-            [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).map(|key| Token::Input(Input::Key(key)))),
+            [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).into_iter().map(|key| Token::Input(Input::Key(key)))),
             _ => tokens.extend(parse(sequence)),
         }
         self.after_return = sequence == b"\r";
@@ -157,25 +157,31 @@ fn parse(sequence: &[u8]) -> Option<Token> {
 }
 
 /// A key of the kitty protocol, which names up to three characters: the key's own, its shifted one, and the one that a
-/// US keyboard has there. termina reads only the first two.
+/// US keyboard has there. The text that it typed follows. termina reads only the first two characters.
 ///
 /// Ctrl with a letter of another script is the US key's chord, as it is without the protocol. A release is given for all
 /// three, since Shift or the layout may have changed while the key was down.
-fn kitty_keys(sequence: &[u8]) -> impl Iterator<Item = KeyEvent> {
-    let numbers = str::from_utf8(sequence).unwrap_or_default().split(['[', ';', 'u']).nth(1).unwrap_or_default();
-    let character = |index: usize| char::from_u32(numbers.split(':').nth(index)?.parse().ok()?);
-    let Some(Token::Input(Input::Key(key))) = parse(sequence) else { return Vec::new().into_iter() };
+fn kitty_keys(sequence: &[u8]) -> Vec<KeyEvent> {
+    let fields = str::from_utf8(sequence).unwrap_or_default().split(['[', ';', 'u']).skip(1).collect_vec();
+    let characters = |field: usize| {
+        fields.get(field).unwrap_or(&"").split(':').map(|number| char::from_u32(number.parse().ok()?))
+    };
+    let Some(Token::Input(Input::Key(key))) = parse(sequence) else { return Vec::new() };
+    let KeyCode::Char(own) = key.code else { return vec![key] };
     let as_key = |character: char| KeyEvent { code: KeyCode::Char(character), ..key };
-    match (key.code, character(2)) {
-        (KeyCode::Char(own), _) if key.kind == KeyEventKind::Release => {
-            std::iter::once(own).chain((0..3).filter_map(character)).unique().map(as_key).collect()
+    let text = characters(2).flatten().filter(|character| !character.is_control()).collect_vec();
+    match characters(0).nth(2).flatten() {
+        _ if key.kind == KeyEventKind::Release => {
+            std::iter::once(own).chain(characters(0).flatten()).unique().map(as_key).collect()
         }
-        (KeyCode::Char(own), Some(base)) if !own.is_ascii() && key.modifiers.contains(Modifiers::CONTROL) => {
+        Some(base) if !own.is_ascii() && key.modifiers.contains(Modifiers::CONTROL) && text.iter().all(|c| *c == own) => {
             vec![as_key(base)]
         }
-        _ => vec![key],
+        _ if text.is_empty() => Vec::from_iter((!own.is_control()).then_some(key)),
+        _ if text.iter().all(|typed| typed.eq_ignore_ascii_case(&own)) => text.into_iter().map(as_key).collect(),
+        // A dead key, an input method or AltGr made this text, and used up the modifiers.
+        _ => text.into_iter().map(|typed| KeyEvent { modifiers: Modifiers::NONE, ..as_key(typed) }).collect(),
     }
-    .into_iter()
 }
 
 /// A character says for itself whether it is shifted, whichever protocol carried it.

@@ -54,6 +54,31 @@ fn keys_read_the_same_in_every_protocol() {
 }
 
 #[test]
+fn a_key_gives_the_text_that_it_typed() {
+    let typed = |bytes: &[u8]| -> Vec<_> {
+        let key = |token| match token {
+            Token::Input(Input::Key(key)) => (key.kind != KeyEventKind::Release).then_some((key.code, key.modifiers)),
+            _ => None,
+        };
+        decode([bytes]).into_iter().filter_map(key).collect()
+    };
+    for (sequences, text) in [
+        ("\x1b[119;;119u\x1b[119;1:2;119u\x1b[119;1:3u", "ww"),
+        ("\x1b[59:58;2;58u", ":"),
+        // Caps Lock, without and with Shift.
+        ("\x1b[97;65;65u\x1b[97:65;66;97u", "Aa"),
+        // A dead key, an input method, AltGr as Windows reports it, and the keypad.
+        ("\x1b[101;;233u\x1b[0;;26085:26412u\x1b[113;7;64u\x1b[57400;129;49u", "é日本@1"),
+        ("\x1b[0;;27u", ""),
+    ] {
+        let plain: Vec<_> = text.chars().map(|character| (KeyCode::Char(character), Modifiers::NONE)).collect();
+        assert_eq!(typed(sequences.as_bytes()), plain, "{sequences:?}");
+    }
+    assert_eq!(typed(b"\x1b[113;3;113u"), [(KeyCode::Char('q'), Modifiers::ALT)]);
+    assert_eq!(typed(b"\x1b[13u\x1b[13;1:3u"), [(KeyCode::Enter, Modifiers::NONE)]);
+}
+
+#[test]
 fn a_chord_on_another_layout_is_the_us_keys() {
     let control = |character| Token::Input(Input::Key(KeyEvent::new(KeyCode::Char(character), Modifiers::CONTROL)));
     check(b"\x1b[1089::99;5u\x1b[1103::122;5u", &[control('c'), control('z')]);

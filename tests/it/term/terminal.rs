@@ -165,7 +165,7 @@ impl Terminal {
         });
         eventually("the line settings", || (settings(&*self.master) == self.first_settings).then_some(()));
         let output = self.output();
-        assert!(output.rfind("\x1b[<u") >= output.rfind("\x1b[>7u"), "the kitty keyboard protocol is still on");
+        assert!(output.rfind("\x1b[<u") >= output.rfind("\x1b[>31u"), "the kitty keyboard protocol is still on");
         assert!(!output.contains("^[["), "an answer landed on the prompt");
     }
 }
