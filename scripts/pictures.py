@@ -2,14 +2,19 @@
 """Makes the manual's pictures from the real program, through a terminal emulator.
 
     pip install pyte pillow
-    scripts/pictures.py target/release/halfblock
+    scripts/pictures.py target/release/halfblock [NAME...]
 
 Needs the DejaVu Sans Mono font.
 """
 
+import base64
+import fcntl
+import io
 import os
 import pty
+import re
 import select
+import struct
 import subprocess
 import sys
 import tempfile
@@ -23,22 +28,82 @@ from PIL import Image, ImageDraw, ImageFont
 CELL_WIDTH, CELL_HEIGHT = 7, 14
 FOLDER = Path(__file__).resolve().parent.parent / "docs/pictures"
 DOWN = "\x1b[B"
-# Name, columns, rows, arguments, and keys with the seconds to wait after each.
-PICTURES: list[tuple[str, int, int, list[str], list[tuple[str, float]]]] = [
-    ("explorer", 200, 50, [], [("", 6)]),
-    ("map", 160, 44, [], [("m", 1), ("v", 1), ("v", 1), ("--", 8)]),
-    ("debugger", 160, 36, ["demo:broken_gate"], [("", 4), ("n|ky", 1), (DOWN, 1), (DOWN, 5)]),
-]
+# Keys, with the seconds to wait after each.
+Keys = list[tuple[str, float]]
+# Columns, rows, arguments and keys.
+View = tuple[int, int, list[str], Keys]
+CELLS, PIXELS = ["--graphics", "none"], ["--graphics", "kitty"]
+CIRCUIT = ["demo:broken_gate"]
+# The views of each picture stand side by side.
+PICTURES: dict[str, list[View]] = {
+    "explorer": [(200, 50, CELLS, [("", 6)])],
+    "map": [(160, 44, CELLS, [("m", 1), ("v", 1), ("v", 1), ("--", 8)])],
+    "debugger": [(160, 36, [*CELLS, "demo:broken_gate"], [("", 4), ("n|ky", 1), (DOWN, 1), (DOWN, 5)])],
+    "both-ways": [(100, 32, [*graphics, *CIRCUIT], [("", 8)]) for graphics in (CELLS, PIXELS)],
+}
+GAP = 8
+# A command of the kitty graphics protocol, and the questions that the emulator would stumble over.
+KITTY_COMMAND = re.compile(rb"\x1b_G([^;\x1b]*);?([^\x1b]*)\x1b\\")
+QUESTION = re.compile(rb"\x1b\[(>0q|\?[0-9;]*S)")
 # The share of a cell, from its top, that a block element leaves empty and fills.
 BARS = {"▀": (0, 4), "█": (0, 8)} | {bar: (7 - index, 8) for index, bar in enumerate("▁▂▃▄▅▆▇")}
 
 
-def capture(program: str, columns: int, rows: int, arguments: list[str], keys: list[tuple[str, float]]) -> pyte.Screen:
-    screen = pyte.Screen(columns, rows)
-    stream = pyte.ByteStream(screen)
+class Terminal:
+    """Text, and as much of the kitty graphics protocol as halfblock uses."""
+
+    def __init__(self, columns: int, rows: int) -> None:
+        self.screen = pyte.Screen(columns, rows)
+        self.stream = pyte.ByteStream(self.screen)
+        self.unread = b""
+        # The keys and the data of an image whose last chunk is still to come.
+        self.arriving: tuple[dict[str, str], bytes] = {}, b""
+        self.images: dict[str, Image.Image] = {}
+        # The keys of each placement, and its corner in pixels.
+        self.placements: list[tuple[dict[str, str], tuple[int, int]]] = []
+
+    def feed(self, data: bytes) -> None:
+        self.unread += data
+        end = 0
+        for command in KITTY_COMMAND.finditer(self.unread):
+            self.stream.feed(QUESTION.sub(b"", self.unread[end : command.start()]))
+            self.obey(dict(pair.split("=") for pair in command[1].decode().split(",")), command[2])
+            end = command.end()
+        text, start, rest = self.unread[end:].partition(b"\x1b_")
+        if not start and text.endswith(b"\x1b"):
+            text, start = text[:-1], b"\x1b"
+        self.stream.feed(QUESTION.sub(b"", text))
+        self.unread = start + rest
+
+    def obey(self, keys: dict[str, str], payload: bytes) -> None:
+        keys, payload = self.arriving[0] | keys, self.arriving[1] + payload
+        self.arriving = (keys, payload) if keys.get("m") == "1" else ({}, b"")
+        if keys.get("m") == "1":
+            return
+        if keys["a"] in "Td":
+            by = "z" if keys.get("d") == "Z" else "i"
+            self.placements = [old for old in self.placements if by in keys and old[0][by] != keys[by]]
+        if keys["a"] == "T":
+            self.images[keys["i"]] = Image.open(io.BytesIO(base64.b64decode(payload))).convert("RGB")
+        if keys["a"] in "Tp":
+            self.placements.append((keys, (self.screen.cursor.x * CELL_WIDTH, self.screen.cursor.y * CELL_HEIGHT)))
+
+    def picture(self) -> Image.Image:
+        picture = paint(self.screen)
+        for keys, corner in sorted(self.placements, key=lambda placement: int(placement[0]["z"])):
+            image = self.images[keys["i"]]
+            if "x" in keys:
+                left, top, width, height = (int(keys[name]) for name in "xywh")
+                image = image.crop((left, top, left + width, top + height))
+            picture.paste(image.resize((int(keys["c"]) * CELL_WIDTH, int(keys["r"]) * CELL_HEIGHT)), corner)
+        return picture
+
+
+def capture(program: str, columns: int, rows: int, arguments: list[str], keys: Keys) -> Image.Image:
+    terminal = Terminal(columns, rows)
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (rows, columns))
-    screen.write_process_input = lambda answer: os.write(ours, answer.encode())
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, columns * CELL_WIDTH, rows * CELL_HEIGHT))
+    terminal.screen.write_process_input = lambda answer: os.write(ours, answer.encode())  # type: ignore[assignment,method-assign]
     with tempfile.TemporaryDirectory() as home:
         # Plain `xterm` promises no more than the emulator has.
         variables = {"HOME": home, "TERM": "xterm", "LANG": "C.UTF-8"}
@@ -49,10 +114,10 @@ def capture(program: str, columns: int, rows: int, arguments: list[str], keys: l
             until = time.monotonic() + seconds
             while time.monotonic() < until:
                 if select.select([ours], [], [], 0.05)[0]:
-                    stream.feed(os.read(ours, 1 << 16))
+                    terminal.feed(os.read(ours, 1 << 16))
         child.kill()
         child.wait()
-    return screen
+    return terminal.picture()
 
 
 def paint(screen: pyte.Screen) -> Image.Image:
@@ -75,11 +140,19 @@ def paint(screen: pyte.Screen) -> Image.Image:
     return image
 
 
+def side_by_side(images: list[Image.Image]) -> Image.Image:
+    width, height = images[0].size
+    whole = Image.new("RGB", (len(images) * (width + GAP) - GAP, height), "white")
+    for index, image in enumerate(images):
+        whole.paste(image, (index * (width + GAP), 0))
+    return whole
+
+
 def main() -> None:
     program = str(Path(sys.argv[1]).resolve())
     FOLDER.mkdir(exist_ok=True)
-    for name, columns, rows, arguments, keys in PICTURES:
-        paint(capture(program, columns, rows, arguments, keys)).save(FOLDER / f"{name}.png", optimize=True)
+    for name in sys.argv[2:] or PICTURES:
+        side_by_side([capture(program, *view) for view in PICTURES[name]]).save(FOLDER / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
