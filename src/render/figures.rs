@@ -15,6 +15,8 @@ use crate::geom::{BlockPos, Direction, cell_of};
 
 /// Figures share a mesh within a cube of this many blocks a side, as a power of two.
 const GROUP_BITS: u8 = 3;
+/// Waking another core costs more than it saves on fewer figures than this.
+const FIGURES_TO_A_CORE: usize = 200;
 /// A box is left out if even its second longest side covers fewer pixels than this.
 const SMALLEST_BOX: f32 = 0.7;
 /// A figure that covers fewer pixels than this is one box.
@@ -31,7 +33,9 @@ pub fn build<'a>(figures: impl Iterator<Item = &'a Figure>, scene: &Scene, view:
         }
         (origin, out.finish())
     };
-    figures.chunk_by(|a, b| corner(a) == corner(b)).collect_vec().into_par_iter().map(group).collect()
+    let groups = figures.chunk_by(|a, b| corner(a) == corner(b)).collect_vec();
+    let groups_to_a_core = (FIGURES_TO_A_CORE * groups.len()).div_ceil(figures.len().max(1));
+    groups.into_par_iter().with_min_len(groups_to_a_core).map(group).collect()
 }
 
 fn add(out: &mut Builder, origin: DVec3, figure: &Figure, scene: &Scene, view: &View) {

@@ -110,8 +110,9 @@ type Slot = Mutex<SlotState>;
 #[derive(Default)]
 struct SlotState {
     mesh: Option<Arc<ChunkMesh>>,
-    /// The chunks of the last order. Writing to a chunk that is pointed at moves it, so its address is its version.
-    sources: [Weak<Chunk>; 9],
+    /// The chunks as last seen, with their stamps. Writing to a chunk that is pointed at moves it, so while its address
+    /// stays the same its stamp need not be worked out again.
+    sources: [(Weak<Chunk>, u64); 9],
     /// An order that no thread has begun. A later one replaces it.
     waiting: Option<Neighborhood>,
     ordered: u64,
@@ -119,18 +120,19 @@ struct SlotState {
 }
 
 impl SlotState {
-    /// Orders a mesh unless the last was for the same chunks, and says whether that needs a new job.
+    /// Orders a mesh unless the last was for the same blocks and light, and says whether that needs a new job.
     fn order(&mut self, world: &World, pos: ChunkPos) -> bool {
-        let is_same = |(pos, source): (ChunkPos, &Weak<Chunk>)| {
-            source.as_ptr() == world.chunk(pos).map_or(Weak::new().as_ptr(), Arc::as_ptr)
-        };
-        if pos.square(1).zip(&self.sources).all(is_same) {
-            return false;
+        let mut is_changed = false;
+        for (pos, source) in pos.square(1).zip(&mut self.sources) {
+            let chunk = world.chunk(pos);
+            if source.0.as_ptr() != chunk.map_or(Weak::new().as_ptr(), Arc::as_ptr) {
+                let seen = chunk.map(|chunk| (Arc::downgrade(chunk), chunk.stamp())).unwrap_or_default();
+                is_changed |= seen.1 != source.1;
+                *source = seen;
+            }
         }
-        let around = Neighborhood::of(world, pos);
-        self.sources = around.chunks.each_ref().map(|chunk| chunk.as_ref().map_or_else(Weak::new, Arc::downgrade));
-        self.ordered += 1;
-        self.waiting.replace(around).is_none()
+        self.ordered += u64::from(is_changed);
+        is_changed && self.waiting.replace(Neighborhood::of(world, pos)).is_none()
     }
 }
 

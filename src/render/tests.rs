@@ -165,6 +165,18 @@ fn meshes_arrive_in_the_background_and_go_when_no_viewer_is_near() {
 }
 
 #[test]
+fn a_chunk_that_is_written_with_no_change_of_blocks_is_not_meshed_again() {
+    let (mut world, mut renderer, mut picture) = (garden(BlockPos::ZERO), renderer(), Picture::new(SIZE));
+    // From too far for an edit to be meshed within the frame.
+    let (camera, look) = (world.camera([0.0, 20.0, 70.0], [0.0; 3]), Look::default());
+    renderer.draw_complete(&world.scene(), &camera, &look, &mut picture);
+    // As when an entity moves.
+    world.world.chunk_mut(crate::geom::ChunkPos::default());
+    let drawn = renderer.draw(&world.scene(), &camera, &look, &mut picture, 1.0);
+    assert!(drawn.complete && !drawn.changed);
+}
+
+#[test]
 fn overlays_paint_faces_and_list_their_colours() {
     let mut world = TestWorld::new();
     world.fill([-9, 0, -9], [9, 0, 9], "sand").set([0, 0, 0], "oak_planks").set([0, -5, 0], "iron_block");

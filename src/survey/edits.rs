@@ -31,10 +31,11 @@ impl Default for Edits {
 }
 
 impl Edits {
-    pub fn note(&self, pos: ChunkPos, chunk: &Arc<Chunk>) {
+    /// Says whether anything but its entities may have changed since it was last noted.
+    pub fn note(&self, pos: ChunkPos, chunk: &Arc<Chunk>) -> bool {
         let mut inner = self.0.lock();
         inner.all.insert(pos, Arc::downgrade(chunk));
-        inner.latest.put(pos, Arc::clone(chunk));
+        inner.latest.put(pos, Arc::clone(chunk)).is_none_or(|old| !old.has_same_blocks(chunk))
     }
 
     pub fn note_saved(&self, chunks: &[ChunkPos], load: Load) {

@@ -154,8 +154,9 @@ impl Survey {
 
     /// This chunk now differs from its source. Cheap enough to call for every changed chunk on every tick.
     pub fn note_chunk(&self, pos: ChunkPos, chunk: &Arc<Chunk>) {
-        self.0.edits.note(pos, chunk);
-        self.touch([pos]);
+        if self.0.edits.note(pos, chunk) {
+            self.touch([pos]);
+        }
     }
 
     /// These chunks differ from their source in a world file. `load` gives any edited chunk as it was last saved.

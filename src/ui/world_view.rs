@@ -141,7 +141,7 @@ impl WorldView {
     fn is_lively(&self, cx: &Context, camera: &Camera) -> bool {
         let (Snapshot { world, sim, .. }, (shown, places)) = (cx.snapshot, &self.shown);
         let is_written = |pos| match (world.chunk(pos), shown.chunk(pos)) {
-            (Some(new), Some(old)) => !Arc::ptr_eq(new, old),
+            (Some(new), Some(old)) => !Arc::ptr_eq(new, old) && new.stamp() != old.stamp(),
             (new, old) => new.is_some() != old.is_some(),
         };
         let actors = Actors::of(world, sim, camera.focus).with_visitors(cx, camera.pose.eye);

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::Xxh3Default;
+
 use super::{Biome, Biomes, BlockEntity, Cells, cell_index};
 use crate::block::{BlockState, Registry, StateId};
 use crate::entity::Entities;
@@ -117,6 +119,20 @@ impl Chunk {
 
     pub fn section_mut(&mut self, y: i32) -> Option<&mut Section> {
         self.sections.get_mut(y.wrapping_sub(self.bottom) as usize)
+    }
+
+    /// Changes with its blocks and their light, but not when an entity moves or a block entity is written.
+    pub fn stamp(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        for Section { blocks, light } in &self.sections {
+            hasher.update(bytemuck::bytes_of(&[blocks.stamp(), light.stamp()]));
+        }
+        hasher.digest()
+    }
+
+    /// True only if one is a clone of the other, and no block, light or block entity of either was written since.
+    pub fn has_same_blocks(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.block_entities, &other.block_entities) && self.stamp() == other.stamp()
     }
 
     /// Above and below the chunk, a cell is air.

@@ -65,6 +65,8 @@ pub struct ChunkMesh {
     /// The top of what casts a shadow in each column, indexed `16z + x`.
     pub heights: [i16; 256],
     pub heights_digest: u64,
+    /// Of the chunk that it was made from.
+    stamp: u64,
 }
 
 #[derive(Clone)]
@@ -91,12 +93,14 @@ impl ChunkMesh {
             SectionMesh::build(around, origin, appearances, hidden, old)
         };
         let sections: Vec<SectionMesh> = filled.map(|(y, _)| mesh(y)).collect();
-        let mut heights = [NO_GROUND; 256];
-        if let (Some(lowest), Some(highest), None) = (sections.first(), sections.last(), hidden) {
+        let (mut heights, stamp) = ([NO_GROUND; 256], chunk.stamp());
+        if let Some(old) = old.filter(|old| old.stamp == stamp) {
+            heights = old.heights;
+        } else if let (Some(lowest), Some(highest), None) = (sections.first(), sections.last(), hidden) {
             let range = lowest.origin.y..highest.origin.y + 16;
             heights = std::array::from_fn(|index| shadow_height(chunk, appearances, index as i32, range.clone()));
         }
-        Self { sections, heights, heights_digest: xxh3_64(bytemuck::cast_slice(&heights)) }
+        Self { sections, heights, heights_digest: xxh3_64(bytemuck::cast_slice(&heights)), stamp }
     }
 }
 

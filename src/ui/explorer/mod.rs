@@ -547,9 +547,9 @@ impl Explorer {
         } else if self.shows_world() {
             self.world_view.next_frame(context!(self), &drawn.framing.camera, is_stale || is_resurveyed)
         } else {
-            let is_filling =
-                self.view == View::Map && (is_resurveyed || self.map.is_measuring() || !self.snapshot.survey.is_idle());
-            is_filling.then(|| MAP_INTERVAL.saturating_sub(drawn.at.elapsed()))
+            let is_filling = is_resurveyed || self.map.is_measuring() || !self.snapshot.survey.is_idle();
+            let is_changing = self.view == View::Map && (is_filling || (is_stale && self.map.shows_entities()));
+            is_changing.then(|| MAP_INTERVAL.saturating_sub(drawn.at.elapsed()))
         }
     }
 

@@ -252,6 +252,21 @@ fn the_isometric_view_the_map_and_the_minimap_are_sharp_and_the_slice_is_text() 
 }
 
 #[test]
+fn the_sharp_map_shows_the_numbers_of_its_overlay() {
+    let home = Home::new();
+    home.write("old.scene", format!("{SCENE}\nsetblock 1 5 1 gold_block\n"));
+    let mut running = Running::new(explorer(&home, &["--compare", "old.scene"]), Protocol::Kitty);
+    running.wait_until("the comparison", |running| running.terminal.text().contents().contains("changed"));
+    running.pty.type_in("m");
+    // Chunks with no change are dark grey.
+    let is_marked = |pixel: &Rgb| pixel.to_array().into_iter().max() > Some(130);
+    running.wait_until("the changed chunk", |Running { terminal, .. }| {
+        let mut images = VIEW.positions().filter_map(|at| terminal.image_at(at));
+        terminal.text().contents().contains("zoom") && images.any(|image| image.pixels().iter().all(is_marked))
+    });
+}
+
+#[test]
 fn images_are_gone_after_quitting_a_signal_or_a_suspension() {
     let endings: [fn(&Terminal); 3] =
         [|pty| pty.type_in("q"), |pty| signal(pty.process(), Signal::TERM), |pty| pty.type_in("\x1a")];
