@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Take the figures of real pixels in docs/performance.md, in one run, on a quiet machine.
+"""Take the figures of real pixels in docs/terminals.md, in one run, on a quiet machine.
 
     cargo build --release && benches/graphics_figures.py [sharpen] [keys] [moving] [crowd]
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Take the figures of slow links and the server in docs/performance.md, in one run, on a quiet machine.
+"""Take the figures of slow links and the server in docs/ssh.md, in one run, on a quiet machine.
 
     cargo build --release && benches/ssh_figures.py [links] [rest] [serve] [load]
 

@@ -129,7 +129,7 @@ fn within_bytes_without_sliding(bencher: Bencher, budget: usize) {
 }
 
 /// What more frames a second cost in quality, when they share 1 Mbit/s.
-#[divan::bench(sample_count = 1, args = [10.5, 18.7])]
+#[divan::bench(sample_count = 1, args = [10.5, 19.5])]
 fn frames_a_second_at_1_mbit(bencher: Bencher, frames: f32) {
     let turn = turn(frames);
     measure(bencher, &turn, || with_ours(&turn, (125_000.0 / frames) as usize, true));

@@ -1,6 +1,6 @@
 //! Gets compression used by every client that has it.
 //!
-//! Deflate saves nearly three quarters of a frame of cells. But the client's order of preference decides, and OpenSSH
+//! Deflate halves a frame of cells even at the quick level that russh uses. But the client's order of preference decides, and OpenSSH
 //! prefers `none` unless it is given `-C`. So the server reads the client's offer before it makes its own, and leaves
 //! `none` out if the client can do without it.
 

@@ -10,12 +10,15 @@ use std::time::{Duration, Instant};
 pub const FRAME_GAP: Duration = Duration::from_millis(24);
 /// As a link gets slower, frames first get fewer and then smaller, by turns. Each pair is a number of bytes a cell that
 /// a frame keeps for as long as it can, and the frames a second at which it no longer can.
-const TRADE_OFFS: [(f64, f64); 3] = [(3.0, 32.0), (1.5, 18.7), (0.6, 10.5)];
+const TRADE_OFFS: [(f64, f64); 2] = [(3.0, 33.0), (0.64, LEAST_FRAME_RATE)];
+const LEAST_FRAME_RATE: f64 = 10.5;
+/// On a long route, more frames than this to a round trip would be smaller than the jitter that they are timed through.
+const FRAMES_IN_FLIGHT: f64 = 9.0;
 const LEAST_BUDGET: f64 = 400.0;
 /// Bytes a second to start from when the terminal answers. Too low costs a coarse frame or two; too high, seconds.
 const FIRST_RATE: f64 = 100_000.0;
 /// A frame is started this long before the link runs dry, which is about what drawing it takes.
-const LEAD: Duration = Duration::from_millis(20);
+const LEAD: Duration = Duration::from_millis(13);
 /// How long the first frame waits for the answers that tell the terminal's colours.
 const GREETING_WAIT: Duration = Duration::from_millis(300);
 /// An answer this overdue may have been lost.
@@ -108,7 +111,8 @@ impl Link {
     pub fn budget(&self, cells: usize) -> usize {
         let (rate, cells) = (self.rate(), cells as f64);
         let kept = TRADE_OFFS.map(|(bytes, frames)| (cells * bytes).min(rate / frames));
-        let whole_gap = rate * self.frame_gap.as_secs_f64();
+        let route_gap = (self.round_trip.as_secs_f64() / FRAMES_IN_FLIGHT).min(1.0 / LEAST_FRAME_RATE);
+        let whole_gap = rate * self.frame_gap.as_secs_f64().max(route_gap);
         kept.into_iter().fold(whole_gap.max(LEAST_BUDGET), f64::max) as usize
     }
 
@@ -163,7 +167,7 @@ impl Link {
         let fixed_rate = if self.is_answering() { self.cap } else { Some(self.rate()) };
         let gap = self.frame_gap.max(Duration::from_secs_f64(fixed_rate.map_or(0.0, |rate| bytes as f64 / rate)));
         // Counting from the slot rather than from now keeps the time spent drawing out of the frame rate.
-        self.next_slot = self.next_slot.max(now.checked_sub(LEAD).unwrap_or(now)) + gap;
+        self.next_slot = self.next_slot.max(now.checked_sub(FRAME_GAP).unwrap_or(now)) + gap;
         if self.is_answering() && bytes > 0 {
             self.unanswered.push_back(SentFrame { sent: now, bytes: bytes as f64 });
         }

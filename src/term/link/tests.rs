@@ -58,7 +58,8 @@ impl Simulation {
 
 #[test]
 fn each_link_is_filled_and_no_queue_grows() {
-    for (kbit, round_trip, frames) in [(10_000.0, 20, 30.0), (1000.0, 50, 8.0), (256.0, 150, 8.0), (2000.0, 600, 8.0)] {
+    let links = [(10_000.0, 20, 30.0), (1900.0, 50, 30.0), (1000.0, 50, 18.0), (256.0, 150, 8.0), (2000.0, 600, 8.0)];
+    for (kbit, round_trip, frames) in links {
         let mut simulation = Simulation::new(round_trip, None);
         simulation.run(5, kbit, round_trip);
         let outcome = simulation.run(20, kbit, round_trip);
