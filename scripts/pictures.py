@@ -33,13 +33,13 @@ Keys = list[tuple[str, float]]
 # Columns, rows, arguments and keys.
 View = tuple[int, int, list[str], Keys]
 CELLS, PIXELS = ["--graphics", "none"], ["--graphics", "kitty"]
-CIRCUIT = ["demo:broken_gate"]
+YARD = str(Path(__file__).resolve().with_name("yard.scene"))
 # The views of each picture stand side by side.
 PICTURES: dict[str, list[View]] = {
     "explorer": [(200, 50, CELLS, [("", 6)])],
     "map": [(160, 44, CELLS, [("m", 1), ("v", 1), ("v", 1), ("--", 8)])],
     "debugger": [(160, 36, [*CELLS, "demo:broken_gate"], [("", 4), ("n|ky", 1), (DOWN, 1), (DOWN, 5)])],
-    "both-ways": [(100, 32, [*graphics, *CIRCUIT], [("", 8)]) for graphics in (CELLS, PIXELS)],
+    "both-ways": [(112, 34, [*graphics, YARD], [("n", 8)]) for graphics in (CELLS, PIXELS)],
 }
 GAP = 8
 # A command of the kitty graphics protocol, and the questions that the emulator would stumble over.

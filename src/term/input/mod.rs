@@ -111,7 +111,9 @@ impl Decoder {
             [ESC, b'P' | b'_', ..] | [ESC, b'[', b'?', .., b'c' | b'S'] | [ESC, b'[', b'4' | b'6', .., b't'] => {
                 tokens.extend(Reply::parse(sequence).map(Token::Reply));
             }
-            [ESC, b'[', .., b'u'] => tokens.extend(kitty_keys(sequence).into_iter().map(|key| Token::Input(Input::Key(key)))),
+            [ESC, b'[', .., b'u'] => {
+                tokens.extend(kitty_keys(sequence).into_iter().map(|key| Token::Input(Input::Key(key))))
+            }
             _ => tokens.extend(parse(sequence)),
         }
         self.after_return = sequence == b"\r";
@@ -163,9 +165,8 @@ fn parse(sequence: &[u8]) -> Option<Token> {
 /// three, since Shift or the layout may have changed while the key was down.
 fn kitty_keys(sequence: &[u8]) -> Vec<KeyEvent> {
     let fields = str::from_utf8(sequence).unwrap_or_default().split(['[', ';', 'u']).skip(1).collect_vec();
-    let characters = |field: usize| {
-        fields.get(field).unwrap_or(&"").split(':').map(|number| char::from_u32(number.parse().ok()?))
-    };
+    let characters =
+        |field: usize| fields.get(field).unwrap_or(&"").split(':').map(|number| char::from_u32(number.parse().ok()?));
     let Some(Token::Input(Input::Key(key))) = parse(sequence) else { return Vec::new() };
     let KeyCode::Char(own) = key.code else { return vec![key] };
     let as_key = |character: char| KeyEvent { code: KeyCode::Char(character), ..key };
@@ -174,7 +175,9 @@ fn kitty_keys(sequence: &[u8]) -> Vec<KeyEvent> {
         _ if key.kind == KeyEventKind::Release => {
             std::iter::once(own).chain(characters(0).flatten()).unique().map(as_key).collect()
         }
-        Some(base) if !own.is_ascii() && key.modifiers.contains(Modifiers::CONTROL) && text.iter().all(|c| *c == own) => {
+        Some(base)
+            if !own.is_ascii() && key.modifiers.contains(Modifiers::CONTROL) && text.iter().all(|c| *c == own) =>
+        {
             vec![as_key(base)]
         }
         _ if text.is_empty() => Vec::from_iter((!own.is_control()).then_some(key)),
