@@ -51,6 +51,11 @@ impl BlockState {
             .filter(|&answer| rules == RuleSet::Java && answer != self.material_answer(question))
     }
 
+    /// Whether the game's own rules hold for it. A block that gives no `java` answer follows its material alone.
+    pub fn follows_java(&self, rules: RuleSet) -> bool {
+        rules == RuleSet::Java && self.block.java.iter().any(Option::is_some)
+    }
+
     fn material_answer(&self, question: Question) -> bool {
         let material = &self.material;
         match question {

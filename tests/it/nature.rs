@@ -134,6 +134,9 @@ fn a_long_fall_damages_an_anvil_and_kills_a_mob_that_lands_on_nothing_soft() {
         setblock 0 25 0 anvil[facing=east]
         setblock 2 25 0 damaged_anvil
         setblock 4 2 0 anvil
+        fill -1 0 3 1 1 5 stone
+        setblock 0 1 4 water
+        setblock 0 25 4 anvil
         setblock 8 0 0 hay_block
         summon pig 8 16 0 {Health:3f}
         summon cow 12 16 0 {Health:12f}
@@ -143,10 +146,28 @@ fn a_long_fall_damages_an_anvil_and_kills_a_mob_that_lands_on_nothing_soft() {
         expect 0 1 0 chipped_anvil[facing=east]
         expect 2 1 0 air
         expect 4 1 0 anvil
+        expect 0 1 4 anvil
         expect entities item 0
         expect entities cow 0
         expect entities * 3",
     );
+}
+
+#[test]
+fn a_full_face_keeps_water_out_of_a_plant_under_the_java_rule_set() {
+    let said = passes(
+        "gamerule ruleSet java
+        fill -1 0 -1 5 2 1 dirt
+        setblock 0 1 0 azalea
+        setblock 0 2 0 water
+        setblock 4 1 0 azalea
+        setblock 3 1 0 water
+        tick step 10
+        expect 0 1 0 azalea
+        expect 4 1 0 water
+        why 0 1 0",
+    );
+    assert!(said.contains("stops liquid with a full face"), "{said}");
 }
 
 #[test]

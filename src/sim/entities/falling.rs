@@ -23,6 +23,9 @@ impl Mover<'_> {
         self.entity.progress.fallen += (height - self.entity.pos.y).max(0.0) as f32;
         self.meet_blocks();
         let cell = self.entity.cell();
+        if nature::liquid::is_cool(self.world, cell) {
+            self.entity.progress.fallen = 0.0;
+        }
         if self.entity.on_ground {
             self.entity.motion *= DVec3::new(0.7, -0.5, 0.7);
             let fallen = std::mem::take(&mut self.entity.progress.fallen);

@@ -81,28 +81,20 @@ fn random_tick(world: &mut Context, pos: BlockPos, _: StateId) {
 /// One or two blocks, on the top of the stalk.
 fn fertilize(world: &mut Context, pos: BlockPos, id: StateId) -> bool {
     let top = pos + BlockPos::Y * (cane::run_length(world, pos, Up, TALLEST) as i32 - 1);
-    if world.behaviour(id) == SHOOT {
-        return grow(world, pos);
-    } else if !can_grow(world, top) {
-        return false;
-    }
-    if grow(world, top) && world.chance(pos, "bone meal").one_in(2) {
+    let has_grown = grow(world, top);
+    if has_grown && world.behaviour(id) == STALK && world.chance(pos, "bone meal").one_in(2) {
         grow(world, top + Up);
     }
-    true
-}
-
-fn can_grow(world: &Context, top: BlockPos) -> bool {
-    world.state(top).value(STAGE) == 0 && cane::run_length(world, top, Down, TALLEST) < TALLEST
+    has_grown
 }
 
 fn grow(world: &mut Context, top: BlockPos) -> bool {
-    if !can_grow(world, top) || !world.is_air(top + Up) {
+    let height = cane::run_length(world, top, Down, TALLEST);
+    if world.state(top).value(STAGE) != 0 || height >= TALLEST || !world.is_air(top + Up) {
         return false;
     }
     let id = world.get(top);
     let reason = world.citing(top, GROWTH.because("grew from the {block} at {pos}"));
-    let height = cane::run_length(world, top, Down, TALLEST);
     let [below, lower] = [1, 2].map(|down| top - BlockPos::Y * down);
     let is_leafy = height >= 2 && world.state(below).value(LEAVES) != BambooLeaves::None;
     if is_leafy && height >= 3 {

@@ -264,7 +264,11 @@ impl Liquid {
     /// What would stand at `pos` if liquid heading this way got in. A refusal that may surprise is recorded.
     fn admits(self, world: &mut Context, pos: BlockPos, heading: Direction) -> Option<Inflow> {
         let state = &world.registry()[world.try_get(pos)?];
-        if self.can_occupy(pos, state) {
+        if self.is_shed_by(state, heading.opposite()) {
+            let words = "the {block} at {pos} stops liquid with a full face under the java rule set";
+            world.refuse(pos, world.citing(pos, LIQUID.because(words)));
+            return None;
+        } else if self.can_occupy(pos, state) {
             return self.inflow(world, pos);
         }
         if state.fluid.is_some() || state.shape.is_opaque_cube() {
@@ -277,6 +281,11 @@ impl Liquid {
             return None;
         }
         soaking
+    }
+
+    /// In the game, a full face keeps liquid out of a block that it would wash away from another side.
+    fn is_shed_by(self, state: &BlockState, face: Direction) -> bool {
+        !is_open(state, face) && state.follows_java(self.rules) && state.answer(Question::LetsWaterThrough, self.rules)
     }
 
     fn can_occupy(self, pos: BlockPos, state: &BlockState) -> bool {
@@ -302,7 +311,10 @@ impl Liquid {
         let below = pos + Direction::Down;
         world.try_get(below).is_some_and(|id| {
             let state = &world.registry()[id];
-            if self.level_of(state).is_some() { is_open(state, Direction::Up) } else { self.is_drawn_to(below, state) }
+            match self.level_of(state) {
+                Some(_) => is_open(state, Direction::Up),
+                None => self.is_drawn_to(below, state) && !self.is_shed_by(state, Direction::Up),
+            }
         })
     }
 
