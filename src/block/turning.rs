@@ -4,6 +4,7 @@
 
 use itertools::Itertools;
 
+use super::prop::{AXIS, AttachFace, FACE, FACING, ORIENTATION, RAIL_SHAPE, ROTATION};
 use super::{BlockState, Registry, StateId};
 use crate::geom::{Axis, Direction, Turn};
 
@@ -20,19 +21,38 @@ impl Registry {
     }
 
     /// The states that face the block every other way that it can face, in the order in which a key goes through them.
+    /// A torch, a lever or a button also goes between the floor and the walls.
     pub fn other_ways(&self, id: StateId) -> Vec<StateId> {
-        const FACINGS: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
-        let state = &self[id];
-        let is_rail = || state.get("shape").is_some() && state.get("facing").is_none();
-        let keys = ["facing", "axis", "rotation", "orientation"].into_iter().chain(is_rail().then_some("shape"));
-        let Some(property) = keys.into_iter().find_map(|key| state.block.property(key)) else { return Vec::new() };
-        let values =
-            property.values.iter().sorted_by_key(|value| FACINGS.iter().position(|facing| facing == &&***value));
-        let mut ways = values.map(|value| self.with(id, &property.name, value)).collect_vec();
+        let mut ways = self.mountings(id).into_iter().flat_map(|mounted| self.facings(mounted)).collect_vec();
         let own = ways.iter().position(|way| *way == id).unwrap_or(0);
         ways.rotate_left(own);
         ways.retain(|way| *way != id);
         ways
+    }
+
+    /// The block on each kind of surface that it can be fixed to.
+    fn mountings(&self, id: StateId) -> Vec<StateId> {
+        let state = &self[id];
+        if state.has(FACE) {
+            let faces = [AttachFace::Floor, AttachFace::Wall, AttachFace::Ceiling];
+            return faces.map(|face| self.with_value(id, FACE, face)).to_vec();
+        }
+        let mut forms = self.blocks().filter_map(|block| Some([block.default_state, block.wall_form?]));
+        // A sign or a head would lose its data by becoming another block.
+        let own = forms.find(|forms| forms.contains(&state.block.default_state) && !state.block.has_block_entity);
+        let alike = |form| state.properties().fold(form, |form, (key, value)| self.with(form, key, value));
+        own.map_or_else(|| vec![id], |forms| forms.map(alike).to_vec())
+    }
+
+    fn facings(&self, id: StateId) -> Vec<StateId> {
+        const FACINGS: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
+        let state = &self[id];
+        let keys = [FACING.name(), AXIS.name(), ROTATION.name(), ORIENTATION.name()];
+        let mut keys = keys.into_iter().chain(state.has(RAIL_SHAPE).then_some(RAIL_SHAPE.name()));
+        let Some(property) = keys.find_map(|key| state.block.property(key)) else { return vec![id] };
+        let values =
+            property.values.iter().sorted_by_key(|value| FACINGS.iter().position(|facing| facing == &&***value));
+        values.map(|value| self.with(id, &property.name, value)).collect()
     }
 }
 

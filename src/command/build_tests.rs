@@ -203,6 +203,25 @@ fn turning_a_block_keeps_its_contents_and_its_wall() {
 }
 
 #[test]
+fn turning_takes_a_torch_or_a_lever_between_the_floor_and_a_wall() {
+    Console::void().run(
+        "fill 0 0 0 2 0 0 stone
+         setblock 1 1 0 stone
+         setblock 0 1 0 redstone_torch
+         setblock 2 1 0 lever[face=floor,facing=west,powered=true]
+         turn 0 1 0
+         expect 0 1 0 redstone_wall_torch[facing=west,lit=true]
+         turn 2 1 0
+         expect 2 1 0 lever[face=wall,facing=east,powered=true]
+         tick step 4
+         expect 0 1 0 redstone_wall_torch[lit=false]
+         turn 0 1 0
+         tick step 4
+         expect 0 1 0 redstone_torch[lit=true]",
+    );
+}
+
+#[test]
 fn a_new_world_is_under_the_java_rules_and_never_replaces_a_file() {
     for (kind, floor) in [(NewWorld::Void, "air"), (NewWorld::Flat, "grass_block")] {
         let folder = tempfile::tempdir().unwrap();

@@ -266,14 +266,15 @@ impl<'a> Clues<'a> {
 
     /// The component turned each other way.
     fn turns(&self, pos: BlockPos) -> impl Iterator<Item = StateId> {
+        use Behaviour::{Comparator, Dispenser, Dropper, Observer, Piston, RedstoneTorch, Repeater, StickyPiston};
         let state = self.state(pos);
-        let sides: &[Direction] = match state.block.behaviour {
-            Behaviour::Repeater | Behaviour::Comparator => &Direction::HORIZONTAL,
-            Behaviour::Observer | Behaviour::Dropper | Behaviour::Dispenser => &Direction::ALL,
-            Behaviour::Piston | Behaviour::StickyPiston if !state.value(EXTENDED) => &Direction::ALL,
-            _ => &[],
-        };
-        sides.iter().map(|side| self.registry.with_value(state.id, FACING, *side)).filter(|new| *new != state.id)
+        let can_turn = matches!(
+            state.block.behaviour,
+            Comparator | Dispenser | Dropper | Observer | Piston | RedstoneTorch | Repeater | StickyPiston
+        );
+        let ways = if can_turn && !state.value(EXTENDED) { self.registry.other_ways(state.id) } else { Vec::new() };
+        let needs_wall = state.block.behaviour == RedstoneTorch;
+        ways.into_iter().filter(move |way| !needs_wall || self.circuit.sim.can_stand(pos, *way))
     }
 
     /// The parts that may be missing, each with how often that is so.
@@ -352,7 +353,9 @@ impl<'a> Clues<'a> {
             let old = self.circuit.sim.feeds(*cell);
             changed.feeds(*cell).iter().any(|feed| !old.contains(feed) && !sources.contains(cell))
         };
-        let target = near.filter(is_newly_fed).map(|cell| self.need_of(cell)).max()?;
+        // A torch that is fixed to another block gets a new input, and feeds much the same as before.
+        let torch = (self.state(pos).block.behaviour == Behaviour::RedstoneTorch).then_some(pos);
+        let target = near.filter(is_newly_fed).chain(torch).map(|cell| self.need_of(cell)).max()?;
         let is_loose = sources.iter().any(|source| self.is_dead_end(*source));
         let was_useless = self.circuit.is_component(pos) && (self.is_idle(pos) || self.is_dead_end(pos));
         Some(target + 3 * i32::from(is_loose) + 4 * i32::from(was_useless) + self.dust_pointing_at(pos))

@@ -184,7 +184,10 @@ impl Tracer<'_> {
             return Some((End::Refused, format!("the {name} did not act: {}", reason.text(end.registry()))));
         }
         if let Some((feed, event)) = feeds.iter().find_map(|feed| Some((*feed, self.firing(*feed)?))) {
-            return Some((End::Ignored, self.ignored(pos, feed, event, feeds)));
+            // `why not` is also asked about a cell that did answer.
+            let was_moved = feed.kind == FeedKind::Motion && self.replay.first_at(pos).is_some();
+            let has_answered = was_moved || self.fired.get(&pos).is_some_and(|own| is_happening(own));
+            return (!has_answered).then(|| (End::Ignored, self.ignored(pos, feed, event, feeds)));
         }
         // With nothing else to feed it, a mod's block beside it may be what does.
         let beside = self.circuit.sim.input_cells(pos).filter(|_| feeds.is_empty());

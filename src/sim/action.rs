@@ -30,6 +30,11 @@ impl Rule {
     pub fn is_edit(self) -> bool {
         [COMMAND, UNDO, super::hands::PLACING, super::hands::BREAKING].contains(&self)
     }
+
+    /// Whether it is a right click, as on a lever.
+    pub fn is_use(self) -> bool {
+        self == USE
+    }
 }
 pub(super) const RULES: &[Rule] = &[COMMAND, USE, UNDO];
 

@@ -230,6 +230,11 @@ fn a_bus_is_made_from_the_selection_and_shown_as_a_number() {
 }
 
 #[test]
+fn why_on_a_cell_that_did_change_offers_why_not() {
+    assert!(Rig::gate(100, 24).press(":why -1 0 0⏎").screen().contains("try :why not -1 0 0"));
+}
+
+#[test]
 fn a_key_lights_what_feeds_a_cell_and_what_it_feeds() {
     let mut rig = Rig::gate(100, 24);
     let screen = rig.press("⎋⇥⇥sY").screen();

@@ -102,6 +102,19 @@ fn why_names_a_fault_with_no_good_copy() {
 }
 
 #[test]
+fn why_names_a_torch_that_stands_on_the_floor_and_not_on_the_wall() {
+    let inverter = "setblock 4 1 0 stone\nsetblock 5 1 0 redstone_torch\ntick step 10\n";
+    let answer = ask(&format!("{LINE}{inverter}{FLIP}why 8 1 0"));
+    let suspect = &answer["trace"]["suspects"][0];
+    assert!(suspect["text"].to_string().contains("redstone wall torch facing east in place of"), "{answer:#}");
+}
+
+#[test]
+fn why_not_does_not_say_that_a_cell_which_changed_ignored_its_signal() {
+    assert_eq!(ask(&format!("{LINE}{FLIP}why not 8 1 0"))["trace"]["stopped"], json!([]));
+}
+
+#[test]
 fn why_finds_the_lever_that_was_placed_last_and_never_used() {
     let answer = ask(&format!("{LINE}setblock 0 1 0 air\nsetblock 0 1 0 lever[face=floor]\nwhy 8 1 0"));
     let stop = &answer["trace"]["stopped"][0];

@@ -308,7 +308,9 @@ pub fn turn_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell, Back(is_
         return Ok(Reply::refused(format!("the {name} cannot face another way")));
     };
     let changed = registry[way].properties().filter(|(key, value)| state.get(key) != Some(value));
-    let done = format!("turned the {name}: {}", changed.map(|(key, value)| format!("{key} {value}")).join(", "));
+    let form = (registry[way].name() != state.name()).then(|| format!("now {}", registry[way].block.short_name()));
+    let changes = form.into_iter().chain(changed.map(|(key, value)| format!("{key} {value}"))).join(", ");
+    let done = format!("turned the {name}: {changes}");
     let action = turned(way);
     call.edit(action, done)
 }

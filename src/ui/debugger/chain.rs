@@ -45,7 +45,13 @@ pub struct Chain {
 
 impl Chain {
     pub fn why(explanation: &Explanation, tick: u64) -> Self {
-        Self::of_sections(Subject::Cell(explanation.pos), explanation.sections(), tick)
+        let mut chain = Self::of_sections(Subject::Cell(explanation.pos), explanation.sections(), tick);
+        // A cell that did answer a lever may still have ended wrongly.
+        if explanation.trace.is_none() && matches!(&explanation.causes[..], [_, .., root] if root.rule.is_use()) {
+            let text = format!("if this is wrong, try {}why not {}", Action::Console.key(), spaced(explanation.pos));
+            chain.captions.insert(0, Caption { before: 0, text, is_heading: false });
+        }
+        chain
     }
 
     pub fn parting(parting: &Parting) -> Self {
