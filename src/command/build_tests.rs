@@ -222,6 +222,23 @@ fn turning_takes_a_torch_or_a_lever_between_the_floor_and_a_wall() {
 }
 
 #[test]
+fn a_turned_repeater_lets_go_of_what_it_powered_and_the_log_says_why() {
+    let mut console = Console::void();
+    console.run(
+        "fill 0 0 0 3 0 0 stone
+         fill 0 1 0 2 1 0 stone
+         setblock 3 1 0 redstone_lamp
+         setblock 1 1 0 repeater[facing=west]
+         setblock 0 1 0 redstone_block
+         tick step 4
+         expect 3 1 0 redstone_lamp[lit=true]
+         turn 1 1 0",
+    );
+    assert!(console.run("why 1 1 0").text.contains("it was turned"));
+    console.run("tick step 8\nexpect 3 1 0 redstone_lamp[lit=false]\nexpect 1 1 0 repeater[powered=false]");
+}
+
+#[test]
 fn a_new_world_is_under_the_java_rules_and_never_replaces_a_file() {
     for (kind, floor) in [(NewWorld::Void, "air"), (NewWorld::Flat, "grass_block")] {
         let folder = tempfile::tempdir().unwrap();

@@ -76,6 +76,8 @@ pub enum Action {
     Paste(Arc<Paste>),
     /// Puts cells back exactly as they were, and only then tells them and their neighbours.
     Restore(Arc<Paste>),
+    /// Faces a block, or both halves of one, another way.
+    Turn(Arc<Paste>),
     /// A right click.
     Use(BlockPos),
     /// One on each cell in turn.
@@ -134,7 +136,7 @@ impl Action {
     pub fn size(&self) -> u64 {
         match self {
             Self::Fill { area, .. } => area.volume(),
-            Self::Paste(paste) | Self::Restore(paste) => paste.cells.len() as u64,
+            Self::Paste(paste) | Self::Restore(paste) | Self::Turn(paste) => paste.cells.len() as u64,
             _ => 0,
         }
     }
@@ -157,7 +159,7 @@ impl Action {
             Self::UseEach(cells) => cells.iter().copied().map(BlockBox::cell).reduce(BlockBox::union),
             Self::Fill { area, .. } => Some(*area),
             Self::GameFill(fill) => Some(fill.area),
-            Self::Paste(paste) | Self::Restore(paste) => {
+            Self::Paste(paste) | Self::Restore(paste) | Self::Turn(paste) => {
                 let ticks = paste.ticks.iter().map(|tick| BlockBox::cell(tick.pos));
                 paste.cells.bounds().into_iter().chain(ticks).reduce(BlockBox::union)
             }
@@ -204,6 +206,7 @@ impl Simulation {
                     .for_each(|area| self.join_seams(*area, COMMAND));
             }
             Action::Restore(paste) => self.put_back(&paste),
+            Action::Turn(paste) => self.turn(&paste.cells),
             Action::Use(pos) => return hands::right_click(self, &mut hands::Click::on(pos, Direction::Up)),
             Action::Hands(act) => return hands::apply(self, &act),
             Action::Slots(edits) => return edits.into_iter().try_for_each(|edit| edit.apply(self)),
@@ -348,6 +351,18 @@ impl Simulation {
             sim.update_neighbors(pos, old);
             sim.announce_data(pos);
             sim.update_cell(pos, StateId::AIR);
+        });
+    }
+
+    fn turn(&mut self, cells: &CellList) {
+        let written =
+            self.write_each(cells.iter(), UpdateFlags::STRICT, Record::Each(COMMAND.because("it was turned")));
+        self.follow_up(&written, |sim, pos, old| {
+            sim.announce(pos, old, sim.get(pos), UpdateFlags::ALL);
+            // The block that it powered before, and the one that it powers now, pass that on.
+            for side in Direction::ALL {
+                sim.update_neighbors(pos + side, old);
+            }
         });
     }
 

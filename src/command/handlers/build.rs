@@ -297,7 +297,7 @@ pub fn turn_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell, Back(is_
                 None,
             ))
         };
-        Action::Restore(Arc::new(Paste { cells: cells.iter().filter_map(part).collect(), ..Paste::default() }))
+        Action::Turn(Arc::new(Paste { cells: cells.iter().filter_map(part).collect(), ..Paste::default() }))
     };
     let mut ways = registry.other_ways(state.id);
     if is_back {
