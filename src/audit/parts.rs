@@ -130,7 +130,10 @@ impl Census {
         let mut stacks = placed.iter().map(|entity| Stack::of(entity.kind.name(), 1)).collect_vec();
         if with_contents {
             let blocks = chunk.block_entities(pos).filter(|(cell, _)| scope.contains(*cell));
-            let carried = placed.iter().flat_map(|entity| entity.inventory.clone()).flat_map(|it| it.into_stacks());
+            let carried = placed
+                .iter()
+                .filter_map(|entity| entity.inventory.clone())
+                .flat_map(crate::item::Inventory::into_stacks);
             stacks.extend(blocks.flat_map(|(_, data)| data.stacks()).chain(carried).map(|(_, stack)| stack));
             stacks.extend(placed.iter().filter_map(|entity| entity.stack().cloned()));
         }

@@ -72,7 +72,7 @@ pub enum Access {
 
 pub fn access(line: &str) -> Access {
     let Ok(Some((command, args))) = syntax::parse(line) else { return Access::Direct };
-    let is_export = || args.get("FILE").is_some_and(|file| export::Format::of(Path::new(&*file.unquoted())).is_some());
+    let is_export = || args.get("FILE").is_some_and(|file| export::Format::of(Path::new(file.unquoted())).is_some());
     match command.right {
         Right::Anyone | Right::Look => Access::Reads,
         Right::Edit | Right::ReadFiles => Access::Writes,

@@ -20,6 +20,7 @@ const PUBLISH_INTERVAL: Duration = Duration::from_millis(25);
 const MOST_LAG: Duration = Duration::from_millis(250);
 
 /// Each method takes the session with this dimension as its current one.
+#[expect(clippy::struct_excessive_bools, reason = "these are independent facts")]
 pub struct ActiveDimension {
     pub snapshot: Arc<Snapshot>,
     pub is_changed: bool,

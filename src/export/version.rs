@@ -243,7 +243,9 @@ impl Target {
     fn restate_text(&self, text: &mut Value) {
         match text {
             Value::Compound(page) if page.contains_key("raw") => {
-                page.values_mut().for_each(|text| self.restate_text(text));
+                for text in page.values_mut() {
+                    self.restate_text(text);
+                }
             }
             _ if self.version < NBT_TEXT => as_json_text(text),
             // A text of today's may be a quotation, which is JSON too.

@@ -32,7 +32,7 @@ pub fn build(scene: &Scene, appearances: &Appearances, view: &View, reach: f64) 
     let blocks = scene.loose_blocks.iter().filter(|block| is_seen(block.at, 2.0 * block.size));
     let outlines =
         scene.outlines.iter().filter(|outline| is_seen(outline.bounds.center(), outline.bounds.size().length() as f32));
-    let mut props: Vec<Prop> = Vec::from_iter(blocks.map(|block| Prop::at(block.at).block(block, scene, appearances)));
+    let mut props: Vec<Prop> = blocks.map(|block| Prop::at(block.at).block(block, scene, appearances)).collect();
     props.extend(outlines.map(|outline| Prop::at(outline.bounds.min).outline(outline, view)));
     props.extend(scene.aimed.and_then(|aimed| Prop::at(aimed.as_dvec3()).aim(scene, view)));
     if scene.weather != Weather::Clear && scene.dimension.sky == Sky::Overworld && !view.is_isometric() {

@@ -14,6 +14,7 @@ use crate::text::Diagnostic;
 use crate::world::find::Wanted;
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "these are independent facts")]
 pub struct Finds {
     /// What the viewer asked for. Unasked, a build's levers and buttons are found.
     asked: Option<String>,

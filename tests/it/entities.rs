@@ -162,11 +162,11 @@ fn entities_rewind_and_go_on_exactly_from_a_file() {
     let start = "fill -12 -1 -12 40 -1 12 stone strict; fill 0 0 0 39 0 0 rail[shape=east_west]
         summon minecart 12.5 0.0625 0.5 {Motion:[0.4d,0d,0d],Passengers:[{id:zombie,CustomName:Bob}]}
         summon item 0 0 5 {Item:{id:coal}}; summon pig 0 0 -5; summon falling_block 3 30 3; tick step 9";
-    let last = |out: String| out.lines().rev().take(6).join("\n");
-    let straight = last(run_in(&home, &["run"], &format!("{start}; save w.hbw; {list}")));
+    let ending = |out: String| out.lines().rev().take(6).join("\n");
+    let straight = ending(run_in(&home, &["run"], &format!("{start}; save w.hbw; {list}")));
     assert!(straight.contains("zombie \"Bob\""), "{straight}");
-    assert_eq!(last(run_in(&home, &["run", "w.hbw"], list)), straight);
-    assert_eq!(last(run_in(&home, &["run"], &format!("{start}; tick step 70; tick back 70; {list}"))), straight);
+    assert_eq!(ending(run_in(&home, &["run", "w.hbw"], list)), straight);
+    assert_eq!(ending(run_in(&home, &["run"], &format!("{start}; tick step 70; tick back 70; {list}"))), straight);
 }
 
 #[test]

@@ -207,7 +207,7 @@ fn fields(tag: Tag, id: &str) -> Vec<(&'static str, Value)> {
         "hopper" => fields.extend(copied(tag, &[("TransferCooldown", "TransferCooldown")])),
         "comparator" => fields.extend(copied(tag, &[("OutputSignal", "OutputSignal")])),
         "command_block" => {
-            fields.extend(copied(tag, &[("Command", "Command"), ("auto", "auto"), ("SuccessCount", "SuccessCount")]))
+            fields.extend(copied(tag, &[("Command", "Command"), ("auto", "auto"), ("SuccessCount", "SuccessCount")]));
         }
         "crafter" => {
             let disabled = (0..9).filter(|slot| tag.int_at("disabled_slots").unwrap_or(0) >> slot & 1 == 1);
@@ -216,7 +216,7 @@ fn fields(tag: Tag, id: &str) -> Vec<(&'static str, Value)> {
         "lectern" => fields.extend(stack("book", "Book").into_iter().chain(copied(tag, &[("page", "Page")]))),
         "jukebox" => fields.extend(stack("RecordItem", "RecordItem")),
         "decorated_pot" | "brushable_block" => {
-            fields.extend(stack("item", "item").into_iter().chain(copied(tag, &[("sherds", "sherds")])))
+            fields.extend(stack("item", "item").into_iter().chain(copied(tag, &[("sherds", "sherds")])));
         }
         "mob_spawner" => {
             let kind =

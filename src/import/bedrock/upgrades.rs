@@ -111,5 +111,6 @@ impl Change {
 #[test]
 fn every_change_in_the_table_can_be_read() {
     let changes = STEPS.iter().flat_map(|(_, changes)| changes.values());
-    assert!(changes.map(|json| serde_json::from_str::<Change>(json).unwrap()).count() > 400);
+    let parsed: Result<Vec<Change>, _> = changes.map(|json| serde_json::from_str(json)).collect();
+    assert!(parsed.unwrap().len() > 400);
 }

@@ -244,7 +244,7 @@ fn read_section<'a>(section: Tag<'a>, stored: &Stored) -> Result<(Option<i64>, L
             b"BlockStates" => data = Some(field),
             b"Blocks" | b"Blocks16" => has_numbers = true,
             name if name == bedrock::BLOCKS_TAG.as_bytes() => {
-                layer.blocks = Blocks::Bedrock(field.bytes().unwrap_or_default())
+                layer.blocks = Blocks::Bedrock(field.bytes().unwrap_or_default());
             }
             name if name == bedrock::BIOMES_TAG.as_bytes() => layer.biomes = Some(field),
             _ if unknown::in_section(field) => stored.note_unknown(&field.name()),

@@ -42,8 +42,11 @@ pub struct Mark {
     pub is_live: bool,
 }
 
-/// The latest blocks, by their table's id and their offset.
-pub struct BlockCache(Mutex<(LruCache<(u64, usize), Block>, usize)>);
+/// A table's id, and a block's offset in it.
+type BlockKey = (u64, usize);
+
+/// The latest blocks, and their bytes in all.
+pub struct BlockCache(Mutex<(LruCache<BlockKey, Block>, usize)>);
 
 impl Default for BlockCache {
     fn default() -> Self {

@@ -45,7 +45,8 @@ pub fn every_form() -> Vec<(Vec<Record>, &'static str)> {
     ];
     let widths = [1, 2, 3, 4, 5, 6, 8, 16].map(|bits| [vec![9, 1, 0], one(state("red_wool"), bits)].concat());
     forms.extend(widths.map(|blocks| (44, 41, vec![47, 0], blocks, "minecraft:red_wool")));
-    let records = |(x, (version_tag, version, tag, blocks, stored)): (i32, (u8, u8, Vec<u8>, Vec<u8>, _))| {
+    let records = |(x, form): (i32, _)| {
+        let (version_tag, version, tag, blocks, stored): (u8, u8, Vec<u8>, Vec<u8>, _) = form;
         (vec![record([x, 0, 0], &[version_tag], [version]), record([x, 0, 0], &tag, blocks)], stored)
     };
     (0..).zip(forms).map(records).collect()
@@ -150,7 +151,7 @@ pub fn busy() -> Vec<Record> {
     ];
     let first = layer(&(0..).zip(blocks).map(|(x, block)| ([x, 0, 0], state(block))).collect_vec(), 0);
     let second = layer(&[([0, 0, 0], state("water[liquid_depth=0]"))], 0);
-    let mut forest = [0; 4096];
+    let mut forest = vec![0; 4096];
     forest[place([1, 2, 3])] = 1;
     let biomes = [vec![0; 512], storage(&[2_i32, 192].map(|id| id.to_le_bytes().into()), &forest, 0), vec![255; 23]];
     let sword = with(
@@ -174,7 +175,7 @@ pub fn busy() -> Vec<Record> {
         record(HOME, &[43], biomes.concat()),
         record(HOME, &[49], block_entities.concat()),
         record(HOME, &[51], little(&ticks)),
-        record(HOME, &[50], little(&nbt!({ "id": 0x1300 | 12, "Pos": [5_f32, 1_f32, 5_f32] }))),
+        record(HOME, &[50], little(&nbt!({ "id": 0x130C, "Pos": [5_f32, 1_f32, 5_f32] }))),
         ([&b"digp"[..], &[0; 8]].concat(), Some([[1; 8], [2; 8]].concat())),
         ([&b"actorprefix"[..], &[1; 8]].concat(), Some(little(&villager))),
         (b"player_server_0f3a".to_vec(), Some(little(&player))),

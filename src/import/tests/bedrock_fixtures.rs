@@ -67,7 +67,7 @@ pub fn storage(palette: &[Vec<u8>], indices: &[usize], least_bits: usize) -> Vec
 
 /// A storage of air, but for these cells.
 pub fn layer(cells: &[([usize; 3], Value)], least_bits: usize) -> Vec<u8> {
-    let mut indices = [0; 4096];
+    let mut indices = vec![0; 4096];
     cells.iter().enumerate().for_each(|(at, (pos, _))| indices[place(*pos)] = at + 1);
     let palette = [little(&state("air"))].into_iter().chain(cells.iter().map(|(_, block)| little(block)));
     storage(&palette.collect_vec(), &indices, least_bits)

@@ -119,7 +119,7 @@ pub fn every_version() -> Vec<Vec<u8>> {
         chunks.push(packed_chunk(version, &[ids, half(&only(128, 19 / 2, 14 << 4)), half(&[])].concat()));
     }
     for form in [2_u8, 3, 4, 6, 9, 14] {
-        let (bits, wool) = (usize::from(form / 2), (35_u16 << 4 | 14).to_le_bytes());
+        let (bits, wool) = (usize::from(form / 2), (35_u16 * 16 + 14).to_le_bytes());
         let shorts = |count: usize, at: usize| {
             (0..count).flat_map(|index| if index == at { wool } else { [0; 2] }).collect_vec()
         };

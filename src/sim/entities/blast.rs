@@ -114,7 +114,7 @@ fn throw_back(world: &mut Context, centre: DVec3, reach: f64, strength: f64, doe
         if does_harm && mover.entity.kind.behaviour == Behaviour::TntMinecart {
             mover.light_cart(Fuse::Short);
         } else if does_harm {
-            let harm = (force * force + force) / 2.0 * 7.0 * reach + 1.0;
+            let harm = (force * force + force) * 3.5 * reach + 1.0;
             mover.hurt(harm as f32, RULE.because("the blast at {pos} destroyed the {entity}").at(origin));
         }
     };

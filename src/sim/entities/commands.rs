@@ -35,7 +35,12 @@ pub(in crate::sim) fn kill(sim: &mut Simulation, doomed: &[EntityId]) {
                     scatter(
                         sim,
                         &entity,
-                        entity.inventory.clone().into_iter().flat_map(|it| it.into_stacks()).map(|it| it.1),
+                        entity
+                            .inventory
+                            .clone()
+                            .into_iter()
+                            .flat_map(crate::item::Inventory::into_stacks)
+                            .map(|it| it.1),
                     );
                     has_killed = true;
                 }

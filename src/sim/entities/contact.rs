@@ -98,10 +98,11 @@ impl Mover<'_> {
             Behaviour::Cauldron if in_lava_cauldron() => self.burn(4.0, 300, cell, id),
             Behaviour::Fire => self.burn(1.0, 160, cell, id),
             _ if in_lava => self.burn(4.0, 300, cell, id),
-            _ if behaviour == entity::Behaviour::Boat && state.block.support == Support::Water => {
-                if !colliders(state).is_empty() {
-                    self.world.destroy(cell, RULE.because("broken by a boat"));
-                }
+            _ if behaviour == entity::Behaviour::Boat
+                && state.block.support == Support::Water
+                && !colliders(state).is_empty() =>
+            {
+                self.world.destroy(cell, RULE.because("broken by a boat"));
             }
             _ if is_living && state.block.has(Tag::Thorny) => self.entity.progress.snag = Some(Snag::Bush),
             _ => {}

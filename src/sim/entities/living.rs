@@ -15,9 +15,9 @@ const LADDER_LIMIT: f64 = 0.15_f32 as f64;
 /// A mob pushes no more than this many others in a tick. The game kills those that are crammed any tighter.
 const MOST_PUSHED: usize = 24;
 
-/// What `pusher` adds to the motion of `pushed` when their boxes overlap. It takes the opposite itself.
-pub(super) fn repulsion(pusher: &Entity, pushed: &Entity) -> Option<DVec3> {
-    let away = (pushed.pos - pusher.pos).with_y(0.0);
+/// What `pusher` adds to the motion of `target` when their boxes overlap. It takes the opposite itself.
+pub(super) fn repulsion(pusher: &Entity, target: &Entity) -> Option<DVec3> {
+    let away = (target.pos - pusher.pos).with_y(0.0);
     let distance = away.abs().max_element();
     let root = distance.sqrt();
     (distance >= f64::from(0.01_f32)).then(|| away / root * root.recip().min(1.0) * f64::from(0.05_f32))

@@ -54,7 +54,7 @@ fn for_each_shape(world: &Context, area: Aabb, approach: Approach, mut found: im
                 add(colliders(state), pos);
                 match state.block.behaviour {
                     Scaffolding if approach.feet.is_some_and(|feet| feet > f64::from(y + 1) - 1e-5) => {
-                        add(&[DECK], pos)
+                        add(&[DECK], pos);
                     }
                     POWDER_SNOW if approach.is_block => add(&[Aabb::UNIT], pos),
                     // The arm reaches into this cell.

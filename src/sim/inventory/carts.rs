@@ -58,7 +58,7 @@ pub fn give(world: &mut Context, pos: BlockPos, carrier: EntityKey, rule: Rule) 
     let Some(offer) = transfer::offer(world, pos, |stack| accepts(world, carrier, stack)) else { return false };
     load(world, carrier, &offer.stack);
     world.caused_by(offer.cause, |world| {
-        transfer::take(world, pos, &offer, rule.because("passed {stack} to a cart or boat"))
+        transfer::take(world, pos, &offer, rule.because("passed {stack} to a cart or boat"));
     });
     true
 }

@@ -112,7 +112,7 @@ impl Decoder {
                 tokens.extend(Reply::parse(sequence).map(Token::Reply));
             }
             [ESC, b'[', .., b'u'] => {
-                tokens.extend(kitty_keys(sequence).into_iter().map(|key| Token::Input(Input::Key(key))))
+                tokens.extend(kitty_keys(sequence).into_iter().map(|key| Token::Input(Input::Key(key))));
             }
             _ => tokens.extend(parse(sequence)),
         }
