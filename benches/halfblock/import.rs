@@ -10,7 +10,7 @@ use halfblock::block::Registry;
 use halfblock::geom::{BlockPos, ChunkPos};
 use halfblock::import::{self, Imported};
 use halfblock::world::find::{Search, Wanted};
-use halfblock::world::summary::{Lens, RegionPos, Surveyor};
+use halfblock::world::summary::{RegionPos, Surveyor, TopView};
 use halfblock::world::{ChunkSource, World};
 use itertools::iproduct;
 
@@ -39,7 +39,7 @@ fn inflate(file: &Path, take: impl Fn(&[u8])) {
 fn read_region(bencher: Bencher, world: &str, way: &str) {
     let Some(file) = sample(world) else { return };
     let (source, registry) = (open(&file), Registry::builtin());
-    let surveyor = Surveyor::new(registry.clone(), Lens::LANDSCAPE);
+    let surveyor = Surveyor::new(registry.clone(), TopView::LANDSCAPE);
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let wanted = [Wanted::parse("diamond_ore", &registry).unwrap()];
     let search = Search {

@@ -17,7 +17,7 @@ use halfblock::render::map::{Export, Style};
 use halfblock::survey::Survey;
 use halfblock::terrain::Generator;
 use halfblock::world::ChunkSource;
-use halfblock::world::summary::{Lens, Sight, Surveyor, TileKey};
+use halfblock::world::summary::{Surveyor, TileKey, TopBlocks, TopView};
 use itertools::iproduct;
 use tempfile::TempDir;
 
@@ -32,7 +32,7 @@ fn generate_a_chunk(bencher: Bencher) {
 /// 4,096 columns, which at level 4 stand for as many chunks.
 #[divan::bench(args = [0, 2, 4], sample_count = 49)]
 fn estimate_a_tile(bencher: Bencher, level: u8) {
-    let (generator, surveyor) = (Generator::new(0), Surveyor::new(Registry::builtin(), Lens::LANDSCAPE));
+    let (generator, surveyor) = (Generator::new(0), Surveyor::new(Registry::builtin(), TopView::LANDSCAPE));
     let mut places = iproduct!(0..7, 0..7).map(|(x, z)| IVec2::new(x, z) * 1024).cycle();
     bencher.bench_local(|| generator.estimate(TileKey::containing(level, places.next().unwrap()), &surveyor));
 }
@@ -60,7 +60,8 @@ fn draw(save: &Path, cache: PathBuf, encodes: bool) {
     let Ok(Imported::Save(save)) = import::open(save) else { panic!("the save does not open") };
     let registry = Arc::new(Registry::load(&[]).unwrap());
     let survey = Survey::with_cache(save.source(None).unwrap(), registry, Some(cache));
-    let (bounds, style) = (survey.bounds().unwrap(), Style::new(Lens { sight: Sight::Natural, ceiling: None }));
+    let (bounds, style) =
+        (survey.bounds().unwrap(), Style::new(TopView { top_blocks: TopBlocks::Natural, ceiling: None }));
     let export = Export::new(&survey, bounds.min.xz(), bounds.max.xz(), 1, style).unwrap();
     if encodes {
         export.write_png(std::io::sink(), || ()).unwrap();

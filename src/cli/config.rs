@@ -161,7 +161,7 @@ mod tests {
         let (command_with_palette, _) = apply("palette = \"Natural\"").unwrap();
         let chosen = command_with_palette.get_matches_from(["halfblock", "map"]);
         for matches in [&chosen, chosen.subcommand_matches("map").unwrap()] {
-            assert_eq!(matches.get_one("palette"), Some(&crate::world::summary::Sight::Natural));
+            assert_eq!(matches.get_one("palette"), Some(&crate::world::summary::TopBlocks::Natural));
         }
         let packs = Cli::from_arg_matches(&matches(&["halfblock", "blocks"])).unwrap().common.packs;
         assert_eq!(packs, [Path::new("/etc/hb/mine")]);

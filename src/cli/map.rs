@@ -22,7 +22,7 @@ use crate::survey::{Cluster, Survey};
 use crate::term::{self, Display, DisplayOptions, Graphics};
 use crate::text::{Diagnostic, printable};
 use crate::world::Sky;
-use crate::world::summary::Lens;
+use crate::world::summary::TopView;
 
 /// How far round its start an endless world is drawn, unless an area is given.
 const ENDLESS_REACH: i32 = 512;
@@ -67,9 +67,10 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     warn(&mut session);
     let survey = session.survey();
     survey.find_regions(args.area.map(|_| ground_box(area(args, &survey, None, None))));
-    let lens = Lens { sight: args.colors.palette, ceiling: args.below.map(i32::from) };
+    let top_view = TopView { top_blocks: args.colors.palette, ceiling: args.below.map(i32::from) };
     // An overlay has something to say of a chunk of air too.
-    let clusters = if args.area.is_some() { Vec::new() } else { survey.clusters(lens, args.overlay != Layer::Terrain) };
+    let clusters =
+        if args.area.is_some() { Vec::new() } else { survey.clusters(top_view, args.overlay != Layer::Terrain) };
     let (shown, left_out) =
         clusters.split_at(if args.output.is_some() { clusters.len() } else { printable_count(&clusters) });
     let terrain = shown.iter().map(|cluster| cluster.area).reduce(BlockBox::union);
@@ -82,14 +83,15 @@ pub fn run(args: &Args, common: &Common) -> anyhow::Result<Status> {
     if args.below.is_none() && survey.source().dimension().sky == Sky::Nether {
         note("this is the nether from above its roof; `--below 72` looks under it");
     }
-    let mut export = Export::new(&survey, min, max, scale, Style::with_layer(lens, args.overlay)).map_err(|error| {
-        if clusters.len() < 2 {
-            return anyhow!(error);
-        }
-        let places =
-            format!("the terrain lies in {} places far apart, each of which can be drawn alone:", clusters.len());
-        anyhow!(Diagnostic::new(error.without_advice()).help(format!("{places} {}", list_areas(&clusters))))
-    })?;
+    let mut export =
+        Export::new(&survey, min, max, scale, Style::with_layer(top_view, args.overlay)).map_err(|error| {
+            if clusters.len() < 2 {
+                return anyhow!(error);
+            }
+            let places =
+                format!("the terrain lies in {} places far apart, each of which can be drawn alone:", clusters.len());
+            anyhow!(Diagnostic::new(error.without_advice()).help(format!("{places} {}", list_areas(&clusters))))
+        })?;
     if Layer::OF_RECORDS.contains(&args.overlay) {
         export.values = Some(super::chunks::values(&session, ground_box((min, max)), args.overlay)?);
     }

@@ -11,7 +11,7 @@ use crate::command::scene::demo_name;
 use crate::geom::{BlockBox, BlockPos, Pose, WORLD_LIMIT};
 use crate::session::Opening;
 use crate::text::Diagnostic;
-use crate::world::summary::Sight;
+use crate::world::summary::TopBlocks;
 
 /// What every command takes, before or after its name.
 #[derive(clap::Args)]
@@ -110,11 +110,11 @@ impl CameraArgs {
 pub struct PaletteArg {
     /// The map's colours: the materials' 14, the 62 of the game's maps, or each block's own
     #[arg(long, default_value = "material", ignore_case = true, value_parser = palettes())]
-    pub palette: Sight,
+    pub palette: TopBlocks,
 }
 
-fn palettes() -> impl TypedValueParser<Value = Sight> {
-    PossibleValuesParser::new(["material", "game", "natural"]).try_map(|name| name.parse::<Sight>())
+fn palettes() -> impl TypedValueParser<Value = TopBlocks> {
+    PossibleValuesParser::new(["material", "game", "natural"]).try_map(|name| name.parse::<TopBlocks>())
 }
 
 /// Parses the name of a file to write. One slip of the Tab key must not cost anyone their `level.dat`.

@@ -93,7 +93,7 @@ fn viewers_share_edits_and_words_and_a_guest_changes_nothing() {
     ask(&ann, "setblock 1 2 3 stone");
     assert_eq!(name_at(&guest, BlockPos::new(1, 2, 3)).unwrap(), "stone");
     assert!(
-        matches!(&guest.notices()[..], [Notice::Deed { name, text }] if **name == *"ann" && text.contains("stone"))
+        matches!(&guest.notices()[..], [Notice::Acted { name, text }] if **name == *"ann" && text.contains("stone"))
     );
 
     for line in ["setblock 1 2 3 air", "tick step", "undo"] {

@@ -77,7 +77,7 @@ pub enum Notice {
         text: Arc<str>,
     },
     /// What another viewer did.
-    Deed {
+    Acted {
         name: Arc<str>,
         text: Arc<str>,
     },
@@ -149,7 +149,7 @@ impl ConnectedViewers {
     pub fn tell_others(&self, name: &Arc<str>, text: &Arc<str>) {
         let may_hear = |who: &Identity| who.name != *name && who.permission >= Permission::Inspect;
         for viewer in self.0.values().filter(|viewer| may_hear(&viewer.identity)) {
-            viewer.link.tell(Notice::Deed { name: Arc::clone(name), text: Arc::clone(text) });
+            viewer.link.tell(Notice::Acted { name: Arc::clone(name), text: Arc::clone(text) });
         }
     }
 

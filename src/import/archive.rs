@@ -11,7 +11,7 @@ use super::{Fault, legacy};
 use crate::block::{Behaviour, Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos};
 use crate::world::contents::Sign;
-use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, RegionPos, Strata, Surveyor};
+use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Column, LazyChunk, RegionPos, Surveyor};
 use crate::world::{Marker, MarkerKind, cell_index};
 
 impl Archive for SaveSource {

@@ -11,7 +11,7 @@ use super::store::{Buffers, Region, Store};
 use super::{Edition, Fault, OpenError, Save};
 use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, ChunkPos};
-use crate::world::summary::{RegionPos, Strata, region_of};
+use crate::world::summary::{LazyChunk, RegionPos, region_of};
 use crate::world::{ChunkSource, DamagedChunk};
 
 #[derive(Debug, Default)]

@@ -18,7 +18,7 @@ use crate::entity::upgraded;
 use crate::geom::{BlockBox, BlockPos, ChunkPos, WORLD_LIMIT};
 use crate::nbt::{Compound, Tag};
 use crate::world::records::{ChunkRecord, Holders, Holdings, PlayerRecord, Records, RegionRecords, Tally};
-use crate::world::summary::{RegionPos, Strata, region_of};
+use crate::world::summary::{LazyChunk, RegionPos, region_of};
 use crate::world::{ChunkSource, DamagedChunk, Sky, cell_index};
 
 thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());

@@ -21,7 +21,7 @@ use crate::block::{Registry, StateId};
 use crate::geom::{BlockBox, BlockPos, ChunkPos, Pose, cell_of};
 use crate::text::printable;
 use crate::world::records::Records;
-use crate::world::summary::{Archive, RegionPos, Strata, region_of};
+use crate::world::summary::{Archive, LazyChunk, RegionPos, region_of};
 use crate::world::{Biome, Chunk, ChunkSource, DAY, DamagedChunk, Dimension, Marker, MarkerKind, Sky};
 
 /// The first `DataVersion` of an overworld that reaches below 0.

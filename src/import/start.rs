@@ -10,7 +10,7 @@ use super::source::SaveSource;
 use crate::block::{Behaviour, BlockState, Registry, StateId};
 use crate::geom::{BlockPos, ChunkPos, Pose, cell_of};
 use crate::world::framing::frame;
-use crate::world::summary::{Strata, region_of};
+use crate::world::summary::{LazyChunk, region_of};
 use crate::world::{Chunk, ChunkSource, Sky, World};
 
 /// How many chunks are decoded in search of finished terrain before any terrain will do.

@@ -124,7 +124,7 @@ pub struct Simulation {
     random: random::Candidates,
     repeats: chance::Repeats,
     tickers: tickers::Tickers,
-    updates: updates::Stack,
+    updates: updates::UpdateStack,
     log: event::Log,
     /// The state that [`fit`](Self::fit) is trying in a cell, which is what a tick scheduled there is for.
     fitting: Option<(BlockPos, StateId)>,
@@ -172,7 +172,7 @@ impl Simulation {
             random: random::Candidates::default(),
             repeats: chance::Repeats::default(),
             tickers: tickers::Tickers::default(),
-            updates: updates::Stack::default(),
+            updates: updates::UpdateStack::default(),
             log: event::Log::default(),
             fitting: None,
             unlit: Vec::new(),

@@ -103,7 +103,7 @@ impl Update {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stack {
+pub(super) struct UpdateStack {
     waiting: Vec<Update>,
     running: bool,
     pub runaway: Option<Runaway>,
@@ -114,7 +114,7 @@ pub(super) struct Stack {
     finishes: u64,
 }
 
-impl Stack {
+impl UpdateStack {
     /// Ends an action or a step.
     pub fn finish(&mut self) -> Result<(), Runaway> {
         self.finishes += 1;

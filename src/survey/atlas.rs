@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::corner;
 use super::reader::{Step, StepResult};
 use crate::geom::ChunkPos;
-use crate::world::summary::{Column, Lens, RegionPos, Tile, TileKey};
+use crate::world::summary::{Column, RegionPos, Tile, TileKey, TopView};
 
 /// The most memory that tiles take. A view of 4,096 blocks needs about a third of it.
 const BUDGET: usize = 96 << 20;
@@ -30,7 +30,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 /// Edits show up to this level, beyond which a column stands for thousands of chunks.
 const MAX_PATCHED_LEVEL: u8 = 8;
 
-type Slot = (Lens, TileKey);
+type Slot = (TopView, TileKey);
 
 #[derive(Default)]
 struct Entry {
@@ -49,12 +49,12 @@ impl Entry {
 
 pub enum Job {
     Read(Read),
-    Patch { chunks: Vec<ChunkPos>, lenses: Vec<Lens> },
+    Patch { chunks: Vec<ChunkPos>, top_views: Vec<TopView> },
 }
 
 #[derive(Clone, Copy)]
 pub struct Read {
-    pub lens: Lens,
+    pub top_view: TopView,
     pub key: TileKey,
     pub step: Step,
     epoch: u64,
@@ -67,7 +67,7 @@ pub struct Atlas {
     added: usize,
     /// When each incomplete tile was last asked for.
     wishes: FxHashMap<Slot, Instant>,
-    reading: FxHashSet<(Lens, Step)>,
+    reading: FxHashSet<(TopView, Step)>,
     /// Counts the times that the source has changed.
     epoch: u64,
     /// Edited chunks whose tiles may be behind.
@@ -95,12 +95,12 @@ impl Default for Atlas {
 impl Atlas {
     pub fn ask(
         &mut self,
-        lens: Lens,
+        top_view: TopView,
         key: TileKey,
         near: IVec2,
         steps: impl FnOnce() -> Vec<Step>,
     ) -> Option<Arc<Tile>> {
-        let slot = (lens, key);
+        let slot = (top_view, key);
         if !self.entries.contains(&slot) {
             let mut steps_left = steps();
             steps_left.sort_by_key(|step| Reverse(step.distance_squared(near)));
@@ -121,17 +121,19 @@ impl Atlas {
         Some(entry)
     }
 
-    pub fn peek(&self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
-        self.entries.peek(&(lens, key))?.tile.clone()
+    pub fn peek(&self, top_view: TopView, key: TileKey) -> Option<Arc<Tile>> {
+        self.entries.peek(&(top_view, key))?.tile.clone()
     }
 
-    pub fn complete(&mut self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
-        self.use_entry((lens, key)).filter(|entry| entry.steps_left.is_empty())?.tile.clone()
+    pub fn complete(&mut self, top_view: TopView, key: TileKey) -> Option<Arc<Tile>> {
+        self.use_entry((top_view, key)).filter(|entry| entry.steps_left.is_empty())?.tile.clone()
     }
 
     /// Keeps a complete tile.
-    pub fn put(&mut self, lens: Lens, tile: Arc<Tile>) {
-        self.change((lens, tile.key()), |entry| *entry = Entry { tile: Some(tile), steps_left: Vec::new(), used: 0 });
+    pub fn put(&mut self, top_view: TopView, tile: Arc<Tile>) {
+        self.change((top_view, tile.key()), |entry| {
+            *entry = Entry { tile: Some(tile), steps_left: Vec::new(), used: 0 }
+        });
     }
 
     pub fn has_work(&self) -> bool {
@@ -142,43 +144,43 @@ impl Atlas {
     pub fn next_job_or_retire(&mut self) -> Option<Job> {
         if !self.touched.is_empty() && !self.is_patching {
             self.is_patching = true;
-            let lenses = self.entries.iter().map(|((lens, _), _)| *lens).unique().collect();
-            return Some(Job::Patch { chunks: self.touched.drain().collect(), lenses });
+            let top_views = self.entries.iter().map(|((top_view, _), _)| *top_view).unique().collect();
+            return Some(Job::Patch { chunks: self.touched.drain().collect(), top_views });
         }
         let newest = self.wishes.values().copied().max();
         self.wishes.retain(|slot, asked| {
             Some(*asked + PATIENCE) >= newest
                 && self.entries.peek(slot).is_some_and(|entry| !entry.steps_left.is_empty())
         });
-        let reads = self.wishes.iter().filter_map(|(&(lens, key), &asked)| {
-            let steps_left = &self.entries.peek(&(lens, key))?.steps_left;
-            let step = *steps_left.iter().rfind(|&&step| !self.reading.contains(&(lens, step)))?;
-            Some(((lens == Lens::LANDSCAPE, asked), Read { lens, key, step, epoch: self.epoch }))
+        let reads = self.wishes.iter().filter_map(|(&(top_view, key), &asked)| {
+            let steps_left = &self.entries.peek(&(top_view, key))?.steps_left;
+            let step = *steps_left.iter().rfind(|&&step| !self.reading.contains(&(top_view, step)))?;
+            Some(((top_view == TopView::LANDSCAPE, asked), Read { top_view, key, step, epoch: self.epoch }))
         });
         let Some((_, read)) = reads.min_by_key(|(order, _)| *order) else {
             self.workers -= 1;
             return None;
         };
-        self.reading.insert((read.lens, read.step));
+        self.reading.insert((read.top_view, read.step));
         Some(Job::Read(read))
     }
 
     pub fn publish(&mut self, read: Read, result: StepResult) {
-        self.reading.remove(&(read.lens, read.step));
+        self.reading.remove(&(read.top_view, read.step));
         // What was read while the source changed is shown, but must be read again.
         let is_stale = read.epoch != self.epoch;
         match result {
             StepResult::Tiles { tiles, .. } => {
                 for tile in tiles {
                     let steps_left = Vec::from_iter(is_stale.then_some(read.step));
-                    self.change((read.lens, tile.key()), |entry| {
+                    self.change((read.top_view, tile.key()), |entry| {
                         let same = entry.tile.take().filter(|old| **old == tile);
                         *entry = Entry { tile: same.or_else(|| Some(Arc::new(tile))), steps_left, used: 0 };
                     });
                 }
             }
-            StepResult::Chunks { region, summary } if self.entries.contains(&(read.lens, read.key)) => {
-                self.change((read.lens, read.key), |entry| {
+            StepResult::Chunks { region, summary } if self.entries.contains(&(read.top_view, read.key)) => {
+                self.change((read.top_view, read.key), |entry| {
                     let tile = Arc::make_mut(entry.tile.get_or_insert_with(|| Arc::new(Tile::empty(read.key))));
                     tile.clear_region(region);
                     summary.iter().for_each(|(pos, chunk)| tile.set_chunk(*pos, chunk));
@@ -203,19 +205,19 @@ impl Atlas {
     }
 
     /// Whether any tile at hand shows this chunk.
-    pub fn shows(&self, lens: Lens, pos: ChunkPos) -> bool {
-        keys_over(pos).any(|key| self.peek(lens, key).is_some())
+    pub fn shows(&self, top_view: TopView, pos: ChunkPos) -> bool {
+        keys_over(pos).any(|key| self.peek(top_view, key).is_some())
     }
 
     /// Lays a chunk's columns over the tiles at hand, and returns whether any changed.
-    pub fn patch(&mut self, lens: Lens, pos: ChunkPos, columns: &[Column; 256]) -> bool {
+    pub fn patch(&mut self, top_view: TopView, pos: ChunkPos, columns: &[Column; 256]) -> bool {
         let patch = |&key: &TileKey| {
-            let Some(old) = self.peek(lens, key) else { return false };
+            let Some(old) = self.peek(top_view, key) else { return false };
             let mut tile = Tile::clone(&old);
             tile.set_columns(pos, columns);
             let differs = tile != *old;
             if differs {
-                self.change((lens, key), |entry| entry.tile = Some(Arc::new(tile)));
+                self.change((top_view, key), |entry| entry.tile = Some(Arc::new(tile)));
             }
             differs
         };
@@ -256,10 +258,10 @@ mod tests {
         let column = Column { top: crate::block::StateId(1), ..Column::default() };
         let tile = |key| Arc::new(Tile::from_fn(key, |place| Column { y: (place.x & 63) as _, ..column }));
         let each = tile(home).weight();
-        atlas.put(Lens::LANDSCAPE, tile(home));
+        atlas.put(TopView::LANDSCAPE, tile(home));
         for x in 0..(2 * STALE_AFTER / each) as i32 {
-            atlas.put(Lens::LANDSCAPE, tile(TileKey { x, ..home }));
-            assert!(atlas.complete(Lens::LANDSCAPE, home).is_some());
+            atlas.put(TopView::LANDSCAPE, tile(TileKey { x, ..home }));
+            assert!(atlas.complete(TopView::LANDSCAPE, home).is_some());
         }
         assert!((STALE_AFTER / 2..STALE_AFTER * 11 / 10).contains(&atlas.weight));
     }

@@ -1,4 +1,4 @@
-//! Region summaries on disk, one file for each region and sight.
+//! Region summaries on disk, one file for each region and palette.
 //!
 //! A file is a checksum, then one LZ4 block: a line of JSON for the names and chunks, and a record for each column. The
 //! checksum is seeded with all that the summary depends on, so a stale file fails it just as a damaged one does.
@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::reader::RegionSummary;
 use crate::block::{NamedState, Registry};
 use crate::geom::{BlockPos, ChunkPos};
-use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover, RegionPos, Sight};
+use crate::world::summary::{ChunkFacts, ChunkStatus, ChunkSummary, Column, Cover, RegionPos, TopBlocks};
 use crate::world::{Biome, Marker, MarkerKind};
 
 /// Changes with the layout of a file or the rule for columns. A new release does not trust old files either.
@@ -71,9 +71,9 @@ impl Cache {
         }
     }
 
-    pub fn file(&self, sight: Sight, region: RegionPos, stamp: u64) -> File {
+    pub fn file(&self, top_blocks: TopBlocks, region: RegionPos, stamp: u64) -> File {
         File {
-            path: self.folder.join(format!("r.{}.{}.{sight}", region.x, region.y)),
+            path: self.folder.join(format!("r.{}.{}.{top_blocks}", region.x, region.y)),
             seed: xxh3_64_with_seed(&stamp.to_le_bytes(), self.seed),
         }
     }

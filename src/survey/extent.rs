@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Survey;
 use super::reader::{REGION_LEVEL, region_key};
 use crate::geom::{BlockBox, ChunkPos};
-use crate::world::summary::{Archive, Lens, RegionPos, region_of};
+use crate::world::summary::{Archive, RegionPos, TopView, region_of};
 
 /// Regions are gathered into squares of this many a side, and squares that touch are one cluster.
 const SQUARE_SIDE: i32 = 4;
@@ -27,15 +27,15 @@ pub struct Cluster {
 impl Survey {
     /// A save's clusters, the largest first. Any other source has none.
     ///
-    /// Only the outermost regions of each are read, through `lens` so that a map made next finds them in the cache.
+    /// Only the outermost regions of each are read, through `top_view` so that a map made next finds them in the cache.
     /// With `counts_air`, every stored chunk is taken to have blocks.
-    pub fn clusters(&self, lens: Lens, counts_air: bool) -> Vec<Cluster> {
+    pub fn clusters(&self, top_view: TopView, counts_air: bool) -> Vec<Cluster> {
         let Some(archive) = self.source().archive() else { return Vec::new() };
         let regions = archive.regions().into_iter().chain(self.0.edits.all().into_iter().map(region_of));
         let groups = gather(regions.unique());
         let cluster = |regions: &Vec<RegionPos>| {
-            let area = self.area_with_blocks(lens, regions, counts_air)?;
-            let count = || regions.par_iter().map(|region| self.count_chunks(archive, lens, *region)).sum();
+            let area = self.area_with_blocks(top_view, regions, counts_air)?;
+            let count = || regions.par_iter().map(|region| self.count_chunks(archive, top_view, *region)).sum();
             Some(Cluster { area, chunks: (groups.len() > 1).then(count) })
         };
         let clusters: Vec<_> = groups.par_iter().filter_map(cluster).collect();
@@ -43,20 +43,20 @@ impl Survey {
         clusters.into_iter().sorted_by_key(rank).collect()
     }
 
-    fn count_chunks(&self, archive: &dyn Archive, lens: Lens, region: RegionPos) -> usize {
+    fn count_chunks(&self, archive: &dyn Archive, top_view: TopView, region: RegionPos) -> usize {
         let mut count = 0;
         let mut count_one = |_| {
             count += 1;
             false
         };
-        archive.summarize(region, &self.0.reader.surveyor(lens), &mut count_one, &mut |_, _| {});
+        archive.summarize(region, &self.0.reader.surveyor(top_view), &mut count_one, &mut |_, _| {});
         count
     }
 
     /// Reads rows of regions inwards from each side, until one has blocks.
-    fn area_with_blocks(&self, lens: Lens, regions: &[RegionPos], counts_air: bool) -> Option<BlockBox> {
+    fn area_with_blocks(&self, top_view: TopView, regions: &[RegionPos], counts_air: bool) -> Option<BlockBox> {
         let in_region = |region: RegionPos| {
-            let summary = self.0.reader.region(lens, REGION_LEVEL, region);
+            let summary = self.0.reader.region(top_view, REGION_LEVEL, region);
             let shown =
                 summary.iter().filter(|(_, chunk)| counts_air || chunk.columns.is_some() || chunk.damage.is_some());
             let chunks = shown.map(|(pos, _)| *pos).chain(self.0.edits.within(region_key(region)));

@@ -27,7 +27,7 @@ use self::reader::{REGION_LEVEL, Reader, Step};
 use crate::background;
 use crate::block::Registry;
 use crate::geom::{BlockBox, ChunkPos};
-use crate::world::summary::{Archive, Lens, RegionPos, Tile, TileKey, region_of};
+use crate::world::summary::{Archive, RegionPos, Tile, TileKey, TopView, region_of};
 use crate::world::{Chunk, ChunkSource, Marker};
 
 /// One dimension from above. Clones share everything, so one serves all viewers.
@@ -73,14 +73,14 @@ impl Survey {
 
     /// A tile of the landscape, as [`tile_through`](Self::tile_through) gives it.
     pub fn tile(&self, key: TileKey) -> Option<Arc<Tile>> {
-        self.tile_through(Lens::LANDSCAPE, key, key.origin() + key.span() / 2)
+        self.tile_through(TopView::LANDSCAPE, key, key.origin() + key.span() / 2)
     }
 
     /// The tile as far as it is known, without waiting. What is missing is made in the background, in the order asked
     /// for, and forgotten unless it is asked for again. A tile that spans many regions fills outwards from `near`.
-    pub fn tile_through(&self, lens: Lens, key: TileKey, near: IVec2) -> Option<Arc<Tile>> {
+    pub fn tile_through(&self, top_view: TopView, key: TileKey, near: IVec2) -> Option<Arc<Tile>> {
         let mut atlas = self.0.atlas.lock();
-        let tile = atlas.ask(lens, key, near, || {
+        let tile = atlas.ask(top_view, key, near, || {
             let steps = self.0.reader.steps(key);
             // Where the source has nothing, there may still be edits, and an empty estimate to lay them on.
             if steps.is_empty() && !self.0.edits.within(key).is_empty() { vec![Step::Estimate(key)] } else { steps }
@@ -90,38 +90,38 @@ impl Survey {
     }
 
     /// The tile if it is at hand. Nothing is asked for.
-    pub fn peek(&self, lens: Lens, key: TileKey) -> Option<Arc<Tile>> {
-        self.0.atlas.lock().peek(lens, key)
+    pub fn peek(&self, top_view: TopView, key: TileKey) -> Option<Arc<Tile>> {
+        self.0.atlas.lock().peek(top_view, key)
     }
 
-    pub fn is_complete(&self, lens: Lens, key: TileKey) -> bool {
-        self.0.atlas.lock().complete(lens, key).is_some()
+    pub fn is_complete(&self, top_view: TopView, key: TileKey) -> bool {
+        self.0.atlas.lock().complete(top_view, key).is_some()
     }
 
-    /// The lenses that tiles were last made through.
-    pub fn recent_lenses(&self) -> Vec<Lens> {
-        self.0.reader.recent_lenses()
+    /// The views that tiles were last made through.
+    pub fn recent_top_views(&self) -> Vec<TopView> {
+        self.0.reader.recent_top_views()
     }
 
     /// A complete tile of the landscape, made on this thread if need be.
     pub fn tile_now(&self, key: TileKey) -> Arc<Tile> {
-        let known = self.0.atlas.lock().complete(Lens::LANDSCAPE, key);
+        let known = self.0.atlas.lock().complete(TopView::LANDSCAPE, key);
         known.unwrap_or_else(|| {
-            let tiles = self.tiles_now(Lens::LANDSCAPE, key.level, key).into_iter().next();
+            let tiles = self.tiles_now(TopView::LANDSCAPE, key.level, key).into_iter().next();
             let tile = Arc::new(tiles.unwrap_or_else(|| Tile::empty(key)));
-            self.0.atlas.lock().put(Lens::LANDSCAPE, Arc::clone(&tile));
+            self.0.atlas.lock().put(TopView::LANDSCAPE, Arc::clone(&tile));
             tile
         })
     }
 
     /// The tiles of one level that lie in `area` and hold anything, made on this thread and not kept.
-    pub fn tiles_now(&self, lens: Lens, level: u8, area: TileKey) -> Vec<Tile> {
+    pub fn tiles_now(&self, top_view: TopView, level: u8, area: TileKey) -> Vec<Tile> {
         let Shared { reader, edits, .. } = &*self.0;
-        let mut tiles = reader.tiles(lens, level, area);
+        let mut tiles = reader.tiles(top_view, level, area);
         for pos in edits.within(area) {
             let Some(chunk) = edits.chunk(pos) else { continue };
             let key = TileKey::containing(level, corner(pos));
-            let columns = reader.surveyor(lens).columns(&mut &*chunk);
+            let columns = reader.surveyor(top_view).columns(&mut &*chunk);
             tiles.entry(key).or_insert_with(|| Tile::empty(key)).set_columns(pos, &columns);
         }
         tiles.into_values().collect()
@@ -223,13 +223,13 @@ impl Shared {
     /// Returns whether viewers should look again.
     fn run(&self, job: Job) -> bool {
         match job {
-            Job::Patch { chunks, lenses } => {
-                let changes = chunks.into_iter().filter(|&pos| self.patch(pos, &lenses)).count();
+            Job::Patch { chunks, top_views } => {
+                let changes = chunks.into_iter().filter(|&pos| self.patch(pos, &top_views)).count();
                 self.atlas.lock().is_patching = false;
                 changes > 0
             }
             Job::Read(read) => {
-                let result = self.reader.read(read.lens, read.key, read.step);
+                let result = self.reader.read(read.top_view, read.key, read.step);
                 let edited = self.edits.within(result.area());
                 let mut atlas = self.atlas.lock();
                 atlas.publish(read, result);
@@ -239,14 +239,15 @@ impl Shared {
         }
     }
 
-    fn patch(&self, pos: ChunkPos, lenses: &[Lens]) -> bool {
-        let lenses = lenses.iter().copied().filter(|&lens| self.atlas.lock().shows(lens, pos)).collect_vec();
-        let Some(chunk) = (!lenses.is_empty()).then(|| self.edits.chunk(pos)).flatten() else { return false };
-        let patch = |&lens: &Lens| {
-            let columns = self.reader.surveyor(lens).columns(&mut &*chunk);
-            self.atlas.lock().patch(lens, pos, &columns)
+    fn patch(&self, pos: ChunkPos, top_views: &[TopView]) -> bool {
+        let top_views =
+            top_views.iter().copied().filter(|&top_view| self.atlas.lock().shows(top_view, pos)).collect_vec();
+        let Some(chunk) = (!top_views.is_empty()).then(|| self.edits.chunk(pos)).flatten() else { return false };
+        let patch = |&top_view: &TopView| {
+            let columns = self.reader.surveyor(top_view).columns(&mut &*chunk);
+            self.atlas.lock().patch(top_view, pos, &columns)
         };
-        lenses.into_iter().filter(patch).count() > 0
+        top_views.into_iter().filter(patch).count() > 0
     }
 }
 

@@ -15,7 +15,7 @@ use super::cache::Cache;
 use super::corner;
 use crate::block::Registry;
 use crate::geom::ChunkPos;
-use crate::world::summary::{Archive, ChunkSummary, Lens, RegionPos, Surveyor, Tile, TileKey};
+use crate::world::summary::{Archive, ChunkSummary, RegionPos, Surveyor, Tile, TileKey, TopView};
 use crate::world::{ChunkSource, Marker};
 
 /// The level at which a tile is one region.
@@ -79,11 +79,11 @@ pub struct Reader {
     pub source: Arc<dyn ChunkSource>,
     pub registry: Arc<Registry>,
     cache: Option<Cache>,
-    surveyors: Mutex<LruCache<Lens, Arc<Surveyor>>>,
+    surveyors: Mutex<LruCache<TopView, Arc<Surveyor>>>,
     /// The archive's regions, by x and then z.
     index: Mutex<BTreeSet<[i32; 2]>>,
     /// With the stamp that each was read at.
-    recent: Mutex<LruCache<(Lens, RegionPos, u64), Arc<RegionSummary>>>,
+    recent: Mutex<LruCache<(TopView, RegionPos, u64), Arc<RegionSummary>>>,
     notes: Mutex<Notes>,
 }
 
@@ -101,13 +101,13 @@ impl Reader {
         }
     }
 
-    pub fn surveyor(&self, lens: Lens) -> Arc<Surveyor> {
-        let make = || Arc::new(Surveyor::new(Arc::clone(&self.registry), lens));
-        Arc::clone(self.surveyors.lock().get_or_insert(lens, make))
+    pub fn surveyor(&self, top_view: TopView) -> Arc<Surveyor> {
+        let make = || Arc::new(Surveyor::new(Arc::clone(&self.registry), top_view));
+        Arc::clone(self.surveyors.lock().get_or_insert(top_view, make))
     }
 
-    pub fn recent_lenses(&self) -> Vec<Lens> {
-        self.surveyors.lock().iter().map(|(lens, _)| *lens).collect()
+    pub fn recent_top_views(&self) -> Vec<TopView> {
+        self.surveyors.lock().iter().map(|(top_view, _)| *top_view).collect()
     }
 
     /// The steps that make a tile. There are none where nothing exists.
@@ -118,14 +118,14 @@ impl Reader {
         }
     }
 
-    pub fn read(&self, lens: Lens, key: TileKey, step: Step) -> StepResult {
+    pub fn read(&self, top_view: TopView, key: TileKey, step: Step) -> StepResult {
         match step {
             Step::Region(region) if key.level > REGION_LEVEL => {
-                StepResult::Chunks { region, summary: self.region(lens, key.level, region) }
+                StepResult::Chunks { region, summary: self.region(top_view, key.level, region) }
             }
             _ => {
                 let area = if let Step::Region(region) = step { region_key(region) } else { key };
-                let mut found = self.tiles(lens, key.level, area);
+                let mut found = self.tiles(top_view, key.level, area);
                 let keys = TileKey::covering(key.level, area.origin(), area.last());
                 StepResult::Tiles {
                     area,
@@ -136,15 +136,15 @@ impl Reader {
     }
 
     /// The tiles of one level that lie in `area`, less those of a save that have no chunks.
-    pub fn tiles(&self, lens: Lens, level: u8, area: TileKey) -> FxHashMap<TileKey, Tile> {
+    pub fn tiles(&self, top_view: TopView, level: u8, area: TileKey) -> FxHashMap<TileKey, Tile> {
         if self.source.archive().is_none() {
-            let surveyor = self.surveyor(lens);
+            let surveyor = self.surveyor(top_view);
             let keys = TileKey::covering(level, area.origin(), area.last());
             return keys.map(|key| (key, self.source.estimate(key, &surveyor))).collect();
         }
         let mut tiles = FxHashMap::default();
         for region in self.regions_in(area) {
-            let summary = self.region(lens, level, region);
+            let summary = self.region(top_view, level, region);
             for (pos, chunk) in summary.iter().filter(|(pos, _)| TileKey::containing(area.level, corner(*pos)) == area)
             {
                 let key = TileKey::containing(level, corner(*pos));
@@ -185,31 +185,32 @@ impl Reader {
     }
 
     /// As much of a region as tiles of this level need.
-    pub fn region(&self, lens: Lens, level: u8, region: RegionPos) -> Arc<RegionSummary> {
+    pub fn region(&self, top_view: TopView, level: u8, region: RegionPos) -> Arc<RegionSummary> {
         let Some(archive) = self.source.archive() else { return Arc::default() };
         if level >= SAMPLED_LEVEL {
-            let summary = sample(archive, &self.surveyor(lens), level, region);
+            let summary = sample(archive, &self.surveyor(top_view), level, region);
             self.note_damage(&summary);
             return Arc::new(summary);
         }
         let stamp = archive.stamp(region);
-        let recent = self.recent.lock().get(&(lens, region, stamp)).cloned();
-        let summary = recent.unwrap_or_else(|| Arc::new(self.whole_region(archive, lens, region, stamp)));
-        self.recent.lock().put((lens, region, stamp), Arc::clone(&summary));
+        let recent = self.recent.lock().get(&(top_view, region, stamp)).cloned();
+        let summary = recent.unwrap_or_else(|| Arc::new(self.whole_region(archive, top_view, region, stamp)));
+        self.recent.lock().put((top_view, region, stamp), Arc::clone(&summary));
         self.note_damage(&summary);
         let signs = summary.iter().flat_map(|(_, chunk)| &chunk.signs).cloned().collect_vec();
         self.notes.lock().signs.extend((!signs.is_empty()).then_some((region, signs)));
         summary
     }
 
-    fn whole_region(&self, archive: &dyn Archive, lens: Lens, region: RegionPos, stamp: u64) -> RegionSummary {
+    fn whole_region(&self, archive: &dyn Archive, top_view: TopView, region: RegionPos, stamp: u64) -> RegionSummary {
         // A ceiling can be at any height, and each would be another copy of the world.
-        let cache = self.cache.as_ref().filter(|_| lens.ceiling.is_none());
-        let file = cache.map(|cache| cache.file(lens.sight, region, stamp));
+        let cache = self.cache.as_ref().filter(|_| top_view.ceiling.is_none());
+        let file = cache.map(|cache| cache.file(top_view.top_blocks, region, stamp));
         file.as_ref().and_then(|file| file.read(&self.registry)).unwrap_or_else(|| {
             let mut summary = RegionSummary::new();
-            archive
-                .summarize(region, &self.surveyor(lens), &mut |_| true, &mut |pos, chunk| summary.push((pos, chunk)));
+            archive.summarize(region, &self.surveyor(top_view), &mut |_| true, &mut |pos, chunk| {
+                summary.push((pos, chunk));
+            });
             // Damage can be mended with no change to the region's file, by a permission or by an external chunk's return.
             if let Some((cache, file)) = cache
                 .zip(file)

@@ -6,7 +6,7 @@ use glam::IVec3;
 use super::*;
 use crate::block::StateId;
 use crate::geom::Pose;
-use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Cover, Sight, Surveyor};
+use crate::world::summary::{Archive, ChunkFacts, ChunkStatus, ChunkSummary, Cover, Surveyor, TopBlocks};
 use crate::world::{Biome, Biomes, DamagedChunk, Dimension, MarkerKind};
 
 /// A save in memory, which counts the chunks that it is made to decode. A chunk that is `None` is damaged.
@@ -126,26 +126,27 @@ fn top(survey: &Survey, level: u8, block: IVec2) -> String {
 }
 
 #[test]
-fn each_sight_finds_its_own_top_and_a_ceiling_hides_what_is_above_it() {
+fn each_palette_finds_its_own_top_and_a_ceiling_hides_what_is_above_it() {
     let registry = Registry::builtin();
-    let look = |blocks: &[&str], sight, ceiling| {
-        let column = Surveyor::new(Arc::clone(&registry), Lens { sight, ceiling }).columns(&mut &layers(blocks))[37];
+    let look = |blocks: &[&str], top_blocks, ceiling| {
+        let column =
+            Surveyor::new(Arc::clone(&registry), TopView { top_blocks, ceiling }).columns(&mut &layers(blocks))[37];
         let name = |state: StateId| registry[state].block.short_name().to_owned();
         format!("{:?} {} {} over {} {}", column.cover, name(column.top), column.y, name(column.under), column.depth)
     };
     let garden = ["grass_block", "poppy", "red_stained_glass", "glass", "torch"];
-    assert_eq!(look(&garden, Sight::Material, None), "Ground poppy 1 over poppy 0");
-    assert_eq!(look(&garden, Sight::Game, None), "Ground red_stained_glass 2 over red_stained_glass 0");
-    assert_eq!(look(&garden, Sight::Natural, Some(1)), "Ground grass_block 0 over grass_block 0");
-    assert_eq!(look(&garden, Sight::Game, Some(-1)), "Nothing air 0 over air 0");
+    assert_eq!(look(&garden, TopBlocks::Material, None), "Ground poppy 1 over poppy 0");
+    assert_eq!(look(&garden, TopBlocks::Game, None), "Ground red_stained_glass 2 over red_stained_glass 0");
+    assert_eq!(look(&garden, TopBlocks::Natural, Some(1)), "Ground grass_block 0 over grass_block 0");
+    assert_eq!(look(&garden, TopBlocks::Game, Some(-1)), "Nothing air 0 over air 0");
     let pond = ["sand", "seagrass", "water[level=8]", "oak_slab[waterlogged=true]"];
-    assert_eq!(look(&pond, Sight::Game, None), "Water water 3 over sand 3");
+    assert_eq!(look(&pond, TopBlocks::Game, None), "Water water 3 over sand 3");
     assert_eq!(
-        look(&["dirt", "air", "oak_leaves", "oak_leaves"], Sight::Natural, None),
+        look(&["dirt", "air", "oak_leaves", "oak_leaves"], TopBlocks::Natural, None),
         "Canopy oak_leaves 3 over dirt 3"
     );
     assert_eq!(
-        look(&["stone", "dirt", "dirt", "snow_block"], Sight::Natural, None),
+        look(&["stone", "dirt", "dirt", "snow_block"], TopBlocks::Natural, None),
         "Ground snow_block 3 over stone 0"
     );
 }
@@ -212,7 +213,7 @@ fn damage_that_is_mended_with_no_change_to_its_region_is_not_remembered() {
 fn the_cache_drops_the_oldest_files_of_other_worlds() {
     let (folder, registry) = (tempfile::tempdir().unwrap(), Registry::builtin());
     let cache = cache::Cache::new(folder.path(), "mine", &registry);
-    cache.file(Sight::Game, IVec2::ZERO, 0).write(&Vec::new(), &registry).unwrap();
+    cache.file(TopBlocks::Game, IVec2::ZERO, 0).write(&Vec::new(), &registry).unwrap();
     let others =
         ["notes/a", "00000000000000aa/r.0.0.game", "00000000000000bb/r.0.0.game", "00000000000000bb/r.1.0.game"]
             .map(|name| folder.path().join(name));
@@ -225,7 +226,7 @@ fn the_cache_drops_the_oldest_files_of_other_worlds() {
     cache.trim(199);
     assert_eq!(others.each_ref().map(|path| path.exists()), [true, false, false, true]);
     cache.trim(0);
-    assert!(cache.file(Sight::Game, IVec2::ZERO, 0).read(&registry).is_some());
+    assert!(cache.file(TopBlocks::Game, IVec2::ZERO, 0).read(&registry).is_some());
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
 

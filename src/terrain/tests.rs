@@ -12,7 +12,7 @@ use super::*;
 use crate::block::{Behaviour, StateCache};
 use crate::geom::{BlockPos, Direction};
 use crate::world::World;
-use crate::world::summary::{Column, Cover, Lens, Sight};
+use crate::world::summary::{Column, Cover, TopBlocks, TopView};
 
 /// The nearest chunk to the origin, on a coarse grid, whose middle is as `wanted`.
 fn find(generator: &Generator, wanted: impl Fn(&Site) -> bool) -> Option<ChunkPos> {
@@ -23,7 +23,7 @@ fn find(generator: &Generator, wanted: impl Fn(&Site) -> bool) -> Option<ChunkPo
 }
 
 /// A chunk of every zone, one on a shore and one with a cave's mouth.
-fn sights(generator: &Generator) -> Vec<ChunkPos> {
+fn palettes(generator: &Generator) -> Vec<ChunkPos> {
     let zones =
         Zone::iter().map(|zone| find(generator, |site| site.zone == zone).unwrap_or_else(|| panic!("no {zone:?}")));
     let shore = find(generator, |site| site.ground == land::SEA_LEVEL && site.top == Block::Sand && site.patch > 0.6);
@@ -99,7 +99,7 @@ fn unrest(world: &World, registry: &Registry, pos: BlockPos) -> Option<&'static 
 fn a_world_has_every_kind_of_place_and_all_of_it_is_at_rest() {
     let (generator, registry) = (Generator::new(0), Registry::builtin());
     let mut met = BTreeSet::new();
-    for pos in sights(&generator) {
+    for pos in palettes(&generator) {
         let mut world = World::default();
         pos.square(1).for_each(|pos| world.insert(pos, generator.chunk(pos, &registry)));
         met.extend(world.chunks().flat_map(|(pos, chunk)| cells(pos, chunk)).map(|(_, state)| state.0).dedup());
@@ -119,10 +119,10 @@ fn a_world_has_every_kind_of_place_and_all_of_it_is_at_rest() {
 fn agreement<T: PartialEq>(
     generator: &Generator,
     key: TileKey,
-    lens: Lens,
+    top_view: TopView,
     same: impl Fn(Column, &Registry) -> T,
 ) -> f32 {
-    let surveyor = Surveyor::new(Registry::builtin(), lens);
+    let surveyor = Surveyor::new(Registry::builtin(), top_view);
     let estimate = generator.estimate(key, &surveyor);
     let mut real = Tile::empty(key);
     // The corner of a coarse tile is enough.
@@ -139,15 +139,15 @@ fn agreement<T: PartialEq>(
 #[test]
 fn close_estimates_are_the_tops_of_the_real_chunks() {
     let generator = Generator::new(2);
-    let lenses = [(Sight::Material, None), (Sight::Natural, None), (Sight::Game, Some(20))];
-    for (pos, (sight, ceiling)) in sights(&generator).into_iter().zip(lenses.into_iter().cycle()) {
+    let top_views = [(TopBlocks::Material, None), (TopBlocks::Natural, None), (TopBlocks::Game, Some(20))];
+    for (pos, (top_blocks, ceiling)) in palettes(&generator).into_iter().zip(top_views.into_iter().cycle()) {
         let key = TileKey::containing(0, pos.origin().xz());
         let top = |column: Column, registry: &Registry| {
             let depth = (column.cover == Cover::Water).then_some(column.depth);
             (Arc::clone(&registry[column.top].block.name), column.y, depth, column.biome)
         };
-        let share = agreement(&generator, key, Lens { sight, ceiling }, top);
-        assert!(share > 0.995, "{share} at {pos:?} through {sight}");
+        let share = agreement(&generator, key, TopView { top_blocks, ceiling }, top);
+        assert!(share > 0.995, "{share} at {pos:?} through {top_blocks}");
     }
 }
 
@@ -155,8 +155,8 @@ fn close_estimates_are_the_tops_of_the_real_chunks() {
 fn far_estimates_keep_the_forests_and_the_water_even_at_the_edge_of_the_world() {
     let generator = Generator::new(3);
     let far = [ChunkPos::new(1_875_000, 1_875_000), ChunkPos::new(-1_875_000, 99)];
-    let shares = sights(&generator).into_iter().chain(far).map(|pos| {
-        agreement(&generator, TileKey::containing(2, pos.origin().xz()), Lens::LANDSCAPE, |column, _| column.cover)
+    let shares = palettes(&generator).into_iter().chain(far).map(|pos| {
+        agreement(&generator, TileKey::containing(2, pos.origin().xz()), TopView::LANDSCAPE, |column, _| column.cover)
     });
     let shares = shares.collect_vec();
     assert!(shares.iter().sum::<f32>() / shares.len() as f32 > 0.97, "{shares:?}");

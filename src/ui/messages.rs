@@ -75,7 +75,7 @@ impl Messages {
         self.push(vec![spoken(&format!("<{name}>"), text, theme::TEXT)], Kind::News);
     }
 
-    pub fn deed(&mut self, name: &str, text: &str) {
+    pub fn tell_of_act(&mut self, name: &str, text: &str) {
         self.add(spoken(name, text, theme::DIM), Some(SHOWN_FOR), Kind::News);
     }
 
@@ -245,9 +245,9 @@ mod tests {
     }
 
     #[test]
-    fn repeats_and_a_stream_of_deeds_take_few_rows() {
+    fn repeats_and_a_stream_of_acts_take_few_rows() {
         let mut messages = Messages::default();
-        (0..50).for_each(|x| messages.deed("ann", &format!("mine {x}")));
+        (0..50).for_each(|x| messages.tell_of_act("ann", &format!("mine {x}")));
         (0..9).for_each(|_| messages.answer("no"));
         assert_eq!(shown(&messages, 40, 20), [" ann mine 48", " ann mine 49", " no (9 times)"]);
     }

@@ -47,7 +47,7 @@ use crate::audit::diff::Worlds;
 use crate::engine::{EngineHandle, Identity};
 use crate::geom::Pose;
 use crate::term::{Input, Screen};
-use crate::world::summary::Sight;
+use crate::world::summary::TopBlocks;
 
 /// The longest wait for input. Messages and hints expire no later than this.
 const IDLE: Duration = Duration::from_millis(250);
@@ -58,7 +58,7 @@ const GLANCE: Duration = Duration::from_millis(5);
 pub struct Options {
     pub start: Pose,
     pub view_distance: u32,
-    pub palette: Sight,
+    pub palette: TopBlocks,
 }
 
 /// An older copy of the world, to compare it with.

@@ -17,7 +17,7 @@ use crate::engine::{Engine, Identity};
 use crate::geom::Pose;
 use crate::session::{Opening, Session};
 use crate::term::{ColorMode, Display, Glyphs, Input, KeyCode, KeyEvent, Modifiers, Stats};
-use crate::world::summary::Sight;
+use crate::world::summary::TopBlocks;
 
 const PLAIN: Display = Display { color: ColorMode::None, glyphs: Glyphs::Ascii };
 
@@ -54,7 +54,7 @@ impl Rig {
         let read_only = identity.permission == Permission::ReadOnly;
         let session =
             Session::open(&Opening { world: Some(world.to_owned()), live, read_only, ..Opening::default() }).unwrap();
-        let options = Options { start: session.start(), view_distance: 16, palette: Sight::Material };
+        let options = Options { start: session.start(), view_distance: 16, palette: TopBlocks::Material };
         let engine = Engine::start(session, |_| {});
         let explorer = Explorer::new(engine.handle().join(identity, || {}), PLAIN, options);
         let mut rig =
@@ -278,7 +278,7 @@ fn a_viewer_who_joins_in_another_dimension_starts_where_that_one_does() {
     rig.explorer = Explorer::new(
         viewer,
         PLAIN,
-        Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16, palette: Sight::Material },
+        Options { start: Pose::standing([70.0; 3].into(), 0.0, 0.0), view_distance: 16, palette: TopBlocks::Material },
     );
     assert!(rig.status().starts_with(&start), "{start}\n{}", rig.screen());
 }

@@ -23,7 +23,7 @@ const FLIGHT_SPEEDS: (f64, f64) = (2.0, 200.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Lens {
+pub enum TopView {
     #[strum(to_string = "first person")]
     FirstPerson,
     Orbit,
@@ -114,16 +114,16 @@ impl Walker {
         }
     }
 
-    pub fn lens(&self) -> Lens {
+    pub fn top_view(&self) -> TopView {
         match self.detached {
-            None => Lens::FirstPerson,
-            Some(Detached { is_isometric: false, .. }) => Lens::Orbit,
-            Some(_) => Lens::Isometric,
+            None => TopView::FirstPerson,
+            Some(Detached { is_isometric: false, .. }) => TopView::Orbit,
+            Some(_) => TopView::Isometric,
         }
     }
 
     /// An orbit goes round the `aimed` point, starting from the eye.
-    pub fn next_lens(&mut self, aimed: Option<DVec3>) {
+    pub fn next_top_view(&mut self, aimed: Option<DVec3>) {
         self.detached = match self.detached {
             None => {
                 let target = aimed.unwrap_or(self.pose.eye + self.pose.forward() * 16.0);

@@ -7,7 +7,7 @@ use crate::geom::{BlockPos, ChunkPos};
 use crate::import::legacy::ForgeIds;
 use crate::import::{Fault, entities, legacy};
 use crate::nbt::Tag;
-use crate::world::summary::Strata;
+use crate::world::summary::LazyChunk;
 use crate::world::{Chunk, Compound, PendingTick};
 
 impl Reader<'_, '_> {

@@ -10,7 +10,7 @@ use crate::import::Fault;
 use crate::import::bedrock::{DECIDED_TAG, SubChunk};
 use crate::import::names::{Entry, Translator};
 use crate::import::packed::{Packed, nibble};
-use crate::world::summary::Strata;
+use crate::world::summary::LazyChunk;
 use crate::world::{Biome, CELL_COUNT, Cells, cell_index};
 
 pub struct Reader<'a, 'r> {
@@ -125,7 +125,7 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 }
 
-impl Strata for Reader<'_, '_> {
+impl LazyChunk for Reader<'_, '_> {
     fn sections(&self) -> Range<i32> {
         self.sections.clone()
     }

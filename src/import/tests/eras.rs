@@ -61,7 +61,7 @@ pub fn every_era() -> Vec<(Value, &'static str)> {
 fn every_era_gives_the_same_block() {
     let eras = every_era();
     let folder = Folder::of(&eras.iter().map(|(chunk, _)| chunk.clone()).collect_vec());
-    let (source, surveyor) = (folder.source(), Surveyor::new(Registry::builtin(), Lens::LANDSCAPE));
+    let (source, surveyor) = (folder.source(), Surveyor::new(Registry::builtin(), TopView::LANDSCAPE));
     for ((x, (_, stored)), (_, summary)) in (0..).zip(eras).zip_eq(summaries(&*source)) {
         let pos = [16 * x + 3, 5, 7];
         assert_eq!(block(&*source, pos), "birch_log[axis=x]", "era {x}");

@@ -29,7 +29,7 @@ use self::fixtures::{bytes, flat, gzip, raw, region, write};
 use super::{Imported, Save, Structure, open};
 use crate::block::Registry;
 use crate::geom::{BlockPos, ChunkPos};
-use crate::world::summary::{ChunkSummary, Lens, Surveyor};
+use crate::world::summary::{ChunkSummary, Surveyor, TopView};
 use crate::world::{Chunk, ChunkSource};
 
 /// A temporary folder to build a save in.
@@ -105,7 +105,7 @@ fn assert_block(source: &dyn ChunkSource, pos: [i32; 3], pattern: &str) {
 }
 
 fn summaries(source: &dyn ChunkSource) -> Vec<(ChunkPos, ChunkSummary)> {
-    let (archive, surveyor) = (source.archive().unwrap(), Surveyor::new(Registry::builtin(), Lens::LANDSCAPE));
+    let (archive, surveyor) = (source.archive().unwrap(), Surveyor::new(Registry::builtin(), TopView::LANDSCAPE));
     let mut found = Vec::new();
     for region in archive.regions() {
         archive.summarize(region, &surveyor, &mut |_| true, &mut |pos, summary| found.push((pos, summary)));

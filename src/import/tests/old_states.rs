@@ -4,7 +4,7 @@ use super::*;
 use crate::import::legacy::{self, ForgeIds, Number};
 use crate::import::names::Entry;
 use crate::world::contents::Contents;
-use crate::world::summary::{RegionPos, Sight};
+use crate::world::summary::{RegionPos, TopBlocks};
 
 /// Each cell with its number and metadata, and what it should become. An x of 16 or more is in the next chunk.
 #[track_caller]
@@ -147,7 +147,7 @@ fn the_map_names_what_the_numbers_leave_open() {
     let bed = nbt!({ "x": 1, "y": 0, "z": 0, "color": 11 });
     let folder = Folder::of(&[numbered_chunk(&[([0, 0, 0], 175, 4), ([0, 1, 0], 175, 8), ([1, 0, 0], 26, 0)], &[bed])]);
     let (registry, mut names) = (Registry::builtin(), Vec::new());
-    let surveyor = Surveyor::new(registry.clone(), Lens { sight: Sight::Game, ceiling: None });
+    let surveyor = Surveyor::new(registry.clone(), TopView { top_blocks: TopBlocks::Game, ceiling: None });
     folder.source().archive().unwrap().summarize(RegionPos::ZERO, &surveyor, &mut |_| true, &mut |_, summary| {
         names.extend(summary.columns.unwrap()[..2].iter().map(|column| registry[column.top].block.short_name()));
     });

@@ -12,7 +12,7 @@ use super::values::ChunkValues;
 use crate::block::Registry;
 use crate::picture::{Picture, Rgb};
 use crate::survey::Survey;
-use crate::world::summary::{Lens, Tile, TileKey};
+use crate::world::summary::{Tile, TileKey, TopView};
 
 /// Where nothing exists, or nothing is known yet.
 pub const BACKDROP: Rgb = Rgb::hex(0x10_12_18);
@@ -69,11 +69,13 @@ impl Chart {
         let keys = TileKey::covering(grid.level(), sheet.grid.origin, grid.last());
         let mut is_complete = true;
         for key in keys.sorted_by_key(|key| (key.origin() + key.span() / 2 - middle).as_i64vec2().length_squared()) {
-            let tile = survey.tile_through(style.lens, key, middle);
-            is_complete &= survey.is_complete(style.lens, key);
+            let tile = survey.tile_through(style.top_view, key, middle);
+            is_complete &= survey.is_complete(style.top_view, key);
             match tile {
                 Some(tile) => sheet.lay(&tile, key, |spot| spot),
-                None => stand_ins(survey, style.lens, key).for_each(|(tile, area)| sheet.lay(&tile, area, |spot| spot)),
+                None => {
+                    stand_ins(survey, style.top_view, key).for_each(|(tile, area)| sheet.lay(&tile, area, |spot| spot));
+                }
             }
         }
         Self { style, sheet, is_complete }
@@ -149,11 +151,11 @@ impl Chart {
 
 /// Tiles at hand that show the same ground another way, each with the part of it to use: in another palette, under
 /// another ceiling or coarser, and then finer.
-fn stand_ins(survey: &Survey, lens: Lens, key: TileKey) -> impl Iterator<Item = (Arc<Tile>, TileKey)> {
-    let mut lenses = survey.recent_lenses();
-    let height = |lens: &Lens| lens.ceiling.unwrap_or(i32::MAX);
-    lenses.sort_by_key(|other| (height(other).abs_diff(height(&lens)), other.sight != lens.sight));
-    let peek = move |key| lenses.iter().find_map(|lens| survey.peek(*lens, key));
+fn stand_ins(survey: &Survey, top_view: TopView, key: TileKey) -> impl Iterator<Item = (Arc<Tile>, TileKey)> {
+    let mut top_views = survey.recent_top_views();
+    let height = |top_view: &TopView| top_view.ceiling.unwrap_or(i32::MAX);
+    top_views.sort_by_key(|other| (height(other).abs_diff(height(&top_view)), other.top_blocks != top_view.top_blocks));
+    let peek = move |key| top_views.iter().find_map(|top_view| survey.peek(*top_view, key));
     let mut coarser = std::iter::successors(Some(key), |key| (key.level < TileKey::MAX_LEVEL).then(|| key.parent()))
         .take(STAND_IN_LEVELS);
     let whole = coarser.find_map(&peek).map(|tile| (tile, key));

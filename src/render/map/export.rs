@@ -110,7 +110,7 @@ impl<'a> Export<'a> {
 
     /// A sheet for each tile of the area that holds anything.
     fn sheets(&self, area: TileKey) -> Vec<Sheet<Dot>> {
-        let tiles = self.survey.tiles_now(self.style.lens, self.grid.level(), area);
+        let tiles = self.survey.tiles_now(self.style.top_view, self.grid.level(), area);
         let mut pen = Pen::new(self.style, self.grid.scale, self.survey.registry());
         let sheets = tiles.iter().filter(|tile| !tile.is_blank()).map(|tile| {
             let mut sheet = Sheet::new(self.grid.with_margin().part_in(tile.key()));

@@ -8,7 +8,7 @@ use super::sheet::Spot;
 use crate::block::{Registry, StateId, Tint};
 use crate::picture::Rgb;
 use crate::world::Biome;
-use crate::world::summary::{Column, Cover, Lens, Sight};
+use crate::world::summary::{Column, Cover, TopBlocks, TopView};
 
 /// The game's three shades, over 255.
 const DARK: u16 = 180;
@@ -26,8 +26,8 @@ pub const DAMAGE: [Rgb; 2] = [Rgb::hex(0xff_00_ff), Rgb::hex(0x40_00_40)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
-    /// Its sight is the palette.
-    pub lens: Lens,
+    /// Its `top_blocks` are the palette.
+    pub top_view: TopView,
     pub layer: Layer,
     /// Whether to darken the rock that the ceiling cuts through, which leaves the caves standing out.
     pub dims_cut: bool,
@@ -51,27 +51,27 @@ impl Dot {
 }
 
 impl Style {
-    pub fn new(lens: Lens) -> Self {
-        Self { lens, layer: Layer::Terrain, dims_cut: lens.sight == Sight::Natural, now: 0 }
+    pub fn new(top_view: TopView) -> Self {
+        Self { top_view, layer: Layer::Terrain, dims_cut: top_view.top_blocks == TopBlocks::Natural, now: 0 }
     }
 
-    pub fn with_layer(lens: Lens, layer: Layer) -> Self {
+    pub fn with_layer(top_view: TopView, layer: Layer) -> Self {
         // By the minute, so that a picture stays the same from frame to frame.
         let now = if layer == Layer::Saved { Timestamp::now().as_second() as u32 / 60 * 60 } else { 0 };
-        Self { layer, now, ..Self::new(lens) }
+        Self { layer, now, ..Self::new(top_view) }
     }
 
     /// Whether the ceiling cuts through the top of this column.
     fn is_cut(&self, column: Column) -> bool {
-        column.cover == Cover::Ground && self.lens.ceiling == Some(column.y.into())
+        column.cover == Cover::Ground && self.top_view.ceiling == Some(column.y.into())
     }
 
     /// The palette's plain colour for the top of a column.
     pub(super) fn color(&self, column: Column, registry: &Registry) -> Rgb {
-        match self.lens.sight {
-            Sight::Material => registry[column.top].colors.material.rgb,
-            Sight::Game => registry[column.top].colors.game.rgb,
-            Sight::Natural => Rgb::from_vec3(tinted(column.top, column, registry)),
+        match self.top_view.top_blocks {
+            TopBlocks::Material => registry[column.top].colors.material.rgb,
+            TopBlocks::Game => registry[column.top].colors.game.rgb,
+            TopBlocks::Natural => Rgb::from_vec3(tinted(column.top, column, registry)),
         }
     }
 }
@@ -102,7 +102,7 @@ impl<'a> Pen<'a> {
         }
         let is_water = column.cover == Cover::Water;
         let mut color = self.mix(column);
-        if is_water && self.style.lens.sight != Sight::Natural {
+        if is_water && self.style.top_view.top_blocks != TopBlocks::Natural {
             color = shade(color, water_shade(column.depth, self.is_odd(block)));
         }
         if self.style.layer != Layer::Terrain {
@@ -121,7 +121,7 @@ impl<'a> Pen<'a> {
         let look = (column.top, column.biome, floor, depth);
         let slot = &mut self.mixed[(column.top.index() + 97 * floor.index() + usize::from(depth)) % 256];
         if slot.0 != look {
-            let is_natural = self.style.lens.sight == Sight::Natural;
+            let is_natural = self.style.top_view.top_blocks == TopBlocks::Natural;
             *slot = (
                 look,
                 if is_natural { natural(column, self.registry) } else { self.style.color(column, self.registry) },
@@ -147,7 +147,7 @@ pub struct Shading {
 
 impl Shading {
     pub fn new(style: Style, scale: i32) -> Self {
-        let looks_west = style.lens.sight == Sight::Natural;
+        let looks_west = style.top_view.top_blocks == TopBlocks::Natural;
         // Slopes look gentler when sampled far apart, which this makes up for in part.
         let relief = 0.16 / (scale as f32).powf(0.72);
         let shades = std::array::from_fn(|index| match index as i32 - STEEPEST {

@@ -9,9 +9,9 @@ use crate::geom::ChunkPos;
 use crate::picture::Rgb;
 use crate::survey::Survey;
 use crate::survey::tests::{FakeSave, layers, settle};
-use crate::world::summary::{Lens, Sight};
+use crate::world::summary::{TopBlocks, TopView};
 
-const MATERIAL: Lens = Lens { sight: Sight::Material, ceiling: None };
+const MATERIAL: TopView = TopView { top_blocks: TopBlocks::Material, ceiling: None };
 
 fn export(survey: &Survey, min: IVec2, max: IVec2, scale: i32, style: Style) -> Vec<Vec<Option<Rgb>>> {
     let mut rows = Vec::new();
@@ -95,9 +95,9 @@ proptest! {
         corner in (-50..20, -50..20),
         size in (1..40u32, 1..40u32),
         scale in 1..7,
-        sight in prop::sample::select(&[Sight::Material, Sight::Natural][..]),
+        top_blocks in prop::sample::select(&[TopBlocks::Material, TopBlocks::Natural][..]),
     ) {
-        let (survey, style) = (patchwork(), Style::new(Lens { sight, ceiling: None }));
+        let (survey, style) = (patchwork(), Style::new(TopView { top_blocks, ceiling: None }));
         let grid = Grid { origin: corner.into(), scale, size: size.into() };
         let viewport = Viewport { corner: grid.origin.as_dvec2(), pixel: DVec2::splat(scale.into()), size: grid.size };
         let picture = settle(&survey, || Chart::gather(&survey, grid, style)).picture(&viewport, survey.registry(), |_| None);

@@ -16,7 +16,7 @@ use crate::ui::help::{self, Help};
 use crate::ui::hotbar::Holding;
 use crate::ui::keys::Action;
 use crate::ui::picker::{Picker, Target};
-use crate::ui::walker::Lens;
+use crate::ui::walker::TopView;
 use crate::ui::{screenshot, vantage};
 
 /// The speeds that the keys go through, in ticks a second.
@@ -209,7 +209,7 @@ impl Explorer {
     }
 
     pub(super) fn wheel(&mut self, steps: i32) {
-        if self.walker.lens() == Lens::FirstPerson {
+        if self.walker.top_view() == TopView::FirstPerson {
             self.hands.hotbar.turn(-steps as isize);
             self.hotbar_until = Some(Instant::now() + HOTBAR_TIME);
         } else {
@@ -333,7 +333,7 @@ impl Explorer {
             Action::AutoWalk => self.walker.auto_walk = !self.walker.auto_walk,
             Action::Sprint => self.walker.sprint = !self.walker.sprint,
             Action::Inset => self.world_view.shows_minimap = !self.world_view.shows_minimap,
-            Action::Variant => self.walker.next_lens(self.aim.map(|hit| hit.point)),
+            Action::Variant => self.walker.next_top_view(self.aim.map(|hit| hit.point)),
             Action::ZoomIn | Action::ZoomOut => {
                 if let Some(speed) = self.walker.zoom(if action == Action::ZoomIn { 1 } else { -1 }) {
                     self.messages.flash(format!("flight at {speed:.0} blocks a second"));

@@ -21,7 +21,7 @@ use crate::ui::map::MapView;
 use crate::ui::slice::Slice;
 use crate::ui::status::{self, Status};
 use crate::ui::theme;
-use crate::ui::walker::Lens;
+use crate::ui::walker::TopView;
 use crate::ui::world_view::Framing;
 
 const WORLD_HINTS: &[(&[Action], &str)] = &[
@@ -225,7 +225,7 @@ impl Explorer {
         status.clock(&self.latest);
         let body = self.walker.body();
         let modes = [
-            (self.walker.lens() != Lens::FirstPerson).then(|| self.walker.lens().to_string()),
+            (self.walker.top_view() != TopView::FirstPerson).then(|| self.walker.top_view().to_string()),
             self.world_view.cut_away.description(),
             body.flying.then(|| if body.noclip { "ghost" } else { "flying" }.to_owned()),
             self.walker.sprint.then(|| "fast".to_owned()),

@@ -352,7 +352,7 @@ impl Explorer {
             Notice::Answer(text) => self.messages.answer(&text),
             Notice::Error(error) => self.messages.error(&error),
             Notice::Warning(warning) => self.messages.warning(&warning),
-            Notice::Deed { name, text } => self.messages.deed(&name, &text),
+            Notice::Acted { name, text } => self.messages.tell_of_act(&name, &text),
             Notice::Said { name, text } => self.messages.said(&name, &text),
             Notice::Workspace(workspace) => {
                 (self.selection, self.clipboard) = (workspace.selection, workspace.clipboard);

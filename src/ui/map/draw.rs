@@ -146,7 +146,7 @@ impl MapView {
             values_revision: self.values(cx).map(|(_, revision)| revision),
             is_past: cx.comparison.is_some_and(|comparison| comparison.shows_past),
             viewport: self.frame.viewport(cx.display),
-            style: Style { dims_cut: true, ..Style::with_layer(self.lens(), layer) },
+            style: Style { dims_cut: true, ..Style::with_layer(self.top_view(), layer) },
             film: self.film,
             shows_grid: self.shows_grid,
         }

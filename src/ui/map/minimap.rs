@@ -18,7 +18,7 @@ use crate::ui::context::Context;
 use crate::ui::sharp::{Outcome, Pane, Request, SharpPicture};
 use crate::ui::theme;
 use crate::world::Sky;
-use crate::world::summary::{Lens, Sight};
+use crate::world::summary::{TopBlocks, TopView};
 
 /// In a smaller view it would hide too much.
 const SMALLEST_VIEW: (u16, u16) = (56, 16);
@@ -66,7 +66,8 @@ impl Minimap {
             frame.fit(build);
             frame.zoom = frame.zoom.max(0);
         }
-        let style = Style { dims_cut: true, ..Style::new(Lens { sight: Sight::Material, ceiling: self.ceiling }) };
+        let style =
+            Style { dims_cut: true, ..Style::new(TopView { top_blocks: TopBlocks::Material, ceiling: self.ceiling }) };
         let (viewport, registry) = (frame.viewport(cx.display), cx.snapshot.registry());
         let basis = (cx.snapshot.epoch, cx.snapshot.survey.revision(), viewport, style);
         self.drawn

@@ -30,7 +30,7 @@ use crate::geom::{BlockBox, BlockPos, WORLD_LIMIT, cell_of};
 use crate::render::map::{ChunkValues, Layer, Spot};
 use crate::term::{MouseEvent, MouseEventKind};
 use crate::ui::sharp::SharpPicture;
-use crate::world::summary::{Lens, Sight, TILE_SIDE, TileKey};
+use crate::world::summary::{TILE_SIDE, TileKey, TopBlocks, TopView};
 use crate::world::{Marker, Sky};
 
 /// Even the smallest world can be seen from this far.
@@ -72,7 +72,7 @@ pub struct MapView {
     dragged_from: Option<Position>,
     /// When an arrow was last pressed, and how many came just before it.
     held: Option<(Instant, u32)>,
-    palette: Sight,
+    palette: TopBlocks,
     film: Film,
     ceiling: Option<Ceiling>,
     shows_legend: bool,
@@ -88,7 +88,7 @@ pub struct MapView {
 }
 
 impl MapView {
-    pub fn new(palette: Sight) -> Self {
+    pub fn new(palette: TopBlocks) -> Self {
         Self {
             frame: Frame::default(),
             to_fit: None,
@@ -109,7 +109,7 @@ impl MapView {
         }
     }
 
-    pub fn palette(&self) -> Sight {
+    pub fn palette(&self) -> TopBlocks {
         self.palette
     }
 
@@ -155,7 +155,7 @@ impl MapView {
             Action::ZoomOut => self.zoom(1, cx),
             Action::Rise => self.move_ceiling(1, cx),
             Action::Sink => self.move_ceiling(-1, cx),
-            Action::Variant => self.palette = after(self.palette, Sight::iter()),
+            Action::Variant => self.palette = after(self.palette, TopBlocks::iter()),
             Action::NextOverlay => self.film = after(self.film, films(cx.comparison.is_some())),
             Action::PreviousOverlay => self.film = after(self.film, films(cx.comparison.is_some()).rev()),
             Action::Inset => self.shows_legend ^= true,
@@ -246,14 +246,14 @@ impl MapView {
         self.cursor_point().floor().as_ivec2().clamp(IVec2::splat(-WORLD_LIMIT), IVec2::splat(WORLD_LIMIT - 1))
     }
 
-    fn lens(&self) -> Lens {
-        Lens { sight: self.palette, ceiling: self.ceiling.map(|ceiling| ceiling.y) }
+    fn top_view(&self) -> TopView {
+        TopView { top_blocks: self.palette, ceiling: self.ceiling.map(|ceiling| ceiling.y) }
     }
 
     /// The very column under the cursor once that is known, and until then the one that is drawn there.
     fn spot(&self, cx: &Context) -> Option<Spot> {
         let block = self.cursor_block();
-        let exact = cx.snapshot.survey.tile_through(self.lens(), TileKey::containing(0, block), block);
+        let exact = cx.snapshot.survey.tile_through(self.top_view(), TileKey::containing(0, block), block);
         let drawn = || Some(Spot { block, ..self.drawn.as_ref()?.chart.spot(block)? });
         exact.map(|tile| Spot::of(&tile, block)).or_else(drawn)
     }
@@ -304,7 +304,8 @@ impl MapView {
         let block = self.cursor_block();
         let key = TileKey::containing(0, block);
         let floor_under = |ceiling: Option<i32>| {
-            let tile = cx.snapshot.survey.tiles_now(Lens { sight: Sight::Natural, ceiling }, 0, key).pop()?;
+            let tile =
+                cx.snapshot.survey.tiles_now(TopView { top_blocks: TopBlocks::Natural, ceiling }, 0, key).pop()?;
             let spots =
                 iproduct!(0..TILE_SIDE, 0..TILE_SIDE).map(|(z, x)| Spot::of(&tile, key.origin() + IVec2::new(x, z)));
             let is_dry = |spot: &Spot| cx.snapshot.registry()[spot.column.top].fluid.is_none();
@@ -314,7 +315,7 @@ impl MapView {
                 .filter(|spot| spot.column.exists() && is_open(spot))
                 .min_by_key(|spot| spot.block.distance_squared(block))
         };
-        let floor = floor_under(self.lens().ceiling).or_else(|| floor_under(None));
+        let floor = floor_under(self.top_view().ceiling).or_else(|| floor_under(None));
         let (block, y) =
             floor.map_or((block, cx.pose.feet().y), |floor| (floor.block, f64::from(floor.column.y) + 1.0));
         DVec3::new(f64::from(block.x) + 0.5, y, f64::from(block.y) + 0.5)

@@ -61,7 +61,7 @@ impl Bench {
         let first = Snapshot::of(&mut Session::void(&Registry::builtin(), None).unwrap(), None, Vec::new());
         let snapshot =
             Snapshot { survey: save.survey(), source: Arc::clone(&save) as _, visitors: vec![visitor], ..first };
-        let mut bench = Self { snapshot, view: MapView::new(Sight::Material), area: Rect::new(0, 0, 64, 20) };
+        let mut bench = Self { snapshot, view: MapView::new(TopBlocks::Material), area: Rect::new(0, 0, 64, 20) };
         bench.view.centre_on(FEET, &context(&bench.snapshot));
         bench.screen();
         bench

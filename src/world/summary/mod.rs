@@ -5,7 +5,7 @@ mod tile;
 
 use glam::IVec2;
 
-pub use surveyor::{Lens, Sight, Strata, Surveyor};
+pub use surveyor::{LazyChunk, Surveyor, TopBlocks, TopView};
 pub use tile::{TILE_SIDE, Tile, TileKey};
 
 use super::{Biome, Marker};
@@ -21,7 +21,7 @@ pub enum Cover {
     Nothing,
     Ground,
     Water,
-    /// Leaves. Only [`Sight::Natural`] tells them from ground.
+    /// Leaves. Only [`TopBlocks::Natural`] tells them from ground.
     Canopy,
 }
 

@@ -17,7 +17,7 @@ const WATER_COLOR: u8 = 12;
 /// Which blocks can be the top of a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter, strum::EnumString)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-pub enum Sight {
+pub enum TopBlocks {
     /// Those whose material has a map colour.
     Material,
     /// Those that the game's maps show.
@@ -28,19 +28,19 @@ pub enum Sight {
 
 /// A way of looking down on a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Lens {
-    pub sight: Sight,
+pub struct TopView {
+    pub top_blocks: TopBlocks,
     /// Everything above this height is left out.
     pub ceiling: Option<i32>,
 }
 
-impl Lens {
+impl TopView {
     /// What far terrain is drawn from.
-    pub const LANDSCAPE: Self = Self { sight: Sight::Natural, ceiling: None };
+    pub const LANDSCAPE: Self = Self { top_blocks: TopBlocks::Natural, ceiling: None };
 }
 
 /// A chunk that is decoded only as far as it is read. `x` and `z` are within the chunk.
-pub trait Strata {
+pub trait LazyChunk {
     /// The heights of its sections.
     fn sections(&self) -> Range<i32>;
 
@@ -56,7 +56,7 @@ pub trait Strata {
     fn block_light(&mut self, x: usize, y: i32, z: usize) -> u8;
 }
 
-impl Strata for &Chunk {
+impl LazyChunk for &Chunk {
     fn sections(&self) -> Range<i32> {
         self.section_range()
     }
@@ -78,16 +78,16 @@ impl Strata for &Chunk {
     }
 }
 
-/// Finds the tops of columns through one lens. Many threads can share it.
+/// Finds the tops of columns in one view. Many threads can share it.
 pub struct Surveyor {
     registry: Arc<Registry>,
-    lens: Lens,
+    top_view: TopView,
     seen: StateCache<(Cover, StateId)>,
 }
 
 impl Surveyor {
-    pub fn new(registry: Arc<Registry>, lens: Lens) -> Self {
-        Self { registry, lens, seen: StateCache::new() }
+    pub fn new(registry: Arc<Registry>, top_view: TopView) -> Self {
+        Self { registry, top_view, seen: StateCache::new() }
     }
 
     pub fn registry(&self) -> &Registry {
@@ -95,13 +95,13 @@ impl Surveyor {
     }
 
     /// The columns of a chunk, indexed `16z + x`.
-    pub fn columns(&self, strata: &mut impl Strata) -> Box<[Column; 256]> {
+    pub fn columns(&self, chunk: &mut impl LazyChunk) -> Box<[Column; 256]> {
         let mut columns = Box::new([Column::default(); 256]);
         let mut open: Vec<usize> = (0..256).collect();
-        let sections = strata.sections();
-        let mut unpacked = Unpacked { bottom: sections.start, sections: vec![None; sections.len()], strata };
+        let sections = chunk.sections();
+        let mut unpacked = Unpacked { bottom: sections.start, sections: vec![None; sections.len()], chunk };
         for section in sections.clone().rev().filter(|section| section * 16 <= self.ceiling()) {
-            if !unpacked.strata.may_hold(section, |state| self.shows(state)) {
+            if !unpacked.chunk.may_hold(section, |state| self.shows(state)) {
                 continue;
             }
             let filled = filled_heights(unpacked.section(section));
@@ -110,9 +110,9 @@ impl Surveyor {
                 let heights = section * 16..section * 16 + i32::from(filled[place]);
                 let Some(top) = self.top(heights, &mut state_at) else { return true };
                 let column = self.column(top, sections.start * 16, state_at);
-                let (x, y, z, strata) = (place & 15, top.0, place >> 4, &mut unpacked.strata);
+                let (x, y, z, chunk) = (place & 15, top.0, place >> 4, &mut unpacked.chunk);
                 columns[place] =
-                    Column { biome: strata.biome(x, y, z), light: strata.block_light(x, y + 1, z), ..column };
+                    Column { biome: chunk.biome(x, y, z), light: chunk.block_light(x, y + 1, z), ..column };
                 false
             });
             if open.is_empty() {
@@ -129,7 +129,7 @@ impl Surveyor {
     }
 
     fn ceiling(&self) -> i32 {
-        self.lens.ceiling.unwrap_or(i32::MAX)
+        self.top_view.ceiling.unwrap_or(i32::MAX)
     }
 
     /// The highest cell that shows, and its height.
@@ -152,7 +152,7 @@ impl Surveyor {
                     highest(below.clone(), state_at, is_floor).unwrap_or((below.start - 1, StateId::AIR));
                 (floor, (y - floor_y) as u8)
             }
-            _ if self.lens.sight == Sight::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
+            _ if self.top_view.top_blocks == TopBlocks::Natural && below.contains(&(y - CLIFF_DEPTH)) => {
                 let side = state_at(y - CLIFF_DEPTH);
                 if self.sees(side).0 == Cover::Ground {
                     (side, 0)
@@ -186,11 +186,11 @@ impl Surveyor {
         if let Some(fluid) = state.fluid.filter(|fluid| is_water(fluid.kind)) {
             return (Cover::Water, fluid.kind);
         }
-        let shows = match self.lens.sight {
-            Sight::Material => !state.colors.material.is_none(),
-            Sight::Game => !state.colors.game.is_none(),
-            Sight::Natural if state.block.behaviour == Behaviour::Leaves => return (Cover::Canopy, state.id),
-            Sight::Natural => shapes_landscape(state),
+        let shows = match self.top_view.top_blocks {
+            TopBlocks::Material => !state.colors.material.is_none(),
+            TopBlocks::Game => !state.colors.game.is_none(),
+            TopBlocks::Natural if state.block.behaviour == Behaviour::Leaves => return (Cover::Canopy, state.id),
+            TopBlocks::Natural => shapes_landscape(state),
         };
         (if shows { Cover::Ground } else { Cover::Nothing }, state.id)
     }
@@ -198,24 +198,24 @@ impl Surveyor {
 
 /// The sections of a chunk, each unpacked when it is first read.
 struct Unpacked<'a, S> {
-    strata: &'a mut S,
+    chunk: &'a mut S,
     bottom: i32,
     sections: Vec<Option<Cells<StateId>>>,
 }
 
-impl<S: Strata> Unpacked<'_, S> {
+impl<S: LazyChunk> Unpacked<'_, S> {
     #[inline]
     fn section(&mut self, y: i32) -> &Cells<StateId> {
         let slot = &mut self.sections[(y - self.bottom) as usize];
         match slot {
             Some(cells) => cells,
-            None => Self::unpack(self.strata, y, slot),
+            None => Self::unpack(self.chunk, y, slot),
         }
     }
 
     #[cold]
-    fn unpack<'a>(strata: &mut S, y: i32, slot: &'a mut Option<Cells<StateId>>) -> &'a Cells<StateId> {
-        slot.insert(strata.blocks(y))
+    fn unpack<'a>(chunk: &mut S, y: i32, slot: &'a mut Option<Cells<StateId>>) -> &'a Cells<StateId> {
+        slot.insert(chunk.blocks(y))
     }
 }
 
