@@ -307,9 +307,9 @@ pub fn turn_block(call: &mut Call<'_>, ExistingCell(pos): ExistingCell, Back(is_
     let Some(way) = ways.into_iter().find(|way| sim.can_stand(pos, *way)) else {
         return Ok(Reply::refused(format!("the {name} cannot face another way")));
     };
-    let changed = registry[way].properties().filter(|(key, value)| state.get(key) != Some(value));
+    let differing = registry[way].properties().filter(|(key, value)| state.get(key) != Some(value));
     let form = (registry[way].name() != state.name()).then(|| format!("now {}", registry[way].block.short_name()));
-    let changes = form.into_iter().chain(changed.map(|(key, value)| format!("{key} {value}"))).join(", ");
+    let changes = form.into_iter().chain(differing.map(|(key, value)| format!("{key} {value}"))).join(", ");
     let done = format!("turned the {name}: {changes}");
     let action = turned(way);
     call.edit(action, done)
