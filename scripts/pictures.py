@@ -14,12 +14,14 @@ import os
 import pty
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
 import tempfile
 import termios
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyte
@@ -36,11 +38,18 @@ CELLS, PIXELS = ["--graphics", "none"], ["--graphics", "kitty"]
 YARD = str(Path(__file__).resolve().with_name("yard.scene"))
 # The views of each picture stand side by side.
 PICTURES: dict[str, list[View]] = {
-    "explorer": [(200, 50, CELLS, [("", 6)])],
     "map": [(160, 44, CELLS, [("m", 1), ("v", 1), ("v", 1), ("--", 8)])],
     "debugger": [(160, 36, [*CELLS, "demo:broken_gate"], [("", 4), ("n|ky", 1), (DOWN, 1), (DOWN, 5)])],
     "both-ways": [(112, 34, [*graphics, YARD], [("n", 8)]) for graphics in (CELLS, PIXELS)],
 }
+# The moving picture shows these views in turn, with a frame after each wait.
+TOUR: list[View] = [
+    (120, 34, CELLS, [("", 4), ("f   ", 0.12), *[(" w", 0.12)] * 8, *[("w", 0.12)] * 16, ("m", 1.2), ("v", 0.5), ("v", 1), ("-", 1.5)]),
+    (120, 34, [*CELLS, "demo:unloader"], [("n", 1), *[("", 0.15)] * 20]),
+    (120, 34, [*CELLS, "demo:broken_gate"], [("n", 4), ("y", 1.5), (DOWN, 1), (DOWN, 1), (DOWN, 2)]),
+]
+# The wait for a world to open is not shown in full.
+LONGEST_FRAME = 1.2
 GAP = 8
 # A command of the kitty graphics protocol, and the questions that the emulator would stumble over.
 KITTY_COMMAND = re.compile(rb"\x1b_G([^;\x1b]*);?([^\x1b]*)\x1b\\")
@@ -99,11 +108,12 @@ class Terminal:
         return picture
 
 
-def capture(program: str, columns: int, rows: int, arguments: list[str], keys: Keys) -> Image.Image:
+def capture(program: str, columns: int, rows: int, arguments: list[str], keys: Keys) -> Iterator[Image.Image]:
+    """The screen after each wait."""
     terminal = Terminal(columns, rows)
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, columns * CELL_WIDTH, rows * CELL_HEIGHT))
-    terminal.screen.write_process_input = lambda answer: os.write(ours, answer.encode())  # type: ignore[assignment,method-assign]
+    terminal.screen.write_process_input = lambda answer: os.write(ours, answer.encode())  # type: ignore[assignment,method-assign,unused-ignore]
     with tempfile.TemporaryDirectory() as home:
         # Plain `xterm` promises no more than the emulator has.
         variables = {"HOME": home, "TERM": "xterm", "LANG": "C.UTF-8"}
@@ -115,9 +125,12 @@ def capture(program: str, columns: int, rows: int, arguments: list[str], keys: K
             while time.monotonic() < until:
                 if select.select([ours], [], [], 0.05)[0]:
                     terminal.feed(os.read(ours, 1 << 16))
+            # The world waits while the screen is painted.
+            child.send_signal(signal.SIGSTOP)
+            yield terminal.picture()
+            child.send_signal(signal.SIGCONT)
         child.kill()
         child.wait()
-    return terminal.picture()
 
 
 def paint(screen: pyte.Screen) -> Image.Image:
@@ -151,8 +164,14 @@ def side_by_side(images: list[Image.Image]) -> Image.Image:
 def main() -> None:
     program = str(Path(sys.argv[1]).resolve())
     FOLDER.mkdir(exist_ok=True)
-    for name in sys.argv[2:] or PICTURES:
-        side_by_side([capture(program, *view) for view in PICTURES[name]]).save(FOLDER / f"{name}.png", optimize=True)
+    for name in sys.argv[2:] or [*PICTURES, "tour"]:
+        if name == "tour":
+            first, *rest = (frame.quantize() for view in TOUR for frame in capture(program, *view))
+            waits = [round(1000 * min(seconds, LONGEST_FRAME)) for *_, keys in TOUR for _, seconds in keys]
+            first.save(FOLDER / "tour.gif", save_all=True, append_images=rest, duration=waits, loop=0)
+        else:
+            last_frames = [list(capture(program, *view))[-1] for view in PICTURES[name]]
+            side_by_side(last_frames).save(FOLDER / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
