@@ -140,7 +140,7 @@ impl ActiveDimension {
         }
     }
 
-    fn place_players(session: &mut Session, visitors: &[Visitor]) {
+    pub fn place_players(session: &mut Session, visitors: &[Visitor]) {
         let bodies =
             visitors.iter().filter(|visitor| visitor.has_body && visitor.dimension == session.dimension().name);
         let players = bodies.map(|visitor| (Arc::clone(&visitor.name), visitor.pose.feet())).collect_vec();

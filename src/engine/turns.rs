@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::GRACE;
+use super::active::ActiveDimension;
 use super::job::{self, Job};
 use super::main_loop::MainLoop;
 use super::viewer::{Link, Notice, Request, RequestKind};
@@ -195,7 +196,11 @@ impl MainLoop<'_> {
                 served.push(Served { request, notices: vec![kept] });
                 return true;
             }
-            RequestKind::Edit(_) => Access::Writes,
+            RequestKind::Edit(_) => {
+                // While time is frozen, no tick tells the simulation who has stepped out of the way.
+                ActiveDimension::place_players(self.session, &self.shared.viewers.lock().visitors());
+                Access::Writes
+            }
             RequestKind::Command | RequestKind::Quietly => access(&request.line),
         };
         let work = request.work(caller);

@@ -106,8 +106,8 @@ fn a_pack_adds_recipes_and_cookers() {
 
 #[test]
 fn a_tool_wears_in_the_form_of_its_era_and_by_its_own_limit() {
-    let items = crate::block::Registry::builtin();
-    let worn = |text| Stack::from_nbt(&crate::snbt::parse(text).unwrap()).unwrap().worn(items.items());
+    let items = Items::builtin();
+    let worn = |text| Stack::from_nbt(&crate::snbt::parse(text).unwrap()).unwrap().worn(items);
     let old = worn("{id:shears,Count:1b,tag:{Damage:4}}").unwrap();
     assert_eq!((old.damage(), old.component("damage")), (5, None));
     assert_eq!(worn("{id:shears,count:1,components:{max_damage:5,damage:4}}"), None);

@@ -187,7 +187,7 @@ fn in_survival_a_drop_comes_to_hand_and_is_used_up() {
     rig.press(":tick freeze⏎x").wait_for("at 0 0 3");
     // The drop most often falls into the hole, where it is out of reach from the rim.
     rig.press(":tp 0.5 0 2.5⏎:tick unfreeze⏎").wait_for("picked up 1 dirt");
-    rig.press(":tp 0.5 1 1.3⏎");
+    rig.press(":tick freeze⏎").press(":tp 0.5 1 1.3⏎");
     assert!(rig.status().contains("dirt x1"), "{}", rig.screen());
     assert!(!rig.press("b").status().contains("dirt x"), "{}", rig.screen());
     assert!(rig.press(":setblock 0 0 2 stone⏎x").screen().contains("only for a pickaxe"), "{}", rig.screen());
