@@ -77,7 +77,7 @@ def measure(program: str, case: Case, home: Path) -> dict[str, object]:
         options = [f"UserKnownHostsFile={home}/hosts", "StrictHostKeyChecking=accept-new", "IdentitiesOnly=yes"]
         options += ["IdentityAgent=none", "BatchMode=yes", f"Port={json.loads(server.stdout.readline())['port']}"]
         ssh = ["ssh", "-F", os.devnull, *(f"-o{option}" for option in options)]
-        editor, guest = [*ssh, "-i", str(key), "127.0.0.1"], [*ssh, "-oPubkeyAuthentication=no", "127.0.0.1"]
+        editor, guest = [*ssh, "-i", str(key), "127.0.0.1"], [*ssh, "guest@127.0.0.1"]
         clients = []
         for login in [editor, *([guest] * case.guests or [editor])]:
             clients.append(stack.enter_context(Client(login, SIZE)))

@@ -125,7 +125,11 @@ impl Session {
     }
 
     pub(super) fn execute_in(&mut self, setting: Setting<'_>, caller: &mut Caller, line: &str) -> Answer {
-        let Some((command, args)) = syntax::parse(line)? else { return Ok(Reply::default()) };
+        let parsed = syntax::parse(line).map_err(|error| match self.registry().define(line.trim()) {
+            Some(definition) => error.help(definition),
+            None => error,
+        });
+        let Some((command, args)) = parsed? else { return Ok(Reply::default()) };
         match command.right {
             Right::ReadFiles | Right::WriteFiles | Right::Reload if !caller.may_use_files => {
                 return Err(args.all().mistake("files on the server cannot be used from here"));

@@ -90,6 +90,7 @@ fn a_mistake_points_at_its_word() {
         ("tick back 1", "1", "the history runs from tick 0 to 0"),
         ("tp nan 0 0", "0", "one word too many"),
         ("time set nigt", "nigt", "did you mean `night`?"),
+        ("villager", "villager", "`villager` is an entity"),
         ("time set dusk", "dusk", "choose from day, noon, night, midnight"),
         ("weather rian", "rian", "did you mean `rain`?"),
         ("mine 0 0 0 iron_pick", "iron_pick", "did you mean `iron_pickaxe`?"),

@@ -246,13 +246,13 @@ fn compare_whole(worlds: &Worlds, report: Reporter<Finding>) -> ControlFlow<()> 
         report(Report::Found(Finding::Heat(Arc::clone(dimension), chunk, count)))
     })?;
     let summary = sites.finish();
-    let [visit, list, flip] = [Action::NextFound, Action::ListFinds, Action::Flip].map(Action::key);
+    let [list, flip] = [Action::ListFinds, Action::Flip].map(Action::key);
     let (sites, players) = (summary.sites.len() as u64 + summary.sites_left_out, summary.players.len());
     let outcome = if summary.is_empty() {
         "nothing has changed".to_owned()
     } else {
         let [sites, players] = [counted(sites, "site"), counted(players, "player")];
-        format!("{sites} and {players} changed: {visit} goes to each, {list} lists them, {flip} shows then or now")
+        format!("{sites} and {players} changed: {list} lists them, {flip} shows then or now")
     };
     let natural = summary.natural_changes().map(|natural| format!("not marked: {natural}"));
     let lines = std::iter::once(outcome).chain(natural).chain(warnings).collect();

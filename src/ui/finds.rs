@@ -137,7 +137,7 @@ impl Finds {
             (Some(name), []) => format!("found no {name}"),
             (Some(name), [only]) => format!("{name}: found one, at {}: {visit} goes to it", spaced(only.pos)),
             (Some(name), [nearest, ..]) => format!(
-                "{name}: found {count}, the nearest at {}: {visit} goes to each, {map} maps and {list} lists them",
+                "{name}: found {count}, the nearest at {}: {visit} visits, {map} maps, {list} lists",
                 spaced(nearest.pos)
             ),
         })

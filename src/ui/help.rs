@@ -54,7 +54,7 @@ pub const IN_THE_SLICE: Essentials = &[
     (&[Action::Picker], "choose a block to hold"),
     (&[Action::Use], "use a lever or button"),
     (&[Action::Freeze], "freeze or run time"),
-    (&[Action::StepBack, Action::Step], "go a tick back or on"),
+    (&[Action::StepBack, Action::Step], "go a tick back or forward"),
     (&[Action::Inspector, Action::Why], "inspect the cell, or ask why it changed"),
     (&[Action::Close], "go back to 3D"),
 ];

@@ -175,8 +175,8 @@ pub const GROUPS: &[Group] = &[
         title: "Debug",
         rows: &[
             row!(Freeze = "p" => "freeze or run time"),
-            row!(StepBack = ",", Step = "." => "a tick back or on"),
-            row!(PreviousEvent = "<", NextEvent = ">" => "an event back or on, inside the tick"),
+            row!(StepBack = ",", Step = "." => "a tick back or forward"),
+            row!(PreviousEvent = "<", NextEvent = ">" => "an event back or forward in a tick"),
             row!(Slower = "[", Faster = "]" => "slower or faster"),
             row!(Timeline = "t" => "scrub the timeline"),
             row!(Inspector = "i" => "inspect the cell"),

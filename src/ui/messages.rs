@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -22,8 +23,8 @@ const WIDEST_LABEL: usize = 16;
 const SHOWN_FOR: Duration = Duration::from_secs(4);
 /// A message is dimmed for this long before it goes.
 const FADING: Duration = Duration::from_secs(1);
-/// What the viewer did not ask for never covers more of the view than this.
-const UNASKED_ROWS: usize = 2;
+/// Only a longer answer to the viewer's last command covers more of the view than this.
+const MOST_ROWS: usize = 2;
 
 #[derive(Default)]
 pub struct Messages {
@@ -34,6 +35,8 @@ struct Message {
     line: Line<'static>,
     shown_until: Option<Instant>,
     kind: Kind,
+    /// It belongs to the line before it.
+    is_continued: bool,
     times: u64,
     is_fading: bool,
 }
@@ -54,7 +57,7 @@ impl Message {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// What the viewer's own command said, which is shown whole.
+    /// What the viewer's own command said. The latest is shown whole.
     Answer,
     /// A warning, or what somebody else said or did.
     News,
@@ -119,8 +122,11 @@ impl Messages {
             (last.shown_until, last.times, last.is_fading) = (Some(Instant::now() + time), last.times + 1, false);
             return;
         }
-        for line in lines {
+        for (index, line) in lines.into_iter().enumerate() {
             self.add(line, Some(time), kind);
+            if let Some(added) = self.lines.back_mut() {
+                added.is_continued = index > 0;
+            }
         }
     }
 
@@ -129,6 +135,7 @@ impl Messages {
             line,
             shown_until: shown_for.map(|time| Instant::now() + time),
             kind,
+            is_continued: false,
             times: 1,
             is_fading: false,
         });
@@ -171,14 +178,23 @@ impl Messages {
         }
     }
 
-    /// From the bottom up. Of news, only the latest is shown, and the console has the rest.
+    /// From the bottom up: the latest answer, and the latest of the others that fit. The console has the rest.
     fn fresh_rows(&self, width: u16) -> impl Iterator<Item = Line<'static>> {
-        let mut spare = UNASKED_ROWS;
-        self.lines.iter().rev().filter(|message| message.shown_until.is_some()).flat_map(move |message| {
+        let fresh = self.lines.iter().rev().filter(|message| message.shown_until.is_some());
+        let answers = fresh.clone().filter(|message| message.kind == Kind::Answer);
+        let latest = answers.take_while_inclusive(|message| message.is_continued).collect_vec();
+        let taken: usize = latest.iter().map(|message| message.rows(width.saturating_sub(2)).len()).sum();
+        let has_news_since = fresh.clone().next().is_some_and(|message| message.kind != Kind::Answer);
+        let room = MOST_ROWS.saturating_sub(taken).max(has_news_since.into());
+        let (mut spare, mut whole) = (room, latest.len());
+        fresh.flat_map(move |message| {
             let mut rows = message.rows(width.saturating_sub(2));
-            if message.kind != Kind::Answer {
+            if message.kind == Kind::Answer && whole > 0 {
+                whole -= 1;
+            } else {
                 // Half of an older message would only puzzle.
-                let kept = if rows.len() <= spare || spare == UNASKED_ROWS { spare } else { 0 };
+                let is_newest = spare == room && has_news_since;
+                let kept = if rows.len() <= spare || is_newest { spare } else { 0 };
                 spare = spare.saturating_sub(rows.len());
                 cut_short(&mut rows, kept, width.saturating_sub(2));
             }
@@ -232,8 +248,6 @@ fn cut_short(rows: &mut Vec<Line<'static>>, kept: usize, width: u16) {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
 
     fn shown(messages: &Messages, width: u16, height: u16) -> Vec<String> {
@@ -249,7 +263,10 @@ mod tests {
         let mut messages = Messages::default();
         (0..50).for_each(|x| messages.tell_of_act("ann", &format!("mine {x}")));
         (0..9).for_each(|_| messages.answer("no"));
-        assert_eq!(shown(&messages, 40, 20), [" ann mine 48", " ann mine 49", " no (9 times)"]);
+        assert_eq!(shown(&messages, 40, 20), [" ann mine 49", " no (9 times)"]);
+        messages.answer("one");
+        messages.answer("two");
+        assert_eq!(shown(&messages, 40, 20), [" one", " two"]);
     }
 
     #[test]

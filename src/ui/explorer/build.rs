@@ -92,10 +92,11 @@ impl Explorer {
 
     /// The first press shows where it would go, and the second pastes.
     fn paste_clipboard(&mut self) {
-        if self.preview.take().is_none() {
-            self.preview = Some(Preview::default());
-        } else if let Some(corner) = self.paste_corner() {
-            self.command(&format!("paste {}", spaced(corner)));
+        // A copy that was asked for just now may not have arrived, and the slice does not need its size.
+        let corner = if let Some(Site::Cell(pos)) = self.site() { Some(pos) } else { self.paste_corner() };
+        match self.preview.take().and(corner) {
+            Some(corner) => self.command(&format!("paste {}", spaced(corner))),
+            None => self.preview = Some(Preview::default()),
         }
         self.apply_event_cursor();
     }

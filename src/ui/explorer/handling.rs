@@ -2,6 +2,7 @@
 
 use super::{Explorer, Modal, View};
 use crate::block::Tag;
+use crate::block::prop::OPEN;
 use crate::geom::Pose;
 use crate::ui::container::{Container, Response, User};
 use crate::ui::hands::{Site, wants_use};
@@ -30,6 +31,7 @@ impl Explorer {
             return self.open(Modal::Container(Box::new(container)));
         }
         let (id, look) = (state.block.default_state, self.placing_pose(site));
+        let is_door = state.has(OPEN);
         let builds = !wants_use(state) && matches!(self.hands.hotbar.held(), None | Some(Holding::Block(_)));
         let result = match action {
             Action::Break => {
@@ -43,7 +45,8 @@ impl Explorer {
                 Ok(())
             }
             _ if action == Action::Use || (action == Action::Confirm && !builds) => {
-                if self.latest.clock.frozen {
+                // A door opens at once, and needs no time.
+                if self.latest.clock.frozen && !is_door && self.viewer.identity().may_edit() {
                     let [run, step] = [Action::Freeze, Action::Step].map(Action::key);
                     self.messages.flash(format!("time is frozen: {run} runs it, {step} steps"));
                 }
