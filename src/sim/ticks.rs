@@ -1,17 +1,21 @@
 //! Scheduled ticks, which run by due time, then priority, then the order they were asked for.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{EventId, Simulation};
 use crate::block::StateId;
-use crate::geom::BlockPos;
+use crate::geom::{BlockPos, SectionPos};
 use crate::world::PendingTick;
 
 /// The most ticks that one queue runs in a step, as in the game. The rest run late.
 const PER_STEP: usize = 65_536;
+/// A circuit fills the same tables again and again, so empty ones are dropped only after a crowd of ticks, or seldom.
+const FEW: usize = 4096;
+const TIDY_EVERY: i64 = 256;
 
 /// Among the ticks that fall due together, those of a higher priority run first. The numbers are the game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,11 +52,12 @@ struct Entry {
     parked: Option<i64>,
 }
 
+/// Its parts are shared between clones, as cells are, so that a snapshot stays cheap while a million ticks wait.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
-    pending: FxHashMap<Key, Entry>,
+    pending: FxHashMap<SectionPos, Arc<FxHashMap<Key, Entry>>>,
     /// The pending ticks that are not parked, by due time and priority. Each list is in the order they were asked for.
-    agenda: BTreeMap<(i64, i8), Vec<Key>>,
+    agenda: BTreeMap<(i64, i8), Arc<Vec<Key>>>,
     /// Those taken for this step that have not run yet.
     batch: FxHashSet<Key>,
     next_order: u64,
@@ -61,20 +66,26 @@ pub(super) struct Queue {
 impl Queue {
     fn add(&mut self, tick: Scheduled, now: i64, is_ticking: bool) {
         let key = (tick.pos, tick.target);
-        self.pending.entry(key).or_insert_with(|| {
+        Arc::make_mut(self.pending.entry(SectionPos::of(tick.pos)).or_default()).entry(key).or_insert_with(|| {
             self.next_order += 1;
             let (due, parked) = (now.saturating_add(tick.delay), (!is_ticking).then_some(now));
             let entry = Entry { due, priority: tick.priority, order: self.next_order, cause: tick.cause, parked };
             if is_ticking {
-                self.agenda.entry((entry.due, entry.priority)).or_default().push(key);
+                Arc::make_mut(self.agenda.entry((entry.due, entry.priority)).or_default()).push(key);
             }
             entry
         });
     }
 
     pub fn bytes(&self) -> usize {
-        (self.pending.capacity() * size_of::<(Key, Entry)>() + self.batch.capacity() * size_of::<Key>()) * 8 / 7
-            + self.pending.len() * size_of::<Key>()
+        let of_section = |section: &Arc<FxHashMap<Key, Entry>>| {
+            section.capacity() * size_of::<(Key, Entry)>() * 8 / 7 + section.len() * size_of::<Key>()
+        };
+        self.pending.values().map(of_section).sum::<usize>() + self.batch.capacity() * size_of::<Key>() * 8 / 7
+    }
+
+    fn contains(&self, key: Key) -> bool {
+        self.pending.get(&SectionPos::of(key.0)).is_some_and(|section| section.contains_key(&key))
     }
 
     fn take_due(&mut self, now: i64) -> Vec<(Key, Entry)> {
@@ -83,10 +94,14 @@ impl Queue {
             && let Some(mut list) = self.agenda.first_entry().filter(|list| list.key().0 <= now)
         {
             let count = list.get().len().min(PER_STEP - due.len());
-            due.extend(list.get_mut().drain(..count).filter_map(|key| self.pending.remove_entry(&key)));
+            let take = |key: Key| Arc::make_mut(self.pending.get_mut(&SectionPos::of(key.0))?).remove_entry(&key);
+            due.extend(Arc::make_mut(list.get_mut()).drain(..count).filter_map(take));
             if list.get().is_empty() {
                 list.remove();
             }
+        }
+        if due.len() > FEW || now % TIDY_EVERY == 0 {
+            self.pending.retain(|_, section| !section.is_empty());
         }
         due
     }
@@ -94,10 +109,11 @@ impl Queue {
     /// Parks the ticks whose chunks have stopped, and resumes those whose chunks have started.
     pub fn regroup(&mut self, now: u64, is_ticking: impl Fn(BlockPos) -> bool) {
         self.agenda.clear();
-        for (&key, entry) in self.pending.iter_mut().sorted_unstable_by_key(|(_, entry)| entry.order) {
+        let entries = self.pending.values_mut().flat_map(|section| Arc::make_mut(section).iter_mut());
+        for (&key, entry) in entries.sorted_unstable_by_key(|(_, entry)| entry.order) {
             if is_ticking(key.0) {
                 entry.due += entry.parked.take().map_or(0, |since| now as i64 - since);
-                self.agenda.entry((entry.due, entry.priority)).or_default().push(key);
+                Arc::make_mut(self.agenda.entry((entry.due, entry.priority)).or_default()).push(key);
             } else {
                 entry.parked.get_or_insert(now as i64);
             }
@@ -106,7 +122,7 @@ impl Queue {
 
     /// In the order they were asked for.
     fn list(&self, now: u64, is_fluid: bool, wanted: impl Fn(BlockPos) -> bool) -> impl Iterator<Item = Scheduled> {
-        let entries = self.pending.iter().filter(|((pos, _), _)| wanted(*pos));
+        let entries = self.pending.values().flat_map(|section| section.iter()).filter(|((pos, _), _)| wanted(*pos));
         entries.sorted_by_key(|(_, entry)| entry.order).map(move |(&(pos, target), entry)| {
             let delay = entry.due - entry.parked.unwrap_or(now as i64);
             Scheduled { pos, target, is_fluid, delay, priority: entry.priority, cause: entry.cause }
@@ -167,7 +183,7 @@ impl Simulation {
 
     /// Whether a tick of this block waits for a later step.
     pub(super) fn is_scheduled(&self, pos: BlockPos, state: StateId) -> bool {
-        self.block_ticks.pending.contains_key(&(pos, self.info(state).block()))
+        self.block_ticks.contains((pos, self.info(state).block()))
     }
 
     /// Whether a tick of this block is yet to run in this step.

@@ -32,7 +32,7 @@ const DRAIN: Duration = Duration::from_secs(2);
 /// A bound on the work that one frame of cells asks of the terminal.
 const MOST_BYTES_PER_CELL: usize = 16;
 /// How long a moving picture may take to draw and encode: alone, and while other viewers are drawing too.
-const MOVING_TIME: Duration = Duration::from_millis(31);
+const MOVING_TIME: Duration = Duration::from_millis(29);
 const SHARED_MOVING_TIME: Duration = Duration::from_millis(8);
 /// Bytes a second for terminals that never answer.
 const REMOTE_GUESS: f64 = 125_000.0;
