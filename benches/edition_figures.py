@@ -29,7 +29,7 @@ from pathlib import Path
 import crc32c
 import leveldb
 from frame_figures import TEXT_BYTES, Timed, fresh_home
-from ssh_figures import ROOT, play, report
+from ssh_figures import ROOT, parser_for, play, report
 
 SAMPLES = ROOT / "../shared/samples"
 SECTOR = 4096
@@ -204,17 +204,12 @@ def mapping(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"open": opening, "map": mapping}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="open or map; both by default")
-    parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
+    parser = parser_for(__doc__, {"open": opening, "map": mapping})
     parser.add_argument("--gigabytes", type=float, default=2, help="the size of the database to open (2)")
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as args.scratch:
-        for name in args.parts or parts:
-            parts[name](args)
+        for part in args.parts:
+            part(args)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from ssh_figures import FRAME_END, ROOT, Client, play, report
+from ssh_figures import FRAME_END, ROOT, Client, parser_for, play, report
 
 SIZE, WORLD = "200x50", ["--seed", "42"]
 ROUNDS, WARMUP_S = 3, 8
@@ -104,18 +104,13 @@ def flight(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"cpu": cpu, "start": start, "flight": flight}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="cpu, start or flight; all by default")
-    parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
+    parser = parser_for(__doc__, {"cpu": cpu, "start": start, "flight": flight})
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--rounds", type=int, default=ROUNDS, help=f"runs to take the median of, for cpu ({ROUNDS})")
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as args.scratch:
-        for name in args.parts or parts:
-            parts[name](args)
+        for part in args.parts:
+            part(args)
 
 
 if __name__ == "__main__":

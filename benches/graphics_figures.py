@@ -23,7 +23,20 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from ssh_figures import ESCAPE, ROOT, TURN, VIEWERS, WARMUP_S, Client, frame_rates, play, report, server, usage
+from ssh_figures import (
+    ESCAPE,
+    ROOT,
+    TURN,
+    VIEWERS,
+    WARMUP_S,
+    Client,
+    frame_rates,
+    parser_for,
+    play,
+    report,
+    server,
+    usage,
+)
 
 SIZE = "200x50"
 LINKS = {"locally": (1e9, 0), "1000 kbit/s, 50 ms": (1000, 50)}
@@ -133,19 +146,14 @@ def crowd(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"sharpen": sharpen, "keys": keys, "moving": moving, "crowd": crowd}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="sharpen, keys, moving or crowd; all by default")
-    parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
+    parser = parser_for(__doc__, {"sharpen": sharpen, "keys": keys, "moving": moving, "crowd": crowd})
     parser.add_argument("--world", default=str(ROOT.parent / "shared/samples/worlds/v1.19"))
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
-    for name in args.parts or parts:
+    for part in args.parts:
         with tempfile.TemporaryDirectory() as home:
             args.home = Path(home)
             os.environ.update(HOME=home, XDG_DATA_HOME=f"{home}/data", XDG_CACHE_HOME=f"{home}/cache")
-            parts[name](args)
+            part(args)
 
 
 if __name__ == "__main__":

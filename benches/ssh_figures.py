@@ -30,7 +30,7 @@ import termios
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -289,22 +289,35 @@ def load(args: argparse.Namespace) -> None:
             report(name, **usage(pid))
 
 
-def main() -> None:
-    parts = {"links": links, "rest": rest, "serve": serve, "load": load}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="links, rest, serve or load; all by default")
+Part = Callable[[argparse.Namespace], None]
+
+
+def parser_for(description: str | None, parts: dict[str, Part]) -> argparse.ArgumentParser:
+    """The arguments that every script of several parts takes. `args.parts` holds the chosen functions."""
+
+    def part(name: str) -> Part:
+        if name not in parts:
+            raise argparse.ArgumentTypeError(f"no such part: {name}")
+        return parts[name]
+
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    names = f"{', '.join(parts)}; all by default"
+    parser.add_argument("parts", nargs="*", type=part, default=list(parts.values()), help=names)
     parser.add_argument("--program", default=str(ROOT / "target/release/halfblock"))
+    return parser
+
+
+def main() -> None:
+    parser = parser_for(__doc__, {"links": links, "rest": rest, "serve": serve, "load": load})
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--world", help="the v1.19 sample by default")
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
     args.world = args.world or str(args.shared / "samples/worlds/v1.19")
     with tempfile.TemporaryDirectory() as home:
         args.home = Path(home)
         os.environ.update(HOME=home, XDG_DATA_HOME=f"{home}/data", XDG_CACHE_HOME=f"{home}/cache")
-        for name in args.parts or parts:
-            parts[name](args)
+        for part in args.parts:
+            part(args)
 
 
 if __name__ == "__main__":
