@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::kind::{GAME, short};
@@ -38,6 +39,13 @@ struct File {
     item: Vec<Entry>,
     #[serde(default)]
     made_of: IndexMap<String, String>,
+    // A pack that began as a copy of the first release's `data` has these three tables. They never had an effect there.
+    #[serde(default, rename = "stack_size")]
+    _stack_size: IgnoredAny,
+    #[serde(default, rename = "disc_signal")]
+    _disc_signal: IgnoredAny,
+    #[serde(default, rename = "compost_percent")]
+    _compost_percent: IgnoredAny,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +121,7 @@ impl Items {
     /// Adds the items of an `items.toml`, or changes the facts given of those that exist.
     pub fn read(&mut self, file: &str, text: &str) -> Result<(), Diagnostic> {
         let source = Source { file, text };
-        let File { item: entries, made_of } = source.parse()?;
+        let File { item: entries, made_of, .. } = source.parse()?;
         let mut patterns = made_of.len();
         for entry in entries {
             let names = entry.names.get_ref().to_lowercase();

@@ -64,6 +64,14 @@ fn a_pack_adds_items_and_is_told_its_mistakes() {
     }
 }
 
+#[test]
+fn the_first_releases_tables_change_nothing_in_a_pack() {
+    let mut items = Items::builtin().clone();
+    let tables = "[stack_size]\n1 = 'stone'\n[disc_signal]\n1 = 'music_disc_13'\n[compost_percent]\n100 = 'cake'";
+    items.read("items.toml", tables).unwrap();
+    assert_eq!(items.facts(&Item::named("stone")).stack_size, 64);
+}
+
 fn craft(items: &Items, grid: &str) -> Option<String> {
     let grid: Vec<_> = grid.split_whitespace().map(|name| (name != "-").then(|| Stack::of(name, 1))).collect();
     items.recipes().crafted(&grid).map(|stack| stack.to_string())
